@@ -1,0 +1,1 @@
+"""The mathematics that runs: one implementation for fractions, floats and symbolic terms."""

@@ -1,0 +1,1 @@
+"""Finite games: equilibria and optimal welfare."""

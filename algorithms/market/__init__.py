@@ -1,0 +1,1 @@
+"""Fixed-price data markets with externality."""

@@ -1,0 +1,1 @@
+"""Repeated bilateral trade: the protocol, its learners and their regret."""

@@ -1,0 +1,1 @@
+"""The public Python API. Each submodule serves one job and imports only what that needs."""

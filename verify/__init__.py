@@ -1,0 +1,1 @@
+"""Checking: the kernel, the search for certificates, the claims and the report."""

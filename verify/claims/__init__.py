@@ -1,0 +1,1 @@
+"""The statements of the two papers, one result to a file."""

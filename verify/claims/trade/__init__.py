@@ -1,0 +1,1 @@
+"""Azar, Fiat and Fusco, An α-regret analysis of Adversarial Bilateral Trade."""

@@ -1,0 +1,1 @@
+"""HTML, Markdown and JSON from one list of results."""

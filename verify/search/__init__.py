@@ -1,0 +1,1 @@
+"""Untrusted search. Nothing found here counts until the kernel has replayed it."""

@@ -1,0 +1,1 @@
+"""Runs ordinary Python functions on symbolic terms."""
