@@ -1,0 +1,26 @@
+"""The time limit and the progress report of a long search."""
+
+import time
+from collections.abc import Callable
+
+from algorithms.errors import InputError, LimitReached
+
+
+class Watch:
+    """Searches call `check` often. `timeout` is in seconds from now; `report(done, total)`."""
+
+    def __init__(
+        self, timeout: float | None = None, report: Callable[[float, float], None] | None = None
+    ) -> None:
+        if timeout is not None and not timeout > 0:
+            raise InputError(f"the timeout must be a positive number of seconds, not {timeout:g}")
+        self._timeout, self._report, self._start = timeout, report, time.monotonic()
+
+    def check(self, share: float | None = None) -> None:
+        """Stop if the time is up. `share` estimates how much of the current search is done."""
+        if self._timeout is not None and time.monotonic() - self._start > self._timeout:
+            raise LimitReached(
+                f"stopped at the timeout of {self._timeout:g} s; no answer is claimed"
+            )
+        if self._report is not None and share is not None:
+            self._report(share, 1)

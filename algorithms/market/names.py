@@ -1,0 +1,48 @@
+"""The names of buyers, sellers and orders."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+from algorithms.errors import InputError
+from algorithms.exact import excerpt
+from algorithms.market.model import Market
+
+NOTHING = "none"
+
+
+def buyer_names(market: Market) -> Sequence[str]:
+    return market.buyer_names or [f"buyer{buyer + 1}" for buyer in market.buyers]
+
+
+def seller_names(market: Market) -> Sequence[str]:
+    sellers = (len(market.orders) - 1).bit_length()
+    return market.seller_names or [f"seller{seller + 1}" for seller in range(sellers)]
+
+
+def order_name(sellers: Sequence[str], order: int) -> str:
+    return "+".join(name for bit, name in enumerate(sellers) if order >> bit & 1) or NOTHING
+
+
+def order_index(sellers: Mapping[str, int], name: str) -> int:
+    """The order called `name`: "none", or sellers joined by "+" in any order."""
+    if name.strip() == NOTHING:
+        return 0
+    bits = [look_up(sellers, part.strip(), "seller") for part in name.split("+")]
+    if len(set(bits)) < len(bits):
+        raise InputError(f"{excerpt(name)} names a seller twice")
+    return sum(1 << bit for bit in bits)
+
+
+def positions(names: Sequence[str]) -> dict[str, int]:
+    return {name: position for position, name in enumerate(names)}
+
+
+def look_up(known: Mapping[str, int], name: object, kind: str) -> int:
+    """The position of a name. An unknown one is an error that suggests the nearest."""
+    if isinstance(name, str) and name in known:
+        return known[name]
+    folded = {candidate.casefold(): candidate for candidate in known}
+    close = get_close_matches(str(name).casefold()[:200], folded, n=1)
+    hint = f"did you mean {excerpt(folded[close[0]])}?" if close else ""
+    choices = ", ".join(map(excerpt, list(known)[:6])) + (", ..." if len(known) > 6 else "")
+    raise InputError(f"unknown {kind} {excerpt(name)}; {hint or f'expected one of {choices}'}")
