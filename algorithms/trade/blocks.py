@@ -1,0 +1,204 @@
+"""Block-Decomposition: two prices and one bit of feedback (Theorem 5).
+
+Time is cut into S blocks. In each, an expert algorithm picks one of K grid prices, which is
+posted in all but K rounds. Those are drawn at random, and each probes one price of the grid.
+
+The learner is `plan_probes`, which sees nothing, and `choose_prices`, which sees the probes'
+bits. Only `play_blocks` holds the valuations.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import isqrt
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from algorithms.errors import InputError
+from algorithms.formula import Scalar, jitable
+from algorithms.trade.draws import injection, weighted_index
+from algorithms.trade.estimator import probe_prices
+from algorithms.trade.levels import Array
+from algorithms.trade.protocol import one_bit
+from algorithms.trade.valuations import Valuations, sized
+from algorithms.trade.weights import grid_price, learning_rate, update_factor
+
+SLOT, COIN, DRAW = 0, 1, 2
+
+
+class Expert(Protocol):
+    """An algorithm for prediction with experts, built as `Expert(actions, rounds)`."""
+
+    def weights(self) -> Array:
+        """Each action's probability in the next round, up to a common factor."""
+
+    def update(self, gains: Array) -> None:
+        """Learn each action's gain, which is in [0, 1]."""
+
+
+class MultiplicativeWeights:
+    """The expert algorithm of Theorem 5. With a Fraction for the rate it is exact."""
+
+    def __init__(self, actions: int, rounds: int, rate: Scalar = None) -> None:
+        self.rate = learning_rate(rounds, actions) if rate is None else rate
+        # With the default rate no weight passes e^√(S ln K), which is below e^140.
+        self.state = np.full(actions, self.rate * 0 + 1)
+
+    def weights(self) -> Array:
+        return self.state
+
+    def update(self, gains: Array) -> None:
+        self.state = self.state * update_factor(self.rate, gains)
+
+
+class Draws(NamedTuple):
+    """All of a run's randomness: uniform on [0, 1), as floats or as fractions."""
+
+    choices: Array
+    """One for each block, which picks its price."""
+
+    probes: Array
+    """For each block, three rows with one draw for each price: `SLOT`, `COIN` and `DRAW`."""
+
+
+def block_parameters(rounds: int) -> tuple[int, int]:
+    """The number of prices K = ⌈T^¼⌉ + 1, and of blocks S = ⌊√T⌋."""
+    return isqrt(isqrt(rounds - 1)) + 2, isqrt(rounds)
+
+
+@jitable
+def block_bounds(block: Scalar, blocks: int, rounds: int) -> tuple[Scalar, Scalar]:
+    """A block's first round and the one after its last, from 0. Lengths differ by at most 1."""
+    return block * rounds // blocks, (block + 1) * rounds // blocks
+
+
+def random_draws(rounds: int, generator: np.random.Generator) -> Draws:
+    """The draws of one run with Theorem 5's parameters."""
+    prices, blocks = block_parameters(rounds)
+    return Draws(generator.random(blocks), generator.random((blocks, 3, prices)))
+
+
+@jitable
+def plan_probes(rounds: int, grid: Array, draws: Array) -> tuple[Array, Array, Array]:
+    """For each block and grid price: the round of its probe, and the two prices posted then.
+
+    At T = 1, 2, 4 and 5 a block is shorter than the grid. A price with no round left gets −1.
+    """
+    blocks, prices = len(draws), len(grid)
+    times = np.empty((blocks, prices), np.int64)
+    to_seller, to_buyer = np.empty(times.shape, grid.dtype), np.empty(times.shape, grid.dtype)
+    for block in range(blocks):
+        start, stop = block_bounds(block, blocks, rounds)
+        slots = injection(max(stop - start, prices), draws[block, SLOT])
+        for k in range(prices):
+            times[block, k] = start + slots[k] if start + slots[k] < stop else -1
+            pair = probe_prices(grid[k], draws[block, COIN, k], draws[block, DRAW, k])
+            to_seller[block, k], to_buyer[block, k] = pair
+    return times, to_seller, to_buyer
+
+
+def choose_prices(expert: Expert, estimates: Array, draws: Array) -> Array:
+    """The index of each block's price, chosen before the expert learns that block's estimates."""
+    weights = np.empty(estimates.shape, draws.dtype)
+    for block, gains in enumerate(estimates):
+        offered = expert.weights()
+        if np.shape(offered) != gains.shape:
+            raise InputError(f"the expert must give {len(gains)} weights, one for each price")
+        weights[block] = offered
+        expert.update(gains)
+    totals = weights.sum(axis=1)
+    if not ((weights >= 0).all() and (totals > 0).all() and (totals < np.inf).all()):
+        raise InputError("the expert's weights must be finite, at least 0, and not all 0")
+    return np.array([weighted_index(*pair) for pair in zip(weights, draws, strict=True)])
+
+
+class BlockRun(NamedTuple):
+    """What happened in one run."""
+
+    earned: Array
+    """The total gain from trade after each of the marks."""
+
+    choices: Array
+    """The index of each block's price."""
+
+    estimates: Array
+    """For each block and price, the bit that its probe returned."""
+
+
+def play_blocks(
+    valuations: Valuations,
+    draws: Draws,
+    expert: Callable[[int, int], Expert] = MultiplicativeWeights,
+    marks: Array | None = None,
+) -> BlockRun:
+    """One run. The shape of the draws sets K and S, and fractions as draws make it exact.
+
+    `marks` are increasing numbers of rounds, by default T alone.
+    """
+    rounds, (blocks, _, prices) = len(valuations), draws.probes.shape
+    marks = np.array([rounds]) if marks is None else marks
+    exact_grid = np.array([grid_price(Fraction(k), prices - 1) for k in range(prices)], object)
+    grid = exact_grid.astype(draws.probes.dtype)
+    gains = valuations.exact_gains() if grid.dtype == object else valuations.gains
+    positions = np.array([valuations.levels.position(price) for price in exact_grid], float)
+
+    plan = sized(plan_probes, rounds, grid)(rounds, grid, draws.probes)
+    made = plan[0] >= 0
+    times, to_seller, to_buyer = (part[made] for part in plan)
+    probed, rows = valuations.take(times), np.nonzero(made)
+    trades = sized(_trades, rounds)
+    bits = trades(
+        _place(probed, probed.seller, to_seller, grid[rows[1]], positions[rows[1]]),
+        _place(probed, probed.buyer, to_buyer, grid[rows[1]], positions[rows[1]]),
+        probed.seller,
+        probed.buyer,
+    )
+    estimates = np.zeros(made.shape, grid.dtype)
+    estimates[made] = bits
+    choices = choose_prices(expert(prices, blocks), estimates, draws.choices)
+
+    # Charge every round at its block's price, then put the probes right.
+    _, stops = block_bounds(np.arange(blocks), blocks, rounds)
+    cuts = np.union1d(stops, marks)
+    posted = positions[choices]
+    charge = sized(_charge, rounds, gains)
+    earned = charge(
+        valuations.seller, valuations.buyer, gains, cuts, posted[np.searchsorted(stops, cuts)]
+    )
+    charged = trades(posted[rows[0]], posted[rows[0]], probed.seller, probed.buyer)
+    np.add.at(earned, np.searchsorted(cuts, times, side="right"), (bits - charged) * gains[times])
+    return BlockRun(np.cumsum(earned)[np.searchsorted(cuts, marks)], choices, estimates)
+
+
+def _place(rounds: Valuations, levels: Array, prices: Array, grid: Array, known: Array) -> Array:
+    """Prices on the scale of the levels: at, just below or just above the valuation they meet."""
+    off = np.flatnonzero(prices != grid)
+    known[off] = levels[off] + rounds.levels.sides(levels[off], prices[off]) / 2
+    return known
+
+
+@jitable
+def _trades(to_seller: Array, to_buyer: Array, seller: Array, buyer: Array) -> Array:
+    bits = np.empty(len(seller), np.int8)
+    for t in range(len(seller)):
+        bits[t] = one_bit(to_seller[t], to_buyer[t], seller[t], buyer[t])
+    return bits
+
+
+@jitable
+def _charge(seller: Array, buyer: Array, gains: Array, cuts: Array, prices: Array) -> Array:
+    """The gain from trade between one cut and the next, at that stretch's price."""
+    totals = np.zeros(len(cuts), gains.dtype)
+    for index in range(len(cuts)):
+        part = slice(cuts[index - 1] if index else 0, cuts[index])
+        s, b, gain, price, total = (
+            seller[part],
+            buyer[part],
+            gains[part],
+            prices[index],
+            totals[index],
+        )
+        for t in range(len(gain)):
+            total += gain[t] * int(one_bit(price, price, s[t], b[t]))
+        totals[index] = total
+    return totals

@@ -1,0 +1,152 @@
+"""Millions of exact numbers, each held as a machine integer times one of a few units.
+
+0.125 is 125 thousandths and 2/7 is 2 sevenths. A number too long for that is its own unit.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.trade.levels import DIGITS, ROUNDING, Array, Enclosure, Levels
+
+_HUGE = 2**500  # Floats are cut off here, so that a product with a count stays finite.
+
+
+class Multiples(NamedTuple):
+    """Number i is `offset + counts[i] * units[kinds[i]]`."""
+
+    counts: Array
+    kinds: Array
+    units: Sequence[Fraction]
+    offset: Fraction = Fraction(0)
+
+    def exact(self, index: int) -> Fraction:
+        return self.offset + int(self.counts[index]) * self.units[self.kinds[index]]
+
+    def take(self, indices: Array) -> "Multiples":
+        return self._replace(counts=self.counts[indices], kinds=self.kinds[indices])
+
+    def rescaled(self, low: Fraction, high: Fraction) -> "Multiples":
+        """The same numbers on the scale that has `low` at 0 and `high` at 1."""
+        units = [unit / (high - low) for unit in self.units]
+        return self._replace(units=units, offset=(self.offset - low) / (high - low))
+
+    def floats(self) -> tuple[Array, float]:
+        """Approximations, and a bound on their error for the numbers in [0, 1]."""
+        *units, offset = (float(max(-_HUGE, min(x, _HUGE))) for x in (*self.units, self.offset))
+        values: Array = np.array(units)[self.kinds]
+        values *= self.counts
+        values += offset
+        return values, ROUNDING * (1 + abs(offset))
+
+    def first_outside_unit_interval(self) -> int | None:
+        """The index of the first number that is not in [0, 1]."""
+        values, error = self.floats()
+        doubtful = np.flatnonzero((values <= error) | (values >= 1 - error))
+        _, first, _ = self.take(doubtful).distinct()
+        outside = (int(i) for i in doubtful[np.sort(first)] if not 0 <= self.exact(i) <= 1)
+        return next(outside, None)
+
+    def distinct(self) -> tuple["Multiples", Array, Array]:
+        """The distinct spellings, where each first occurs, and which one each number has."""
+        _, count_ids = np.unique(self.counts, return_inverse=True)
+        keys = count_ids * len(self.units) + self.kinds
+        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        return self.take(first), first, inverse
+
+
+def as_multiples(numbers: Sequence[Fraction]) -> Multiples:
+    """Hold exact numbers in that form."""
+    kinds: dict[tuple[int, int], int] = {}
+    counts, chosen = [], []
+    for number in numbers:
+        top, bottom = number.numerator, number.denominator
+        count, unit = (top, (1, bottom)) if 0 <= top < 2**64 else (1, (top, bottom))
+        counts.append(count)
+        chosen.append(kinds.setdefault(unit, len(kinds)))
+    units = [Fraction(*unit) for unit in kinds]
+    return Multiples(np.array(counts, np.uint64), np.array(chosen, np.int32), units)
+
+
+class MultipleLevels(Levels):
+    """Levels held as multiples."""
+
+    def __init__(self, numbers: Multiples) -> None:
+        self.numbers = numbers
+        self.floats, self.error = numbers.floats()
+        np.maximum.accumulate(self.floats, out=self.floats)
+        np.clip(self.floats, 0, 1, out=self.floats)
+        denominator = numbers.offset.denominator
+        for kind in np.flatnonzero(np.bincount(numbers.kinds)):
+            denominator = math.lcm(denominator, numbers.units[kind].denominator)
+            if denominator >= 2**62:
+                return
+        self.denominator = denominator
+
+    def exact(self, level: int) -> Fraction:
+        return self.numbers.exact(level)
+
+    def total(self, levels: Array, signs: Array, digits: int = DIGITS) -> Enclosure:
+        terms = [self.numbers.offset * int(signs.sum())]
+        for kind, count in self._counts_by_kind(levels, signs).items():
+            terms.append(count * self.numbers.units[kind])
+        total, scale = Fraction(0), 10**digits
+        for term in terms:
+            total += term
+            if total.denominator > scale:
+                floor = sum(term.numerator * scale // term.denominator for term in terms)
+                return Enclosure(Fraction(floor, scale), Fraction(floor + len(terms), scale))
+        return Enclosure(total, total)
+
+    def _counts_by_kind(self, levels: Array, signs: Array) -> dict[int, int]:
+        sums: dict[int, int] = defaultdict(int)
+        chunk = 2**20  # This many 32-bit halves add up exactly in a float.
+        for start in range(0, len(levels), chunk):
+            part = self.numbers.take(levels[start : start + chunk])
+            kinds, groups = np.unique(part.kinds, return_inverse=True)
+            for shift in (0, 32):
+                halves = ((part.counts >> shift) & 0xFFFFFFFF).astype(float)
+                totals = np.bincount(groups, halves * signs[start : start + chunk])
+                for kind, total in zip(kinds.tolist(), totals.tolist(), strict=True):
+                    sums[kind] += int(total) << shift
+        return sums
+
+
+def sort_levels(numbers: Multiples) -> tuple[MultipleLevels, Array]:
+    """The levels of numbers in [0, 1], and the level of each number."""
+    values, error = numbers.floats()
+    order = np.argsort(values).astype(np.int32)
+    values = values[order]
+    close = np.diff(values) <= 2 * error
+    del values
+    ordered = numbers.take(order)
+    repeated = (ordered.counts[1:] == ordered.counts[:-1]) & (np.diff(ordered.kinds) == 0)
+    del ordered
+    if (close & ~repeated).any():
+        _settle(numbers, order, close, repeated)
+    fresh = np.concatenate(([True], ~repeated))
+    level_of = np.empty(len(order), np.int32)
+    level_of[order] = np.cumsum(fresh, dtype=np.int32) - 1
+    return MultipleLevels(numbers.take(order[fresh])), level_of
+
+
+def _settle(numbers: Multiples, order: Array, close: Array, repeated: Array) -> None:
+    """Mend `order` and `repeated` in each run of numbers that floats cannot tell apart."""
+    run = np.concatenate(([0], np.cumsum(~close, dtype=np.int32)), dtype=np.int32)
+    mixed = np.zeros(run[-1] + 1, bool)
+    mixed[run[1:][close & ~repeated]] = True
+    places = np.flatnonzero(mixed[run])
+    spellings, _, spelling_of = numbers.take(order[places]).distinct()
+    values = [spellings.exact(index) for index in range(len(spellings.counts))]
+    ranks = np.zeros(len(values), np.int32)
+    for before, after in pairwise(sorted(range(len(values)), key=values.__getitem__)):
+        ranks[after] = ranks[before] + (values[before] != values[after])
+    # Runs are in the right order among themselves, so one sort leaves each in its own places.
+    by_value = np.argsort(ranks[spelling_of])
+    order[places] = order[places][by_value]
+    repeated[places[1:] - 1] = np.diff(ranks[spelling_of][by_value]) == 0

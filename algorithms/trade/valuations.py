@@ -1,0 +1,95 @@
+"""A sequence of valuations, exact however long it is."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from algorithms.compiled import compiled
+from algorithms.errors import InputError
+from algorithms.exact import excerpt, rational
+from algorithms.trade.levels import DIGITS, Array, Enclosure, Levels
+from algorithms.trade.multiples import Multiples, as_multiples, sort_levels
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_ROUNDS = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Valuations:
+    """In round t the seller's valuation is level `seller[t]`, and the buyer's `buyer[t]`."""
+
+    levels: Levels
+    seller: Array
+    buyer: Array
+
+    def __len__(self) -> int:
+        return len(self.seller)
+
+    def pair(self, t: int) -> tuple[Fraction, Fraction]:
+        """The exact (s, b) of a round, counted from 0."""
+        return self.levels.exact(int(self.seller[t])), self.levels.exact(int(self.buyer[t]))
+
+    def pairs(self) -> list[tuple[Fraction, Fraction]]:
+        """Every round, exactly. For short sequences."""
+        return [self.pair(t) for t in range(len(self))]
+
+    def take(self, rounds: Array | slice) -> "Valuations":
+        """The sequence of these rounds."""
+        return Valuations(self.levels, self.seller[rounds], self.buyer[rounds])
+
+    @cached_property
+    def gains(self) -> Array:
+        """What a trade would gain in each round, as a float; 0 where none is possible."""
+        gains: Array = self.levels.floats[self.buyer]
+        gains -= self.levels.floats[self.seller]
+        return np.maximum(gains, 0, out=gains)
+
+    def exact_gains(self) -> Array:
+        """`gains`, as fractions."""
+        return np.array([max(b - s, Fraction(0)) for s, b in self.pairs()], object)
+
+    def total_gain(self, rounds: Array, digits: int = DIGITS) -> Enclosure:
+        """The sum of b − s over these rounds."""
+        buyers, sellers = self.buyer[rounds], self.seller[rounds]
+        signs = np.repeat(np.array([1, -1], np.int8), len(buyers))
+        return self.levels.total(np.concatenate((buyers, sellers)), signs, digits)
+
+
+def from_multiples(numbers: Multiples) -> Valuations:
+    """The sequence whose valuations, all in [0, 1], are s₁, b₁, s₂, b₂, …"""
+    levels, level_of = sort_levels(numbers)
+    return Valuations(levels, level_of[0::2].copy(), level_of[1::2].copy())
+
+
+def from_pairs(pairs: Iterable[Iterable[object]]) -> Valuations:
+    """The sequence of these (seller, buyer) pairs. A float means its shortest decimal."""
+    numbers: list[Fraction] = []
+    for row, pair in enumerate(pairs, 1):
+        try:
+            cells = [rational(cell) for cell in pair] if isinstance(pair, Iterable) else []
+            if len(cells) != 2 or isinstance(pair, str):
+                raise InputError(f"expected a seller and a buyer, found {excerpt(pair)}")
+            if not all(0 <= cell <= 1 for cell in cells):
+                raise InputError("a valuation is outside [0, 1]")
+        except InputError as error:
+            raise InputError(f"round {row}: {error}") from None
+        numbers += cells
+    check_rounds(len(numbers) // 2)
+    return from_multiples(as_multiples(numbers))
+
+
+def check_rounds(rounds: int) -> None:
+    """Refuse a horizon that is empty or past the limit."""
+    if not 1 <= rounds <= MAX_ROUNDS:
+        raise InputError(f"the number of rounds must be from 1 to {MAX_ROUNDS:,}")
+
+
+def sized(function: F, steps: int, *arrays: Array) -> F:
+    """`function` itself on fractions or for a few steps, and its compiled form for many."""
+    plain = steps < 20_000 or any(array.dtype == object for array in arrays)
+    return function if plain else compiled(function)

@@ -1,0 +1,194 @@
+"""Multiplicative weights on a grid of prices, with full feedback (Theorem 2).
+
+A round gains the same at every price in [s, b] and nothing elsewhere, so it is one range sum and
+one range product in a segment tree: O(log T). Row i of the tree holds the total weight below
+node i and a factor that applies to all of it; the children of node i are 2i and 2i + 1. An empty
+leaf on either side of the prices lets every range be walked from just outside its two ends.
+"""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.formula import Scalar, formula, jitable
+from algorithms.trade.levels import Array
+from algorithms.trade.valuations import Valuations, sized
+
+TOTAL, FACTOR = 0, 1
+
+HEADROOM = 600
+"""How far the logarithm of a float weight may grow before the tree is built afresh."""
+
+
+@formula
+def update_factor(rate: Scalar, gain: Scalar) -> Scalar:
+    """What a price's weight is multiplied by after a round in which it would have gained this."""
+    return 1 + rate * gain
+
+
+@formula
+def squared_rate(logarithm: Scalar, rounds: Scalar) -> Scalar:
+    """η². The regret bound of multiplicative weights needs η ≤ 1/2."""
+    return min(4 * logarithm, rounds) / (4 * rounds)
+
+
+def learning_rate(rounds: int, experts: int) -> float:
+    """η = min(1/2, √(ln experts / rounds)). Theorem 2 puts T for both."""
+    return math.sqrt(squared_rate(math.log(experts), rounds))
+
+
+@formula
+def grid_price(index: Scalar, steps: Scalar) -> Scalar:
+    """Price `index` of the uniform grid 0, 1/steps, …, 1. Pass a Fraction for an exact one."""
+    return index / steps
+
+
+def new_tree(weights: Array) -> Array:
+    """The learner's state when its prices have these weights, floats or fractions."""
+    width = 1 << (len(weights) + 1).bit_length()
+    tree = np.zeros((2 * width, 2), weights.dtype)
+    _fill(tree, weights)
+    return tree
+
+
+def _fill(tree: Array, weights: Array) -> None:
+    width = len(tree) // 2
+    tree[:, FACTOR] = 1
+    totals = tree[:, TOTAL]
+    totals[width + 1 : width + 1 + len(weights)] = weights
+    while width > 1:
+        children = totals[width : 2 * width]
+        np.add(children[0::2], children[1::2], out=totals[width // 2 : width])
+        width //= 2
+
+
+@jitable
+def choose(tree: Array, draw: Scalar) -> int:
+    """The index of the price to post: each has probability in proportion to its weight."""
+    node, width = 1, len(tree) // 2
+    target = draw * tree[1, TOTAL]
+    while node < width:
+        target /= tree[node, FACTOR]
+        node *= 2
+        if target >= tree[node, TOTAL] and tree[node + 1, TOTAL] > 0:
+            target -= tree[node, TOTAL]
+            node += 1
+    return node - width - 1
+
+
+@jitable
+def reward(tree: Array, start: int, stop: int, factor: Scalar) -> Scalar:
+    """Multiply the weights of prices start, …, stop − 1. Returns their probability before."""
+    width, before, extra = len(tree) // 2, tree[1, TOTAL], factor - 1
+    left, right = width + start, width + stop + 1
+    left_total, right_total = tree[left, TOTAL], tree[right, TOTAL]
+    left_mass = right_mass = 0 * before
+    while left ^ right > 1:
+        left_mass, left_total = _climb(tree, left, 1 - (left & 1), extra, left_mass, left_total)
+        right_mass, right_total = _climb(tree, right, right & 1, extra, right_mass, right_total)
+        left, right = left >> 1, right >> 1
+    mass = left_mass + right_mass
+    while left > 1:
+        mass, left_total = _climb(tree, left, 0, extra, mass, left_total)
+        left >>= 1
+    return mass / before
+
+
+@jitable
+def _climb(
+    tree: Array, node: int, inside: int, extra: Scalar, mass: Scalar, total: Scalar
+) -> tuple[Scalar, Scalar]:
+    """Go up from a node, rewarding its sibling if that is inside the range (1) and not if not (0).
+
+    `mass` is the old weight of the range below the node, and `total` the node's new weight.
+    Arithmetic stands in for a branch that no processor could predict.
+    """
+    sibling, parent, factor = node ^ 1, node >> 1, 1 + inside * extra
+    weight, above = tree[sibling, TOTAL], tree[parent, FACTOR]
+    tree[sibling, TOTAL] = weight * factor
+    tree[sibling, FACTOR] *= factor
+    total = (total + weight * factor) * above
+    tree[parent, TOTAL] = total
+    return (mass + inside * weight) * above, total
+
+
+@jitable
+def _play(
+    tree: Array, starts: Array, stops: Array, gains: Array, rate: Scalar, draws: Array
+) -> Array:
+    earned = gains.copy()
+    for t in range(len(gains)):
+        posted = choose(tree, draws[t]) if len(draws) else 0
+        factor = update_factor(rate, gains[t])
+        chance = reward(tree, starts[t], stops[t], factor) if starts[t] < stops[t] else 0
+        earned[t] *= int(starts[t] <= posted < stops[t]) if len(draws) else chance
+    return earned
+
+
+class _Cells(NamedTuple):
+    """Runs of grid prices that no round tells apart, and so share a leaf."""
+
+    sizes: Array
+    starts: Array
+    stops: Array
+
+
+def _cells(valuations: Valuations, steps: int) -> _Cells:
+    below, not_above = valuations.levels.on_grid(steps)
+    is_cut = np.zeros(steps + 2, bool)
+    is_cut[below] = is_cut[not_above] = is_cut[0] = is_cut[-1] = True
+    cell = np.cumsum(is_cut, dtype=np.int32) - 1
+    starts, stops = cell[below][valuations.seller], cell[not_above][valuations.buyer]
+    return _Cells(
+        np.diff(np.flatnonzero(is_cut)).astype(np.int32), starts, np.maximum(starts, stops)
+    )
+
+
+def play_weights(
+    valuations: Valuations,
+    *,
+    steps: int | None = None,
+    rate: Scalar = None,
+    draws: Array | None = None,
+) -> Array:
+    """The expected gain of each round; or, given one uniform draw a round, the realised gain.
+
+    The prices are i/steps. By default steps = T, and the rate is Theorem 2's. With a Fraction
+    for the rate, every result is an exact fraction.
+    """
+    rounds = len(valuations)
+    rate = learning_rate(rounds, rounds) if rate is None else rate
+    sizes, starts, stops = _cells(valuations, steps or rounds)
+    draws = np.empty(0) if draws is None else draws
+    if isinstance(rate, Fraction):
+        tree = new_tree(np.array([Fraction(int(size)) for size in sizes], object))
+        return _play(tree, starts.tolist(), stops.tolist(), valuations.exact_gains(), rate, draws)
+
+    # Over 10⁷ rounds weights span e^12000. Their logarithms are kept beside the tree, which is
+    # rebuilt from them every so often. A price left out of one tree is too light to matter
+    # before the next, and comes back when it has caught up.
+    tree, earned = new_tree(sizes.astype(float)), np.empty(rounds)
+    log_steps = np.zeros(len(sizes) + 1)
+    epoch = int(HEADROOM / max(math.log(update_factor(rate, 1)), HEADROOM / rounds)) + 1
+    play = sized(_play, rounds * len(sizes).bit_length())
+    for first in range(0, rounds, epoch):
+        part = slice(first, first + epoch)
+        gains = valuations.gains[part]
+        earned[part] = play(tree, starts[part], stops[part], gains, float(rate), draws[part])
+        if part.stop < rounds:
+            growth = np.log(update_factor(rate, gains))
+            np.add.at(log_steps, starts[part], growth)
+            np.subtract.at(log_steps, stops[part], growth)
+            _fill(tree, _relative_weights(log_steps[:-1]) * sizes)
+    return earned
+
+
+def _relative_weights(log_steps: Array) -> Array:
+    logs: Array = np.cumsum(log_steps)
+    logs -= logs.max()
+    matters = logs > -HEADROOM - 80
+    np.exp(logs, out=logs, where=matters)
+    logs *= matters
+    return logs
