@@ -14,7 +14,7 @@ import numpy as np
 
 from algorithms.trade.levels import DIGITS, ROUNDING, Array, Enclosure, Levels
 
-_HUGE = 2**500  # Floats are cut off here, so that a product with a count stays finite.
+_HUGE = Fraction(2**500)  # Floats are cut off here, so that a product with a count stays finite.
 
 
 class Multiples(NamedTuple):
@@ -26,7 +26,10 @@ class Multiples(NamedTuple):
     offset: Fraction = Fraction(0)
 
     def exact(self, index: int) -> Fraction:
-        return self.offset + int(self.counts[index]) * self.units[self.kinds[index]]
+        return self.offset + int(self.counts[index]) * self.units[int(self.kinds[index])]
+
+    def fractions(self) -> list[Fraction]:
+        return [self.exact(index) for index in range(len(self.counts))]
 
     def take(self, indices: Array) -> "Multiples":
         return self._replace(counts=self.counts[indices], kinds=self.kinds[indices])
@@ -34,15 +37,20 @@ class Multiples(NamedTuple):
     def rescaled(self, low: Fraction, high: Fraction) -> "Multiples":
         """The same numbers on the scale that has `low` at 0 and `high` at 1."""
         units = [unit / (high - low) for unit in self.units]
-        return self._replace(units=units, offset=(self.offset - low) / (high - low))
+        moved = self._replace(units=units, offset=(self.offset - low) / (high - low))
+        if abs(moved.offset) <= 100:
+            return moved
+        # In floats, so large an offset would cancel the digits that matter.
+        spellings, _, spelling_of = moved.distinct()
+        return as_multiples(spellings.fractions()).take(spelling_of)
 
     def floats(self) -> tuple[Array, float]:
         """Approximations, and a bound on their error for the numbers in [0, 1]."""
-        *units, offset = (float(max(-_HUGE, min(x, _HUGE))) for x in (*self.units, self.offset))
+        units = [float(max(-_HUGE, min(unit, _HUGE))) for unit in self.units]
         values: Array = np.array(units)[self.kinds]
         values *= self.counts
-        values += offset
-        return values, ROUNDING * (1 + abs(offset))
+        values += float(self.offset)
+        return values, ROUNDING * (1 + abs(float(self.offset)))
 
     def first_outside_unit_interval(self) -> int | None:
         """The index of the first number that is not in [0, 1]."""
@@ -60,13 +68,20 @@ class Multiples(NamedTuple):
         return self.take(first), first, inverse
 
 
+def count_and_unit(number: Fraction) -> tuple[int, tuple[int, int]]:
+    """A number as a count that fits 64 unsigned bits, and the two terms of its unit."""
+    top, bottom = number.numerator, number.denominator
+    if abs(top) < 2**64:
+        return abs(top), (-1 if top < 0 else 1, bottom)
+    return 1, (top, bottom)
+
+
 def as_multiples(numbers: Sequence[Fraction]) -> Multiples:
     """Hold exact numbers in that form."""
     kinds: dict[tuple[int, int], int] = {}
     counts, chosen = [], []
     for number in numbers:
-        top, bottom = number.numerator, number.denominator
-        count, unit = (top, (1, bottom)) if 0 <= top < 2**64 else (1, (top, bottom))
+        count, unit = count_and_unit(number)
         counts.append(count)
         chosen.append(kinds.setdefault(unit, len(kinds)))
     units = [Fraction(*unit) for unit in kinds]
@@ -82,7 +97,7 @@ class MultipleLevels(Levels):
         np.maximum.accumulate(self.floats, out=self.floats)
         np.clip(self.floats, 0, 1, out=self.floats)
         denominator = numbers.offset.denominator
-        for kind in np.flatnonzero(np.bincount(numbers.kinds)):
+        for kind in np.flatnonzero(np.bincount(numbers.kinds)).tolist():
             denominator = math.lcm(denominator, numbers.units[kind].denominator)
             if denominator >= 2**62:
                 return
@@ -142,7 +157,7 @@ def _settle(numbers: Multiples, order: Array, close: Array, repeated: Array) -> 
     mixed[run[1:][close & ~repeated]] = True
     places = np.flatnonzero(mixed[run])
     spellings, _, spelling_of = numbers.take(order[places]).distinct()
-    values = [spellings.exact(index) for index in range(len(spellings.counts))]
+    values = spellings.fractions()
     ranks = np.zeros(len(values), np.int32)
     for before, after in pairwise(sorted(range(len(values)), key=values.__getitem__)):
         ranks[after] = ranks[before] + (values[before] != values[after])
