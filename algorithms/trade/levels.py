@@ -41,6 +41,11 @@ class Enclosure(NamedTuple):
         return self.low if self.low == self.high else self
 
 
+def enclosure(value: Fraction | Enclosure) -> Enclosure:
+    """Bounds on a number, whether or not it is known exactly."""
+    return value if isinstance(value, Enclosure) else Enclosure(value, value)
+
+
 class Levels(ABC):
     """Distinct exact numbers in increasing order, addressed by their index."""
 
@@ -63,6 +68,10 @@ class Levels(ABC):
     @abstractmethod
     def total(self, levels: Array, signs: Array, digits: int = DIGITS) -> Enclosure:
         """The sum of these levels, each times its sign. It is exact once `digits` is enough."""
+
+    def nearest(self, level: int) -> float:
+        """The level as a float, correctly rounded."""
+        return float(self.exact(level))
 
     def side(self, level: int, price: Fraction) -> int:
         """The sign of price − level."""

@@ -113,6 +113,9 @@ class NestedLevels(Levels):
     def exact(self, level: int) -> Fraction:
         return self.nests[level // self.size].exact(level % self.size)
 
+    def nearest(self, level: int) -> float:
+        return float(self.floats[level])  # Deep levels are far closer together than floats are.
+
     def side(self, level: int, price: Fraction) -> int:
         return self.nests[level // self.size].side(level % self.size, price)
 

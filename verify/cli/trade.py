@@ -1,0 +1,120 @@
+"""`trade`: learners against a file of valuations, or against one of the paper's adversaries."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from algorithms.errors import InputError
+from algorithms.trade.protocol import Feedback
+from verify.cli.common import JsonFlag, Seed, number, print_json, progress
+
+Option = typer.Option
+
+
+def command(
+    file: Annotated[
+        Path | None, typer.Argument(help="CSV with the columns seller and buyer, a round a row.")
+    ] = None,
+    learner: Annotated[
+        list[str] | None,
+        Option(
+            help="mw (the default), blocks, uniform, leader, fixed=PRICE, or your own class as"
+            " MODULE:NAME. Repeat it to compare several."
+        ),
+    ] = None,
+    adversary: Annotated[
+        str | None, Option(help="Instead of a file: nested, twin, hidden-block, mixture or random.")
+    ] = None,
+    rounds: Annotated[
+        int | None, Option(min=1, help="The horizon. With a file, only its first rows are played.")
+    ] = None,
+    factor: Annotated[str, Option(help="The α of α-regret.")] = "2",
+    objective: Annotated[str, Option(help="gft (gain from trade) or welfare.")] = "gft",
+    feedback: Annotated[
+        Feedback | None, Option(help="The most that a learner may see. By default, what it needs.")
+    ] = None,
+    prices: Annotated[int, Option(min=1, max=2, help="How many prices a learner may post.")] = 2,
+    value_range: Annotated[
+        tuple[str, str] | None,
+        Option("--range", metavar="LOW HIGH", help="Rescale valuations from this range to [0, 1]."),
+    ] = None,
+    runs: Annotated[
+        int | None,
+        Option(min=1, help="Repetitions of what is random: 10, or 3 past a million rounds."),
+    ] = None,
+    seed: Seed = 0,
+    workers: Annotated[
+        int | None, Option(min=1, help="Processes for the runs. The results do not depend on it.")
+    ] = None,
+    curve: Annotated[
+        bool, Option("--curve", help="Record regret against time, and fit its exponent.")
+    ] = False,
+    plot: Annotated[Path | None, Option(help="Draw the curves to a .png, .svg or .pdf.")] = None,
+    csv: Annotated[Path | None, Option(help="Write the curves to a CSV file.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Measure the α-regret of pricing rules in repeated bilateral trade."""
+    from algorithms.trade.regret import Adversary, check_factor, check_learners, run_trade
+    from algorithms.trade.valuations import Valuations
+    from instances.formats.valuations import read_valuations
+    from instances.trade import adversaries
+    from verify.cli import trade_output
+    from verify.cli.trade_learner import load_learner, printing_to_stderr
+    from verify.report import regret_plot
+    from verify.report.plotting import picture_format
+
+    if plot:
+        picture_format(plot)
+    _check_outputs(file, [path for path in (plot, csv) if path])
+    alpha = check_factor(number("--factor", factor))
+    with printing_to_stderr():
+        named = [load_learner(name) if ":" in name else name for name in learner or ["mw"]]
+        learners = check_learners(named, feedback, prices)
+
+        source: Valuations | Adversary
+        if file and adversary is None:
+            low, high = (number("--range", end) for end in value_range or ("0", "1"))
+            source = read_valuations(file, (low, high))
+            if rounds and rounds > len(source):
+                raise InputError(f"{file}: has {len(source):,} rows, fewer than --rounds")
+            source = source.take(slice(rounds))
+        elif adversary is None or file:
+            raise InputError("give either a file of valuations or --adversary")
+        elif rounds is None or value_range:
+            raise InputError("--adversary needs --rounds, and takes no --range")
+        else:
+            source = adversaries.adversary(adversary, rounds, alpha)
+
+        with progress("runs") as report:
+            experiment = run_trade(
+                source,
+                learners,
+                factor=alpha,
+                objective=objective,
+                curve=bool(curve or plot or csv),
+                runs=runs,
+                seed=seed,
+                workers=workers,
+                progress=report,
+            )
+    if csv:
+        regret_plot.write_curves(experiment, csv)
+    if plot:
+        regret_plot.plot_regret(experiment, plot)
+    if json:
+        print_json(trade_output.as_json(experiment))
+    else:
+        trade_output.show(experiment, value_range and (low, high))
+
+
+def _check_outputs(file: Path | None, outputs: list[Path]) -> None:
+    """Refuse, before any long run, an output that cannot be written or would destroy a file."""
+    taken = [os.path.realpath(file)] if file else []
+    for path in outputs:
+        if os.path.realpath(path) in taken:
+            raise InputError(f"{path}: already used by this command; choose another name")
+        if not os.access(path.parent, os.F_OK):
+            raise InputError(f"{path}: cannot write: there is no such folder")
+        taken.append(os.path.realpath(path))
