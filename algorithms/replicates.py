@@ -48,8 +48,6 @@ def replicate(
     """
     if not 1 <= runs <= MAX_RUNS:
         raise InputError(f"the number of runs must be from 1 to {MAX_RUNS:,}, not {runs}")
-    if seed < 0:
-        raise InputError(f"the seed must not be negative, and is {seed}")
     if workers is not None and workers < 1:
         raise InputError(f"the number of workers must be at least 1, not {workers}")
     results: list[R] = []
@@ -62,6 +60,8 @@ def replicate(
 
 def stream(seed: int, run: int = 0) -> np.random.Generator:
     """The random stream that `replicate` gives to one run."""
+    if seed < 0:
+        raise InputError(f"the seed must not be negative, and is {seed}")
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(run,)))
 
 
