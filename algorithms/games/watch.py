@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from copy import copy
 
 from algorithms.errors import InputError, LimitReached
 
@@ -24,3 +25,10 @@ class Watch:
             )
         if self._report is not None and share is not None:
             self._report(share, 1)
+
+    def stage(self, number: int, stages: int) -> "Watch":
+        """The same clock, for one of several searches that fill the progress bar together."""
+        part, report = copy(self), self._report
+        if report is not None:
+            part._report = lambda done, total: report(number + done / total, stages)
+        return part

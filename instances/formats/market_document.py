@@ -151,7 +151,7 @@ def _names(value: object, most: int) -> tuple[str, ...]:
     for name in names:
         if not (isinstance(name, str) and name.isprintable() and 0 < len(name) <= MAX_NAME):
             raise InputError(
-                f"a name is quoted text of 1 to {MAX_NAME} printable characters, not {excerpt(name)}"
+                f"a name is 1 to {MAX_NAME} printable characters in quotes, not {excerpt(name)}"
             )
         if name != name.strip():
             raise InputError(f"{excerpt(name)} begins or ends with a space")

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, final
 
+from verify.kernel.market import check_market
 from verify.kernel.reading import Rejected, fields, items, require
+from verify.kernel.real import check_exists, check_forall
 
 FORMAT = 1
 MAX_BYTES = 256 * 2**20
@@ -95,4 +97,7 @@ def _check_all(statement: Any, proof: Any) -> str:
 
 CHECKERS: dict[str, Checker] = {
     "all": _check_all,
+    "market": check_market,
+    "forall": check_forall,
+    "exists": check_exists,
 }

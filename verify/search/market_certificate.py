@@ -1,0 +1,120 @@
+"""Writes a solved market, and the searches that solved it, as a certificate for the kernel."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import log2
+from typing import Any
+
+from algorithms.errors import LimitReached
+from algorithms.exact import rational
+from algorithms.games.dolls import CLOSE
+from algorithms.games.narrowing import LEAF
+from algorithms.games.watch import Watch
+from algorithms.market.model import Independent, Market
+from algorithms.market.solve import DEFAULT_LIMIT, Outcome, Solution, Trace, solve
+from verify.kernel.certificate import FORMAT, Theorem, check
+from verify.kernel.reading import MAX_DIGITS
+
+_MAX_BITS = int((MAX_DIGITS - 4) * log2(10))
+
+
+@dataclass(frozen=True)
+class Certified:
+    """A solution, its certificate, and the kernel's word for it."""
+
+    solution: Solution
+    certificate: dict[str, Any]
+    theorem: Theorem
+
+
+def certify(market: Market, limit: int = DEFAULT_LIMIT, *, watch: Watch | None = None) -> Certified:
+    """Solve a market and have the kernel replay the proof. It raises `Rejected` if that fails."""
+    solution = solve(market, limit, watch=watch, record=True)
+    certificate = market_certificate(market, solution)
+    return Certified(solution, certificate, check(certificate))
+
+
+def market_certificate(market: Market, solution: Solution) -> dict[str, Any]:
+    """The certificate of `solve(market, record=True)`, not yet checked."""
+    regrets = solution.best_wrae, solution.worst_wrae
+    statement = {
+        "kind": "market",
+        "market": _market(market),
+        "equilibrium_count": _texts([solution.count])[0],
+        "pure_equilibria": list(map(_outcome, solution.equilibria)),
+        "optimum": _outcome(solution.optimum),
+        "wrae": dict(zip(("best", "worst"), _texts(regrets), strict=True))
+        if solution.count
+        else None,
+    }
+    proof = [
+        {"equilibria": _steps(group, len(market.orders), trace), "optimum": _bounding(group, trace)}
+        for group, trace in solution.traces.items()
+    ]
+    return {"format": FORMAT, "statement": statement, "proof": proof}
+
+
+def _market(market: Market) -> dict[str, Any]:
+    return {
+        "alpha": _texts([market.alpha])[0],
+        "gains": list(map(_texts, market.gains)),
+        "externality": [
+            {"from": int(source), "to": int(target)}
+            | (
+                {"loss": _texts(table.losses)}
+                if isinstance(table, Independent)
+                else {"joint": list(map(_texts, table.losses))}
+            )
+            for (source, target), table in market.externality.items()
+        ],
+    }
+
+
+def _outcome(outcome: Outcome) -> dict[str, Any]:
+    return {"profile": list(outcome.profile), "welfare": _texts([outcome.welfare])[0]}
+
+
+def _steps(group: tuple[int, ...], orders: int, trace: Trace) -> list[list[int]]:
+    def step(code: int) -> list[int]:
+        if code < 0:
+            return [] if code == LEAF else [group[-2 - code]]
+        row, better = divmod(code, orders)
+        return [group[row // orders], row % orders, better]
+
+    return list(map(step, trace.steps))
+
+
+def _bounding(group: tuple[int, ...], trace: Trace) -> dict[str, Any]:
+    search = trace.bounding.search
+    trees: list[list[int | None]] = []
+    depth = 0
+    for code in search.run.steps:
+        if depth == 0:
+            trees.append([])
+            depth = 1
+        trees[-1].append(None if code == CLOSE else code)
+        depth += -1 if code == CLOSE else 1
+    return {
+        "order": [group[player] for player in search.order],
+        "scale": _texts([trace.scale * trace.bounding.scale])[0],
+        "shares": [
+            list(map(_texts, search.shares[player, search.linked[player]][:-1].tolist()))
+            for player in search.order
+        ],
+        "bounds": _texts(search.bounds[1:-1].tolist()),
+        "trees": trees[::-1],
+    }
+
+
+def _texts(values: Iterable[object]) -> list[str]:
+    numbers = [value if type(value) in (int, Fraction) else rational(value) for value in values]
+    return list(map(_text, numbers))
+
+
+def _text(number: Any) -> str:
+    if number.numerator.bit_length() + number.denominator.bit_length() > _MAX_BITS:
+        raise LimitReached(
+            f"a number would pass a certificate's limit of {MAX_DIGITS:,} characters"
+        )
+    return str(number)
