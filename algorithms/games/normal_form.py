@@ -85,6 +85,11 @@ class NormalForm:
         """The payoff for which an entry of the table stands."""
         return Fraction(rational(entry) if isinstance(entry, float) else entry, self.denominator)
 
+    def exact_sum(self, player: int, weights: Iterable[tuple[int, int]]) -> Fraction:
+        """The sum of the player's payoffs at some positions, each times a whole number."""
+        terms = ((self.table[player * self.size + place], weight) for place, weight in weights)
+        return self.exact(sum((rational(e) if isinstance(e, float) else e) * w for e, w in terms))
+
     def entries(self, player: int) -> Sequence[Scalar]:
         """The player's part of the table."""
         return self.table[player * self.size : (player + 1) * self.size]

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, final
 
+from verify.kernel.bimatrix import check_mixed
 from verify.kernel.market import check_market
+from verify.kernel.normal_form import check_correlated, check_pure
 from verify.kernel.reading import Rejected, fields, items, require
 from verify.kernel.real import check_exists, check_forall
 
@@ -98,6 +100,9 @@ def _check_all(statement: Any, proof: Any) -> str:
 CHECKERS: dict[str, Checker] = {
     "all": _check_all,
     "market": check_market,
+    "normal-form.pure": check_pure,
+    "normal-form.mixed": check_mixed,
+    "normal-form.correlated": check_correlated,
     "forall": check_forall,
     "exists": check_exists,
 }

@@ -1,0 +1,197 @@
+"""A face of one player's best-response polyhedron, as a simplex dictionary in whole numbers.
+
+The variables, all non-negative, are the probability of each of the player's strategies and the
+regret of each of the opponent's: how far it falls short of the opponent's best reply. A variable
+is named by its strategy's label, and a face is where some of them are zero.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import gcd, log
+from typing import NamedTuple, TypeAlias
+
+Identity: TypeAlias = dict[int, int]
+"""Coefficients, by label, of an equation that holds on the whole polyhedron."""
+
+_NEVER_ZERO, _ZERO_NOW = 1e6, -1e3
+
+
+class Face(NamedTuple):
+    """Row r says: scale·basic[r] + Σ rows[r][1 + c]·(free + retired)[c] = rows[r][0] ≥ 0.
+
+    Retired variables are fixed at zero. Their columns are kept only if their label is in `kept`,
+    for the sake of a proof. A face is never changed, so faces share their rows.
+    """
+
+    rows: list[list[int]]
+    basic: list[int]
+    free: list[int]
+    retired: list[int]
+    scale: int
+    kept: range
+
+
+def whole(rival: Sequence[Sequence[int]], own: range, other: range, prove: bool) -> Face:
+    """The polyhedron, at the first pure strategy. `rival[i][j]` is what the opponent gets."""
+    reply = max(range(len(other)), key=rival[0].__getitem__)
+    rows, basic = [[1] * len(own) + [0]], [own[0]]
+    for j, label in enumerate(other):
+        if j != reply:
+            first, *regrets = (payoffs[reply] - payoffs[j] for payoffs in rival)
+            rows.append([first, *(first - regret for regret in regrets), -1])
+            basic.append(label)
+    return Face(rows, basic, [*own[1:], other[reply]], [], 1, other if prove else range(0))
+
+
+def restrict(face: Face, label: int) -> Face | Identity:
+    """The face on which one more variable is zero, or the equation that shows there is none."""
+    if label in face.free:
+        return _retire(face, 1 + face.free.index(label))
+    target, stalled = face.basic.index(label), False
+    while True:  # The simplex method, minimising the variable.
+        goal = face.rows[target]
+        slopes = goal[1 : 1 + len(face.free)]
+        if goal[0] == 0:
+            column = next((c for c, slope in enumerate(slopes, 1) if slope), None)
+            if column is None:
+                return _without_row(face, target)
+            return _retire(_pivot(face, target, column), column)
+        steepest = max(slopes, default=0)
+        if steepest <= 0:
+            return _identity(face, target, -1)
+        column = 1 + slopes.index(steepest)
+        if stalled:  # Bland's rule cannot cycle.
+            column = min((face.free[c], c + 1) for c, slope in enumerate(slopes) if slope > 0)[1]
+        leaving, top, bottom = target, goal[0], goal[column]
+        for r, row in enumerate(face.rows):
+            if row[column] > 0:
+                excess = row[0] * bottom - top * row[column]
+                if excess < 0 or (
+                    excess == 0 and leaving != target and face.basic[r] < face.basic[leaving]
+                ):
+                    leaving, top, bottom = r, row[0], row[column]
+        face, stalled = _pivot(face, leaving, column), top == 0
+        if leaving == target:
+            return _retire(face, column)
+
+
+def tighten(face: Face) -> tuple[Face, list[Identity]]:
+    """Remove the variables that a single row shows to be zero all over the face."""
+    reasons: list[Identity] = []
+    while True:
+        width = 1 + len(face.free)
+        rows = (r for r, row in enumerate(face.rows) if row[0] == 0 and min(row[:width]) == 0)
+        flat = next(rows, None)
+        if flat is None:
+            return face, reasons
+        reasons.append(_identity(face, flat, 1))
+        row, face = face.rows[flat], _without_row(face, flat)
+        for column in reversed(range(1, width)):
+            if row[column]:
+                face = _retire(face, column)
+
+
+def distances(face: Face) -> dict[int, float]:
+    """For each variable, roughly the logarithm of how hard it is to bring to zero."""
+    width = 1 + len(face.free)
+    answer = dict.fromkeys(face.free, _ZERO_NOW)
+    for label, row in zip(face.basic, face.rows, strict=True):
+        slope = sum([entry for entry in row[1:width] if entry > 0])
+        if row[0] == 0:
+            answer[label] = _ZERO_NOW
+        else:
+            answer[label] = log(row[0]) - log(slope) if slope else _NEVER_ZERO
+    return answer
+
+
+def vertices(face: Face, own: range, check: Callable[[], None]) -> set[tuple[int, ...]]:
+    """The strategy at each vertex, as whole numbers in proportion and in lowest terms."""
+    found = set()
+    for corner in _bases(face):
+        check()
+        values = {label: row[0] for label, row in zip(corner.basic, corner.rows, strict=True)}
+        weights = [values.get(label, 0) for label in own]
+        divisor = gcd(*weights)
+        found.add(tuple(weight // divisor for weight in weights))
+    return found
+
+
+def _bases(start: Face) -> Iterator[Face]:
+    """The lexicographically feasible bases. They are connected, and meet every vertex."""
+    yield start
+    seen, stack = {frozenset(start.free)}, [start]
+    while stack:
+        face = stack.pop()
+        for column in range(1, 1 + len(face.free)):
+            leaving = _lexicographic_ratio(face, column, start.basic)
+            if leaving is None:
+                continue
+            key = frozenset(face.free) ^ {face.free[column - 1], face.basic[leaving]}
+            if key not in seen:
+                seen.add(key)
+                stack.append(_pivot(face, leaving, column))
+                yield stack[-1]
+
+
+def _lexicographic_ratio(face: Face, column: int, perturbed: list[int]) -> int | None:
+    rows = face.rows
+    tied = [r for r, row in enumerate(rows) if row[column] > 0]
+    for label in (None, *perturbed):
+        if len(tied) <= 1:
+            break
+        if label in face.basic:
+            tied = [r for r in tied if face.basic[r] != label]
+            continue
+        key = 0 if label is None else 1 + face.free.index(label)
+        least = tied[:1]
+        for r in tied[1:]:
+            excess = rows[r][key] * rows[least[0]][column] - rows[least[0]][key] * rows[r][column]
+            if excess <= 0:
+                least = [r] if excess else [*least, r]
+        tied = least
+    return tied[0] if tied else None
+
+
+def _pivot(face: Face, leaving: int, column: int) -> Face:
+    """Integer pivoting: every entry is a minor of the first dictionary, so divisions are exact."""
+    scale, chosen = face.scale, face.rows[leaving]
+    sign = 1 if chosen[column] > 0 else -1
+    chosen = [sign * entry for entry in chosen]
+    pivot, rows = chosen[column], []
+    for r, row in enumerate(face.rows):
+        if r == leaving:
+            new = chosen.copy()
+            new[column] = sign * scale
+        else:
+            factor = row[column]
+            new = [(a * pivot - factor * b) // scale for a, b in zip(row, chosen)]  # noqa: B905
+            new[column] = -sign * factor
+        rows.append(new)
+    basic, free = face.basic.copy(), face.free.copy()
+    basic[leaving], free[column - 1] = free[column - 1], basic[leaving]
+    return Face(rows, basic, free, face.retired, pivot, face.kept)
+
+
+def _retire(face: Face, column: int) -> Face:
+    label, free = face.free[column - 1], face.free[: column - 1] + face.free[column:]
+    rows = [row.copy() for row in face.rows]
+    keep = label in face.kept
+    for row in rows:
+        entry = row.pop(column)
+        if keep:
+            row.append(entry)
+    retired = [*face.retired, label] if keep else face.retired
+    return Face(rows, face.basic, free, retired, face.scale, face.kept)
+
+
+def _without_row(face: Face, r: int) -> Face:
+    return face._replace(
+        rows=face.rows[:r] + face.rows[r + 1 :], basic=face.basic[:r] + face.basic[r + 1 :]
+    )
+
+
+def _identity(face: Face, r: int, sign: int) -> Identity:
+    if not face.kept:
+        return {}
+    labels = [face.basic[r], *face.free, *face.retired]
+    entries = [face.scale, *face.rows[r][1:]]
+    return {label: sign * entry for label, entry in zip(labels, entries, strict=True)}

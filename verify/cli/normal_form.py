@@ -1,0 +1,303 @@
+"""What `game` says about a normal-form game. Each question gives one `Section`.
+
+An `.nfg` file is `pure_section` and whichever of the others were asked for. A market that was
+written out as a `NormalForm` uses `mixed_section` and `correlated_section` alone.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from algorithms.errors import InputError
+from algorithms.exact import excerpt
+from algorithms.games import dense
+from algorithms.games.dynamics import Move, Trajectory, follow_best_responses
+from algorithms.games.normal_form import NormalForm, Profile
+from algorithms.games.solution import Solution
+from algorithms.games.watch import Watch
+from verify.search.exact_text import exact_text, outcome_json, wrae_json
+
+SHOWN = 20
+"""The most entries of one list in the output for people."""
+
+
+@dataclass(frozen=True)
+class Section:
+    """Keys for `--json`, plain lines for people, and a certificate that the kernel accepted."""
+
+    answer: dict[str, Any]
+    lines: list[str]
+    certificate: dict[str, Any] | None = None
+
+
+def pure_section(
+    game: NormalForm,
+    *,
+    limit: int = 10_000,
+    egalitarian: bool = False,
+    certify: bool = False,
+    watch: Watch | None = None,
+) -> Section:
+    """Pure equilibria, the optimum, WRaE, dominant strategies, and a cycle if nothing is stable."""
+    names, solution = _Names(game), dense.solve(game, limit, watch=watch)
+    dominant = dense.dominant_strategies(game)
+    answer: dict[str, Any] = {
+        "players": names.players,
+        "pure_equilibria": [
+            outcome_json(outcome) | {"utilities": _texts(game.utilities(outcome.profile))}
+            for outcome in solution.equilibria
+        ],
+        "equilibrium_count": solution.count,
+        "truncated": solution.truncated,
+        **_optimum_json(solution),
+        "dominant_strategies": dominant,
+    }
+    sizes = " × ".join(map(str, game.shape))
+    title = f"{_printable(game.title)}: " if game.title.strip() else ""
+    lines = [f"{title}{_counted(len(game.shape), 'player')}, {sizes} strategies", ""]
+    if solution.count:
+        lines.append(_counted(solution.count, "pure equilibrium", "pure equilibria"))
+        rows = [
+            [
+                *names.strategies_at(outcome.profile),
+                ", ".join(map(_number, game.utilities(outcome.profile))),
+                _number(outcome.welfare),
+            ]
+            for outcome in solution.equilibria[:SHOWN]
+        ]
+        lines += _table([[*names.players, "utilities", "welfare"], *rows])
+        lines += _more(solution.count - len(rows))
+    else:
+        start = solution.optimum.profile
+        path = follow_best_responses(game.shape, game.replies, start, watch=watch)
+        answer["improving_cycle"] = list(map(_move_json, path.cycle))
+        lines.append(f"No pure equilibrium. From {names.profile(path.end)} these moves go round:")
+        lines += _moves(names, path.cycle)
+    lines += ["", *_optimum_lines(names, solution, "")]
+    solutions = {False: solution}
+    if egalitarian:
+        solutions[True] = dense.solve(game, 0, egalitarian=True, watch=watch)
+        answer["egalitarian"] = _optimum_json(solutions[True])
+        lines += _optimum_lines(names, solutions[True], "egalitarian ")
+    held = [
+        f"{names.players[player]}: {_first(names.strategies(player)[own] for own in strategies)}"
+        for player, strategies in enumerate(dominant)
+        if strategies
+    ]
+    lines.append(f"Dominant strategies: {'; '.join(held) or 'none'}")
+    if not certify:
+        return Section(answer, lines)
+    from verify.search.normal_form import pure_certificate
+
+    parts = [pure_certificate(game, found, egalitarian=kind) for kind, found in solutions.items()]
+    return Section(answer, lines, joined(parts))
+
+
+def dynamics_section(game: NormalForm, start: str, *, watch: Watch | None = None) -> Section:
+    """Best responses from `start`: each player's strategy, by name or index, with commas."""
+    names = _Names(game)
+    path = follow_best_responses(game.shape, game.replies, names.parse(start), watch=watch)
+    if path.converged:
+        ending = f"stop after {_counted(len(path.moves), 'move')} at the equilibrium"
+    else:
+        ending = f"enter a cycle of {len(path.cycle)} moves through"
+    heading = f"Best responses from {names.profile(path.start)} {ending} {names.profile(path.end)}"
+    return Section({"dynamics": _trajectory_json(path)}, [heading, *_moves(names, path.moves)])
+
+
+def mixed_section(
+    game: NormalForm, *, certify: bool = False, watch: Watch | None = None
+) -> Section:
+    """Every extreme equilibrium. With `certify`, the kernel also checks that none is missing."""
+    from algorithms.games.mixed import expected_utilities
+    from verify.search.normal_form import mixed_equilibria
+
+    names, found = _Names(game), mixed_equilibria(game, certify=certify, watch=watch)
+    answer = {
+        "mixed_equilibria": found.certificate["statement"]["equilibria"],
+        "mixed_components": found.components,
+        "mixed_completeness_certified": found.completeness_certified,
+    }
+    members = [(k, member) for k, group in enumerate(found.components, 1) for member in group]
+    rows = [["component", *names.players, "utilities"]]
+    for component, member in members[:SHOWN]:
+        pair = found.equilibria[member]
+        utilities = ", ".join(map(_number, expected_utilities(game, *pair)))
+        rows.append([str(component), *map(names.mixture, (0, 1), pair), utilities])
+    if found.completeness_certified:
+        evidence = "The kernel checked each one, and that there are no others."
+    else:
+        why = "the game is too degenerate for the kernel" if certify else "--certificate tries that"
+        evidence = f"The kernel checked each one. That there are no others is not certified: {why}."
+    count = _counted(len(members), "extreme equilibrium", "extreme equilibria")
+    heading = f"{count}, pure ones included, in {_counted(len(found.components), 'component')}"
+    lines = [heading, *_table(rows), *_more(len(members) - SHOWN), evidence]
+    return Section(answer, lines, found.certificate)
+
+
+def correlated_section(
+    game: NormalForm, *, coarse: bool = False, watch: Watch | None = None
+) -> Section:
+    """The least and greatest welfare over correlated equilibria, or over coarse ones."""
+    from verify.search.correlated import correlated_range
+
+    names, found = _Names(game), correlated_range(game, coarse=coarse, watch=watch)
+    answer: dict[str, Any] = {"coarse": coarse}
+    lines = [f"Welfare over {'coarse ' * coarse}correlated equilibria, checked by the kernel"]
+    for end, word, welfare, distribution in (
+        ("min", "least", found.min_welfare, found.min_distribution),
+        ("max", "greatest", found.max_welfare, found.max_distribution),
+    ):
+        answer[f"{end}_welfare"] = exact_text(welfare)
+        answer[f"{end}_distribution"] = [
+            {"profile": profile, "probability": exact_text(share)}
+            for profile, share in distribution.items()
+        ]
+        likeliest = sorted(distribution.items(), key=lambda item: -item[1])[: SHOWN // 2]
+        rows = [[names.profile(profile), _number(share)] for profile, share in likeliest]
+        body = _table(rows) + _more(len(distribution) - len(rows))
+        lines += [f"  {word}: {_number(welfare)}, by drawing", *(f"  {line}" for line in body)]
+    return Section({"correlated": answer}, lines, found.certificate)
+
+
+def joined(certificates: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """One certificate for all that these prove."""
+    if len(certificates) == 1:
+        return certificates[0]
+    return {
+        "format": certificates[0]["format"],
+        "statement": {"kind": "all", "parts": [part["statement"] for part in certificates]},
+        "proof": [part["proof"] for part in certificates],
+    }
+
+
+class _Names:
+    """Labels that a terminal can show. A missing one is a number, and a repeated one gets one."""
+
+    def __init__(self, game: NormalForm) -> None:
+        self.game = game
+        self.players = _distinct(game.player_names or [""] * len(game.shape), "Player {}", 1)
+        given = game.strategy_names or [[""] * count for count in game.shape]
+        self._strategies = [_distinct(labels, "#{}", 0) for labels in given]
+
+    def strategies(self, player: int) -> list[str]:
+        return self._strategies[player]
+
+    def strategies_at(self, profile: Profile) -> list[str]:
+        return [self._strategies[player][own] for player, own in enumerate(profile)]
+
+    def profile(self, profile: Profile) -> str:
+        return f"({', '.join(self.strategies_at(profile))})"
+
+    def mixture(self, player: int, mixture: Sequence[Fraction]) -> str:
+        played = [pair for pair in zip(self._strategies[player], mixture, strict=True) if pair[1]]
+        if len(played) == 1:
+            return played[0][0]
+        return ", ".join(f"{name}: {_number(share)}" for name, share in played)
+
+    def parse(self, start: str) -> Profile:
+        words = [word.strip() for word in start.split(",")]
+        if len(words) != len(self.players):
+            raise InputError(
+                f"--dynamics: give one strategy for each of the {len(self.players)} players, "
+                "separated by commas"
+            )
+        profile = []
+        for player, word, labels in zip(self.players, words, self._strategies, strict=True):
+            known = {f"{mark}{own}": own for own in range(len(labels)) for mark in ("", "#")}
+            known |= {label: own for own, label in enumerate(labels)}
+            if word not in known:
+                raise InputError(
+                    f"--dynamics: {player} has no strategy {excerpt(word)}; "
+                    f"expected one of {_first(labels)}"
+                )
+            profile.append(known[word])
+        return tuple(profile)
+
+
+def _distinct(labels: Sequence[str], fallback: str, first: int) -> list[str]:
+    shown = [_printable(label) for label in labels]
+    uses = Counter(shown)
+    return [
+        label if label and uses[label] == 1 else f"{label} {fallback.format(number)}".lstrip()
+        for number, label in enumerate(shown, first)
+    ]
+
+
+def _printable(text: str) -> str:
+    text = " ".join(text.split())
+    text = text if len(text) <= 120 else text[:117] + "..."
+    return "".join(mark if mark.isprintable() else repr(mark)[1:-1] for mark in text)
+
+
+def _optimum_json(solution: Solution) -> dict[str, Any]:
+    return {"optimum": outcome_json(solution.optimum), "wrae": wrae_json(solution)}
+
+
+def _optimum_lines(names: _Names, solution: Solution, kind: str) -> list[str]:
+    best, worst, optimum = solution.best_wrae, solution.worst_wrae, solution.optimum
+    lines = [
+        f"Optimal {kind}welfare: {_number(optimum.welfare)} at {names.profile(optimum.profile)}"
+    ]
+    if best is not None and worst is not None:
+        lines.append(f"{kind.capitalize()}WRaE: best {_number(best)}, worst {_number(worst)}")
+    return lines
+
+
+def _move_json(move: Move) -> dict[str, Any]:
+    return {"player": move.player, "profile": move.profile, "gain": exact_text(move.gain)}
+
+
+def _trajectory_json(path: Trajectory) -> dict[str, Any]:
+    return {
+        "start": path.start,
+        "moves": list(map(_move_json, path.moves)),
+        "end": path.end,
+        "converged": path.converged,
+        "cycle_start": path.cycle_start,
+    }
+
+
+def _moves(names: _Names, moves: Sequence[Move]) -> list[str]:
+    rows = [
+        [
+            names.players[move.player],
+            f"gains {_number(move.gain)}",
+            f"→ {names.profile(move.profile)}",
+        ]
+        for move in moves[:SHOWN]
+    ]
+    return _table(rows) + _more(len(moves) - SHOWN)
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _more(count: int) -> list[str]:
+    return [f"  ... and {count:,} more (see --json)"] if count > 0 else []
+
+
+def _first(names: Iterable[str]) -> str:
+    listed = list(names)
+    return ", ".join(listed[:8]) + (f" and {len(listed) - 8:,} more" if len(listed) > 8 else "")
+
+
+def _counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def _texts(values: Iterable[Fraction]) -> list[str]:
+    return list(map(exact_text, values))
+
+
+def _number(value: Fraction) -> str:
+    """A short number exactly, and a long one rounded and marked so."""
+    if abs(value.numerator) * value.denominator < 10**16:
+        return str(value)
+    from decimal import Context
+
+    return f"≈{Context(prec=6).divide(value.numerator, value.denominator):g}"

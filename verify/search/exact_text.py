@@ -1,0 +1,34 @@
+"""Writing an answer down for the kernel."""
+
+from fractions import Fraction
+from typing import Any
+
+from algorithms.errors import LimitReached
+from algorithms.games.solution import Outcome, Solution
+from verify.kernel.reading import MAX_DIGITS
+
+
+def exact_text(value: Fraction | int) -> str:
+    """A number as certificates write it. One that the kernel would not read is a limit reached."""
+    if value.numerator.bit_length() + value.denominator.bit_length() > 3.32 * (MAX_DIGITS - 4):
+        raise LimitReached(f"an exact answer would pass the limit of {MAX_DIGITS:,} digits")
+    return str(value)
+
+
+def outcome_json(outcome: Outcome) -> dict[str, Any]:
+    return {"profile": list(outcome.profile), "welfare": exact_text(outcome.welfare)}
+
+
+def wrae_json(solution: Solution) -> dict[str, str] | None:
+    if solution.best_wrae is None or solution.worst_wrae is None:
+        return None
+    return {"best": exact_text(solution.best_wrae), "worst": exact_text(solution.worst_wrae)}
+
+
+def replayed(statement: dict[str, Any], proof: dict[str, Any]) -> dict[str, Any]:
+    """The certificate, once the kernel has accepted it."""
+    from verify.kernel.certificate import FORMAT, check
+
+    certificate = {"format": FORMAT, "statement": statement, "proof": proof}
+    check(certificate)
+    return certificate

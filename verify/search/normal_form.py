@@ -1,0 +1,69 @@
+"""Answers about a normal-form game, each with a certificate that the kernel has replayed."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from algorithms.games.mixed import Exclusion, Mixture, extreme_equilibria
+from algorithms.games.normal_form import NormalForm
+from algorithms.games.solution import Solution
+from algorithms.games.watch import Watch
+from verify.kernel.bimatrix import MAX_BASES
+from verify.search.exact_text import exact_text, outcome_json, replayed, wrae_json
+
+
+@dataclass(frozen=True)
+class MixedEquilibria:
+    """Every extreme equilibrium, in lexicographic order; `components` holds their positions.
+
+    The kernel has checked each one. It has checked that there are no others only if it says so.
+    """
+
+    equilibria: tuple[tuple[Mixture, Mixture], ...]
+    components: tuple[tuple[int, ...], ...]
+    completeness_certified: bool
+    certificate: dict[str, Any] = field(repr=False)
+
+
+def mixed_equilibria(
+    game: NormalForm, *, certify: bool = False, watch: Watch | None = None
+) -> MixedEquilibria:
+    """With `certify` the search tree is replayed too, unless a face is too large for the kernel."""
+    found = extreme_equilibria(game, prove=certify, watch=watch)
+    complete = certify and found.bases <= MAX_BASES
+    mixtures = {id(mixture): mixture for pair in found.equilibria for mixture in pair}
+    texts = {key: list(map(exact_text, mixture)) for key, mixture in mixtures.items()}
+    statement = {
+        "kind": "normal-form.mixed",
+        "game": game_statement(game),
+        "equilibria": [[texts[id(x)], texts[id(y)]] for x, y in found.equilibria],
+        "components": list(map(list, found.components)),
+        "complete": complete,
+    }
+    steps = [
+        [step.player, list(map(exact_text, step.weights))] if isinstance(step, Exclusion) else step
+        for step in found.steps
+    ]
+    certificate = replayed(statement, {"steps": steps} if complete else {})
+    return MixedEquilibria(found.equilibria, found.components, complete, certificate)
+
+
+def pure_certificate(
+    game: NormalForm, solution: Solution, *, egalitarian: bool = False
+) -> dict[str, Any]:
+    """The certificate of the count and list of pure equilibria, the optimum and the WRaE."""
+    statement = {
+        "kind": "normal-form.pure",
+        "game": game_statement(game),
+        "objective": "egalitarian" if egalitarian else "utilitarian",
+        "count": solution.count,
+        "equilibria": list(map(outcome_json, solution.equilibria)),
+        "optimum": outcome_json(solution.optimum),
+        "wrae": wrae_json(solution),
+    }
+    return replayed(statement, {})
+
+
+def game_statement(game: NormalForm) -> dict[str, Any]:
+    texts = {entry: exact_text(game.exact(entry)) for entry in set(game.table)}
+    payoffs = [[texts[entry] for entry in game.entries(player)] for player in game.players]
+    return {"shape": list(game.shape), "payoffs": payoffs}
