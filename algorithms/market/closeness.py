@@ -5,6 +5,7 @@ At normalised Hamming distance D from a buyer's dominant order, the gap Δ lies 
 meets the assumption is enough.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -49,6 +50,13 @@ def closeness(
     means = means_of(market)
     share = means.alpha if alpha is None else rational(alpha)
     return tuple(_buyer(means, buyer, rational(lipschitz), share) for buyer in range(means.buyers))
+
+
+def common_lipschitz(verdicts: Iterable[Closeness]) -> tuple[Fraction, Fraction | None] | None:
+    """A range of λ > 0 at which all of these hold, or None. A tied buyer may allow others too."""
+    lows, highs = zip(*((verdict.least, verdict.greatest) for verdict in verdicts), strict=True)
+    least, greatest = max(lows), min((high for high in highs if high is not None), default=None)
+    return (least, greatest) if greatest is None or 0 < greatest >= least else None
 
 
 def _buyer(means: Means, buyer: int, lipschitz: Fraction, alpha: Fraction) -> Closeness:

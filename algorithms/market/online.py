@@ -61,6 +61,11 @@ class Learning:
         return estimate(run.welfare_curve[-1] for run in self.runs)
 
     @property
+    def active_orders(self) -> list[float]:
+        """The mean number of active orders at the end, by buyer."""
+        return list(map(float, np.mean([run.active for run in self.runs], axis=0)))
+
+    @property
     def effective_curve(self) -> list[Estimate]:
         """The buyers' total effective regret at each of `times`."""
         return [estimate(now) for now in np.array([run.effective_curve for run in self.runs]).T]
@@ -89,9 +94,7 @@ def learn(
     `alpha` replaces the market's own. `doubling` restarts the learners on horizons 2, 4, 8, …;
     `schedule` does that too, and takes each phase's α from Corollary 1.
     """
-    means = means_of(market)
-    if learner not in list(Learner):
-        raise InputError(f"unknown learner {excerpt(learner)}; expected zooming or ucb")
+    means, learner = means_of(market), check_learner(learner)
     if not 1 <= rounds <= MAX_ROUNDS:
         raise InputError(f"the number of rounds must be from 1 to {MAX_ROUNDS:,}")
     if runs * means.buyers > MAX_RESULTS:
@@ -110,12 +113,18 @@ def learn(
         phases = doubling_phases(rounds, means.sellers, None if schedule else share)
     times = _checkpoints(rounds)
     steps = runs * means.buyers * (rounds + (len(phases) << means.sellers))
-    job = partial(_run, means, Learner(learner), float(slope), phases, times, steps > _PLAIN_WORK)
+    job = partial(_run, means, learner, float(slope), phases, times, steps > _PLAIN_WORK)
     if runs == 1:  # Its progress is counted in rounds.
         results = [job(stream(seed), progress)]
     else:
         results = replicate(job, runs, seed, workers=workers, progress=progress)
-    return Learning(Learner(learner), phases, times, results)
+    return Learning(learner, phases, times, results)
+
+
+def check_learner(name: str) -> Learner:
+    if name not in list(Learner):
+        raise InputError(f"unknown learner {excerpt(name)}; expected zooming or ucb")
+    return Learner(name)
 
 
 def regret(learners: Learners, gaps: np.ndarray) -> np.ndarray:

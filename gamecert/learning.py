@@ -1,0 +1,32 @@
+"""Buyers who learn a data market: zooming, UCB, their regret, and seeded replicates."""
+
+from algorithms.market.closeness import Closeness, closeness, common_lipschitz
+from algorithms.market.means import Means, means_of
+from algorithms.market.online import Learning, equilibrium_regret, learn
+from algorithms.market.schedule import Phase, corollary_alpha
+from algorithms.replicates import Estimate, estimate, replicate
+from instances.formats.market_file import read_market
+from instances.market.generated import additive_market, contested_market
+from verify.report.learning_curves import plot_regret, regret_figure, write_curves
+
+__all__ = [
+    "Closeness",
+    "Estimate",
+    "Learning",
+    "Means",
+    "Phase",
+    "additive_market",
+    "closeness",
+    "common_lipschitz",
+    "contested_market",
+    "corollary_alpha",
+    "equilibrium_regret",
+    "estimate",
+    "learn",
+    "means_of",
+    "plot_regret",
+    "read_market",
+    "regret_figure",
+    "replicate",
+    "write_curves",
+]
