@@ -7,6 +7,7 @@ from typing import Any, NoReturn, final
 
 from verify.kernel.bimatrix import check_mixed
 from verify.kernel.market import check_market
+from verify.kernel.minimax import check_minimax
 from verify.kernel.normal_form import check_correlated, check_pure
 from verify.kernel.reading import Rejected, fields, items, require
 from verify.kernel.real import check_exists, check_forall
@@ -100,6 +101,7 @@ def _check_all(statement: Any, proof: Any) -> str:
 CHECKERS: dict[str, Checker] = {
     "all": _check_all,
     "market": check_market,
+    "minimax": check_minimax,
     "normal-form.pure": check_pure,
     "normal-form.mixed": check_mixed,
     "normal-form.correlated": check_correlated,
