@@ -36,7 +36,7 @@ def play_leader(valuations: Valuations) -> Array:
     # The tree has a leaf for each price that may ever lead. One not yet seen never does.
     prices = np.append(valuations.levels.position(Fraction(0)), np.flatnonzero(is_seller))
     leaf_of = np.cumsum(is_seller, dtype=np.int32)
-    values, _ = valuations.levels.fixed_point(len(valuations))
+    values = valuations.levels.fixed_point(len(valuations))[0]
     tree = np.zeros((2 << len(prices).bit_length(), 2), np.int64)
     follow = sized(_follow, len(valuations) * len(prices).bit_length())
     trades = follow(tree, prices, leaf_of, values, valuations.seller, valuations.buyer)

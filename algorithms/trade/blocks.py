@@ -18,7 +18,7 @@ from algorithms.errors import InputError
 from algorithms.formula import Scalar, jitable
 from algorithms.trade.draws import injection, weighted_index
 from algorithms.trade.estimator import probe_prices
-from algorithms.trade.levels import Array
+from algorithms.trade.levels import Array, Levels
 from algorithms.trade.protocol import one_bit
 from algorithms.trade.valuations import Valuations, sized
 from algorithms.trade.weights import grid_price, learning_rate, update_factor
@@ -109,7 +109,7 @@ def choose_prices(expert: Expert, estimates: Array, draws: Array) -> Array:
     totals = weights.sum(axis=1)
     if not ((weights >= 0).all() and (totals > 0).all() and (totals < np.inf).all()):
         raise InputError("the expert's weights must be finite, at least 0, and not all 0")
-    return np.array([weighted_index(*pair) for pair in zip(weights, draws, strict=True)])
+    return np.asarray(weighted_index(weights, draws))
 
 
 class BlockRun(NamedTuple):
@@ -142,39 +142,34 @@ def play_blocks(
     gains = valuations.exact_gains() if grid.dtype == object else valuations.gains
     positions = np.array([valuations.levels.position(price) for price in exact_grid], float)
 
-    plan = sized(plan_probes, rounds, grid)(rounds, grid, draws.probes)
-    made = plan[0] >= 0
-    times, to_seller, to_buyer = (part[made] for part in plan)
-    probed, rows = valuations.take(times), np.nonzero(made)
-    trades = sized(_trades, rounds)
-    bits = trades(
-        _place(probed, probed.seller, to_seller, grid[rows[1]], positions[rows[1]]),
-        _place(probed, probed.buyer, to_buyer, grid[rows[1]], positions[rows[1]]),
+    times, to_seller, to_buyer = sized(plan_probes, rounds, grid)(rounds, grid, draws.probes)
+    probed = valuations.take(times.ravel())
+    bits = sized(_trades, rounds)(
+        _place(valuations.levels, probed.seller, to_seller, grid, positions),
+        _place(valuations.levels, probed.buyer, to_buyer, grid, positions),
         probed.seller,
         probed.buyer,
-    )
-    estimates = np.zeros(made.shape, grid.dtype)
-    estimates[made] = bits
+    ).reshape(times.shape)
+    bits[times < 0] = 0
+    estimates = bits.astype(grid.dtype)
     choices = choose_prices(expert(prices, blocks), estimates, draws.choices)
-
-    # Charge every round at its block's price, then put the probes right.
-    _, stops = block_bounds(np.arange(blocks), blocks, rounds)
-    cuts = np.union1d(stops, marks)
-    posted = positions[choices]
-    charge = sized(_charge, rounds, gains)
-    earned = charge(
-        valuations.seller, valuations.buyer, gains, cuts, posted[np.searchsorted(stops, cuts)]
+    earned = sized(_earnings, rounds, gains)(
+        valuations.seller, valuations.buyer, gains, positions[choices], times, bits, marks
     )
-    charged = trades(posted[rows[0]], posted[rows[0]], probed.seller, probed.buyer)
-    np.add.at(earned, np.searchsorted(cuts, times, side="right"), (bits - charged) * gains[times])
-    return BlockRun(np.cumsum(earned)[np.searchsorted(cuts, marks)], choices, estimates)
+    return BlockRun(np.cumsum(earned), choices, estimates)
 
 
-def _place(rounds: Valuations, levels: Array, prices: Array, grid: Array, known: Array) -> Array:
-    """Prices on the scale of the levels: at, just below or just above the valuation they meet."""
+def _place(scale: Levels, levels: Array, prices: Array, grid: Array, positions: Array) -> Array:
+    """Probes' prices on the scale of the levels.
+
+    A grid price has its own position. Any other goes at, just below or just above the valuation
+    that it meets.
+    """
+    places = np.tile(positions, len(prices))
     off = np.flatnonzero(prices != grid)
-    known[off] = levels[off] + rounds.levels.sides(levels[off], prices[off]) / 2
-    return known
+    met = levels[off]
+    places[off] = met + scale.sides(met, prices.ravel()[off]) / 2
+    return places
 
 
 @jitable
@@ -186,19 +181,37 @@ def _trades(to_seller: Array, to_buyer: Array, seller: Array, buyer: Array) -> A
 
 
 @jitable
-def _charge(seller: Array, buyer: Array, gains: Array, cuts: Array, prices: Array) -> Array:
-    """The gain from trade between one cut and the next, at that stretch's price."""
-    totals = np.zeros(len(cuts), gains.dtype)
-    for index in range(len(cuts)):
-        part = slice(cuts[index - 1] if index else 0, cuts[index])
-        s, b, gain, price, total = (
-            seller[part],
-            buyer[part],
-            gains[part],
-            prices[index],
-            totals[index],
-        )
-        for t in range(len(gain)):
-            total += gain[t] * int(one_bit(price, price, s[t], b[t]))
-        totals[index] = total
-    return totals
+def _earnings(
+    seller: Array,
+    buyer: Array,
+    gains: Array,
+    posted: Array,
+    times: Array,
+    bits: Array,
+    marks: Array,
+) -> Array:
+    """The gain from trade between one mark and the next."""
+    earned, mark = np.zeros(len(marks), gains.dtype), 0
+    for block in range(len(posted)):
+        start, stop = block_bounds(block, len(posted), len(gains))
+        price, s, b = posted[block], seller[start:stop], buyer[start:stop]
+        trades = np.empty(stop - start, np.int8)
+        for t in range(stop - start):
+            trades[t] = one_bit(price, price, s[t], b[t])
+        for k in range(times.shape[1]):
+            if times[block, k] >= 0:
+                trades[times[block, k] - start] = bits[block, k]
+        done = start
+        while done < stop and mark < len(marks):
+            until = min(stop, marks[mark])
+            earned[mark] += _masked_sum(gains[done:until], trades[done - start :])
+            done, mark = until, mark + int(until == marks[mark])
+    return earned
+
+
+@jitable
+def _masked_sum(values: Array, mask: Array) -> Scalar:
+    total = 0
+    for t in range(len(values)):
+        total += values[t] * int(mask[t])
+    return total

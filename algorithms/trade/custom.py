@@ -48,8 +48,7 @@ class Valuation(float):
             return self._level - other._level
         gap = self - other
         if isinstance(other, numbers.Real) and abs(gap) <= self._levels.error:
-            number = other.exact if isinstance(other, Valuation) else rational(other)
-            return -self._levels.side(self._level, number)
+            return -self._levels.side(self._level, _exact(other))
         return gap
 
     def __lt__(self, other: Any) -> Any:
@@ -154,15 +153,23 @@ def _posted(posted: Any, levels: Levels) -> tuple[Scalar, Scalar]:
         return p, q
     if not isinstance(p, numbers.Real) or not isinstance(q, numbers.Real):
         raise InputError(f"post() must return a price or a pair of prices, not {excerpt(posted)}")
-    if isinstance(p, float) and isinstance(q, float) and Valuation not in (type(p), type(q)):
-        return float(p), float(q)
-    return _exactly(p, levels), _exactly(q, levels)
+    p, q = _plain(p, levels), _plain(q, levels)
+    # A Fraction would compare with a float's binary value.
+    if (type(p) is Fraction) != (type(q) is Fraction) and abs(p - q) <= levels.error:
+        return _exact(p), _exact(q)
+    return p, q
 
 
-def _exactly(price: Scalar, levels: Levels) -> Scalar:
+def _plain(price: Scalar, levels: Levels) -> Scalar:
     if isinstance(price, Valuation):  # One kept from an earlier run belongs to another sequence.
         return price if price._levels is levels else price.exact
+    if isinstance(price, float):
+        return float(price)
     return price if type(price) in (int, Fraction) else rational(price)
+
+
+def _exact(number: Scalar) -> Fraction:
+    return number.exact if isinstance(number, Valuation) else rational(number)
 
 
 @contextmanager

@@ -19,9 +19,13 @@ def uniform_index(count: int, draw: Scalar) -> int:
 
 
 def weighted_index(weights: Array, draws: Scalar) -> Scalar:
-    """An index for each draw, with probability in proportion to its weight."""
-    ends = weights.cumsum()
-    return ends[:-1].searchsorted(draws * ends[-1], side="right")
+    """An index for each draw, with probability in proportion to its weight.
+
+    The weights are one row for all draws, or a row for each.
+    """
+    ends = weights.cumsum(axis=-1)
+    targets = np.asarray(draws * ends[..., -1])
+    return (ends[..., :-1] <= targets[..., None]).sum(axis=-1, dtype=np.int32)
 
 
 @jitable

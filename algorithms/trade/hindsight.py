@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.formula import Scalar, formula
+from algorithms.formula import Scalar, formula, jitable
 from algorithms.trade.levels import DIGITS, Array, Enclosure
-from algorithms.trade.valuations import Valuations, from_pairs
+from algorithms.trade.valuations import Valuations, from_pairs, sized
 
 
 class Objective(StrEnum):
@@ -49,31 +49,33 @@ def best_price(valuations: Valuations | Sequence[tuple[Scalar, Scalar]]) -> Best
     """The best fixed price for the gain from trade, which is also the best for social welfare."""
     if not isinstance(valuations, Valuations):
         valuations = from_pairs(valuations)
-    useful = valuations.take(valuations.seller < valuations.buyer)
-    if len(useful) == 0:
+    if not (valuations.seller < valuations.buyer).any():
         return BestPrice(Fraction(0), Fraction(0))
-    values, error = useful.levels.fixed_point(len(useful))
+    values, scale, error = valuations.levels.fixed_point(len(valuations))
     steps = np.zeros(len(values) + 1, np.int64)
-    _add_rounds(steps, useful, values)
+    sized(_add_rounds, len(valuations))(steps, valuations.seller, valuations.buyer, values)
     totals = np.cumsum(steps, out=steps)
     if error == 0:
         level = int(totals.argmax())
-    else:
-        near = totals >= totals.max() - int(4 * error * len(useful))
-        level = _best_of(useful, np.unique(useful.seller[near[useful.seller]]))
+        return BestPrice(valuations.levels.exact(level), Fraction(int(totals[level]), scale))
+
+    # Rounded totals rule out all but a few prices, which are then compared exactly.
+    near = totals >= totals.max() - int(4 * error * len(valuations))
     del values, steps, totals
+    useful = valuations.take(np.flatnonzero(valuations.seller < valuations.buyer))
+    level = _best_of(useful, np.unique(useful.seller[near[useful.seller]]))
     price = useful.levels.total(np.array([level]), np.array([1]))
-    trades = (useful.seller <= level) & (level <= useful.buyer)
+    trades = np.flatnonzero((useful.seller <= level) & (level <= useful.buyer))
     return BestPrice(price.value, useful.total_gain(trades).value)
 
 
 def best_gft_curve(valuations: Valuations, marks: Array) -> Array:
     """The gain of the best price for the first m rounds, for each m in `marks`, in floats."""
     steps = np.zeros(len(valuations.levels) + 1)
-    curve = np.empty(len(marks))
+    curve, add_rounds = np.empty(len(marks)), sized(_add_rounds, len(valuations))
     for index, stop in enumerate(marks):
         part = valuations.take(slice(marks[index - 1] if index else 0, stop))
-        _add_rounds(steps, part.take(part.seller < part.buyer), valuations.levels.floats)
+        add_rounds(steps, part.seller, part.buyer, valuations.levels.floats)
         curve[index] = np.cumsum(steps).max()
     return curve
 
@@ -83,11 +85,13 @@ def sellers_total(valuations: Valuations) -> Enclosure:
     return valuations.levels.total(valuations.seller, np.ones(len(valuations), np.int8))
 
 
-def _add_rounds(steps: Array, rounds: Valuations, values: Array) -> None:
+@jitable
+def _add_rounds(steps: Array, seller: Array, buyer: Array, values: Array) -> None:
     """Record that each round's gain starts at its seller's level and ends after its buyer's."""
-    gains = values[rounds.buyer] - values[rounds.seller]
-    np.add.at(steps, rounds.seller, gains)
-    np.subtract.at(steps, rounds.buyer + 1, gains)
+    for t in range(len(seller)):
+        gain = max(values[buyer[t]] - values[seller[t]], 0)
+        steps[seller[t]] += gain
+        steps[buyer[t] + 1] -= gain
 
 
 def _best_of(valuations: Valuations, candidates: Array) -> int:

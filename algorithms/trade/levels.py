@@ -99,28 +99,29 @@ class Levels(ABC):
             return None
         return np.rint(self.floats * self.denominator).astype(np.int64), self.denominator
 
-    def fixed_point(self, terms: int) -> tuple[Array, float]:
-        """Integer multiples of the levels, of which `terms` add up without overflow.
+    def fixed_point(self, terms: int) -> tuple[Array, int, float]:
+        """The levels times a scale, as integers of which `terms` add up without overflow.
 
-        Also returns the largest error of each, which is 0 where they are exact.
+        Also returns the scale, and the largest error of an integer, which is 0 if they are exact.
         """
         scale = 2**61 // terms
         if exact := self.numerators(scale):
-            return exact[0], 0
-        return np.rint(self.floats * scale).astype(np.int64), 1 + self.error * scale
+            return *exact, 0
+        return np.rint(self.floats * scale).astype(np.int64), scale, 1 + self.error * scale
 
     def on_grid(self, steps: int) -> tuple[Array, Array]:
         """For each level, how many of the prices i/steps lie below it, and how many not above."""
         if exact := self.numerators(2**62 // steps):
-            floor, remainder = np.divmod(exact[0] * steps, exact[1])
-            return (floor + (remainder > 0)).astype(np.int32), (floor + 1).astype(np.int32)
+            multiples, denominator = exact
+            multiples *= steps
+            below = (multiples + (denominator - 1)) // denominator
+            return below.astype(np.int32), (multiples // denominator + 1).astype(np.int32)
         scaled = self.floats * steps
         nearest = np.rint(scaled).astype(np.int32)
         scaled -= nearest
         for level in np.flatnonzero(np.abs(scaled) <= self.error * steps):
-            below = self._last_price_at_most(int(level), steps)
-            nearest[level] = below
-            scaled[level] = -self.side(int(level), Fraction(below, steps))
+            nearest[level] = index = self._last_price_at_most(int(level), steps)
+            scaled[level] = -self.side(int(level), Fraction(index, steps))
         return nearest + (scaled > 0), nearest + (scaled >= 0)
 
     def _last_price_at_most(self, level: int, steps: int) -> int:

@@ -141,17 +141,22 @@ def sort_levels(numbers: Multiples) -> tuple[MultipleLevels, Array]:
     del values
     ordered = numbers.take(order)
     repeated = (ordered.counts[1:] == ordered.counts[:-1]) & (np.diff(ordered.kinds) == 0)
-    del ordered
     if (close & ~repeated).any():
-        _settle(numbers, order, close, repeated)
+        moved = _settle(numbers, order, close, repeated)
+        ordered.counts[moved], ordered.kinds[moved], *_ = numbers.take(order[moved])
     fresh = np.concatenate(([True], ~repeated))
     level_of = np.empty(len(order), np.int32)
     level_of[order] = np.cumsum(fresh, dtype=np.int32) - 1
-    return MultipleLevels(numbers.take(order[fresh])), level_of
+    del order
+    ordered = ordered if fresh.all() else ordered.take(fresh)
+    return MultipleLevels(ordered), level_of
 
 
-def _settle(numbers: Multiples, order: Array, close: Array, repeated: Array) -> None:
-    """Mend `order` and `repeated` in each run of numbers that floats cannot tell apart."""
+def _settle(numbers: Multiples, order: Array, close: Array, repeated: Array) -> Array:
+    """Mend `order` and `repeated` in each run of numbers that floats cannot tell apart.
+
+    Returns the places of those runs.
+    """
     run = np.concatenate(([0], np.cumsum(~close, dtype=np.int32)), dtype=np.int32)
     mixed = np.zeros(run[-1] + 1, bool)
     mixed[run[1:][close & ~repeated]] = True
@@ -165,3 +170,4 @@ def _settle(numbers: Multiples, order: Array, close: Array, repeated: Array) -> 
     by_value = np.argsort(ranks[spelling_of])
     order[places] = order[places][by_value]
     repeated[places[1:] - 1] = np.diff(ranks[spelling_of][by_value]) == 0
+    return places

@@ -1,5 +1,6 @@
 """A sequence of valuations, exact however long it is."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,6 +18,9 @@ from algorithms.trade.multiples import Multiples, as_multiples, sort_levels
 F = TypeVar("F", bound=Callable[..., Any])
 
 MAX_ROUNDS = 20_000_000
+
+_PLAIN_STEPS = 50_000
+_steps_taken: Counter[object] = Counter()
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +94,11 @@ def check_rounds(rounds: int) -> None:
 
 
 def sized(function: F, steps: int, *arrays: Array) -> F:
-    """`function` itself on fractions or for a few steps, and its compiled form for many."""
-    plain = steps < 20_000 or any(array.dtype == object for array in arrays)
-    return function if plain else compiled(function)
+    """`function` as it is, or compiled. Both give the same result.
+
+    It runs as it is on fractions, and until it has taken about as long as Numba takes to load.
+    """
+    if any(array.dtype == object for array in arrays):
+        return function
+    _steps_taken[function] += steps
+    return function if _steps_taken[function] < _PLAIN_STEPS else compiled(function)

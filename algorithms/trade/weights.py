@@ -8,7 +8,7 @@ leaf on either side of the prices lets every range be walked from just outside i
 
 import math
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 
@@ -127,23 +127,27 @@ def _play(
     return earned
 
 
-class _Cells(NamedTuple):
-    """Runs of grid prices that no round tells apart, and so share a leaf."""
+@jitable
+def _cells(
+    below: Array, not_above: Array, seller: Array, buyer: Array, steps: int
+) -> tuple[Array, Array, Array]:
+    """Runs of grid prices that no round tells apart share a leaf.
 
-    sizes: Array
-    starts: Array
-    stops: Array
-
-
-def _cells(valuations: Valuations, steps: int) -> _Cells:
-    below, not_above = valuations.levels.on_grid(steps)
-    is_cut = np.zeros(steps + 2, bool)
-    is_cut[below] = is_cut[not_above] = is_cut[0] = is_cut[-1] = True
-    cell = np.cumsum(is_cut, dtype=np.int32) - 1
-    starts, stops = cell[below][valuations.seller], cell[not_above][valuations.buyer]
-    return _Cells(
-        np.diff(np.flatnonzero(is_cut)).astype(np.int32), starts, np.maximum(starts, stops)
-    )
+    Returns the size of each run, and the range of runs that trade in each round.
+    """
+    is_cut = np.zeros(steps + 2, np.bool_)
+    is_cut[0] = is_cut[-1] = True
+    for level in range(len(below)):
+        is_cut[below[level]] = is_cut[not_above[level]] = True
+    cell, cuts, count = np.empty(steps + 2, np.int32), np.empty(steps + 2, np.int32), 0
+    for price in range(steps + 2):
+        cell[price], cuts[count] = count, price
+        count += int(is_cut[price])
+    starts, stops = np.empty_like(seller), np.empty_like(seller)
+    for t in range(len(seller)):
+        starts[t] = cell[below[seller[t]]]
+        stops[t] = max(starts[t], cell[not_above[buyer[t]]])
+    return cuts[1:count] - cuts[: count - 1], starts, stops
 
 
 def play_weights(
@@ -160,7 +164,10 @@ def play_weights(
     """
     rounds = len(valuations)
     rate = learning_rate(rounds, rounds) if rate is None else rate
-    sizes, starts, stops = _cells(valuations, steps or rounds)
+    steps = steps or rounds
+    sizes, starts, stops = sized(_cells, steps + rounds)(
+        *valuations.levels.on_grid(steps), valuations.seller, valuations.buyer, steps
+    )
     draws = np.empty(0) if draws is None else draws
     if isinstance(rate, Fraction):
         tree = new_tree(np.array([Fraction(int(size)) for size in sizes], object))
@@ -171,10 +178,8 @@ def play_weights(
     # before the next, and comes back when it has caught up.
     tree, earned = new_tree(sizes.astype(float)), np.empty(rounds)
     log_steps = np.zeros(len(sizes) + 1)
-    epoch = int(HEADROOM / max(math.log(update_factor(rate, 1)), HEADROOM / rounds)) + 1
     play = sized(_play, rounds * len(sizes).bit_length())
-    for first in range(0, rounds, epoch):
-        part = slice(first, first + epoch)
+    for part in _epochs(valuations.gains, float(rate)):
         gains = valuations.gains[part]
         earned[part] = play(tree, starts[part], stops[part], gains, float(rate), draws[part])
         if part.stop < rounds:
@@ -183,6 +188,13 @@ def play_weights(
             np.subtract.at(log_steps, stops[part], growth)
             _fill(tree, _relative_weights(log_steps[:-1]) * sizes)
     return earned
+
+
+def _epochs(gains: Array, rate: float) -> list[slice]:
+    """Stretches of rounds in which no weight can outgrow the headroom, as ln(1 + x) ≤ x."""
+    limits = np.arange(HEADROOM, rate * gains.sum(), HEADROOM)
+    cuts = np.unique(np.cumsum(gains).searchsorted(limits / rate)).tolist() if len(limits) else []
+    return [slice(*ends) for ends in pairwise([0, *cuts, len(gains)])]
 
 
 def _relative_weights(log_steps: Array) -> Array:

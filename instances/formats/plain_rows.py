@@ -31,12 +31,13 @@ def unit(code: int) -> Fraction:
 
 @jitable
 def scan(
-    data: Array,
+    data: bytes,
+    end: int,
     place: tuple[int, int, int],
     layout: tuple[int, int, int, int],
     table: tuple[Array, Array, Array, Array],
 ) -> tuple[int, int, int]:
-    """Read rows until one is not plain or the table is full. `data` ends in a line break.
+    """Read rows until one is not plain or the table is full. A line break precedes `end`.
 
     `place` is (offset, line, rows read), and the new one is returned. `layout` is (separator,
     width, first column, second column). `table` is (counts, codes, styles, lines), with two
@@ -45,7 +46,7 @@ def scan(
     at, line, row = place
     separator, width, first, second = layout
     counts, codes, styles, lines = table
-    while at < len(data) and row < len(lines):
+    while at < end and row < len(lines):
         cursor, column, found, blank = at, 0, 0, True
         while True:
             cursor = _skip_spaces(data, cursor)
@@ -71,7 +72,7 @@ def scan(
         if not _ends(data[cursor], _LF) or not (found == 2 or blank):
             return at, line, row
         lines[row] = line
-        crlf = data[cursor] == _CR and cursor + 1 < len(data) and data[cursor + 1] == _LF
+        crlf = data[cursor] == _CR and cursor + 1 < end and data[cursor + 1] == _LF
         at, line, row = cursor + 1 + crlf, line + 1, row + (not blank)
     return at, line, row
 
@@ -84,7 +85,7 @@ def mark_style(comma: bool, whole_digits: int, leading_zero: bool, decimals: int
 
 
 @jitable
-def _number(data: Array, start: int, ends_at: int) -> tuple[int, np.uint64, int, int]:
+def _number(data: bytes, start: int, ends_at: int) -> tuple[int, np.uint64, int, int]:
     """The offset after a number, its count, its code, and the style of its decimal mark."""
     negative = data[start] == _MINUS
     start += negative or data[start] == _PLUS
@@ -119,7 +120,7 @@ def _number(data: Array, start: int, ends_at: int) -> tuple[int, np.uint64, int,
 
 
 @jitable
-def _digits(data: Array, at: int, count: np.uint64) -> tuple[int, np.uint64, bool]:
+def _digits(data: bytes, at: int, count: np.uint64) -> tuple[int, np.uint64, bool]:
     """Append a run of digits to a count, and say whether it still fits."""
     fits, cursor = True, np.uint64(at)  # An unsigned index needs no test for wrapping around.
     while _ZERO <= data[cursor] <= _ZERO + 9:
@@ -130,7 +131,7 @@ def _digits(data: Array, at: int, count: np.uint64) -> tuple[int, np.uint64, boo
 
 
 @jitable
-def _skip_spaces(data: Array, at: int) -> int:
+def _skip_spaces(data: bytes, at: int) -> int:
     while data[at] == _SPACE:
         at += 1
     return at

@@ -28,6 +28,11 @@ HEADER_LINES = 200
 """The header must be among the first lines, and within the first mebibyte."""
 
 _LINE = re.compile(rb"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+_GROUPED = re.compile(
+    r"(?P<whole>[+−-]?[1-9]\d{0,2}(?P<group>[.,'’ \xa0\u202f])\d{3}(?:(?P=group)\d{3})*)"
+    r"(?P<decimals>(?!(?P=group))[.,]\d+)?"
+)
+_SUMMARY = re.compile(rb'[ "]*(?:(?:grand )?totals?|sum|average|mean)[ ":]*', re.IGNORECASE)
 
 
 class Place(NamedTuple):
@@ -71,7 +76,7 @@ class Sheet:
 
     def number(self, row: Row, column: int) -> Fraction:
         """The exact number in one of the wanted cells."""
-        text = row.cells[column]
+        text = ungrouped(row.cells[column])
         try:
             if text.count(",") + text.count(".") > 1:
                 rational(text)  # Refuse it as it was written.
@@ -99,6 +104,19 @@ def decimal_points(text: str) -> str:
     return re.sub(r",(?=\d)", ".", text) if "," in text else text
 
 
+def ungrouped(text: str) -> str:
+    """A number without its thousands separators, unless a lone one could be a decimal mark."""
+    match = _GROUPED.fullmatch(text)
+    if match is None:
+        return text
+    whole, group, decimals = match["whole"], match["group"], match["decimals"]
+    if group in ".," and not decimals:
+        if whole.count(group) == 1:
+            return text
+        decimals = ",0" if group == "." else ".0"  # This keeps what it shows about the marks.
+    return whole.replace(group, "") + (decimals or "")
+
+
 def open_sheet(path: Path, names: Sequence[str], limit: int) -> Sheet:
     """Read a file of at most `limit` bytes, and find the columns with these lower-case names."""
     content = read_text(path, limit).encode()
@@ -108,7 +126,7 @@ def open_sheet(path: Path, names: Sequence[str], limit: int) -> Sheet:
         for separator in SEPARATORS
         for header, after in _headers(b"".join(lines), separator)
     ]
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError(f"{path}: the file is empty")
     missing, after, separator, header = min(candidates, default=(len(names), Place(0, 1), "", []))
     if missing == len(names):
@@ -123,7 +141,18 @@ def open_sheet(path: Path, names: Sequence[str], limit: int) -> Sheet:
     columns = [header.index(name) for name in names]
     # Separators that merely trail the header must not hide a row that a decimal comma has split.
     width = max(index for index, name in enumerate(header) if name) + 1
-    return Sheet(path, content, separator, names, columns, width, after)
+    sheet = Sheet(path, content, separator, names, columns, width, after)
+    _refuse_summary(sheet)
+    return sheet
+
+
+def _refuse_summary(sheet: Sheet) -> None:
+    """A last row of totals could pass for data."""
+    separator, start = sheet.separator.encode(), max(sheet.body.offset, len(sheet.content) - 2**16)
+    tail = sheet.content[start:].rstrip(b" \r\n" + separator)
+    if tail and _SUMMARY.fullmatch(tail.splitlines()[-1].split(separator)[0]):
+        line = sum(1 for _ in _LINE.finditer(sheet.content, 0, start + len(tail)))
+        raise sheet.error(line, "this row looks like a summary of the others; remove it")
 
 
 def _headers(head: bytes, separator: str) -> Iterator[tuple[list[str], Place]]:

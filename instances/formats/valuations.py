@@ -13,7 +13,7 @@ from algorithms.trade.levels import Array
 from algorithms.trade.multiples import Multiples, count_and_unit
 from algorithms.trade.valuations import MAX_ROUNDS, Valuations, from_multiples
 from instances.formats.plain_rows import FIRST_FREE_CODE, mark_style, scan, unit
-from instances.formats.sheet import Place, Row, Sheet, open_sheet
+from instances.formats.sheet import Place, Row, Sheet, open_sheet, ungrouped
 
 MAX_BYTES = 2**30
 
@@ -68,12 +68,13 @@ class _Table:
             for row in sheet.rows():
                 self._add(row)
             return
-        data = np.frombuffer(content, np.uint8, max(map(content.rfind, b"\r\n")) + 1)
+        last_feed = content.rfind(b"\n")
+        end, read_on = max(last_feed, content.rfind(b"\r", last_feed + 1)) + 1, compiled(scan)
         layout = ord(sheet.separator), sheet.width, sheet.columns[0], sheet.columns[1]
         arrays = self.counts, self.codes, self.styles, self.lines
         place = sheet.body
         while True:
-            offset, line, self.rows = compiled(scan)(data, (*place, self.rows), layout, arrays)
+            offset, line, self.rows = read_on(content, end, (*place, self.rows), layout, arrays)
             if self.rows > MAX_ROUNDS:
                 raise InputError(f"{sheet.path}: more than the limit of {MAX_ROUNDS:,} rows")
             if (odd_row := next(sheet.rows(Place(offset, line)), None)) is None:
@@ -87,7 +88,7 @@ class _Table:
             self.counts[cell], its_unit = count_and_unit(self.sheet.number(row, column))
             self.codes[cell] = free.setdefault(its_unit, FIRST_FREE_CODE + len(free))
             self.styles[cell] = 0
-            if match := _MARKED.fullmatch(text):
+            if match := _MARKED.fullmatch(ungrouped(text)):
                 whole, mark, decimals, exponent = match.groups()
                 style = mark_style(mark == ",", len(whole), whole[:1] == "0", len(decimals))
                 self.styles[cell] = abs(style) if exponent else style
@@ -102,9 +103,8 @@ class _Table:
             unit(code) if code < FIRST_FREE_CODE else Fraction(*free[code - FIRST_FREE_CODE])
             for code in used.tolist()
         ]
-        return Multiples(
-            self.counts[: len(codes)], used.searchsorted(codes).astype(np.int32), units
-        )
+        kinds = used.searchsorted(codes).astype(np.min_scalar_type(len(units)))
+        return Multiples(self.counts[: len(codes)], kinds, units)
 
     def refuse_doubtful_marks(self) -> None:
         """1,234 and 1.234 may each mean 1234, unless the file shows that the mark is decimal."""

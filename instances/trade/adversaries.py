@@ -75,4 +75,4 @@ def _mixture(epsilon: Fraction, rounds: int, rng: Generator) -> Valuations:
 def _random(rounds: int, rng: Generator) -> Valuations:
     """Independent valuations, uniform on the numbers with nine decimals. Not from the paper."""
     counts = rng.integers(10**9, size=2 * rounds, dtype=np.uint64, endpoint=True)
-    return from_multiples(Multiples(counts, np.zeros(2 * rounds, np.int32), [Fraction(1, 10**9)]))
+    return from_multiples(Multiples(counts, np.zeros(2 * rounds, np.uint8), [Fraction(1, 10**9)]))

@@ -148,7 +148,7 @@ def _choose_offers(coins: Array, left: Array, right: Array) -> Array:
 
 def nested_valuations(delta: Fraction, turns: Array) -> Valuations:
     """Theorem 1's sequence, as repaired, from one uniform draw a round. It needs 0 < δ < 1."""
-    seller, buyer = sized(_walk_levels, len(turns) // 10, turns)(turns, 0)
+    seller, buyer = sized(_walk_levels, len(turns), turns)(turns, 0)
     return Valuations(NestedLevels([single_copy(delta)], [turns]), seller, buyer)
 
 
@@ -157,7 +157,7 @@ def twin_valuations(
 ) -> Valuations:
     """Theorem 3's sequence, as repaired, from three uniform draws a round. It needs 0 < δ < 1/4."""
     levels = NestedLevels([left_copy(delta), right_copy(delta)], [left_turns, right_turns])
-    offers = sized(_walk_levels, len(coins) // 3, left_turns, right_turns)
+    offers = sized(_walk_levels, len(coins), left_turns, right_turns)
     left, right = offers(left_turns, 0), offers(right_turns, levels.size)
-    seller, buyer = sized(_choose_offers, len(coins) // 3, coins)(coins, left, right)
+    seller, buyer = sized(_choose_offers, len(coins), coins)(coins, left, right)
     return Valuations(levels, seller, buyer)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,24 +36,27 @@ def plot_regret(experiment: Experiment, path: Path | str | None = None) -> "Figu
     if len(marks) == 1 < experiment.rounds:
         raise InputError("this experiment has no curve to plot; run it with curve=True")
     with new_figure(1, 2, size=(9.6, 4.4)) as (figure, (linear, logarithmic)):
+        logarithmic.set(xscale="log", title="Logarithmic axes, linear within ±1")
+        logarithmic.set_yscale("symlog", linthresh=1)
         for axes in (linear, logarithmic):
             for index, result in enumerate(experiment.results):
                 _draw(axes, result, index, labelled=axes is linear)
             axes.set(xlabel="round t")
             axes.grid(visible=True)
         for index, (bound, names) in enumerate(experiment.bounds().items()):
+            some = f" ({', '.join(names)})" if len(names) < len(experiment.results) else ""
             logarithmic.plot(
                 marks[1:],
                 bound.at(marks[1:]),
-                label=f"{bound.label} ({', '.join(names)})",
+                label=textwrap.fill(bound.label + some, 55),
                 color=INK,
                 linewidth=1,
                 linestyle=_BOUND_DASHES[index % len(_BOUND_DASHES)],
             )
         against = f" against {experiment.adversary.name}" if experiment.adversary else ""
         linear.set(ylabel=regret_label(experiment), title=f"{experiment.rounds:,} rounds{against}")
-        logarithmic.set(xscale="log", title="Logarithmic axes, linear within ±1")
-        logarithmic.set_yscale("symlog", linthresh=1)
+        linear.locator_params(axis="x", nbins=4, integer=True)
+        linear.xaxis.set_major_formatter("{x:,.0f}")
         below = {"loc": "upper left", "bbox_to_anchor": (0, -0.16), "fontsize": "small"}
         legend(linear, **below)
         if experiment.bounds():
