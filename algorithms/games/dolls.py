@@ -51,7 +51,7 @@ class Dolls:
     @property
     def bounds(self) -> Array:
         """`[k]` is the optimum of the tables among the players `order[k:]`."""
-        return self._values[_BEST]
+        return self._values[_BEST, :]
 
     def candidates(self, watch: Watch) -> Iterator[Array]:
         """Batches of profiles that include all those described above."""

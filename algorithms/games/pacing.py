@@ -39,7 +39,7 @@ def runner(function: Callable[..., Any], table: Array, work: int) -> Callable[..
 
 
 class Run:
-    """The buffers of one search: the profiles that it finds and, if wanted, a trace of its steps."""
+    """The buffers of one search: the profiles that it finds and, if wanted, its steps."""
 
     def __init__(self, players: int, actions: int, batch: int, record: bool) -> None:
         self.cursor = np.zeros(3, np.int64)

@@ -42,7 +42,11 @@ class Polymatrix:
 
     def payoffs(self, profiles: Array) -> Array:
         """`[p, i]` is what player i gets in profile p."""
-        return np.take_along_axis(self.replies(profiles), profiles[:, :, None], axis=2)[:, :, 0]
+        players = np.arange(self.players)
+        total: Array = self.own[players, profiles]
+        for rival in players:
+            total += self.pair[rival, profiles[:, rival, None], players, profiles]
+        return total
 
     def advantages(self, profiles: Array) -> Array:
         """`[p, i, a]` is what player i loses by leaving profile p for action a."""

@@ -35,16 +35,20 @@ class Census:
 
 
 def census(
-    game: Polymatrix, objective: Polymatrix, keep: int, watch: Watch, record: bool = False
+    game: Polymatrix,
+    objective: Callable[[Array], Array],
+    keep: int,
+    watch: Watch,
+    record: bool = False,
 ) -> tuple[Census, list[int]]:
     """The equilibria, of which `keep` are listed, and with `record` the trace of the search."""
 
     def collect(batches: Iterator[Array]) -> Census:
         count, kept = 0, np.empty((0, game.players), np.int64)
-        values = np.empty(0, objective.own.dtype)
+        values = np.empty(0, np.int64)
         for batch in batches:
             count += len(batch)
-            kept, values = np.vstack((kept, batch)), np.append(values, objective.objective(batch))
+            kept, values = np.vstack((kept, batch)), np.append(values, objective(batch))
             if len(kept) > 2 * keep + 2:
                 order = np.lexsort(kept.T[::-1])
                 extremes = [values[order].argmax(), values[order].argmin()]
@@ -82,7 +86,7 @@ def stable_profiles(
                 if tolerance is not None:
                     leads = leads + tolerance[np.arange(players), profiles]
                 stable = (leads >= 0).all(axis=(1, 2))
-                scaled.wasted(len(stable) - int(stable.sum()))
+                scaled.wasted(len(profiles) - int(stable.sum()))
                 profiles = profiles[stable]
             yield profiles
 

@@ -11,12 +11,16 @@ NOTHING = "none"
 
 
 def buyer_names(market: Market) -> Sequence[str]:
-    return market.buyer_names or [f"buyer{buyer + 1}" for buyer in market.buyers]
+    return market.buyer_names or numbered("buyer", len(market.buyers))
 
 
 def seller_names(market: Market) -> Sequence[str]:
     sellers = (len(market.orders) - 1).bit_length()
-    return market.seller_names or [f"seller{seller + 1}" for seller in range(sellers)]
+    return market.seller_names or numbered("seller", sellers)
+
+
+def numbered(word: str, count: int) -> list[str]:
+    return [f"{word}{number}" for number in range(1, count + 1)]
 
 
 def order_name(sellers: Sequence[str], order: int) -> str:

@@ -10,43 +10,12 @@ from algorithms.games.optimum import Bounding, maximin, maximise
 from algorithms.games.polymatrix import Polymatrix
 from algorithms.games.product import join, join_censuses
 from algorithms.games.pure import Census, Valued, census
+from algorithms.games.solution import Outcome, Solution
 from algorithms.games.watch import Watch
-from algorithms.market.model import Market, Profile
+from algorithms.market.model import Market
 from algorithms.market.tables import Tables, Weights
 
 DEFAULT_LIMIT = 10_000
-
-
-@dataclass(frozen=True)
-class Outcome:
-    profile: Profile
-    welfare: Fraction
-
-
-@dataclass(frozen=True)
-class Equilibria:
-    """`equilibria` holds the lexicographically first of the `count` pure equilibria.
-
-    `best` and `worst` are taken over all of them. Among equals, the first profile is chosen.
-    """
-
-    equilibria: tuple[Outcome, ...]
-    count: int
-    optimum: Outcome
-    best: Outcome | None
-    worst: Outcome | None
-
-    @property
-    def truncated(self) -> bool:
-        return len(self.equilibria) < self.count
-
-    @property
-    def best_wrae(self) -> Fraction | None:
-        return None if self.best is None else self.optimum.welfare - self.best.welfare
-
-    @property
-    def worst_wrae(self) -> Fraction | None:
-        return None if self.worst is None else self.optimum.welfare - self.worst.welfare
 
 
 @dataclass(frozen=True)
@@ -59,10 +28,15 @@ class Trace:
 
 
 @dataclass(frozen=True)
-class Solution(Equilibria):
-    """`dominant[i]` holds buyer i's orders that are best whatever the others buy."""
+class MarketSolution(Solution):
+    """`dominant[i]` holds buyer i's orders that are best whatever the others buy.
+
+    Where there is no pure equilibrium, `restless` is a group of buyers who have none among
+    themselves, whatever the others buy.
+    """
 
     dominant: tuple[tuple[int, ...], ...]
+    restless: tuple[int, ...]
     traces: Mapping[tuple[int, ...], Trace] = field(repr=False, compare=False)
 
 
@@ -84,22 +58,25 @@ class Welfare:
                 order = _best_orders(objective)[0]
                 part = (order,), objective[order]
             parts.append(part)
-        self.optimum = self.outcome(join(tables.groups, parts))
+        self.optimum = join(tables.groups, parts)
 
-    def outcome(self, found: Valued) -> Outcome:
-        return Outcome(found[0], Fraction(found[1], self.scale))
 
-    def equilibria(self, found: Census) -> Equilibria:
-        best, worst = (end and self.outcome(end) for end in (found.best, found.worst))
-        listed = tuple(map(self.outcome, found.first))
-        return Equilibria(listed, found.count, self.optimum, best, worst)
+def solution_of(found: Census, optimum: Valued, scale: int) -> Solution:
+    """The answer in users' units, from searches on numbers times `scale`."""
+
+    def outcome(entry: Valued) -> Outcome:
+        return Outcome(entry[0], Fraction(entry[1], scale))
+
+    best, worst = (end and outcome(end) for end in (found.best, found.worst))
+    return Solution(tuple(map(outcome, found.first)), found.count, outcome(optimum), best, worst)
 
 
 def solve(
     market: Market, limit: int = DEFAULT_LIMIT, *, watch: Watch | None = None, record: bool = False
-) -> Solution:
+) -> MarketSolution:
     """Solve a market exactly, listing at most `limit` equilibria. A tie is not a deviation.
 
+    Among profiles of equal welfare, the optimum and the extremes are the first.
     `record` keeps the traces from which a certificate is written.
     """
     check_limit(limit)
@@ -112,32 +89,42 @@ def solve(
     for group, (game, objective) in enumerate(zip(games, welfare.objectives, strict=True)):
         buyers = tables.groups[group]
         if isinstance(game, Polymatrix) and isinstance(objective, Polymatrix):
-            found, steps = census(game, objective, max(limit, 1), watch, record)
+            found, steps = census(game, objective.objective, max(limit, 1), watch, record)
             dominant.update(zip(buyers, game.dominant_actions(), strict=True))
             if record:
                 traces[tuple(buyers)] = Trace(steps, welfare.boundings[group], welfare.scale)
-        elif isinstance(game, list) and isinstance(objective, list):
+        else:
+            assert isinstance(game, list) and isinstance(objective, list)
             watch.check()
             best = dominant[buyers[0]] = _best_orders(game)
             found = Census.of([((order,), objective[order]) for order in best], max(limit, 1))
         censuses.append(found)
-    whole = welfare.equilibria(join_censuses(tables.groups, censuses, limit))
-    return Solution(
-        **vars(whole), dominant=tuple(dominant[buyer] for buyer in market.buyers), traces=traces
+    whole = join_censuses(tables.groups, censuses, limit)
+    empty = (group for group, part in zip(tables.groups, censuses, strict=True) if not part.count)
+    return MarketSolution(
+        **vars(solution_of(whole, welfare.optimum, welfare.scale)),
+        dominant=tuple(dominant[buyer] for buyer in market.buyers),
+        restless=tuple(next(empty, ())),
+        traces=traces,
     )
 
 
-def egalitarian_optimum(market: Market, *, watch: Watch | None = None) -> Outcome:
-    """A profile at which the least utility, here its `welfare`, is greatest.
+def solve_egalitarian(
+    market: Market, limit: int = DEFAULT_LIMIT, *, watch: Watch | None = None
+) -> Solution:
+    """The same answer where welfare is the least utility of any buyer.
 
-    Unlike the sum of the utilities, this depends on α and does not separate by buyer.
+    Unlike the sum, this depends on α and does not separate: all the buyers are one group, and
+    every equilibrium is visited.
     """
+    check_limit(limit)
     watch = watch or Watch()
     tables = Tables(market)
     weights = Weights.of_utility(tables.alpha)
     game = tables.whole_game(weights)
-    profile, least = maximin(game, Welfare(tables, watch).optimum.profile, watch)
-    return Outcome(profile, Fraction(least, tables.scale * weights.scale))
+    found, _ = census(game, lambda profiles: game.payoffs(profiles).min(axis=1), limit, watch)
+    start = found.best or Welfare(tables, watch).optimum
+    return solution_of(found, maximin(game, start[0], watch), tables.scale * weights.scale)
 
 
 def check_limit(limit: int) -> None:

@@ -19,9 +19,10 @@ from algorithms.formula import Scalar
 from algorithms.games.polymatrix import Array, Polymatrix
 from algorithms.games.product import MAX_ENTRIES, join_censuses
 from algorithms.games.pure import Census, Valued, stable_profiles, valued
+from algorithms.games.solution import Solution
 from algorithms.games.watch import Watch
 from algorithms.market.model import Market
-from algorithms.market.solve import DEFAULT_LIMIT, Equilibria, Welfare, check_limit
+from algorithms.market.solve import DEFAULT_LIMIT, Welfare, check_limit, solution_of
 from algorithms.market.tables import Tables, Weights
 
 MAX_PROFILES = 200_000
@@ -35,7 +36,7 @@ Span: TypeAlias = tuple[Valued, Fraction, Fraction]
 
 
 @dataclass(frozen=True)
-class Piece(Equilibria):
+class Piece(Solution):
     """A maximal interval with one set of equilibria. `closed` says which ends belong to it."""
 
     start: Fraction
@@ -69,6 +70,7 @@ def sweep(
     spans = []
     for at_zero, at_one, objective in zip(*ends, welfare.objectives, strict=True):
         if isinstance(objective, Polymatrix):
+            assert isinstance(at_zero, Polymatrix) and isinstance(at_one, Polymatrix)
             spans.append(_group_spans(at_zero, at_one, objective, watch))
         else:
             watch.check()
@@ -82,7 +84,8 @@ def sweep(
         if censuses is None or (was_empty and not all(part.count for part in censuses)):
             pieces[-1] = replace(pieces[-1], end=end, closed=(pieces[-1].closed[0], point))
             continue
-        found = welfare.equilibria(join_censuses(tables.groups, censuses, limit))
+        whole = join_censuses(tables.groups, censuses, limit)
+        found = solution_of(whole, welfare.optimum, welfare.scale)
         pieces.append(Piece(**vars(found), start=start, end=end, closed=(point, point)))
         entries += (len(found.equilibria) + 2) * tables.buyers
         if entries > 2 * MAX_ENTRIES:

@@ -120,11 +120,15 @@ class Tables:
 
     def whole_game(self, weights: Weights) -> Polymatrix:
         """One game of all the buyers, in which a payoff is all of the buyer's utility."""
-        stacks = [
+        return self._game(weights.gain * self._widened(self.gains, weights), self.stacks, weights)
+
+    @property
+    def stacks(self) -> list[tuple[Array, Array]]:
+        """The ends and the losses of each kind, by the orders of `from` and (or once for) `to`."""
+        return [
             (self.independent_ends, self.independent[:, :, None]),
             (self.joint_ends, self.joint),
         ]
-        return self._game(weights.gain * self._widened(self.gains, weights), stacks, weights)
 
     def _game(self, own: Array, stacks: list[tuple[Array, Array]], weights: Weights) -> Polymatrix:
         if own.size > MAX_ROWS:

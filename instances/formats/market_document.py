@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
+from numbers import Integral
 from typing import Any, TypeVar
 
 from algorithms.errors import InputError
 from algorithms.exact import MAX_DIGITS, excerpt, rational
 from algorithms.market.model import Independent, Joint, Market
-from algorithms.market.names import NOTHING, look_up, order_index, order_name, positions
+from algorithms.market.names import NOTHING, look_up, numbered, order_index, order_name, positions
 
 MAX_SELLERS = 20
 MAX_BUYERS = 100_000
@@ -47,6 +48,54 @@ def parse_market(document: object) -> Market:
                 )
             externality[pair] = table
     return Market(gains, externality, alpha, buyers, sellers)
+
+
+def make_market(
+    gains: Any,
+    externality: Mapping[tuple[int | str, int | str], Any] | None = None,
+    alpha: object = 0,
+    *,
+    buyers: Sequence[str] | None = None,
+    sellers: Sequence[str] | None = None,
+) -> Market:
+    """A market from lists, NumPy arrays or tables by name, of numbers, fractions or strings.
+
+    `gains` has a row for each buyer. `externality[source, target]` is a loss for each order of the
+    source or, with a row for each of those, for each order of the target too.
+    """
+    with _at("gain"):
+        by_name = isinstance(gains, Mapping)
+        rows = list(gains.values()) if by_name else _list(gains, "a row for each buyer")
+        if buyers is None:
+            buyers = list(gains) if by_name else numbered("buyer", len(rows))
+        if not by_name and len(rows) != len(buyers):
+            raise InputError(f"expected {len(buyers)} rows, one for each buyer, found {len(rows)}")
+        if sellers is None and rows:
+            count = len(_list(rows[0], "a list by order, since no sellers are named"))
+            sellers = numbered("seller", max(count - 1, 1).bit_length())
+    if not isinstance(externality, Mapping | None):
+        raise InputError("externality: expected a dictionary by (source, target)")
+    names, entries = dict(enumerate(buyers)), []
+    for pair, table in (externality or {}).items():
+        with _at(f"externality {excerpt(pair)}"):
+            if not (isinstance(pair, tuple) and len(pair) == 2):
+                raise InputError("expected a pair of buyers")
+            cells = list(table.values()) if isinstance(table, Mapping) else _list(table, "a list")
+        joint = any(
+            isinstance(c, Mapping | list | tuple) or getattr(c, "ndim", 0) for c in cells[:1]
+        )
+        source, target = (names.get(end, end) if isinstance(end, Integral) else end for end in pair)
+        entries.append({"from": source, "to": target, "joint" if joint else "loss": table})
+    table = gains if by_name else dict(zip(buyers, rows, strict=True))
+    return parse_market(
+        {
+            "sellers": [] if sellers is None else sellers,
+            "buyers": buyers,
+            "alpha": alpha,
+            "gain": table,
+            "externality": entries,
+        }
+    )
 
 
 class _Orders:
@@ -170,6 +219,8 @@ def _list(value: Any, expected: str) -> Sequence[Any]:
 
 
 def _number(value: object) -> Fraction:
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return value
     return _literal(value) if isinstance(value, str | int) else rational(value)
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from algorithms.errors import InputError, LimitReached
 from algorithms.games.watch import Watch
 from algorithms.market.model import Independent, Joint, Market, deviate, utility, welfare
-from algorithms.market.solve import egalitarian_optimum, solve
+from algorithms.market.solve import solve, solve_egalitarian
 from tests.markets import oracle
 from verify.search.market_certificate import certify
 
@@ -45,8 +45,11 @@ def test_interleaved_groups_are_listed_in_order(market, limit):
 @given(oracle.markets(shapes=oracle.SHAPES[:-2]))
 def test_egalitarian_optimum_matches_brute_force(engine, market):
     least = {p: min(utility(market, i, p) for i in market.buyers) for p in market.profiles()}
-    found = egalitarian_optimum(market)
-    assert found.welfare == least[found.profile] == max(least.values())
+    found = solve_egalitarian(market, limit=1)
+    assert found.optimum.welfare == least[found.optimum.profile] == max(least.values())
+    regrets = [max(least.values()) - least[profile] for profile, _ in oracle.equilibria(market)]
+    assert found.best_wrae == min(regrets, default=None)
+    assert found.worst_wrae == max(regrets, default=None)
 
 
 @given(oracle.markets(shapes=oracle.SHAPES[:6]))

@@ -25,8 +25,8 @@ class _Market:
     """All numbers are multiplied by a positive scale, since integers are faster than fractions.
 
     `own[i][a]` is the part of i's utility that its order a decides alone, and `value[i][a]` the
-    same for welfare. `pay[i][j][a][c]` and `shared[i][j][a][c]` are what i's order a and j's order c
-    add to i's utility and to welfare, if the two are linked.
+    same for welfare. `pay[i][j][a][c]` and `shared[i][j][a][c]` are what i's order a and j's
+    order c add to i's utility and to welfare, if the two are linked.
     """
 
     def __init__(self, market: Any) -> None:

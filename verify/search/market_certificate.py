@@ -3,27 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import log2
 from typing import Any
 
-from algorithms.errors import LimitReached
 from algorithms.exact import rational
+from algorithms.formula import Scalar
 from algorithms.games.dolls import CLOSE
 from algorithms.games.narrowing import LEAF
 from algorithms.games.watch import Watch
 from algorithms.market.model import Independent, Market
-from algorithms.market.solve import DEFAULT_LIMIT, Outcome, Solution, Trace, solve
+from algorithms.market.solve import DEFAULT_LIMIT, MarketSolution, Trace, solve
 from verify.kernel.certificate import FORMAT, Theorem, check
-from verify.kernel.reading import MAX_DIGITS
-
-_MAX_BITS = int((MAX_DIGITS - 4) * log2(10))
+from verify.search.exact_text import exact_text, outcome_json, wrae_json
 
 
 @dataclass(frozen=True)
 class Certified:
     """A solution, its certificate, and the kernel's word for it."""
 
-    solution: Solution
+    solution: MarketSolution
     certificate: dict[str, Any]
     theorem: Theorem
 
@@ -35,18 +32,15 @@ def certify(market: Market, limit: int = DEFAULT_LIMIT, *, watch: Watch | None =
     return Certified(solution, certificate, check(certificate))
 
 
-def market_certificate(market: Market, solution: Solution) -> dict[str, Any]:
+def market_certificate(market: Market, solution: MarketSolution) -> dict[str, Any]:
     """The certificate of `solve(market, record=True)`, not yet checked."""
-    regrets = solution.best_wrae, solution.worst_wrae
     statement = {
         "kind": "market",
         "market": _market(market),
-        "equilibrium_count": _texts([solution.count])[0],
-        "pure_equilibria": list(map(_outcome, solution.equilibria)),
-        "optimum": _outcome(solution.optimum),
-        "wrae": dict(zip(("best", "worst"), _texts(regrets), strict=True))
-        if solution.count
-        else None,
+        "equilibrium_count": exact_text(solution.count),
+        "pure_equilibria": list(map(outcome_json, solution.equilibria)),
+        "optimum": outcome_json(solution.optimum),
+        "wrae": wrae_json(solution),
     }
     proof = [
         {"equilibria": _steps(group, len(market.orders), trace), "optimum": _bounding(group, trace)}
@@ -57,7 +51,7 @@ def market_certificate(market: Market, solution: Solution) -> dict[str, Any]:
 
 def _market(market: Market) -> dict[str, Any]:
     return {
-        "alpha": _texts([market.alpha])[0],
+        "alpha": exact_text(rational(market.alpha)),
         "gains": list(map(_texts, market.gains)),
         "externality": [
             {"from": int(source), "to": int(target)}
@@ -69,10 +63,6 @@ def _market(market: Market) -> dict[str, Any]:
             for (source, target), table in market.externality.items()
         ],
     }
-
-
-def _outcome(outcome: Outcome) -> dict[str, Any]:
-    return {"profile": list(outcome.profile), "welfare": _texts([outcome.welfare])[0]}
 
 
 def _steps(group: tuple[int, ...], orders: int, trace: Trace) -> list[list[int]]:
@@ -97,7 +87,7 @@ def _bounding(group: tuple[int, ...], trace: Trace) -> dict[str, Any]:
         depth += -1 if code == CLOSE else 1
     return {
         "order": [group[player] for player in search.order],
-        "scale": _texts([trace.scale * trace.bounding.scale])[0],
+        "scale": exact_text(trace.scale * trace.bounding.scale),
         "shares": [
             list(map(_texts, search.shares[player, search.linked[player]][:-1].tolist()))
             for player in search.order
@@ -107,14 +97,5 @@ def _bounding(group: tuple[int, ...], trace: Trace) -> dict[str, Any]:
     }
 
 
-def _texts(values: Iterable[object]) -> list[str]:
-    numbers = [value if type(value) in (int, Fraction) else rational(value) for value in values]
-    return list(map(_text, numbers))
-
-
-def _text(number: Any) -> str:
-    if number.numerator.bit_length() + number.denominator.bit_length() > _MAX_BITS:
-        raise LimitReached(
-            f"a number would pass a certificate's limit of {MAX_DIGITS:,} characters"
-        )
-    return str(number)
+def _texts(values: Iterable[Scalar]) -> list[str]:
+    return [exact_text(x if type(x) in (int, Fraction) else rational(x)) for x in values]

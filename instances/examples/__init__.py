@@ -1,0 +1,1 @@
+"""Small commented markets, to run and to edit."""

@@ -1,0 +1,89 @@
+"""The best and worst WRaE of a market as α runs from 0 to 1, against the paper's bounds."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import nan
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from algorithms.errors import LimitReached
+from algorithms.market.guarantees import independent_bound, scope, symmetric_bound
+from algorithms.market.model import Market
+from algorithms.market.sweep import PhaseDiagram, Piece
+from verify.report.plotting import INK, PALETTE, new_figure, save
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_MARKED_PIECES = 40
+
+
+def plot_phases(market: Market, diagram: PhaseDiagram, path: Path | str) -> None:
+    """Write the figure as PNG, SVG or PDF, by the suffix."""
+    save(phase_figure(market, diagram), path)
+
+
+def phase_figure(market: Market, diagram: PhaseDiagram) -> "Figure":
+    """A filled dot is an end that belongs to its piece, and a hollow one an end that does not."""
+    if any(piece.worst_wrae and piece.worst_wrae > 10**300 for piece in diagram.pieces):
+        raise LimitReached("a WRaE above 1e300 cannot be drawn")
+    with new_figure(size=(7.0, 4.2)) as (figure, (axes,)):
+        worst = [(piece, piece.worst_wrae) for piece in diagram.pieces]
+        best = [(piece, piece.best_wrae) for piece in diagram.pieces]
+        _steps(axes, worst, "worst WRaE", PALETTE[1], 4.0)
+        _steps(axes, best, "best WRaE", PALETTE[0], 1.6)
+        _bounds(axes, market)
+        empty = [piece for piece in diagram.pieces if not piece.count]
+        for number, piece in enumerate(empty):
+            label = "no pure equilibrium" if number == 0 else None
+            ends = float(piece.start), float(piece.end)
+            axes.axvspan(*ends, color=INK, alpha=0.1, linewidth=0, label=label)
+        top = axes.get_ylim()[1]
+        axes.set(xlim=(-0.02, 1.02), ylim=(-0.04 * top, top))
+        axes.set(xlabel="α, the share of net externality that a buyer pays")
+        axes.set(ylabel="welfare regret at equilibrium")
+        axes.grid(axis="y")
+        figure.legend(loc="outside upper center", ncols=3)
+    return figure
+
+
+def _steps(
+    axes: "Axes", levels: list[tuple[Piece, Fraction | None]], label: str, colour: str, width: float
+) -> None:
+    drawn = [(piece, float(level)) for piece, level in levels if level is not None]
+    xs = [x for piece, _ in drawn for x in (float(piece.start), float(piece.end), nan)]
+    ys = [y for _, level in drawn for y in (level, level, nan)]
+    axes.plot(xs, ys, color=colour, linewidth=width, label=label, solid_capstyle="butt")
+    # A point that is closed in one piece is not hollow because its neighbour ends there too.
+    dots: dict[tuple[Fraction, float], bool] = {}
+    for piece, level in drawn:
+        if len(levels) <= _MARKED_PIECES or piece.start == piece.end:
+            for end, closed in zip((piece.start, piece.end), piece.closed, strict=True):
+                dots[end, level] = closed or dots.get((end, level), False)
+    size = 3 + 1.4 * width if len(levels) <= _MARKED_PIECES else width
+    for filled in (False, True):
+        places = [place for place, closed in dots.items() if closed == filled]
+        axes.plot(
+            [float(end) for end, _ in places],
+            [level for _, level in places],
+            "o",
+            color=colour,
+            markersize=size,
+            markerfacecolor=colour if filled else "white",
+        )
+
+
+def _bounds(axes: "Axes", market: Market) -> None:
+    standing = scope(replace(market, alpha=0))
+    if standing.violations:
+        return
+    if standing.independent:
+        ends = [independent_bound(standing.buyers, alpha) for alpha in (0, 1)]
+        axes.plot([0, 1], ends, "--", color=INK, linewidth=1, label="Theorem 2: worst ≤ n(1 − α)")
+        return
+    half = float(symmetric_bound(standing.buyers))
+    if standing.symmetric:
+        axes.plot([0, 1], [half, half], "--", color=INK, linewidth=1, label="Theorem 8: best ≤ n/2")
+    else:
+        axes.plot([0.5], [half], "v", color=INK, label="Theorem 8: best ≤ n/2 at α = 1/2")
