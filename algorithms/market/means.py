@@ -12,6 +12,8 @@ from algorithms.formula import Scalar
 from algorithms.market.model import Independent, Market, effective_utility
 from algorithms.market.names import buyer_names
 
+MAX_BUYERS = 10_000
+MAX_SELLERS = 20
 MAX_ENTRIES = 2**22
 """The most buyers × orders."""
 
@@ -89,10 +91,10 @@ def means_of(market: Market | Means) -> Means:
 def check_size(buyers: int, sellers: int) -> None:
     if buyers < 1 or sellers < 1:
         raise InputError("a market needs at least one buyer and one seller")
-    if sellers > 20 or buyers << sellers > MAX_ENTRIES:
+    if sellers > MAX_SELLERS or buyers > MAX_BUYERS or buyers << sellers > MAX_ENTRIES:
         raise InputError(
             f"{buyers:,} buyers and {sellers:,} sellers are too many to learn: the limits are "
-            f"20 sellers, and {MAX_ENTRIES:,} for buyers × 2^sellers"
+            f"{MAX_BUYERS:,}, {MAX_SELLERS}, and {MAX_ENTRIES:,} for buyers × 2^sellers"
         )
 
 

@@ -1,12 +1,13 @@
 """What `learn` prints, for people and for programs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from algorithms.market.closeness import Closeness, closeness, common_lipschitz
+from algorithms.market.guarantees import Violation, scope
 from algorithms.market.means import Means
 from algorithms.market.model import Market
 from algorithms.market.names import buyer_names, order_name, seller_names
@@ -36,6 +37,10 @@ class Summary:
         """Closeness at each α that was played."""
         alphas = dict.fromkeys(phase.alpha for phase in self.phases)
         return {alpha: closeness(self.means, self.lipschitz, alpha) for alpha in alphas}
+
+    @property
+    def violations(self) -> Sequence[Violation]:
+        return scope(replace(self.market, alpha=self.phases[-1].alpha)).violations
 
     @property
     def dominant(self) -> list[int]:
@@ -71,7 +76,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "dominant_orders": summary.dominant,
         "equilibrium_regret": equilibrium_regret(summary.means, summary.phases),
         "closeness": summary.closeness(),
-        "broken_assumptions": list(_broken_ranges(summary)),
+        "broken_assumptions": [vars(violation) for violation in summary.violations],
         "learners": learners,
     }
 
@@ -127,8 +132,8 @@ def show(summary: Summary) -> None:
     known = float(equilibrium_regret(means, phases))
     print(f"Buyers who knew their means would have a welfare regret of {known:,.1f} at worst.")
     print(*_closeness_lines(summary), sep="\n")
-    for cause in _broken_ranges(summary):
-        print(f"Outside the paper's model, so its regret bounds do not apply: {cause}.")
+    for violation in summary.violations:
+        print(f"The paper's bounds assume that {violation.assumption}, but {violation.place}.")
 
 
 def _closeness_lines(summary: Summary) -> Iterator[str]:
@@ -141,7 +146,7 @@ def _closeness_lines(summary: Summary) -> Iterator[str]:
         slope * (bad["distance"] - Fraction(1, summary.means.sellers)),
         slope * bad["distance"],
     )
-    yield f"The closeness assumption fails at λ = {_short(slope)}, so Theorem 3 does not cover zooming here."
+    yield f"The closeness assumption fails at λ = {_short(slope)}, so Theorem 3 does not apply."
     yield (
         f"  For {buyer_names(summary.market)[bad['buyer']]} at α = {_short(bad['alpha'])}, "
         f"{_order(summary, bad['order'])} loses {_short(bad['gap'])} against "
@@ -151,18 +156,6 @@ def _closeness_lines(summary: Summary) -> Iterator[str]:
         least, greatest = verdict["lambda_range"]
         ends = f"from {_short(least)} " + ("up" if greatest is None else f"to {_short(greatest)}")
         yield f"  It holds for λ {ends}."
-
-
-def _broken_ranges(summary: Summary) -> Iterator[str]:
-    means = summary.means
-    for buyer, name in enumerate(buyer_names(summary.market)):
-        pairs = means.exact[buyer]
-        if any(abs(gain) > 1 for gain, _ in pairs):
-            yield f"a gain of {name} is outside [-1, 1]"
-        if not all(0 <= created <= 1 for _, created in pairs):
-            yield f"the externality that {name} creates is outside [0, 1]"
-        if pairs[means.level[buyer, 0]][0] != 0:
-            yield f"{name} has a gain from buying nothing"
 
 
 def _order(summary: Summary, order: int) -> str:
