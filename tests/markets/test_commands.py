@@ -1,0 +1,167 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from algorithms.market.model import Independent, Market
+from gamecert import games
+from instances.examples.catalogue import example_names, example_path
+from instances.formats.market_file import read_market, write_market
+from tests.markets import oracle
+from verify.kernel.certificate import check_file
+
+ARMS, COPYCAT, TOWNS = map(example_path, ("arms-race", "copycat", "two-towns"))
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def listed(answer):
+    return [(tuple(e["profile"]), Fraction(e["welfare"])) for e in answer["pure_equilibria"]]
+
+
+@pytest.mark.parametrize("name", example_names())
+@pytest.mark.parametrize("alpha", ["0", "0.5"])
+def test_game_on_each_example_and_on_its_export(cli, name, alpha):
+    assert cli("example", name).status == 0
+    market = replace(read_market(f"{name}.toml"), alpha=Fraction(alpha))
+    options = "--egalitarian", "--json", "--certificate", "proof.json"
+    answer = cli("game", f"{name}.toml", "--alpha", alpha, "--export", "out.nfg", *options).json
+    assert listed(answer) == oracle.equilibria(market)
+    assert (
+        tuple(answer["optimum"]["profile"]),
+        Fraction(answer["optimum"]["welfare"]),
+    ) == oracle.optimum(market)
+    assert answer["broken_assumptions"] == []
+    assert check_file(Path("proof.json")).statement["wrae"] == answer["wrae"]
+    dense = cli("game", "out.nfg", *options).json
+    assert listed(dense) == listed(answer)
+    for key in ("wrae", "equilibrium_count", "dominant_strategies"):
+        assert dense[key] == answer[key]
+    assert dense["egalitarian"]["wrae"] == answer["egalitarian"]["wrae"]
+
+
+def test_people_see_names(cli):
+    text = " ".join(cli("game", TOWNS, "--dynamics", "south, 1").out.split())
+    assert "4 pure equilibria bakery cafe welfare WRaE none north+south 3/5 2/5" in text
+    assert "best WRaE ≤ n/2 applies: bound 1, room 1" in text
+    assert "in 0 moves They start at bakery: south, cafe: north." in text
+
+
+def test_no_pure_equilibrium(cli):
+    assert "No pure equilibrium" in cli("game", COPYCAT).out
+    options = "--mixed", "--correlated", "--dynamics", "none", "--certificate", "proof.json"
+    answer = cli("game", COPYCAT, *options, "--json").json
+    assert (answer["pure_equilibria"], answer["wrae"]) == ([], None)
+    assert len(answer["improving_cycle"]) == 4
+    assert not answer["dynamics"]["converged"]
+    # Each is indifferent: 0.6(1 - q) = 0.6q - 0.2 and 0.4p = 0.4(1 - p) - 0.1.
+    assert answer["mixed_equilibria"] == [[["5/8", "3/8"], ["1/3", "2/3"]]]
+    assert answer["correlated"]["min_welfare"] == answer["correlated"]["max_welfare"] == "-7/20"
+    assert "no pure equilibrium" in str(check_file(Path("proof.json")))
+
+
+def test_a_count_past_pythons_printing_limit(cli):
+    n = 15_000
+    write_market(Market([[0, 0]] * n, {(0, 1): Independent([0, 1])}), "ties.toml")
+    run = cli("game", "ties.toml", "--limit", 2, "--json")
+    answer = json.loads(run.out, parse_int=str)
+    assert answer["equilibrium_count"].endswith(str(pow(2, n, 10**9)))
+    assert (len(answer["pure_equilibria"]), answer["truncated"]) == (2, True)
+    assert answer["wrae"] == {"best": "0", "worst": "1"}
+
+
+def test_many_buyers_fit_a_terminal(cli):
+    write_market(Market([[0, 0]] * 100, {}), "ties.toml")
+    lines = cli("game", "ties.toml", "--limit", 30).out.splitlines()
+    assert "≈1.26765e+30 pure equilibria" in lines
+    assert len(lines) < 100
+    assert max(len(line) for line in lines if not line.startswith("  at ")) <= 100
+
+
+def test_sweep(cli):
+    answer = cli("sweep", ARMS, "--json", "--plot", "phases.svg").json
+    # A fund drops the images once α times their loss of 0.8 passes their extra gain.
+    points = [p["from"] for p in answer["pieces"] if p["from"] == p["to"]]
+    assert points == [str(Fraction(extra, 8)) for extra in (2, 4, 6)]
+    assert answer["pieces"][0] == {
+        "from": "0",
+        "to": "1/4",
+        "closed": [True, False],
+        "pure_equilibria": [[3, 3, 3]],
+        "equilibrium_count": 1,
+        "truncated": False,
+        "wrae": {"best": "6/5", "worst": "6/5"},
+    }
+    last = {"from": "3/4", "to": "1", "closed": [False, True]}
+    assert answer["least_worst_wrae"] == {"value": "0", "pieces": [last]}
+    assert "Theorem 2" in Path("phases.svg").read_text(encoding="utf-8")
+    assert "for α in (1/2, 4/5]" in cli("sweep", COPYCAT).out
+
+
+@pytest.mark.parametrize("command", ["game", "sweep"])
+def test_a_timeout_claims_nothing(cli, command):
+    write_market(oracle.random_market(0, 30, 4), "hard.json")
+    run = cli(command, "hard.json", "--timeout", 0.3, "--json", "--html", "page.html")
+    assert (run.status, run.out) == (3, "")
+    assert "no answer is claimed" in run.err
+    assert not Path("page.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["game", "absent.toml"], "absent.toml: No such file"),
+        (["game", ARMS, "--alpha", "1/0"], "--alpha"),
+        (["game", ARMS, "--alpha", "1e999999999"], "--alpha"),
+        (["game", ARMS, "--limit", "-1"], "--limit"),
+        (["game", ARMS, "--timeout", "nan"], "positive"),
+        (["game", ARMS, "--timeout", "0"], "positive"),
+        (["game", ARMS, "--mixed"], "two players"),
+        (["game", ARMS, "--dynamics", "0,0"], "or 3 between commas"),
+        (["game", ARMS, "--dynamics", "4"], "from 0 to 3"),
+        (["game", ARMS, "--dynamics", "image"], "did you mean 'images'"),
+        (["game", ARMS, "--dynamics", ""], "unknown seller"),
+        (["game", ARMS, "--export", "out.txt"], ".nfg or .toml or .json"),
+        (["game", "mine.toml", "--certificate", "mine.toml"], "already used"),
+        (["game", ARMS, "--certificate", "no/folder.json"], "no such folder"),
+        (["game", "game.nfg", "--alpha", "1"], "no transaction cost"),
+        (["sweep", "game.nfg"], "no transaction cost"),
+        (["sweep", ARMS, "--plot", "phases.gif"], ".png"),
+        (["example", "arms"], "unknown example"),
+        (["example", "../copycat"], "unknown example"),
+        (["example", "--out", "mine.toml"], "needs an example"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, arguments, message):
+    run = cli(*arguments)
+    assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
+    assert message in run.err
+    assert not list(Path().iterdir())
+
+
+def test_an_example_does_not_replace_a_file(cli):
+    assert list(cli("example", "--json").json["examples"]) == example_names()
+    Path("copycat.toml").write_text("mine")
+    assert cli("example", "copycat").status == 2
+    assert Path("copycat.toml").read_text() == "mine"
+    assert cli("example", "copycat", "--force").status == 0
+    assert cli("example", "copycat", "--out", "copycat.json").status == 0
+    assert read_market("copycat.toml") == read_market("copycat.json") == read_market(COPYCAT)
+
+
+def test_a_small_market_loads_nothing_heavy():
+    script = (
+        "import sys; from gamecert import games; "
+        "market = games.read_market(games.example_path('two-towns')); "
+        "games.certify(market), games.sweep(market); "
+        "print(*{'numba', 'matplotlib', 'cvxpy', 'sympy', 'z3'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+    assert all(hasattr(games, name) for name in games.__all__)
