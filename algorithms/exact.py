@@ -37,7 +37,7 @@ def rational(value: object) -> Fraction:
         raise InputError(f"{excerpt(text)} divides by zero") from None
 
 
-def excerpt(value: object) -> str:
+def excerpt(value: object, width: int = 40) -> str:
     """A user's value, short and on one line, for an error message."""
     text = repr(value)
-    return text if len(text) <= 40 else text[:37] + "..."
+    return text if len(text) <= width else text[: width - 3] + "..."

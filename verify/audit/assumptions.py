@@ -1,0 +1,38 @@
+"""The only steps that a `conditional` result may take without a certificate.
+
+Each is a textbook result, or a way of gluing certified steps together. None is a paper's own.
+"""
+
+from enum import Enum
+
+
+class Assumption(Enum):
+    # Gluing steps
+    SUM = "What holds for each round, buyer, pair or outcome may be summed over them, in any order."
+    INDUCTION = "What holds at the start and is kept by every step holds after any number of steps."
+    EXPECTATION = "Expectation is linear and monotone, and may be taken in stages by conditioning."
+    FINITE_MAXIMUM = "A real function on a finite, non-empty set has a greatest value."
+    INSTANTIATION = "A statement certified for all real values applies to the quantities named."
+    ASYMPTOTICS = "O, Ω and Θ absorb constant factors and terms of lower order."
+    NULL_SET = "A uniform draw from an interval misses any given countable set almost surely."
+    UNION_BOUND = "The probability of a union is at most the sum of the probabilities."
+
+    # Textbook results
+    YAO = (
+        "Yao's principle: a randomised learner's worst case is no better than the best "
+        "deterministic learner's average against any distribution of inputs."
+    )
+    JENSEN = "Jensen's inequality: for convex f, f(E X) ≤ E f(X)."
+    PINSKER = "Pinsker's inequality: total variation is at most √(KL/2)."
+    KL_CHAIN_RULE = (
+        "The chain rule: the KL divergence of two sequences is the sum of the expected "
+        "divergences of each term, given those before it."
+    )
+    HOEFFDING = (
+        "Hoeffding's inequality: the mean of h independent draws from a range of width w is "
+        "further than c from its expectation with probability at most 2·exp(−2hc²/w²)."
+    )
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")

@@ -1,0 +1,42 @@
+"""Replays a file or a folder of certificates, and says what each proves."""
+
+import errno
+from pathlib import Path
+from typing import TypeAlias
+
+from verify.kernel.certificate import Theorem, check_file
+from verify.kernel.reading import Rejected
+
+Outcome: TypeAlias = tuple[Path, Theorem | Rejected]
+
+_SHOWN = 600
+
+
+def replay(path: Path) -> list[Outcome]:
+    """Raises OSError if there is nothing to read: an empty folder must not count as accepted."""
+    files = sorted(path.rglob("*.json")) if path.is_dir() else [path]
+    if not files:
+        raise OSError(errno.ENOENT, "no certificates (*.json) in this folder", str(path))
+    return [(file, _outcome(file)) for file in files]
+
+
+def _outcome(file: Path) -> Theorem | Rejected:
+    try:
+        return check_file(file)
+    except Rejected as rejection:
+        return rejection
+
+
+def report(outcomes: list[Outcome]) -> int:
+    """Print the outcomes and return the exit status. Among several, long statements are cut."""
+    rejected = sum(isinstance(outcome, Rejected) for _, outcome in outcomes)
+    for file, outcome in outcomes:
+        text = str(outcome)
+        if len(outcomes) > 1 and len(text) > _SHOWN:
+            text = f"{text[:_SHOWN]} ... (cut; check this file alone to see all of it)"
+        print("REJECTED" if isinstance(outcome, Rejected) else "accepted", file)
+        for line in text.split("\n"):
+            # A certificate's text must not be able to steer the terminal.
+            print("   ", "".join(c if c.isprintable() else "?" for c in line))
+    print(f"{len(outcomes) - rejected} accepted, {rejected} rejected")
+    return 1 if rejected else 0
