@@ -45,9 +45,8 @@ def rows(seed: int) -> Iterator[Row]:
 
 
 def _weights(files: dict[int, Path]) -> Iterator[Row]:
-    from algorithms.trade.weights import play_weights
     from benchmarks.trade_baselines import numpy_weights
-    from gamecert.trade import read_valuations, run_trade
+    from gamecert.trade import play_weights, read_valuations, run_trade
 
     for power, path in files.items():
         job, repeats = f"Multiplicative weights, T = 10^{power}", 9 if power == 5 else 1
@@ -65,7 +64,7 @@ def _weights(files: dict[int, Path]) -> Iterator[Row]:
         _same(gain, expected)
         _, alone = timed(partial(play_weights, valuations), repeats)
         _, script, _ = _process(sys.executable, "-m", __name__, "numpy", str(path))
-        yield Row(f"{job}, the learner alone", alone, "NumPy, O(T²)", peer, 100)
+        yield Row(f"{job}, API, the learner alone", alone, "NumPy, O(T²)", peer, 100)
         note = _api_peak("mw", path)
         yield Row(f"{job}, API, with the best price", seconds, "NumPy, O(T²)", peer, 100, note=note)
         yield Row(f"{job}, command on a CSV", whole, "NumPy script", script, 100, note=peak)

@@ -12,6 +12,7 @@ from algorithms.trade.levels import Enclosure
 from algorithms.trade.protocol import Feedback, gft, social_welfare
 from algorithms.trade.regret import Adversary, Experiment, Result, fitted_exponent, run_trade
 from algorithms.trade.valuations import Valuations, from_pairs
+from algorithms.trade.weights import play_weights
 from instances.formats.valuations import read_valuations
 from instances.trade.adversaries import adversary
 from verify.report.regret_plot import plot_regret, write_curves
@@ -36,6 +37,7 @@ __all__ = [
     "fitted_exponent",
     "from_pairs",
     "gft",
+    "play_weights",
     "plot_regret",
     "read_valuations",
     "run_trade",

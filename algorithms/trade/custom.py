@@ -47,7 +47,7 @@ class Valuation(float):
         if isinstance(other, Valuation) and other._levels is self._levels:
             return self._level - other._level
         gap = self - other
-        if isinstance(other, numbers.Real) and abs(gap) <= self._levels.error:
+        if isinstance(gap, float) and abs(gap) <= self._levels.error:
             return -self._levels.side(self._level, _exact(other))
         return gap
 
@@ -108,8 +108,10 @@ def play_class(
             player = learner(**{name: offered[name] for name in offered if name in wanted})
             where, full = "", feedback is Feedback.FULL
             for s, b, s_value, b_value in _rounds(valuations):
-                p, q = _posted(player.post(), levels)
-                check_prices(p, q, prices)
+                p = q = player.post()
+                if type(p) is not Valuation or p._levels is not levels:  # Those are always legal.
+                    p, q = (p, q) if type(p) is float else _posted(p, levels)
+                    check_prices(p, q, prices)
                 p, q = place(p, s, s_value), place(q, b, b_value)
                 if full:
                     player.observe(observe(feedback, p, q, reveal(s), reveal(b)))

@@ -69,9 +69,9 @@ class Levels(ABC):
     def total(self, levels: Array, signs: Array, digits: int = DIGITS) -> Enclosure:
         """The sum of these levels, each times its sign. It is exact once `digits` is enough."""
 
+    @abstractmethod
     def nearest(self, level: int) -> float:
         """The level as a float, correctly rounded."""
-        return float(self.exact(level))
 
     def side(self, level: int, price: Fraction) -> int:
         """The sign of price − level."""

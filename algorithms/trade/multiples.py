@@ -26,7 +26,13 @@ class Multiples(NamedTuple):
     offset: Fraction = Fraction(0)
 
     def exact(self, index: int) -> Fraction:
-        return self.offset + int(self.counts[index]) * self.units[int(self.kinds[index])]
+        return Fraction(*self.ratio(index))
+
+    def ratio(self, index: int) -> tuple[int, int]:
+        """A numerator and a denominator, not in lowest terms."""
+        top, bottom = self.units[self.kinds.item(index)].as_integer_ratio()
+        offset, scale = self.offset.as_integer_ratio()
+        return self.counts.item(index) * top * scale + offset * bottom, bottom * scale
 
     def fractions(self) -> list[Fraction]:
         return [self.exact(index) for index in range(len(self.counts))]
@@ -56,6 +62,9 @@ class Multiples(NamedTuple):
         """The index of the first number that is not in [0, 1]."""
         values, error = self.floats()
         doubtful = np.flatnonzero((values <= error) | (values >= 1 - error))
+        beyond = np.abs(values[doubtful] - 0.5) > 0.5 + error
+        if beyond.any():
+            doubtful = doubtful[: beyond.argmax() + 1]
         _, first, _ = self.take(doubtful).distinct()
         outside = (int(i) for i in doubtful[np.sort(first)] if not 0 <= self.exact(i) <= 1)
         return next(outside, None)
@@ -106,6 +115,10 @@ class MultipleLevels(Levels):
     def exact(self, level: int) -> Fraction:
         return self.numbers.exact(level)
 
+    def nearest(self, level: int) -> float:
+        top, bottom = self.numbers.ratio(level)
+        return top / bottom
+
     def total(self, levels: Array, signs: Array, digits: int = DIGITS) -> Enclosure:
         terms = [self.numbers.offset * int(signs.sum())]
         for kind, count in self._counts_by_kind(levels, signs).items():
@@ -134,12 +147,15 @@ class MultipleLevels(Levels):
 
 def sort_levels(numbers: Multiples) -> tuple[MultipleLevels, Array]:
     """The levels of numbers in [0, 1], and the level of each number."""
-    values, error = numbers.floats()
-    order = np.argsort(values).astype(np.int32)
-    values = values[order]
+    order = _rough_order(numbers.floats()[0])
+    ordered = numbers.take(order)
+    values, error = ordered.floats()
+    if (values[1:] < values[:-1]).any():
+        finer = np.argsort(values, kind="stable")  # It is linear on what is nearly in order.
+        order, ordered, values = order[finer], ordered.take(finer), values[finer]
+        del finer
     close = np.diff(values) <= 2 * error
     del values
-    ordered = numbers.take(order)
     repeated = (ordered.counts[1:] == ordered.counts[:-1]) & (np.diff(ordered.kinds) == 0)
     if (close & ~repeated).any():
         moved = _settle(numbers, order, close, repeated)
@@ -150,6 +166,17 @@ def sort_levels(numbers: Multiples) -> tuple[MultipleLevels, Array]:
     del order
     ordered = ordered if fresh.all() else ordered.take(fresh)
     return MultipleLevels(ordered), level_of
+
+
+def _rough_order(values: Array) -> Array:
+    """The order by leading bits. Sorting them with the index attached beats `argsort` fourfold."""
+    index_bits = len(values).bit_length()
+    keys: Array = np.multiply(values, 2 ** (62 - index_bits), out=values).astype(np.int64)
+    keys <<= index_bits
+    keys |= np.arange(len(keys), dtype=np.int32)
+    keys.sort()
+    keys &= 2**index_bits - 1
+    return keys.astype(np.int32)
 
 
 def _settle(numbers: Multiples, order: Array, close: Array, repeated: Array) -> Array:

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from algorithms.errors import InputError
 from algorithms.trade.hindsight import best_gft_curve, best_price
 from algorithms.trade.levels import Enclosure
-from algorithms.trade.valuations import from_pairs
+from algorithms.trade.multiples import Multiples
+from algorithms.trade.valuations import from_multiples, from_pairs
 from tests.trade.sequences import TINY, anything, brute_best, sequences
 
 
@@ -67,3 +68,14 @@ def test_thousands_of_tied_prices():
 def test_bad_pairs_are_refused(pairs):
     with pytest.raises(InputError):
         from_pairs(pairs)
+
+
+def test_crowded_values_are_ordered():
+    counts = np.random.default_rng(0).integers(10**6, size=(20_000, 2))
+    valuations = from_multiples(
+        Multiples(
+            counts.ravel().astype(np.uint64) + 5 * 10**17, np.zeros(40_000, int), [F(1, 10**18)]
+        )
+    )
+    ranks = np.unique(counts, return_inverse=True)[1].reshape(counts.shape)
+    assert (valuations.seller == ranks[:, 0]).all() and (valuations.buyer == ranks[:, 1]).all()

@@ -20,20 +20,27 @@ def command(
     learner: Annotated[
         list[str] | None,
         Option(
+            metavar="NAME",
             help="mw (the default), blocks, uniform, leader, fixed=PRICE, or your own class as"
-            " MODULE:NAME. Repeat it to compare several."
+            " MODULE:NAME. Repeat it to compare several.",
         ),
     ] = None,
     adversary: Annotated[
-        str | None, Option(help="Instead of a file: nested, twin, hidden-block, mixture or random.")
+        str | None,
+        Option(
+            metavar="NAME", help="Instead of a file: nested, twin, hidden-block, mixture or random."
+        ),
     ] = None,
     rounds: Annotated[
         int | None, Option(min=1, help="The horizon. With a file, only its first rows are played.")
     ] = None,
-    factor: Annotated[str, Option(help="The α of α-regret.")] = "2",
-    objective: Annotated[str, Option(help="gft (gain from trade) or welfare.")] = "gft",
+    factor: Annotated[str, Option(metavar="ALPHA", help="The α of α-regret.")] = "2",
+    objective: Annotated[
+        str, Option(metavar="NAME", help="gft (gain from trade) or welfare.")
+    ] = "gft",
     feedback: Annotated[
-        Feedback | None, Option(help="The most that a learner may see. By default, what it needs.")
+        Feedback | None,
+        Option(metavar="NAME", help="The most a learner may see: full, two-bit or one-bit."),
     ] = None,
     prices: Annotated[int, Option(min=1, max=2, help="How many prices a learner may post.")] = 2,
     value_range: Annotated[
