@@ -67,7 +67,7 @@ class Market:
 
 @formula
 def transfer(alpha: Scalar, created: Scalar, suffered: Scalar) -> Scalar:
-    """Definition 3: a buyer pays a share α of the externality it creates, net of what it suffers."""
+    """Definition 3: a buyer pays a share α of the loss it creates, net of what it suffers."""
     return alpha * (created - suffered)
 
 

@@ -22,20 +22,25 @@ _ID = re.compile(r"\w[\w.-]{0,119}", re.ASCII)
 
 @dataclass(frozen=True)
 class Heading:
-    """All that is declared about a claim. `expected` never decides a verdict, only the exit status."""
+    """All that is declared about a claim. `expected` decides the exit status, never a verdict."""
 
     id: str
     title: str
     statement: str
     remarks: tuple[str, ...]
-    source: str
-    expected: Verdict
-    kind: Kind | None
-    depends_on: tuple[str, ...]
-    assumes: tuple[Assumption, ...]
-    repair: str | None
-    printed: str
-    effect: str
+    source: str = ""
+    expected: Verdict = "holds"
+    depends_on: tuple[str, ...] = ()
+    assumes: tuple[Assumption, ...] = ()
+    repair: str | None = None
+    printed: str = ""
+    effect: str = ""
+
+    @property
+    def kind(self) -> Kind | None:
+        if self.expected == "open" and self.repair:
+            return "gap"
+        return "misprint" if self.printed else None
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,8 @@ def claim(
     """
     if callable(id):
         raise InputError("write @claim() with its brackets")
-    kind: Kind | None = "misprint" if misprint else None
-    details = source, expected, kind, tuple(depends_on), tuple(assumes), repair, misprint, effect
-    return lambda function: Claim(Heading(*_described(id, function), *details), function)
+    details = source, expected, tuple(depends_on), tuple(assumes), repair, misprint, effect
+    return lambda function: Claim(_heading(id, function, *details), function)
 
 
 def theorem(
@@ -89,9 +93,8 @@ def theorem(
         raise InputError(
             f"{id}: an argument in prose needs steps, and what it assumes to join them"
         )
-    kind: Kind | None = "misprint" if misprint else None
-    details = source, concludes, kind, tuple(steps), tuple(assumes), repair, misprint, effect
-    return lambda function: Claim(Heading(*_described(id, function), *details), None, concludes)
+    details = source, concludes, tuple(steps), tuple(assumes), repair, misprint, effect
+    return lambda function: Claim(_heading(id, function, *details), None, concludes)
 
 
 def unsettled(
@@ -104,17 +107,13 @@ def unsettled(
 ) -> Decorator:
     """A statement that is `open`; its remarks say what is missing. With a repair, it is a gap:
     the printed step does not follow, but is not shown false."""
-    kind: Kind | None = "gap" if repair else None
-    expected: Verdict = "open"
-    details = source, expected, kind, tuple(steps), (), repair, "", effect
-    return lambda function: Claim(Heading(*_described(id, function), *details), None)
+    details = source, "open", tuple(steps), (), repair, "", effect
+    return lambda function: Claim(_heading(id, function, *details), None)
 
 
-def _described(
-    id: str | None, function: Callable[..., Any]
-) -> tuple[str, str, str, tuple[str, ...]]:
+def _heading(id: str | None, function: Callable[..., Any], *details: Any) -> Heading:
     id = id or function.__name__
     if not _ID.fullmatch(id):  # An id becomes a file name.
         raise InputError(f"the id {id!r:.60} may have only ASCII letters, digits, '_', '.' and '-'")
     paragraphs = [" ".join(text.split()) for text in (inspect.getdoc(function) or id).split("\n\n")]
-    return id, paragraphs[0], "".join(paragraphs[1:2]), tuple(paragraphs[2:])
+    return Heading(id, paragraphs[0], "".join(paragraphs[1:2]), tuple(paragraphs[2:]), *details)

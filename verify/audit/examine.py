@@ -110,7 +110,7 @@ def _universal(statement: ForAll) -> Finding:
         "certificate",
         certificate=found.certificate,
         example=example.witness,
-        false_variant=variant and variant.witness,
+        false_variant=variant.witness if variant else None,
     )
 
 

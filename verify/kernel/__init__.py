@@ -1,1 +1,1 @@
-"""The trusted kernel: it replays certificates in exact arithmetic, on the standard library alone."""
+"""The trusted kernel: it replays certificates exactly, on the standard library alone."""

@@ -174,8 +174,10 @@ class Language:
 
     def _apply(self, function: str, argument: Polynomial, expr: Expr) -> Polynomial:
         number = argument.value()
-        if (function, number) in (("ln", 1), ("exp", 0)):
-            return ZERO if function == "ln" else ONE
+        if function == "ln" and number == 1:
+            return ZERO
+        if function == "exp" and number == 0:
+            return ONE
         if function == "floor" and number is not None:
             return constant(floor(number))
         if function == "floor" and self._is_integer(argument):

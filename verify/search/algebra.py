@@ -78,7 +78,7 @@ def pseudo_divide(
 def polynomial_expr(language: Language, polynomial: Polynomial) -> Expr:
     summands = []
     for symbols, value in polynomial.terms.items():
-        factors = [] if value == 1 else [str(value)]
+        factors: list[Expr] = [] if value == 1 else [str(value)]
         for number in dict.fromkeys(symbols):
             base, power = language.symbols[number].expr, symbols.count(number)
             factors.append(base if power == 1 else ("^", base, str(power)))

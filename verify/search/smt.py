@@ -134,7 +134,7 @@ class Smt:
     def simple_model(
         self, constraints: Sequence[Constraint], model: dict[int, Fraction], variables: list[int]
     ) -> dict[int, Fraction]:
-        """Move the variables, one by one, to short fractions at which the constraints still hold."""
+        """Move the variables, one by one, to short fractions that still meet the constraints."""
         fixed = list(constraints)
         # Irrational values go first, while the other variables can still give way.
         for variable in sorted(variables, key=lambda s: model.get(s, 0).denominator < 10**15):
