@@ -1,0 +1,1 @@
+"""Has Coq check the results again, so that the kernel need not be trusted."""
