@@ -1,6 +1,5 @@
 """`trade`: learners against a file of valuations, or against one of the paper's adversaries."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 from algorithms.errors import InputError
 from algorithms.trade.protocol import Feedback
 from verify.cli.common import JsonFlag, Seed, number, print_json, progress
+from verify.cli.outputs import check_outputs
 
 Option = typer.Option
 
@@ -74,7 +74,7 @@ def command(
 
     if plot:
         picture_format(plot)
-    _check_outputs(file, [path for path in (plot, csv) if path])
+    check_outputs(file, plot, csv)
     alpha = check_factor(number("--factor", factor))
     with printing_to_stderr():
         named = [load_learner(name) if ":" in name else name for name in learner or ["mw"]]
@@ -114,14 +114,3 @@ def command(
         print_json(trade_output.as_json(experiment))
     else:
         trade_output.show(experiment, value_range and (low, high))
-
-
-def _check_outputs(file: Path | None, outputs: list[Path]) -> None:
-    """Refuse, before any long run, an output that cannot be written or would destroy a file."""
-    taken = [os.path.realpath(file)] if file else []
-    for path in outputs:
-        if os.path.realpath(path) in taken:
-            raise InputError(f"{path}: already used by this command; choose another name")
-        if not os.access(path.parent, os.F_OK):
-            raise InputError(f"{path}: cannot write: there is no such folder")
-        taken.append(os.path.realpath(path))
