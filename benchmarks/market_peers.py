@@ -3,7 +3,7 @@ OR-Tools and highspy bring clashing copies of HiGHS. Only the solver's own run i
 """
 
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from importlib.util import find_spec
 from itertools import combinations, permutations
 from multiprocessing import get_context
@@ -49,10 +49,15 @@ def cp_sat(
     solver.parameters.enumerate_all_solutions = True
     solver.parameters.num_workers = 1
     solver.parameters.linearization_level = 0  # faster than its default on these markets
-    solver.parameters.max_time_in_seconds = seconds
     start = process_time()
-    status = solver.solve(model, Collector())
-    return sorted(found), process_time() - start, status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+    # Its own time limit counts wall time, which a busy machine would cut short.
+    with ThreadPoolExecutor(1) as pool:
+        search = pool.submit(solver.solve, model, Collector())
+        while not wait([search], 0.05).done:
+            if process_time() - start > seconds:
+                solver.stop_search()
+    finished = search.result() in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+    return sorted(found), process_time() - start, finished
 
 
 def toulbar2(gains: Array, losses: Array) -> tuple[int, float]:

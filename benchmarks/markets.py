@@ -6,7 +6,7 @@ The joint markets keep the paper's ranges: each loss is uniform on [0, 1/(n−1)
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -56,7 +56,7 @@ class Sample:
     def market(self) -> Market:
         return self.read(lambda value: Fraction(value, self.unit))
 
-    def read(self, number: object) -> Market:
+    def read(self, number: Callable[[int], Fraction]) -> Market:
         gains, losses = (np.frompyfunc(number, 1, 1)(t) for t in (self.gains, self.losses))
         pairs = permutations(range(len(gains)), 2)
         return Market(gains.tolist(), {pair: Joint(losses[pair].tolist()) for pair in pairs}, ALPHA)
@@ -88,7 +88,7 @@ def _equilibria(sample: Sample, whole_command: bool) -> Iterator[Row]:
         assert [tuple(entry["profile"]) for entry in answer["pure_equilibria"]] == profiles
         ours.append(Row(f"`game`, whole command, {sample.name}", seconds, "CP-SAT", goal=50))
     # The peer is stopped once it is well past the goal.
-    patience = min(max(30, *(1.5 * row.goal * row.seconds for row in ours)), PEER_PATIENCE)
+    patience = min(max(15, *(1.2 * row.goal * row.seconds for row in ours)), PEER_PATIENCE)
     arguments = sample.gains, sample.losses, ALPHA.as_integer_ratio(), patience
     peer = market_peers.run("ortools", market_peers.cp_sat, *arguments)
     for row in ours:

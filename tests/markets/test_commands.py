@@ -1,3 +1,4 @@
+import html
 import json
 import subprocess
 import sys
@@ -81,8 +82,8 @@ def test_many_buyers_fit_a_terminal(cli):
     write_market(Market([[0, 0]] * 100, {}), "ties.toml")
     lines = cli("game", "ties.toml", "--limit", 30).out.splitlines()
     assert "≈1.26765e+30 pure equilibria" in lines
-    assert len(lines) < 100
-    assert max(len(line) for line in lines if not line.startswith("  at ")) <= 100
+    assert len(lines) < 120
+    assert max(map(len, lines)) <= 100
 
 
 def test_sweep(cli):
@@ -103,6 +104,17 @@ def test_sweep(cli):
     assert answer["least_worst_wrae"] == {"value": "0", "pieces": [last]}
     assert "Theorem 2" in Path("phases.svg").read_text(encoding="utf-8")
     assert "for α in (1/2, 4/5]" in cli("sweep", COPYCAT).out
+
+
+@pytest.mark.parametrize("arguments", [["game", "--mixed"], ["sweep"]])
+def test_names_stay_text_in_a_page_and_a_terminal(cli, arguments):
+    names = ["<script>$\\bad{$", "[red]{{ 7 * 7 }}"]
+    write_market(replace(read_market(TOWNS), buyer_names=names), "<b>.toml")
+    run = cli(*arguments, "<b>.toml", "--html", "page.html")
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert all(name in run.out and html.escape(name) in page for name in names)
+    assert "<script>" not in page and "<b>" not in page
+    assert ("<svg" in page) == (arguments[0] == "sweep")
 
 
 @pytest.mark.parametrize("command", ["game", "sweep"])

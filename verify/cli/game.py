@@ -92,9 +92,10 @@ def command(
             _export(table if table and _is_nfg(export) else game, export)
             notes.append(f"Wrote the game to {export}")
         if html:
+            from verify.cli.market_output import page_parts
             from verify.report.market_pages import write_game_page
 
-            write_game_page(file.name, sections, html)
+            write_game_page(file.name, page_parts(sections), html)
             notes.append(f"Wrote the page {html}")
         if json:
             print_json({key: value for part in sections for key, value in part.answer.items()})

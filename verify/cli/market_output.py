@@ -1,7 +1,7 @@
 """What `game` says about a market. Each question gives one section."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from algorithms.games.dynamics import Move
@@ -14,6 +14,7 @@ from algorithms.market.model import Market, Profile
 from algorithms.market.solve import MarketSolution, solve, solve_egalitarian
 from verify.cli.market_text import (
     SHOWN,
+    WIDTH,
     Names,
     block_lines,
     broken_assumptions,
@@ -31,8 +32,6 @@ from verify.report.block import Block
 MAX_ACCOUNTS = 200_000
 """Listed equilibria carry utilities and transfers until they hold this many of each."""
 
-_WIDTH = 100
-
 
 @dataclass(frozen=True)
 class MarketSection(Section):
@@ -49,6 +48,13 @@ def market_sections(
     if profile is not None:
         sections.append(_dynamics_section(market, profile, watch))
     return sections
+
+
+def page_parts(sections: Sequence[Section]) -> list[Block | str]:
+    parts: list[Block | str] = []
+    for part in sections:
+        parts += part.blocks if isinstance(part, MarketSection) else ["\n".join(part.lines)]
+    return parts
 
 
 def _pure_section(market: Market, limit: int, certify: bool, watch: Watch) -> Section:
@@ -133,18 +139,23 @@ def _dynamics_section(market: Market, start: Profile, watch: Watch) -> Section:
 
 def _equilibria(names: Names, solution: Solution) -> Block:
     heading = f"{count_text(solution.count)} pure equilibri{'um' if solution.count == 1 else 'a'}"
-    shown, buyers = solution.equilibria[:SHOWN], names.buyers[:SHOWN]
-    rows = [[*buyers, "welfare", "WRaE"]]
+    shown = solution.equilibria[:SHOWN]
+    # Where not all the buyers fit, those whose orders differ are worth the most.
+    spread = [len({outcome.profile[i] for outcome in shown}) for i in range(len(names.buyers))]
+    buyers = sorted(sorted(range(len(spread)), key=lambda buyer: spread[buyer] == 1)[:SHOWN])
+    rows = [[*(names.buyers[buyer] for buyer in buyers), "welfare", "WRaE"]]
     for outcome in shown:
         figures = outcome.welfare, solution.optimum.welfare - outcome.welfare
-        rows.append([*map(names.order, outcome.profile[:SHOWN]), *map(number_text, figures)])
-    if _width(rows) > _WIDTH:
+        rows.append(
+            [*(names.order(outcome.profile[i]) for i in buyers), *map(number_text, figures)]
+        )
+    if _width(rows) > WIDTH:
         # Many buyers read better down the page, with as many equilibria across as fit.
         rows = [
             [label, *row]
             for label, row in zip(["", *map("#{}".format, range(1, SHOWN + 1))], rows, strict=False)
         ]
-        while len(rows) > 2 and _width(_turned(rows)) > _WIDTH:
+        while len(rows) > 2 and _width(_turned(rows)) > WIDTH:
             rows.pop()
         shown, rows = shown[: len(rows) - 1], _turned(rows)
     notes = more(solution.count - len(shown), "equilibria") + more(
@@ -165,10 +176,12 @@ def _turned(rows: list[list[str]]) -> list[list[str]]:
 
 def _optimum(names: Names, solution: Solution, kind: str) -> Block:
     best, worst = solution.best_wrae, solution.worst_wrae
-    notes = [f"at {names.profile(solution.optimum.profile)}"]
-    if best is not None and worst is not None:
-        notes.append(f"{kind}WRaE: best {number_text(best)}, worst {number_text(worst)}")
-    return Block(f"Optimal {kind}welfare: {number_text(solution.optimum.welfare)}", (), notes)
+    heading = f"Optimal {kind}welfare: {number_text(solution.optimum.welfare)}"
+    block = names.block(heading, solution.optimum.profile)
+    if best is None or worst is None:
+        return block
+    regret = f"{kind}WRaE: best {number_text(best)}, worst {number_text(worst)}"
+    return replace(block, notes=[*block.notes, regret])
 
 
 def _accounts(

@@ -1,6 +1,7 @@
 """How `game` and `sweep` put a market's buyers, orders and numbers into words."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 
 from algorithms.errors import InputError
@@ -11,11 +12,13 @@ from algorithms.market.names import buyer_names, order_index, order_name, positi
 from verify.cli.normal_form import SHOWN
 from verify.cli.normal_form import _counted as counted
 from verify.cli.normal_form import _first as first_few
-from verify.cli.normal_form import _number as number_text
+from verify.cli.normal_form import _number as fraction_text
 from verify.cli.normal_form import _table as table_lines
 from verify.report.block import Block
 
-__all__ = ["SHOWN", "counted", "first_few", "number_text"]
+__all__ = ["SHOWN", "counted", "first_few"]
+
+WIDTH = 100
 
 
 class Names:
@@ -28,6 +31,17 @@ class Names:
     def profile(self, profile: Profile) -> str:
         pairs = zip(self.buyers, profile, strict=True)
         return first_few(f"{buyer}: {self.order(order)}" for buyer, order in pairs)
+
+    def block(self, heading: str, profile: Profile) -> Block:
+        """A profile under a heading: on one line if it fits, and otherwise as a table."""
+        rows = [
+            [buyer, self.order(order)]
+            for buyer, order in zip(self.buyers, profile[:SHOWN], strict=False)
+        ]
+        line = f"at {', '.join(map(': '.join, rows))}"
+        if len(line) + 2 <= WIDTH and len(rows) == len(profile):
+            return Block(heading, notes=[line])
+        return Block(heading, [["buyer", "order"], *rows], more(len(profile) - SHOWN, "buyers"))
 
     def shape(self) -> str:
         return f"{counted(len(self.buyers), 'buyer')}, {counted(len(self.sellers), 'seller')}"
@@ -53,6 +67,13 @@ class Names:
             return tuple(map(order, words)) * (len(self.buyers) // len(words))
         except InputError as error:
             raise InputError(f"--dynamics: {error}") from None
+
+
+def number_text(value: Fraction) -> str:
+    """As a fraction, unless a short decimal says the same more plainly."""
+    if value.denominator > 100 and 10**8 % value.denominator == 0 and abs(value) < 10**8:
+        return f"{Decimal(value.numerator) / value.denominator:f}"
+    return fraction_text(value)
 
 
 def count_text(count: int) -> str:

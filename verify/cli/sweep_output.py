@@ -67,10 +67,7 @@ def sweep_blocks(names: Names, standing: Scope, diagram: PhaseDiagram) -> list[B
             f"{names.shape()}, {standing.externality} externality", (), broken_assumptions(standing)
         ),
         Block(counted(len(pieces), "piece"), rows, notes),
-        Block(
-            f"Optimal welfare at every α: {number_text(optimum.welfare)}",
-            notes=[f"at {names.profile(optimum.profile)}"],
-        ),
+        names.block(f"Optimal welfare at every α: {number_text(optimum.welfare)}", optimum.profile),
     ]
     if safest and (least := safest[0].worst_wrae) is not None:
         where = [f"for α in {first_few(map(_interval, safest))}"]
