@@ -13,6 +13,7 @@ every order active, in a random sequence.
 import math
 from collections.abc import Callable
 from enum import StrEnum
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -126,11 +127,13 @@ def play(
             observe(learners, buyer, slot, reward)
 
 
+@cache
 def compiled_play() -> Callable[[Learners, np.ndarray, np.ndarray, float, np.ndarray], None]:
     """`play` as machine code."""
     dispatcher: Any = compiled(play)
-    # It allocates nothing, and counting references to its arrays would take most of the time.
-    dispatcher.targetoptions.update(_nrt=False, error_model="numpy")
+    # It allocates nothing. Counting references to the state's arrays, and copying them into
+    # each call, would take five sixths of the time. Its callees inherit these options.
+    dispatcher.targetoptions.update(_nrt=False, forceinline=True, error_model="numpy")
     return compiled(play)
 
 

@@ -95,8 +95,9 @@ def learn(
     `schedule` does that too, and takes each phase's α from Corollary 1.
     """
     means, learner = means_of(market), check_learner(learner)
-    if not 1 <= rounds <= MAX_ROUNDS:
-        raise InputError(f"the number of rounds must be from 1 to {MAX_ROUNDS:,}")
+    if not 1 <= rounds <= MAX_ROUNDS or rounds % 1:
+        raise InputError(f"the rounds must be a whole number from 1 to {MAX_ROUNDS:,}")
+    rounds = int(rounds)  # Callers write 1e6.
     if runs * means.buyers > MAX_RESULTS:
         raise InputError(f"runs × buyers must be at most {MAX_RESULTS:,}")
     slope = rational(lipschitz)
@@ -112,8 +113,11 @@ def learn(
     if doubling or schedule:
         phases = doubling_phases(rounds, means.sellers, None if schedule else share)
     times = _checkpoints(rounds)
-    steps = runs * means.buyers * (rounds + (len(phases) << means.sellers))
-    job = partial(_run, means, learner, float(slope), phases, times, steps > _PLAIN_WORK)
+    # About one round in 100/λ² activates an order, at a thirtieth of a step for each order.
+    cubes = len(phases) + rounds * min(1, float(slope) ** 2 / 100) / 30
+    steps = runs * means.buyers * (rounds + cubes * 2**means.sellers)
+    fast = steps > _PLAIN_WORK or bandit.compiled_play.cache_info().currsize > 0
+    job = partial(_run, means, learner, float(slope), phases, times, fast)
     if runs == 1:  # Its progress is counted in rounds.
         results = [job(stream(seed), progress)]
     else:

@@ -133,9 +133,9 @@ def test_doubling_restarts_the_learners_at_each_phases_alpha():
     assert {phase.alpha for phase in doubling_phases(700, 2, F(1, 3))} == {F(1, 3)}
 
 
-def test_a_run_is_the_same_alone_or_among_many_plain_or_compiled():
+def test_a_run_is_the_same_alone_or_among_many():
     market = contested_market(2, 3)
-    alone, many = learn(market, 2000, seed=4), learn(market, 2000, seed=4, runs=20)
+    alone, many = learn(market, 2e3, seed=4), learn(market, 2000, seed=4, runs=20)
     assert np.array_equal(alone.runs[0].welfare_curve, many.runs[0].welfare_curve)
     assert many.welfare_regret.low < many.welfare_regret.mean < many.welfare_regret.high
 
