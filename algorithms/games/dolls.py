@@ -117,23 +117,14 @@ def _prepare(
 
 
 def _search(
-    tables: Array,
-    sums: Array,
-    tops: Array,
-    values: Array,
-    choices: Array,
-    opened: Array,
-    stage: Array,
-    cursor: Array,
-    found: Array,
-    trace: Array,
-    budget: int,
+    state: tuple[Array, ...], cursor: Array, found: Array, trace: Array, budget: int
 ) -> int:
     """Players are known by their place in the order, and depth d chooses for the d-th.
 
     `sums[d, b, j]` is what the players before d add if j takes action b. The ceiling of depth d
     bounds everything but `sums[d, :, d]`.
     """
+    tables, sums, tops, values, choices, opened, stage = state
     players, actions = len(tables), tables.shape[1]
     depth, doll, work = cursor[DEPTH], stage[_DOLL], 0
     while depth >= 0 and work < budget and cursor[FOUND] < len(found):

@@ -7,6 +7,7 @@ When no row can be dropped, it splits on the player with the fewest actions left
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,17 @@ _PLAYER, _NEXT, _TRIED, _TESTS = range(4)
 _UNSPLIT, _SINGLE, _EMPTY = -1, -2, -3
 
 
+class _State(NamedTuple):
+    columns: Array  # [c, r]: what row r earns more when row c is played
+    tests: Array  # by depth: the row and the rival of each test that still matters
+    leads: Array  # by depth and test
+    status: Array  # by depth and row
+    left: Array  # by depth and player: how many actions are open
+    nodes: Array  # by depth: the player split on, its next row, the children tried, the tests
+    scratch: Array
+    floor: Array  # the least lead that passes, and whether it must be exceeded
+
+
 class Narrowing:
     """One search. The row `players * actions`, which earns nothing, may serve as a rival."""
 
@@ -33,142 +45,112 @@ class Narrowing:
     ) -> None:
         players, actions, kind = game.players, game.actions, game.own.dtype
         size, depths, tests = players * actions, players + 1, len(rows)
-        self._columns = np.zeros((size, size + 1), kind)
-        self._columns[:, :size] = game.pair.reshape(size, size)
-        self._tests = np.empty((depths, 2, tests), np.uint16)
-        self._tests[0] = rows, rivals
+        self._state = state = _State(
+            columns=np.zeros((size, size + 1), kind),
+            tests=np.empty((depths, 2, tests), np.uint16),
+            leads=np.empty((depths, tests), kind),
+            status=np.full((depths, size + 1), _OPEN, np.int8),
+            left=np.full((depths, players), actions, np.int64),
+            nodes=np.zeros((depths, 4), np.int64),
+            scratch=np.empty((2, tests), kind),
+            floor=np.zeros(2, kind),
+        )
         own = np.append(game.own, np.zeros(1, kind))
-        self._leads = np.empty((depths, tests), kind)
-        self._leads[0] = own[rows] - own[rivals]
-        self._status = np.full((depths, size + 1), _OPEN, np.int8)
-        self._left = np.full((depths, players), actions, np.int64)
-        self._nodes = np.zeros((depths, 4), np.int64)
-        self._nodes[0] = _UNSPLIT, 0, 0, tests
-        self._scratch = np.empty((2, tests), kind)
-        self._floor = np.zeros(2, kind)
+        state.columns[:, :size] = game.pair.reshape(size, size)
+        state.tests[0], state.leads[0] = (rows, rivals), own[rows] - own[rivals]
+        state.nodes[0] = _UNSPLIT, 0, 0, tests
         self.run = Run(players, actions, batch, record)
 
     def demand(self, floor: Scalar, strictly: bool = False) -> None:
         """Set the least lead that passes a test. It may be raised while the search runs."""
-        self._floor[:] = floor, int(strictly)
+        self._state.floor[:] = floor, int(strictly)
 
     def allow(self, extra: Array) -> None:
         """Before the search, add to the lead of each test."""
-        self._leads[0] += extra
+        self._state.leads[0] += extra
 
     def profiles(self, watch: Watch) -> Iterator[Array]:
         """The profiles that pass, in batches and in no particular order."""
-        state = (
-            *(self._columns, self._tests, self._leads, self._status, self._left, self._nodes),
-            *(self._scratch, self._floor),
-        )
-        work = len(self._columns) * self._leads.shape[1]
-        runner(_start, self._columns, work)(*state[:-1])
-        return self.run.batches(_search, state, work, watch, self._share)
+        arrays = tuple(self._state)  # Numba is slow to recognise a named tuple.
+        work = len(self._state.columns) * self._state.leads.shape[1]
+        runner(_start, self._state.columns, work)(arrays)
+        return self.run.batches(_search, arrays, work, watch, self._share)
 
     def _share(self) -> float:
-        done, weight = 0.0, 1.0
+        done, weight, nodes = 0.0, 1.0, self._state.nodes
         for depth in range(self.run.cursor[DEPTH]):
-            weight /= self._left[depth, self._nodes[depth, _PLAYER]]
-            done += weight * (self._nodes[depth, _TRIED] - 1)
+            weight /= self._state.left[depth, nodes[depth, _PLAYER]]
+            done += weight * (nodes[depth, _TRIED] - 1)
         return done
 
 
-@jitable
-def _most(
-    columns: Array,
-    tests: Array,
-    status: Array,
-    scratch: Array,
-    depth: int,
-    count: int,
-    first: int,
-    actions: int,
-    wanted: int,
-) -> int:
-    """The most that one player's open (or leaving) rows add to each lead. Returns the work done."""
-    line, work = int(wanted != _OPEN), 0
-    for column in range(first, first + actions):
-        if status[depth, column] == wanted:
-            for test in range(count):
-                term = (
-                    columns[column, tests[depth, 0, test]] - columns[column, tests[depth, 1, test]]
-                )
-                scratch[line, test] = max(scratch[line, test], term) if work else term
-            work += count
-    return work
-
-
-def _start(
-    columns: Array,
-    tests: Array,
-    leads: Array,
-    status: Array,
-    left: Array,
-    nodes: Array,
-    scratch: Array,
-) -> None:
-    actions, count = len(columns) // left.shape[1], nodes[0, _TESTS]
-    for first in range(0, len(columns), actions):
-        _most(columns, tests, status, scratch, 0, count, first, actions, _OPEN)
-        for test in range(count):
-            leads[0, test] += scratch[0, test]
+def _start(arrays: tuple[Array, ...]) -> None:
+    state = _State(*arrays)
+    for player in range(state.left.shape[1]):
+        _most(state, 0, player, _OPEN)
+        for test in range(state.nodes[0, _TESTS]):
+            state.leads[0, test] += state.scratch[0, test]
 
 
 def _search(
-    columns: Array,
-    tests: Array,
-    leads: Array,
-    status: Array,
-    left: Array,
-    nodes: Array,
-    scratch: Array,
-    floor: Array,
-    cursor: Array,
-    found: Array,
-    trace: Array,
-    budget: int,
+    arrays: tuple[Array, ...], cursor: Array, found: Array, trace: Array, budget: int
 ) -> int:
-    size, players = len(columns), left.shape[1]
-    actions, depth, work = size // players, cursor[DEPTH], 0
+    state = _State(*arrays)
+    size, nodes = len(state.columns), state.nodes
+    actions, depth, work = size // state.left.shape[1], cursor[DEPTH], 0
     while depth >= 0 and work < budget and cursor[FOUND] < len(found):
         if len(trace) and cursor[TRACED] + size >= len(trace):
             break
         if nodes[depth, _PLAYER] == _UNSPLIT:
-            player, spent = _narrow(
-                columns, tests, leads, status, left, nodes, scratch, floor, cursor, trace, depth
-            )
+            player, spent = _narrow(state, cursor, trace, depth)
             work += spent + size
             if player != _EMPTY:
                 note(cursor, trace, LEAF if player == _SINGLE else -2 - player)
             if player == _SINGLE:
                 for row in range(size):
-                    if status[depth, row] == _OPEN:
+                    if state.status[depth, row] == _OPEN:
                         found[cursor[FOUND], row // actions] = row % actions
                 cursor[FOUND] += 1
             if player < 0:
                 depth -= 1
                 continue
             # The player's part of each lead is taken out once, and each child adds its own.
-            count, first = nodes[depth, _TESTS], player * actions
-            work += _most(columns, tests, status, scratch, depth, count, first, actions, _OPEN)
-            for test in range(count):
-                leads[depth, test] -= scratch[0, test]
-            nodes[depth, _PLAYER], nodes[depth, _NEXT], nodes[depth, _TRIED] = player, first, 0
-        if nodes[depth, _TRIED] == left[depth, nodes[depth, _PLAYER]]:
+            work += _most(state, depth, player, _OPEN)
+            for test in range(nodes[depth, _TESTS]):
+                state.leads[depth, test] -= state.scratch[0, test]
+            nodes[depth, _PLAYER], nodes[depth, _NEXT] = player, player * actions
+            nodes[depth, _TRIED] = 0
+        if nodes[depth, _TRIED] == state.left[depth, nodes[depth, _PLAYER]]:
             depth -= 1
         else:
-            _descend(columns, tests, leads, status, left, nodes, depth)
+            _descend(state, depth)
             depth += 1
     cursor[DEPTH] = depth
     return work
 
 
 @jitable
-def _descend(
-    columns: Array, tests: Array, leads: Array, status: Array, left: Array, nodes: Array, depth: int
-) -> None:
+def _most(state: _State, depth: int, player: int, wanted: int) -> int:
+    """The most that a player's open rows (or leaving ones) add to each lead goes into the first
+    (or second) line of the scratch space. Returns the work done.
+    """
+    columns, tests, scratch = state.columns, state.tests, state.scratch
+    actions, count = len(columns) // state.left.shape[1], state.nodes[depth, _TESTS]
+    line, work = int(wanted != _OPEN), 0
+    for column in range(player * actions, (player + 1) * actions):
+        if state.status[depth, column] == wanted:
+            for test in range(count):
+                row, rival = tests[depth, 0, test], tests[depth, 1, test]
+                term = columns[column, row] - columns[column, rival]
+                scratch[line, test] = max(scratch[line, test], term) if work else term
+            work += count
+    return work
+
+
+@jitable
+def _descend(state: _State, depth: int) -> None:
     """Set up the next child, in which the player that was split on has one action."""
+    columns, tests, leads, status, left, nodes, _, _ = state
     actions, child = len(columns) // left.shape[1], depth + 1
     player, chosen = nodes[depth, _PLAYER], nodes[depth, _NEXT]
     while status[depth, chosen] != _OPEN:
@@ -193,20 +175,9 @@ def _descend(
 
 
 @jitable
-def _narrow(
-    columns: Array,
-    tests: Array,
-    leads: Array,
-    status: Array,
-    left: Array,
-    nodes: Array,
-    scratch: Array,
-    floor: Array,
-    cursor: Array,
-    trace: Array,
-    depth: int,
-) -> tuple[int, int]:
+def _narrow(state: _State, cursor: Array, trace: Array, depth: int) -> tuple[int, int]:
     """Drop rows while any fails a test. Returns the player to split on, and the work done."""
+    columns, tests, leads, status, left, nodes, scratch, floor = state
     size, players = len(columns), left.shape[1]
     actions, count, work = size // players, nodes[depth, _TESTS], 0
     least, strictly = floor[0], floor[1] != 0
@@ -239,12 +210,10 @@ def _narrow(
                 stale = row // actions
         if stale < 0:
             break
-        first = stale * actions
-        work += _most(columns, tests, status, scratch, depth, count, first, actions, _OPEN)
-        work += _most(columns, tests, status, scratch, depth, count, first, actions, _LEAVING)
+        work += _most(state, depth, stale, _OPEN) + _most(state, depth, stale, _LEAVING)
         for test in range(count):
             leads[depth, test] -= max(scratch[1, test] - scratch[0, test], 0)
-        for row in range(first, first + actions):
+        for row in range(stale * actions, (stale + 1) * actions):
             if status[depth, row] == _LEAVING:
                 status[depth, row] = _DROPPED
     fewest = _SINGLE

@@ -61,7 +61,7 @@ class Run:
             run = runner(step, state[0], work)
             budget = _PLAIN_SLICE if run is step else _COMPILED_SLICE
             self.cursor[FOUND] = self.cursor[TRACED] = 0
-            work = run(*state, self.cursor, self.found, self.trace, budget)
+            work = run(state, self.cursor, self.found, self.trace, budget)
             self.steps += self.trace[: self.cursor[TRACED]].tolist()
             if len(self.steps) > MAX_TRACE:
                 raise LimitReached(f"the certificate would pass the limit of {MAX_TRACE:,} steps")

@@ -4,10 +4,7 @@ import heapq
 from collections.abc import Sequence
 from math import prod
 
-from algorithms.games.pure import Census, Valued
-
-MAX_ENTRIES = 20_000_000
-"""The most actions in a list of profiles. A list that would be longer is cut."""
+from algorithms.games.pure import MAX_ENTRIES, Census, Valued
 
 Groups = Sequence[Sequence[int]]
 """The players of each group, in increasing order. Each player is in exactly one."""

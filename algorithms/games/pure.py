@@ -12,6 +12,9 @@ from algorithms.games.polymatrix import Array, Polymatrix
 from algorithms.games.precision import Scaled, rounded_up, search_scaled
 from algorithms.games.watch import Watch
 
+MAX_ENTRIES = 20_000_000
+"""The most actions in a list of profiles. A list that would be longer is cut."""
+
 T = TypeVar("T")
 Valued: TypeAlias = tuple[tuple[int, ...], Scalar]
 """A profile and its objective."""
@@ -42,19 +45,22 @@ def census(
     record: bool = False,
 ) -> tuple[Census, list[int]]:
     """The equilibria, of which `keep` are listed, and with `record` the trace of the search."""
+    keep = min(keep, MAX_ENTRIES // game.players)
 
     def collect(batches: Iterator[Array]) -> Census:
-        count, kept = 0, np.empty((0, game.players), np.int64)
-        values = np.empty(0, np.int64)
+        count = held = 0
+        kept, values = [np.empty((0, game.players), np.int64)], [np.empty(0, np.int64)]
         for batch in batches:
-            count += len(batch)
-            kept, values = np.vstack((kept, batch)), np.append(values, objective(batch))
-            if len(kept) > 2 * keep + 2:
-                order = np.lexsort(kept.T[::-1])
-                extremes = [values[order].argmax(), values[order].argmin()]
+            count, held = count + len(batch), held + len(batch)
+            kept.append(batch)
+            values.append(objective(batch))
+            if held > 2 * keep + 2:
+                profiles, worth = np.vstack(kept), np.concatenate(values)
+                order = np.lexsort(profiles.T[::-1])
+                extremes = [worth[order].argmax(), worth[order].argmin()]
                 order = order[np.union1d(np.arange(keep), extremes)]
-                kept, values = kept[order], values[order]
-        return Census.of(valued(kept, values), keep, count)
+                kept, values, held = [profiles[order]], [worth[order]], len(order)
+        return Census.of(valued(np.vstack(kept), np.concatenate(values)), keep, count)
 
     return stable_profiles(game, collect, watch, record=record)
 

@@ -17,8 +17,8 @@ import numpy as np
 from algorithms.errors import LimitReached
 from algorithms.formula import Scalar
 from algorithms.games.polymatrix import Array, Polymatrix
-from algorithms.games.product import MAX_ENTRIES, join_censuses
-from algorithms.games.pure import Census, Valued, stable_profiles, valued
+from algorithms.games.product import join_censuses
+from algorithms.games.pure import MAX_ENTRIES, Census, Valued, stable_profiles, valued
 from algorithms.games.solution import Solution
 from algorithms.games.watch import Watch
 from algorithms.market.model import Market

@@ -77,7 +77,9 @@ class Tables:
         self.joint_ends = np.array(list(joint), np.int64).reshape(-1, 2)
 
         by_source, by_target = self.joint[:, :, 0], self.joint[:, 0, :] - self.joint[:, :1, 0]
-        apart = (self.joint == by_source[:, :, None] + by_target[:, None, :]).all(axis=(1, 2))
+        apart = self.joint[:, -1, -1] == by_source[:, -1] + by_target[:, -1]  # settles most tables
+        sums = by_source[apart, :, None] + by_target[apart, None, :]
+        apart[np.flatnonzero(apart)] = (self.joint[apart] == sums).all(axis=(1, 2))
         self._links = np.flatnonzero(~apart)
         self._created, self._suffered = np.zeros_like(self.gains), np.zeros_like(self.gains)
         np.add.at(self._created, self.independent_ends[:, 0], self.independent)

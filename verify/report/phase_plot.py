@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from algorithms.errors import LimitReached
-from algorithms.market.guarantees import independent_bound, scope, symmetric_bound
+from algorithms.market.guarantees import Scope, independent_bound, scope, symmetric_bound
 from algorithms.market.model import Market
 from algorithms.market.sweep import PhaseDiagram, Piece
 from verify.report.plotting import INK, PALETTE, new_figure, save
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_MARKED_PIECES = 40
+_MARKED_PIECES = 16
 
 
 def plot_phases(market: Market, diagram: PhaseDiagram, path: Path | str) -> None:
@@ -26,26 +26,34 @@ def plot_phases(market: Market, diagram: PhaseDiagram, path: Path | str) -> None
 
 def phase_figure(market: Market, diagram: PhaseDiagram) -> "Figure":
     """A filled dot is an end that belongs to its piece, and a hollow one an end that does not."""
-    if any(piece.worst_wrae and piece.worst_wrae > 10**300 for piece in diagram.pieces):
+    highest = max(piece.worst_wrae or 0 for piece in diagram.pieces)
+    if highest > 10**300:
         raise LimitReached("a WRaE above 1e300 cannot be drawn")
-    with new_figure(size=(7.0, 4.2)) as (figure, (axes,)):
-        worst = [(piece, piece.worst_wrae) for piece in diagram.pieces]
-        best = [(piece, piece.best_wrae) for piece in diagram.pieces]
-        _steps(axes, worst, "worst WRaE", PALETTE[1], 4.0)
-        _steps(axes, best, "best WRaE", PALETTE[0], 1.6)
-        _bounds(axes, market)
-        empty = [piece for piece in diagram.pieces if not piece.count]
-        for number, piece in enumerate(empty):
-            label = "no pure equilibrium" if number == 0 else None
-            ends = float(piece.start), float(piece.end)
-            axes.axvspan(*ends, color=INK, alpha=0.1, linewidth=0, label=label)
-        top = axes.get_ylim()[1]
-        axes.set(xlim=(-0.02, 1.02), ylim=(-0.04 * top, top))
-        axes.set(xlabel="α, the share of net externality that a buyer pays")
-        axes.set(ylabel="welfare regret at equilibrium")
-        axes.grid(axis="y")
-        figure.legend(loc="outside upper center", ncols=3)
+    standing = scope(replace(market, alpha=0))
+    # A bound far above the curves flattens them, so they get a second panel to themselves.
+    panels = 2 if not standing.violations and 0 < 8 * highest < standing.buyers else 1
+    with new_figure(panels, size=(7.0, 2.2 + 2 * panels), sharex=True) as (figure, every):
+        for axes in every:
+            _curves(axes, diagram)
+        if not standing.violations:
+            _bound(every[0], standing)
+        for axes, label in zip(every, ("WRaE", "WRaE, enlarged"), strict=False):
+            top = axes.get_ylim()[1]
+            axes.set(xlim=(-0.02, 1.02), ylim=(-0.04 * top, top), ylabel=label)
+            axes.grid(axis="y")
+        every[-1].set(xlabel="α, the share of net externality that a buyer pays")
+        figure.legend(*every[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
     return figure
+
+
+def _curves(axes: "Axes", diagram: PhaseDiagram) -> None:
+    pieces = diagram.pieces
+    _steps(axes, [(piece, piece.worst_wrae) for piece in pieces], "worst WRaE", PALETTE[1], 4.0)
+    _steps(axes, [(piece, piece.best_wrae) for piece in pieces], "best WRaE", PALETTE[0], 1.6)
+    for number, piece in enumerate(piece for piece in pieces if not piece.count):
+        label = "no pure equilibrium" if number == 0 else None
+        ends = float(piece.start), float(piece.end)
+        axes.axvspan(*ends, color=INK, alpha=0.1, linewidth=0, label=label)
 
 
 def _steps(
@@ -61,7 +69,7 @@ def _steps(
         if len(levels) <= _MARKED_PIECES or piece.start == piece.end:
             for end, closed in zip((piece.start, piece.end), piece.closed, strict=True):
                 dots[end, level] = closed or dots.get((end, level), False)
-    size = 3 + 1.4 * width if len(levels) <= _MARKED_PIECES else width
+    size = 3 + 1.4 * width if len(levels) <= _MARKED_PIECES else 1.5 * width
     for filled in (False, True):
         places = [place for place, closed in dots.items() if closed == filled]
         axes.plot(
@@ -74,10 +82,7 @@ def _steps(
         )
 
 
-def _bounds(axes: "Axes", market: Market) -> None:
-    standing = scope(replace(market, alpha=0))
-    if standing.violations:
-        return
+def _bound(axes: "Axes", standing: Scope) -> None:
     if standing.independent:
         ends = [independent_bound(standing.buyers, alpha) for alpha in (0, 1)]
         axes.plot([0, 1], ends, "--", color=INK, linewidth=1, label="Theorem 2: worst ≤ n(1 − α)")
