@@ -11,7 +11,8 @@ from typing import Any
 
 from algorithms.errors import InputError
 from algorithms.formula import Scalar, jitable
-from algorithms.games.normal_form import NormalForm
+from algorithms.games.dynamics import Trajectory, follow_best_responses
+from algorithms.games.normal_form import NormalForm, Profile
 from algorithms.games.solution import Outcome, Solution
 from algorithms.games.watch import Watch
 
@@ -27,7 +28,7 @@ def solve(
     if limit < 0:
         raise InputError(f"the limit on listed equilibria must not be negative, and it is {limit}")
     watch = watch or Watch()
-    stable = equilibrium_positions(game)
+    stable = _stable_positions(game)
     watch.check()
     listed = [Outcome(game.profile(p), _welfare(game, p, egalitarian)) for p in stable[:limit]]
     best, worst = (
@@ -37,8 +38,25 @@ def solve(
     return Solution(tuple(listed), len(stable), _extreme(game, None, 1, egalitarian), best, worst)
 
 
-def equilibrium_positions(game: NormalForm) -> list[int]:
-    """The positions of all pure equilibria, in order. A tie is not a deviation."""
+def pure_equilibria(game: NormalForm) -> list[Profile]:
+    """All pure equilibria, in lexicographic order. A tie is not a deviation."""
+    return list(map(game.profile, _stable_positions(game)))
+
+
+def best_response_dynamics(
+    game: NormalForm,
+    start: Sequence[int],
+    *,
+    move_on_ties: bool = False,
+    watch: Watch | None = None,
+) -> Trajectory:
+    """Players take turns to reply best. Without a pure equilibrium, this finds a cycle."""
+    return follow_best_responses(
+        game.shape, game.replies, start, move_on_ties=move_on_ties, watch=watch
+    )
+
+
+def _stable_positions(game: NormalForm) -> list[int]:
     passed = bytearray(game.size)
     for player in game.players:
         _scan(_keep_best_replies, game)(game.table, *_axis(game, player), player, passed)

@@ -5,22 +5,21 @@ written out as a `NormalForm` uses `mixed_section` and `correlated_section` alon
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import contains, getitem
 from typing import Any
 
 from algorithms.errors import InputError
 from algorithms.exact import excerpt
 from algorithms.games import dense
-from algorithms.games.dynamics import Move, Trajectory, follow_best_responses
+from algorithms.games.dynamics import Move, Trajectory
 from algorithms.games.normal_form import NormalForm, Profile
 from algorithms.games.solution import Solution
 from algorithms.games.watch import Watch
-from verify.search.exact_text import exact_text, outcome_json, wrae_json
-
-SHOWN = 20
-"""The most entries of one list in the output for people."""
+from verify.cli.wording import SHOWN, counted, first_few, more_lines, number_text, table_lines
+from verify.search.exact_text import long_text, outcome_json, wrae_json
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,8 @@ def pure_section(
     answer: dict[str, Any] = {
         "players": names.players,
         "pure_equilibria": [
-            outcome_json(outcome) | {"utilities": _texts(game.utilities(outcome.profile))}
+            outcome_json(outcome)
+            | {"utilities": list(map(long_text, game.utilities(outcome.profile)))}
             for outcome in solution.equilibria
         ],
         "equilibrium_count": solution.count,
@@ -56,22 +56,22 @@ def pure_section(
     }
     sizes = " × ".join(map(str, game.shape))
     title = f"{_printable(game.title)}: " if game.title.strip() else ""
-    lines = [f"{title}{_counted(len(game.shape), 'player')}, {sizes} strategies", ""]
+    lines = [f"{title}{counted(len(game.shape), 'player')}, {sizes} strategies", ""]
     if solution.count:
-        lines.append(_counted(solution.count, "pure equilibrium", "pure equilibria"))
+        lines.append(counted(solution.count, "pure equilibrium", "pure equilibria"))
         rows = [
             [
                 *names.strategies_at(outcome.profile),
-                ", ".join(map(_number, game.utilities(outcome.profile))),
-                _number(outcome.welfare),
+                ", ".join(map(number_text, game.utilities(outcome.profile))),
+                number_text(outcome.welfare),
             ]
             for outcome in solution.equilibria[:SHOWN]
         ]
-        lines += _table([[*names.players, "utilities", "welfare"], *rows])
-        lines += _more(solution.count - len(rows))
+        lines += table_lines([[*names.players, "utilities", "welfare"], *rows])
+        lines += more_lines(solution.count - len(rows))
     else:
         start = solution.optimum.profile
-        path = follow_best_responses(game.shape, game.replies, start, watch=watch)
+        path = dense.best_response_dynamics(game, start, watch=watch)
         answer["improving_cycle"] = list(map(_move_json, path.cycle))
         lines.append(f"No pure equilibrium. From {names.profile(path.end)} these moves go round:")
         lines += _moves(names, path.cycle)
@@ -82,7 +82,7 @@ def pure_section(
         answer["egalitarian"] = _optimum_json(solutions[True])
         lines += _optimum_lines(names, solutions[True], "egalitarian ")
     held = [
-        f"{names.players[player]}: {_first(names.strategies(player)[own] for own in strategies)}"
+        f"{names.players[player]}: {first_few(names.strategies[player][own] for own in strategies)}"
         for player, strategies in enumerate(dominant)
         if strategies
     ]
@@ -98,13 +98,17 @@ def pure_section(
 def dynamics_section(game: NormalForm, start: str, *, watch: Watch | None = None) -> Section:
     """Best responses from `start`: each player's strategy, by name or index, with commas."""
     names = _Names(game)
-    path = follow_best_responses(game.shape, game.replies, names.parse(start), watch=watch)
+    path = dense.best_response_dynamics(game, names.parse(start), watch=watch)
     if path.converged:
-        ending = f"stop after {_counted(len(path.moves), 'move')} at the equilibrium"
+        ending = f"stop after {counted(len(path.moves), 'move')} at the equilibrium"
     else:
         ending = f"enter a cycle of {len(path.cycle)} moves through"
     heading = f"Best responses from {names.profile(path.start)} {ending} {names.profile(path.end)}"
-    return Section({"dynamics": _trajectory_json(path)}, [heading, *_moves(names, path.moves)])
+    lines = [heading, *_moves(names, path.moves)]
+    words = [word.strip() for word in start.split(",")]
+    if words != names.strategies_at(path.start) and all(map(contains, names.strategies, words)):
+        lines.append("The start was read as 0-based indices; put names in quotation marks.")
+    return Section({"dynamics": trajectory_json(path)}, lines)
 
 
 def mixed_section(
@@ -124,16 +128,16 @@ def mixed_section(
     rows = [["component", *names.players, "utilities"]]
     for component, member in members[:SHOWN]:
         pair = found.equilibria[member]
-        utilities = ", ".join(map(_number, expected_utilities(game, *pair)))
+        utilities = ", ".join(map(number_text, expected_utilities(game, *pair)))
         rows.append([str(component), *map(names.mixture, (0, 1), pair), utilities])
     if found.completeness_certified:
         evidence = "The kernel checked each one, and that there are no others."
     else:
         why = "the game is too degenerate for the kernel" if certify else "--certificate tries that"
         evidence = f"The kernel checked each one. That there are no others is not certified: {why}."
-    count = _counted(len(members), "extreme equilibrium", "extreme equilibria")
-    heading = f"{count}, pure ones included, in {_counted(len(found.components), 'component')}"
-    lines = [heading, *_table(rows), *_more(len(members) - SHOWN), evidence]
+    count = counted(len(members), "extreme equilibrium", "extreme equilibria")
+    heading = f"{count}, pure ones included, in {counted(len(found.components), 'component')}"
+    lines = [heading, *table_lines(rows), *more_lines(len(members) - SHOWN), evidence]
     return Section(answer, lines, found.certificate)
 
 
@@ -150,15 +154,15 @@ def correlated_section(
         ("min", "least", found.min_welfare, found.min_distribution),
         ("max", "greatest", found.max_welfare, found.max_distribution),
     ):
-        answer[f"{end}_welfare"] = exact_text(welfare)
+        answer[f"{end}_welfare"] = long_text(welfare)
         answer[f"{end}_distribution"] = [
-            {"profile": profile, "probability": exact_text(share)}
+            {"profile": profile, "probability": long_text(share)}
             for profile, share in distribution.items()
         ]
         likeliest = sorted(distribution.items(), key=lambda item: -item[1])[: SHOWN // 2]
-        rows = [[names.profile(profile), _number(share)] for profile, share in likeliest]
-        body = _table(rows) + _more(len(distribution) - len(rows))
-        lines += [f"  {word}: {_number(welfare)}, by drawing", *(f"  {line}" for line in body)]
+        rows = [[names.profile(profile), number_text(share)] for profile, share in likeliest]
+        body = table_lines(rows) + more_lines(len(distribution) - len(rows))
+        lines += [f"  {word}: {number_text(welfare)}, by drawing", *(f"  {line}" for line in body)]
     return Section({"correlated": answer}, lines, found.certificate)
 
 
@@ -177,44 +181,41 @@ class _Names:
     """Labels that a terminal can show. A missing one is a number, and a repeated one gets one."""
 
     def __init__(self, game: NormalForm) -> None:
-        self.game = game
         self.players = _distinct(game.player_names or [""] * len(game.shape), "Player {}", 1)
         given = game.strategy_names or [[""] * count for count in game.shape]
-        self._strategies = [_distinct(labels, "#{}", 0) for labels in given]
-
-    def strategies(self, player: int) -> list[str]:
-        return self._strategies[player]
+        self.strategies = [_distinct(labels, "#{}", 0) for labels in given]
 
     def strategies_at(self, profile: Profile) -> list[str]:
-        return [self._strategies[player][own] for player, own in enumerate(profile)]
+        return [self.strategies[player][own] for player, own in enumerate(profile)]
 
     def profile(self, profile: Profile) -> str:
         return f"({', '.join(self.strategies_at(profile))})"
 
     def mixture(self, player: int, mixture: Sequence[Fraction]) -> str:
-        played = [pair for pair in zip(self._strategies[player], mixture, strict=True) if pair[1]]
+        played = [pair for pair in zip(self.strategies[player], mixture, strict=True) if pair[1]]
         if len(played) == 1:
             return played[0][0]
-        return ", ".join(f"{name}: {_number(share)}" for name, share in played)
+        return ", ".join(f"{name}: {number_text(share)}" for name, share in played)
 
     def parse(self, start: str) -> Profile:
+        """Indices if it can be read so, and otherwise names, which may be in quotation marks."""
         words = [word.strip() for word in start.split(",")]
         if len(words) != len(self.players):
             raise InputError(
                 f"--dynamics: give one strategy for each of the {len(self.players)} players, "
                 "separated by commas"
             )
-        profile = []
-        for player, word, labels in zip(self.players, words, self._strategies, strict=True):
-            known = {f"{mark}{own}": own for own in range(len(labels)) for mark in ("", "#")}
-            known |= {label: own for own, label in enumerate(labels)}
-            if word not in known:
+        indices = [{str(own): own for own in range(len(labels))} for labels in self.strategies]
+        if all(map(contains, indices, words)):
+            return tuple(map(getitem, indices, words))
+        for player, word, labels in zip(self.players, words, self.strategies, strict=True):
+            if word not in labels and word.strip('"') not in labels:
                 raise InputError(
-                    f"--dynamics: {player} has no strategy {excerpt(word)}; "
-                    f"expected one of {_first(labels)}"
+                    f"--dynamics: {player} has no strategy {excerpt(word)}; give names only "
+                    f"({first_few(labels)}), or indices only (0 to {len(labels) - 1})"
                 )
-            profile.append(known[word])
-        return tuple(profile)
+        pairs = zip(words, self.strategies, strict=True)
+        return tuple(labels.index(w if w in labels else w.strip('"')) for w, labels in pairs)
 
 
 def _distinct(labels: Sequence[str], fallback: str, first: int) -> list[str]:
@@ -239,18 +240,20 @@ def _optimum_json(solution: Solution) -> dict[str, Any]:
 def _optimum_lines(names: _Names, solution: Solution, kind: str) -> list[str]:
     best, worst, optimum = solution.best_wrae, solution.worst_wrae, solution.optimum
     lines = [
-        f"Optimal {kind}welfare: {_number(optimum.welfare)} at {names.profile(optimum.profile)}"
+        f"Optimal {kind}welfare: {number_text(optimum.welfare)} at {names.profile(optimum.profile)}"
     ]
     if best is not None and worst is not None:
-        lines.append(f"{kind.capitalize()}WRaE: best {_number(best)}, worst {_number(worst)}")
+        lines.append(
+            f"{kind.capitalize()}WRaE: best {number_text(best)}, worst {number_text(worst)}"
+        )
     return lines
 
 
 def _move_json(move: Move) -> dict[str, Any]:
-    return {"player": move.player, "profile": move.profile, "gain": exact_text(move.gain)}
+    return {"player": move.player, "profile": move.profile, "gain": long_text(move.gain)}
 
 
-def _trajectory_json(path: Trajectory) -> dict[str, Any]:
+def trajectory_json(path: Trajectory) -> dict[str, Any]:
     return {
         "start": path.start,
         "moves": list(map(_move_json, path.moves)),
@@ -264,40 +267,13 @@ def _moves(names: _Names, moves: Sequence[Move]) -> list[str]:
     rows = [
         [
             names.players[move.player],
-            f"gains {_number(move.gain)}",
+            f"gains {number_text(move.gain)}",
             f"→ {names.profile(move.profile)}",
         ]
         for move in moves[:SHOWN]
     ]
-    return _table(rows) + _more(len(moves) - SHOWN)
+    return table_lines(rows) + more_lines(len(moves) - SHOWN)
 
 
-def _table(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-
-
-def _more(count: int) -> list[str]:
-    return [f"  ... and {count:,} more (see --json)"] if count > 0 else []
-
-
-def _first(names: Iterable[str]) -> str:
-    listed = list(names)
-    return ", ".join(listed[:8]) + (f" and {len(listed) - 8:,} more" if len(listed) > 8 else "")
-
-
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
-def _texts(values: Iterable[Fraction]) -> list[str]:
-    return list(map(exact_text, values))
-
-
-def _number(value: Fraction) -> str:
-    """A short number exactly, and a long one rounded and marked so."""
-    if abs(value.numerator) * value.denominator < 10**16:
-        return str(value)
-    from decimal import Context
-
-    return f"≈{Context(prec=6).divide(value.numerator, value.denominator):g}"
+_counted, _first, _number, _table = counted, first_few, number_text, table_lines
+_trajectory_json = trajectory_json

@@ -10,11 +10,12 @@ from collections.abc import Collection
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
-from math import comb, lcm
+from math import comb
 from typing import Any, TypeAlias
 
+from verify.kernel.long_numbers import long_rational, whole
 from verify.kernel.normal_form import read_game
-from verify.kernel.reading import fields, index, items, rational, require
+from verify.kernel.reading import fields, index, items, require
 
 MAX_BASES = 5000
 """The most ways to try in listing the vertices of one face."""
@@ -33,7 +34,7 @@ class _Polyhedron:
 
     def zeros(self, mixture: Mixture) -> frozenset[int]:
         played = [
-            (i, weight) for i, weight in zip(self.own, _whole(mixture), strict=True) if weight
+            (i, weight) for i, weight in zip(self.own, whole(mixture)[0], strict=True) if weight
         ]
         earns = {j: sum(weight * self.rival[i][j] for i, weight in played) for j in self.other}
         best = max(earns.values())
@@ -96,7 +97,7 @@ def check_mixed(statement: Any, proof: Any) -> str:
     )
     game = read_game(given)
     m, n = items(game.shape, 2)
-    first, second = map(_whole, game.payoffs)
+    first, second = (whole(payoffs)[0] for payoffs in game.payoffs)
     sides = (
         _Polyhedron(range(m), range(m, m + n), [second[i * n : (i + 1) * n] for i in range(m)]),
         _Polyhedron(range(m, m + n), range(m), [first[j::n] for j in range(n)]),
@@ -105,7 +106,7 @@ def check_mixed(statement: Any, proof: Any) -> str:
 
     @cache
     def vertex(player: int, texts: tuple[str, ...]) -> tuple[int, frozenset[int]]:
-        mixture = tuple(map(rational, texts))
+        mixture = tuple(map(long_rational, texts))
         zeros = sides[player].zeros(mixture)
         require(
             min(mixture) >= 0 and sides[player].solve(zeros)[1] == mixture,
@@ -175,7 +176,8 @@ def _check_tree(
             found = product(numbered(0, case[0]), numbered(1, case[1]))
             require(pairs.issuperset(found), "a pair of vertices is not listed")
         elif isinstance(step, list):
-            player, weights = index(items(step, 2)[0], 2), _whole(map(rational, items(step[1])))
+            player = index(items(step, 2)[0], 2)
+            weights, _ = whole(map(long_rational, items(step[1])))
             case[player] = sides[player].exclude(case[player], weights)
             if not case[player].issuperset(sides[player].own):
                 cases.append(case)
@@ -183,10 +185,3 @@ def _check_tree(
             label = index(step, len(sides[0].own) + len(sides[1].own))
             cases += [[case[0], case[1] | {label}], [case[0] | {label}, case[1]]]
     require(not cases, "a case is left open")
-
-
-def _whole(numbers: Any) -> list[int]:
-    """The numbers, times one positive factor that makes them all whole."""
-    ratios = [number.as_integer_ratio() for number in numbers]
-    factor = lcm(*{denominator for _, denominator in ratios})
-    return [numerator * factor // denominator for numerator, denominator in ratios]

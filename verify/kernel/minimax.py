@@ -13,7 +13,8 @@ from functools import cache
 from itertools import combinations_with_replacement, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
-from verify.kernel.reading import fields, index, items, rational, require
+from verify.kernel.long_numbers import long_rational
+from verify.kernel.reading import fields, index, items, require
 
 MAX_POINTS = 24
 MAX_ROUNDS = 300
@@ -47,18 +48,19 @@ def check_minimax(statement: Any, proof: Any) -> str:
     _, given, rounds, feedback, prices, factor, value = fields(
         statement, "kind", "support", "rounds", "feedback", "prices", "factor", "value"
     )
-    support = [tuple(map(rational, items(point, 2))) for point in items(given)]
+    support = [tuple(map(long_rational, items(point, 2))) for point in items(given)]
     require(0 < len(support) <= MAX_POINTS, f"a support has 1 to {MAX_POINTS} points")
     require(len(set(support)) == len(support), "a point is given twice")
     require(all(0 <= v <= 1 for point in support for v in point), "a valuation is outside [0, 1]")
     require(index(rounds, MAX_ROUNDS + 1) > 0 and index(prices, 3) > 0, "no rounds or no prices")
     require(feedback in ("full", "two-bit", "one-bit"), "unknown feedback")
-    require(rational(factor) > 0, "the factor must be positive")
+    require(long_rational(factor) > 0, "the factor must be positive")
 
     @cache
     def effect(p: Fraction, q: Fraction) -> _Effect:
         bits = [(s <= p, q <= b) for s, b in support]
-        seen = {"full": support, "two-bit": bits, "one-bit": list(map(all, bits))}[feedback]
+        shown: dict[str, Any] = {"full": support, "two-bit": bits, "one-bit": list(map(all, bits))}
+        seen = shown[feedback]
         return _Effect(
             tuple(b - s if s <= p and q <= b else Fraction(0) for s, b in support),
             tuple(tuple(k for k, other in enumerate(seen) if other == own) for own in seen),
@@ -66,7 +68,7 @@ def check_minimax(statement: Any, proof: Any) -> str:
 
     @cache
     def post(first: str, second: str) -> _Effect:
-        p, q = rational(first), rational(second)
+        p, q = long_rational(first), long_rational(second)
         require(0 <= p <= q <= 1 and (prices == 2 or p == q), "the learner may not post that")
         return effect(p, q)
 
@@ -81,7 +83,7 @@ def check_minimax(statement: Any, proof: Any) -> str:
     pairs = combinations_with_replacement(levels, 2)
     classes = {effect(p, q) for p, q in pairs if prices == 2 or p == q}
     gains = {kind.gains for kind in classes}
-    game = _Game(range(len(support)), rounds, rational(factor), classes, gains, lottery)
+    game = _Game(range(len(support)), rounds, long_rational(factor), classes, gains, lottery)
 
     by, learner, adversary = fields(proof, "by", "learner", "adversary")
     require(by in ("counts", "histories"), "strategies go by counts or by histories")
@@ -90,8 +92,10 @@ def check_minimax(statement: Any, proof: Any) -> str:
     else:
         require(len(support) ** rounds <= MAX_SEQUENCES, "too many sequences")
         upper, lower = _worst_case(game, _table(learner)), _best_reply(game, _table(adversary))
-    require(upper <= rational(value), "on some sequence the learner has a greater regret")
-    require(lower >= rational(value), "against this adversary some learner has a smaller regret")
+    require(upper <= long_rational(value), "on some sequence the learner has a greater regret")
+    require(
+        lower >= long_rational(value), "against this adversary some learner has a smaller regret"
+    )
     return (
         f"the minimax {factor}-regret over {rounds} round{'s' * (rounds > 1)} on the points "
         f"{', '.join(f'({s}, {b})' for s, b in support)}, with {feedback} feedback and "
@@ -199,7 +203,7 @@ def _table(entries: object) -> dict[Any, Any]:
 
 
 def _chances(texts: list[Any]) -> list[Fraction]:
-    chances = list(map(rational, texts))
+    chances = list(map(long_rational, texts))
     require(sum(chances) == 1 and min(chances) >= 0, "chances must be non-negative and add up to 1")
     return chances
 

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from math import prod
+from operator import mul
 from typing import Any, NamedTuple
 
-from verify.kernel.reading import fields, index, items, rational, require
+from verify.kernel.long_numbers import long_rational, whole
+from verify.kernel.reading import fields, index, items, require
 
 MAX_PLAYERS = 64
 
@@ -36,7 +38,7 @@ def read_game(value: object) -> Game:
     require(1 <= len(items(shape)) <= MAX_PLAYERS, f"a game has 1 to {MAX_PLAYERS} players")
     require(all(index(count, 2**40) for count in shape), "a player has no strategy")
     tables = [items(table, prod(shape)) for table in items(payoffs, len(shape))]
-    numbers = {text: rational(text) for table in tables for text in set(table)}
+    numbers = {text: long_rational(text) for table in tables for text in set(table)}
     return Game(shape, [[numbers[text] for text in table] for table in tables])
 
 
@@ -64,7 +66,9 @@ def check_pure(statement: Any, proof: Any) -> str:
         position = 0
         for own, choices in zip(items(profile, len(game.shape)), game.shape, strict=True):
             position = position * choices + index(own, choices)
-        require(rational(value) == welfare[position], f"the welfare at {profile} is not {value}")
+        require(
+            long_rational(value) == welfare[position], f"the welfare at {profile} is not {value}"
+        )
         return position
 
     require(index(count, len(profiles) + 1) == len(equilibria), "the count of equilibria is wrong")
@@ -78,11 +82,14 @@ def check_pure(statement: Any, proof: Any) -> str:
     if equilibria:
         regrets = [top - welfare[position] for position in equilibria]
         least, most = fields(wrae, "best", "worst")
-        require((rational(least), rational(most)) == (min(regrets), max(regrets)), "wrong WRaE")
+        require(
+            (long_rational(least), long_rational(most)) == (min(regrets), max(regrets)),
+            "wrong WRaE",
+        )
         summary += f" ({len(listed)} listed), with WRaE from {least} to {most},"
     else:
         require(wrae is None, "without a pure equilibrium there is no WRaE")
-    return f"{summary} and its greatest {objective} welfare is {top}"
+    return f"{summary} and its greatest {objective} welfare is {optimum['welfare']}"
 
 
 def check_correlated(statement: Any, proof: Any) -> str:
@@ -92,42 +99,44 @@ def check_correlated(statement: Any, proof: Any) -> str:
     )
     require(type(coarse) is bool, "coarse is true or false")
     game = read_game(given)
-    welfare = [sum(row, Fraction(0)) for row in zip(*game.payoffs, strict=True)]
+    size = len(game.payoffs[0])
+    entries, unit = whole(payoff for payoffs in game.payoffs for payoff in payoffs)
+    welfare = [sum(entries[position::size]) for position in range(size)]
     for end, claimed, sign in zip(fields(proof, "min", "max"), (least, most), (-1, 1), strict=True):
         distribution, multipliers = fields(end, "distribution", "multipliers")
-        chances = list(map(rational, items(distribution, len(welfare))))
-        require(min(chances) >= 0 and sum(chances) == 1, "not a distribution over the profiles")
-        value = sum(chance * total for chance, total in zip(chances, welfare, strict=True))
-        require(value == rational(claimed), "the distribution does not have the stated welfare")
-        # At an equilibrium no deviation gains, so sign·welfare ≤ the mean of `ceiling`.
-        ceiling = [sign * total for total in welfare]
-        weights = map(rational, items(multipliers))
-        for gains, weight in zip(_deviations(game, coarse), weights, strict=True):
+        chances, total = whole(map(long_rational, items(distribution, size)))
+        require(min(chances) >= 0 and sum(chances) == total, "not a distribution over the profiles")
+        value = Fraction(sum(map(mul, chances, welfare)), total)
+        require(value == unit * long_rational(claimed), "the distribution has another welfare")
+        # At an equilibrium no deviation gains, so sign·welfare·scale ≤ the mean of `ceiling`.
+        weights, scale = whole(map(long_rational, items(multipliers)))
+        ceiling = [sign * scale * level for level in welfare]
+        for gains, weight in zip(_deviations(game, entries, coarse), weights, strict=True):
             require(weight >= 0, "a multiplier is negative")
-            gain = Fraction(0)
-            for position, stay, leave in gains:
-                if chances[position]:
-                    gain += chances[position] * (leave - stay)
-                if weight:
-                    ceiling[position] -= weight * (leave - stay)
-            require(gain <= 0, "a player gains by leaving the distribution")
-        require(max(ceiling) <= sign * value, "the multipliers do not bound the welfare")
+            require(
+                sum(chances[position] * gain for position, gain in gains) <= 0,
+                "a player gains by leaving the distribution",
+            )
+            for position, gain in gains if weight else ():
+                ceiling[position] -= weight * gain
+        require(max(ceiling) <= sign * scale * value, "the multipliers do not bound the welfare")
     kind = "coarse correlated" if coarse else "correlated"
     return f"over the {kind} equilibria of {game}, welfare runs from exactly {least} to {most}"
 
 
-def _deviations(game: Game, coarse: bool) -> Iterator[list[tuple[int, Fraction, Fraction]]]:
-    """Each deviation, as (position, payoff there, payoff after deviating) wherever it applies.
+def _deviations(game: Game, entries: list[int], coarse: bool) -> Iterator[list[tuple[int, int]]]:
+    """Each deviation, as its gain at each position where it applies.
 
     In order: by player, by the strategy deviated to, and, unless coarse, by the one advised.
     """
-    for player, payoffs in enumerate(game.payoffs):
-        strategies, lines = range(game.shape[player]), list(game.lines(player))
-        for new in strategies:
-            others = [old for old in strategies if old != new]
+    size = len(game.payoffs[0])
+    for player, count in enumerate(game.shape):
+        payoffs, lines = entries[player * size : (player + 1) * size], list(game.lines(player))
+        for new in range(count):
+            others = [old for old in range(count) if old != new]
             for advised in [others] if coarse else [[old] for old in others]:
                 yield [
-                    (line[old], payoffs[line[old]], payoffs[line[new]])
+                    (line[old], payoffs[line[new]] - payoffs[line[old]])
                     for line in lines
                     for old in advised
                 ]

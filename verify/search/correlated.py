@@ -4,6 +4,7 @@ A mediator draws a profile and tells each player its own part. In a correlated e
 gains by acting on the advice in another way; in a coarse one, none gains by ignoring it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -11,8 +12,7 @@ from typing import Any
 from algorithms.errors import LimitReached
 from algorithms.games.normal_form import NormalForm, Profile
 from algorithms.games.watch import Watch
-from verify.search.exact_lp import Constraint, maximise
-from verify.search.exact_text import exact_text, replayed
+from verify.search.exact_text import long_text, replayed
 from verify.search.normal_form import game_statement
 
 MAX_COEFFICIENTS = 500_000
@@ -45,11 +45,14 @@ def check_size(shape: tuple[int, ...]) -> None:
 def correlated_range(
     game: NormalForm, *, coarse: bool = False, watch: Watch | None = None
 ) -> CorrelatedRange:
+    """The least and the greatest sum of utilities, over correlated equilibria or coarse ones."""
+    from verify.search.exact_lp import Constraint, maximise
+
     check_size(game.shape)
     payoffs = [game.payoffs(player) for player in game.players]
     constraints = [Constraint(dict.fromkeys(range(game.size), 1), 1, equal=True)]
     for player in game.players:
-        constraints += _incentives(game, player, payoffs[player], coarse)
+        constraints += map(Constraint, _deviations(game, player, payoffs[player], coarse))
     welfare = [sum(row) for row in zip(*payoffs, strict=True)]
     values, distributions, proof = [], [], {}
     for end, sign in (("min", -1), ("max", 1)):
@@ -58,26 +61,25 @@ def correlated_range(
         values.append(sign * best.value)
         distributions.append({game.profile(p): share for p, share in best.primal.items() if share})
         proof[end] = {
-            "distribution": list(map(exact_text, best.primal.values())),
-            "multipliers": list(map(exact_text, best.dual[1:])),
+            "distribution": list(map(long_text, best.primal.values())),
+            "multipliers": list(map(long_text, best.dual[1:])),
         }
     statement = {
         "kind": "normal-form.correlated",
         "game": game_statement(game),
         "coarse": coarse,
-        "min_welfare": exact_text(values[0]),
-        "max_welfare": exact_text(values[1]),
+        "min_welfare": long_text(values[0]),
+        "max_welfare": long_text(values[1]),
     }
     least, most = distributions
     return CorrelatedRange(coarse, values[0], values[1], least, most, replayed(statement, proof))
 
 
-def _incentives(
+def _deviations(
     game: NormalForm, player: int, payoffs: list[Fraction], coarse: bool
-) -> list[Constraint]:
-    """No gain from playing `new`: when advised `old`, or, if coarse, whatever the advice."""
+) -> Iterator[dict[int, Fraction]]:
+    """The gain at each profile from playing `new`: when advised `old`, or, if coarse, always."""
     count, stride = game.shape[player], game.strides[player]
-    constraints: list[Constraint] = []
     for new in range(count):
         gains: dict[int, dict[int, Fraction]] = {0: {}} if coarse else {}
         for position, payoff in enumerate(payoffs):
@@ -85,5 +87,4 @@ def _incentives(
             if old != new:
                 gain = payoffs[position + (new - old) * stride] - payoff
                 gains.setdefault(0 if coarse else old, {})[position] = gain
-        constraints += map(Constraint, gains.values())
-    return constraints
+        yield from gains.values()

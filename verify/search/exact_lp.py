@@ -231,7 +231,8 @@ def _proposal(program: _Program, watch: Watch) -> _Basis:
         cvxpy.Maximize(x @ cvxpy.Constant([float(cost / largest) for cost in program.costs])),
         [matrix @ x <= bounds],
     )
-    options: dict[str, Any] = {}
+    # On these degenerate programs, interior points and a crossover beat simplex tenfold.
+    options: dict[str, Any] = {"highs_options": {"solver": "ipm"}}
     watch.check()
     try:
         data, chain, _ = problem.get_problem_data(cvxpy.HIGHS)

@@ -1,18 +1,27 @@
 """Writing an answer down for the kernel."""
 
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from algorithms.errors import LimitReached
 from algorithms.games.solution import Outcome, Solution
+from verify.kernel.long_numbers import MAX_LONG_DIGITS
 from verify.kernel.reading import MAX_DIGITS
 
 
-def exact_text(value: Fraction | int) -> str:
+def exact_text(value: Fraction | int, limit: int = MAX_DIGITS) -> str:
     """A number as certificates write it. One that the kernel would not read is a limit reached."""
-    if value.numerator.bit_length() + value.denominator.bit_length() > 3.32 * (MAX_DIGITS - 4):
-        raise LimitReached(f"an exact answer would pass the limit of {MAX_DIGITS:,} digits")
-    return str(value)
+    top, bottom = value.as_integer_ratio()
+    if top.bit_length() + bottom.bit_length() > 3.32 * (limit - 4):
+        raise LimitReached(f"an exact answer would pass the limit of {limit:,} digits")
+    # Decimal writes past Python's limit of 4,300 digits.
+    return f"{Decimal(top)}" if bottom == 1 else f"{Decimal(top)}/{Decimal(bottom)}"
+
+
+def long_text(value: Fraction | int) -> str:
+    """The same, for the checkers that read the long solutions of linear systems."""
+    return exact_text(value, MAX_LONG_DIGITS)
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:

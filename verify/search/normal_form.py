@@ -8,7 +8,7 @@ from algorithms.games.normal_form import NormalForm
 from algorithms.games.solution import Solution
 from algorithms.games.watch import Watch
 from verify.kernel.bimatrix import MAX_BASES
-from verify.search.exact_text import exact_text, outcome_json, replayed, wrae_json
+from verify.search.exact_text import long_text, outcome_json, replayed, wrae_json
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def mixed_equilibria(
     found = extreme_equilibria(game, prove=certify, watch=watch)
     complete = certify and found.bases <= MAX_BASES
     mixtures = {id(mixture): mixture for pair in found.equilibria for mixture in pair}
-    texts = {key: list(map(exact_text, mixture)) for key, mixture in mixtures.items()}
+    texts = {key: list(map(long_text, mixture)) for key, mixture in mixtures.items()}
     statement = {
         "kind": "normal-form.mixed",
         "game": game_statement(game),
@@ -40,7 +40,7 @@ def mixed_equilibria(
         "complete": complete,
     }
     steps = [
-        [step.player, list(map(exact_text, step.weights))] if isinstance(step, Exclusion) else step
+        [step.player, list(map(long_text, step.weights))] if isinstance(step, Exclusion) else step
         for step in found.steps
     ]
     certificate = replayed(statement, {"steps": steps} if complete else {})
@@ -64,6 +64,6 @@ def pure_certificate(
 
 
 def game_statement(game: NormalForm) -> dict[str, Any]:
-    texts = {entry: exact_text(game.exact(entry)) for entry in set(game.table)}
+    texts = {entry: long_text(game.exact(entry)) for entry in set(game.table)}
     payoffs = [[texts[entry] for entry in game.entries(player)] for player in game.players]
     return {"shape": list(game.shape), "payoffs": payoffs}

@@ -1,0 +1,34 @@
+"""Exact numbers, counts and tables as plain text for people."""
+
+from collections.abc import Iterable
+from decimal import MAX_EMAX, MIN_EMIN, Context
+from fractions import Fraction
+
+SHOWN = 20
+"""The most entries of one list in the output for people."""
+
+
+def number_text(value: Fraction) -> str:
+    """A short number exactly, and a long one rounded and marked so."""
+    if abs(value.numerator) * value.denominator < 10**16:
+        return str(value)
+    rounding = Context(prec=6, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    return f"≈{rounding.divide(value.numerator, value.denominator):g}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def first_few(names: Iterable[str]) -> str:
+    listed = list(names)
+    return ", ".join(listed[:8]) + (f" and {len(listed) - 8:,} more" if len(listed) > 8 else "")
+
+
+def table_lines(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def more_lines(count: int) -> list[str]:
+    return [f"  ... and {count:,} more (see --json)"] if count > 0 else []
