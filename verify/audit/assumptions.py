@@ -32,6 +32,23 @@ class Assumption(Enum):
         "Hoeffding's inequality: the mean of h independent draws from a range of width w is "
         "further than c from its expectation with probability at most 2·exp(−2hc²/w²)."
     )
+    CHERNOFF = (
+        "The Chernoff–Hoeffding bound: the mean of h independent draws from [0, 1] with "
+        "expectation p exceeds q ≥ p with probability at most exp(−h·KL), where KL is the "
+        "integral of (q − x)/(x(1 − x)) from p to q."
+    )
+    BINOMIAL = (
+        "C(n, m) = C(n, n − m) counts the m-subsets of n things and grows with n. It is at least "
+        "2^(n·H(m/n))/(n + 1), for the binary entropy H, and at most (1 + z)^n/z^m for any z > 0."
+    )
+    SPHERE_PACKING = (
+        "The sphere-packing bound for constant weight: words of k bits with ℓ ones, pairwise more "
+        "than 4j apart, number at most C(k, ℓ)/(C(ℓ, j)·C(k − ℓ, j)), for j ≤ min(ℓ, k − ℓ)."
+    )
+    ELIAS = (
+        "The Elias bound: words of k bits, pairwise at least d apart, number at most "
+        "kd·2^k/(J·C(k, w)), for any whole w ≤ k/2 with J = 2w² − 2kw + kd > 0."
+    )
 
     @property
     def label(self) -> str:
