@@ -9,7 +9,7 @@ from typer import Option
 
 from algorithms.errors import InputError
 from verify.cli.common import JsonFlag, Seed, number, print_json, progress
-from verify.cli.outputs import check_outputs
+from verify.cli.outputs import CurveCsv, CurvePlot, check_outputs
 
 
 class Kind(StrEnum):
@@ -43,8 +43,8 @@ def command(
     workers: Annotated[
         int | None, Option(min=1, help="Processes for the runs. The results do not depend on it.")
     ] = None,
-    plot: Annotated[Path | None, Option(help="Draw the curves to a .png, .svg or .pdf.")] = None,
-    csv: Annotated[Path | None, Option(help="Write the curves to a CSV file.")] = None,
+    plot: CurvePlot = None,
+    csv: CurveCsv = None,
     json: JsonFlag = False,
 ) -> None:
     """Measure the regret of buyers who learn a data market with zooming or UCB."""

@@ -161,7 +161,8 @@ def _closeness_lines(summary: Summary) -> Iterator[str]:
 def _order(summary: Summary, order: int) -> str:
     if summary.market.seller_names or order == 0:
         return order_name(seller_names(summary.market), order)
-    return order_name([str(seller + 1) for seller in range(summary.means.sellers)], order)
+    numbers = (str(seller + 1) for seller in range(summary.means.sellers) if order >> seller & 1)
+    return f"{{{','.join(numbers)}}}"
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,9 +1,15 @@
-"""The check on output files that a command makes before any long work."""
+"""Options for output files, and the check that a command makes on them before any long work."""
 
 import os
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 from algorithms.errors import InputError
+
+CurvePlot = Annotated[Path | None, Option(help="Draw the curves to a .png, .svg or .pdf.")]
+CurveCsv = Annotated[Path | None, Option(help="Write the curves to a CSV file.")]
 
 
 def check_outputs(source: Path | None, *outputs: Path | None) -> None:
