@@ -3,7 +3,8 @@
 A *row* is a player with one of its actions. A test (row, rival) says: where the row is played,
 it earns at least `floor` more than the rival row would. For each test the search keeps the most
 that this lead can be over the actions still open, and drops the row once that is too little.
-When no row can be dropped, it splits on the player with the fewest actions left.
+Once a player has one action left, the others' actions that would fail its tests go too. When no row
+can go, the search splits on the player with the fewest actions left.
 """
 
 from collections.abc import Iterator
@@ -17,11 +18,12 @@ from algorithms.games.polymatrix import Array, Polymatrix
 from algorithms.games.watch import Watch
 
 LEAF = -1
-"""In a trace: one profile is left. `row * actions + b` drops the row, which action b beats, and
-`-2 - player` splits on the player."""
+"""In a trace: one profile is left. `row * rows + rival` removes the row, since the rival row would
+then beat its player's one action. `-2 - player` splits on the player."""
 
-# A row is open, set aside by a split, or dropped; the leads still count a row that is leaving.
-_OPEN, _ASIDE, _LEAVING, _DROPPED = range(4)
+# A row is open; or set aside, and still a rival; or dropped, because it failed a test of its own.
+# On the way there it is leaving, and the leads still count it.
+_OPEN, _ASIDE, _LEAVING_ASIDE, _LEAVING, _DROPPED = range(5)
 _PLAYER, _NEXT, _TRIED, _TESTS = range(4)
 _UNSPLIT, _SINGLE, _EMPTY = -1, -2, -3
 
@@ -33,8 +35,10 @@ class _State(NamedTuple):
     status: Array  # by depth and row
     left: Array  # by depth and player: how many actions are open
     nodes: Array  # by depth: the player split on, its next row, the children tried, the tests
+    owner: Array  # by row: its player
+    stale: Array  # by player: whether a row of its is leaving
     scratch: Array
-    floor: Array  # the least lead that passes, and whether it must be exceeded
+    limits: Array  # the floor, whether a lead must exceed it, and what counts as close to it
 
 
 class Narrowing:
@@ -52,8 +56,10 @@ class Narrowing:
             status=np.full((depths, size + 1), _OPEN, np.int8),
             left=np.full((depths, players), actions, np.int64),
             nodes=np.zeros((depths, 4), np.int64),
+            owner=np.arange(size) // actions,
+            stale=np.zeros(players, np.bool_),
             scratch=np.empty((2, tests), kind),
-            floor=np.zeros(2, kind),
+            limits=np.array([0, 0, game.pair.max() - game.pair.min()], kind),
         )
         own = np.append(game.own, np.zeros(1, kind))
         state.columns[:, :size] = game.pair.reshape(size, size)
@@ -63,7 +69,7 @@ class Narrowing:
 
     def demand(self, floor: Scalar, strictly: bool = False) -> None:
         """Set the least lead that passes a test. It may be raised while the search runs."""
-        self._state.floor[:] = floor, int(strictly)
+        self._state.limits[:2] = floor, int(strictly)
 
     def allow(self, extra: Array) -> None:
         """Before the search, add to the lead of each test."""
@@ -87,7 +93,7 @@ class Narrowing:
 def _start(arrays: tuple[Array, ...]) -> None:
     state = _State(*arrays)
     for player in range(state.left.shape[1]):
-        _most(state, 0, player, _OPEN)
+        _most(state, 0, player, len(state.columns) // state.left.shape[1], 0)
         for test in range(state.nodes[0, _TESTS]):
             state.leads[0, test] += state.scratch[0, test]
 
@@ -102,7 +108,7 @@ def _search(
         if len(trace) and cursor[TRACED] + size >= len(trace):
             break
         if nodes[depth, _PLAYER] == _UNSPLIT:
-            player, spent = _narrow(state, cursor, trace, depth)
+            player, spent = _narrow(state, cursor, trace, depth, actions)
             work += spent + size
             if player != _EMPTY:
                 note(cursor, trace, LEAF if player == _SINGLE else -2 - player)
@@ -115,7 +121,7 @@ def _search(
                 depth -= 1
                 continue
             # The player's part of each lead is taken out once, and each child adds its own.
-            work += _most(state, depth, player, _OPEN)
+            work += _most(state, depth, player, actions, 0)
             for test in range(nodes[depth, _TESTS]):
                 state.leads[depth, test] -= state.scratch[0, test]
             nodes[depth, _PLAYER], nodes[depth, _NEXT] = player, player * actions
@@ -123,22 +129,22 @@ def _search(
         if nodes[depth, _TRIED] == state.left[depth, nodes[depth, _PLAYER]]:
             depth -= 1
         else:
-            _descend(state, depth)
+            _descend(state, depth, actions)
             depth += 1
     cursor[DEPTH] = depth
     return work
 
 
 @jitable
-def _most(state: _State, depth: int, player: int, wanted: int) -> int:
-    """The most that a player's open rows (or leaving ones) add to each lead goes into the first
-    (or second) line of the scratch space. Returns the work done.
+def _most(state: _State, depth: int, player: int, actions: int, line: int) -> int:
+    """Put the most that a player's rows add to each lead into a line of the scratch space: line 0
+    for its open rows, or line 1 for those leaving. Returns the work done.
     """
     columns, tests, scratch = state.columns, state.tests, state.scratch
-    actions, count = len(columns) // state.left.shape[1], state.nodes[depth, _TESTS]
-    line, work = int(wanted != _OPEN), 0
+    count, work = state.nodes[depth, _TESTS], 0
     for column in range(player * actions, (player + 1) * actions):
-        if state.status[depth, column] == wanted:
+        status = state.status[depth, column]
+        if (_ASIDE < status < _DROPPED) if line else status == _OPEN:
             for test in range(count):
                 row, rival = tests[depth, 0, test], tests[depth, 1, test]
                 term = columns[column, row] - columns[column, rival]
@@ -148,10 +154,10 @@ def _most(state: _State, depth: int, player: int, wanted: int) -> int:
 
 
 @jitable
-def _descend(state: _State, depth: int) -> None:
+def _descend(state: _State, depth: int, actions: int) -> None:
     """Set up the next child, in which the player that was split on has one action."""
-    columns, tests, leads, status, left, nodes, _, _ = state
-    actions, child = len(columns) // left.shape[1], depth + 1
+    columns, tests, leads, status, left, nodes = state[:6]
+    child = depth + 1
     player, chosen = nodes[depth, _PLAYER], nodes[depth, _NEXT]
     while status[depth, chosen] != _OPEN:
         chosen += 1
@@ -175,25 +181,25 @@ def _descend(state: _State, depth: int) -> None:
 
 
 @jitable
-def _narrow(state: _State, cursor: Array, trace: Array, depth: int) -> tuple[int, int]:
+def _narrow(
+    state: _State, cursor: Array, trace: Array, depth: int, actions: int
+) -> tuple[int, int]:
     """Drop rows while any fails a test. Returns the player to split on, and the work done."""
-    columns, tests, leads, status, left, nodes, scratch, floor = state
-    size, players = len(columns), left.shape[1]
-    actions, count, work = size // players, nodes[depth, _TESTS], 0
-    least, strictly = floor[0], floor[1] != 0
+    _, tests, leads, status, left, nodes, owner, stale, scratch, limits = state
+    players, count, work = len(stale), nodes[depth, _TESTS], 0
+    stale[:] = changed = False
     while True:
-        work += count + size
-        dropped = False
+        work += count + players
         for test in range(count):
-            if leads[depth, test] <= least and (strictly or leads[depth, test] < least):
+            if _fails(leads[depth, test], limits[0], limits[1]):
                 row = int(tests[depth, 0, test])
                 if status[depth, row] == _OPEN:
-                    note(cursor, trace, row * actions + int(tests[depth, 1, test]) % actions)
-                    status[depth, row], dropped = _LEAVING, True
-                    left[depth, row // actions] -= 1
-                    if left[depth, row // actions] == 0:
+                    note(cursor, trace, row * len(owner) + int(tests[depth, 1, test]))
+                    status[depth, row], stale[owner[row]], changed = _LEAVING, True, True
+                    left[depth, owner[row]] -= 1
+                    if left[depth, owner[row]] == 0:
                         return _EMPTY, work
-        if dropped:
+        if changed:
             # A dropped rival is beaten by another row, whose test is then the harder one.
             kept = 0
             for test in range(count):
@@ -202,22 +208,60 @@ def _narrow(state: _State, cursor: Array, trace: Array, depth: int) -> tuple[int
                 leads[depth, kept] = leads[depth, test]
                 kept += int((status[depth, own] == _OPEN) & (status[depth, rival] < _LEAVING))
             nodes[depth, _TESTS] = count = kept
-        stale = -1
-        for row in range(size):
-            if status[depth, row] == _LEAVING and (
-                stale < 0 or left[depth, row // actions] < left[depth, stale]
-            ):
-                stale = row // actions
-        if stale < 0:
+        player = -1
+        for other in range(players):
+            if stale[other] and (player < 0 or left[depth, other] < left[depth, player]):
+                player = other
+        changed = player < 0
+        if changed:
+            if _look_ahead(state, cursor, trace, depth, actions):
+                continue
             break
-        work += _most(state, depth, stale, _OPEN) + _most(state, depth, stale, _LEAVING)
+        stale[player] = False
+        work += _most(state, depth, player, actions, 0) + _most(state, depth, player, actions, 1)
         for test in range(count):
             leads[depth, test] -= max(scratch[1, test] - scratch[0, test], 0)
-        for row in range(stale * actions, (stale + 1) * actions):
-            if status[depth, row] == _LEAVING:
-                status[depth, row] = _DROPPED
+        for row in range(player * actions, (player + 1) * actions):
+            if _ASIDE < status[depth, row] < _DROPPED:
+                status[depth, row] = _DROPPED if status[depth, row] == _LEAVING else _ASIDE
     fewest = _SINGLE
     for player in range(players):
         if left[depth, player] > 1 and (fewest < 0 or left[depth, player] < left[depth, fewest]):
             fewest = player
     return fewest, work
+
+
+@jitable
+def _look_ahead(state: _State, cursor: Array, trace: Array, depth: int, actions: int) -> bool:
+    """Set aside the rows under which a player with one action would fail a test that is close.
+
+    It stops at the first test that removes any, since the other leads are then out of date.
+    """
+    columns, tests, leads, status, left, nodes, owner, stale, _, limits = state
+    changed = False
+    for test in range(nodes[depth, _TESTS]):
+        own, rival, lead = tests[depth, 0, test], tests[depth, 1, test], leads[depth, test]
+        if left[depth, owner[own]] > 1 or lead - limits[0] > limits[2]:
+            continue
+        for player in range(len(stale)):
+            if left[depth, player] == 1:
+                continue
+            most, seen = lead, False
+            for row in range(player * actions, (player + 1) * actions):
+                if status[depth, row] == _OPEN:
+                    term = columns[row, own] - columns[row, rival]
+                    most, seen = max(most, term) if seen else term, True
+            for row in range(player * actions, (player + 1) * actions):
+                term = columns[row, own] - columns[row, rival]
+                if status[depth, row] == _OPEN and _fails(lead - most + term, limits[0], limits[1]):
+                    note(cursor, trace, row * len(owner) + int(rival))
+                    status[depth, row], stale[player], changed = _LEAVING_ASIDE, True, True
+                    left[depth, player] -= 1
+        if changed:
+            break
+    return changed
+
+
+@jitable
+def _fails(lead: Scalar, floor: Scalar, strictly: Scalar) -> bool:
+    return bool(lead <= floor and (strictly != 0 or lead < floor))

@@ -72,7 +72,7 @@ def test_an_equilibrium_cannot_be_hidden():
     hidden = GENUINE["statement"]["pure_equilibria"][-1]["profile"]
     for buyer in MARKET.buyers:
         for better in MARKET.orders:
-            steps[last] = [buyer, hidden[buyer], better]
+            steps[last] = [buyer, hidden[buyer], buyer, better]
             rejected(forged, "not beaten")
 
 
@@ -128,7 +128,8 @@ def test_forged_bounds_are_rejected(key, forge, reason):
         (lambda steps: steps[:-1], "leaves a box open"),
         (lambda steps: [[]], "several profiles"),
         (lambda steps: [*steps, []], "goes on"),
-        (lambda steps: [[0, 1, 1], *steps], "not beaten"),
+        (lambda steps: [[0, 1, 0, 1], *steps], "not beaten"),
+        (lambda steps: [[0, 1, 1, 0], *steps], "must have one order"),
         (lambda steps: [[-1], *steps], "expected an integer"),
     ],
 )

@@ -166,19 +166,24 @@ def _equilibria(market: _Market, group: list[int], steps: list[Any]) -> dict[Pro
             if market.is_stable(choice):
                 found[tuple(choice.values())] = market.welfare(choice)
             continue
-        i = index(step[0], len(market.buyers))
-        require(i in box, "a step names a buyer of another group")
+        k = index(step[0], len(market.buyers))
+        require(k in box, "a step names a buyer of another group")
         if len(step) == 1:
-            pending += [box | {i: (order,)} for order in reversed(box[i])]
+            pending += [box | {k: (order,)} for order in reversed(box[k])]
             continue
-        a, b = (index(order, market.orders) for order in items(step, 3)[1:])
+        # Wherever buyer k takes order d, buyer i has one order, a, and gains by switching to b.
+        d, b = index(items(step, 4)[1], market.orders), index(step[3], market.orders)
+        i, rest = index(step[2], len(market.buyers)), tuple(c for c in box[k] if c != d)
+        box[k] = (d,)
+        require(len(box.get(i, ())) == 1, "the buyer who would switch must have one order")
+        (a,) = box[i]
         lead = market.own[i][a] - market.own[i][b]
         for j, table in market.pay[i].items():
             mine, rival = table[a], table[b]
             lead += max([mine[c] - rival[c] for c in box[j]])
-        require(lead < 0, "a dropped order is not beaten throughout its box")
-        box[i] = tuple(order for order in box[i] if order != a)
-        if box[i]:
+        require(lead < 0, "an order is not beaten throughout its box")
+        if rest:
+            box[k] = rest
             pending.append(box)
     require(not pending, "the search leaves a box open")
     return found

@@ -69,8 +69,8 @@ def _steps(group: tuple[int, ...], orders: int, trace: Trace) -> list[list[int]]
     def step(code: int) -> list[int]:
         if code < 0:
             return [] if code == LEAF else [group[-2 - code]]
-        row, better = divmod(code, orders)
-        return [group[row // orders], row % orders, better]
+        row, rival = divmod(code, len(group) * orders)
+        return [group[row // orders], row % orders, group[rival // orders], rival % orders]
 
     return list(map(step, trace.steps))
 
