@@ -13,20 +13,17 @@ from algorithms.market.guarantees import Guarantee, Scope, scope
 from algorithms.market.model import Market, Profile
 from algorithms.market.solve import MarketSolution, solve, solve_egalitarian
 from verify.cli.market_text import (
-    SHOWN,
     WIDTH,
     Names,
     block_lines,
     broken_assumptions,
     count_text,
-    counted,
-    first_few,
     more,
     number_text,
     wrae_answer,
 )
-from verify.cli.normal_form import Section
-from verify.cli.normal_form import _trajectory_json as trajectory_json
+from verify.cli.normal_form import Section, trajectory_json
+from verify.cli.wording import SHOWN, counted, first_few
 from verify.report.block import Block
 
 MAX_ACCOUNTS = 200_000

@@ -9,14 +9,9 @@ from algorithms.games.solution import Solution
 from algorithms.market.guarantees import Scope
 from algorithms.market.model import Market, Profile
 from algorithms.market.names import buyer_names, order_index, order_name, positions, seller_names
-from verify.cli.normal_form import SHOWN
-from verify.cli.normal_form import _counted as counted
-from verify.cli.normal_form import _first as first_few
-from verify.cli.normal_form import _number as fraction_text
-from verify.cli.normal_form import _table as table_lines
+from verify.cli import wording
+from verify.cli.wording import SHOWN, counted, first_few, table_lines
 from verify.report.block import Block
-
-__all__ = ["SHOWN", "counted", "first_few"]
 
 WIDTH = 100
 
@@ -73,7 +68,7 @@ def number_text(value: Fraction) -> str:
     """As a fraction, unless a short decimal says the same more plainly."""
     if value.denominator > 100 and 10**8 % value.denominator == 0 and abs(value) < 10**8:
         return f"{Decimal(value.numerator) / value.denominator:f}"
-    return fraction_text(value)
+    return wording.number_text(value)
 
 
 def count_text(count: int) -> str:

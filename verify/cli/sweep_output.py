@@ -8,12 +8,11 @@ from verify.cli.market_text import (
     Names,
     broken_assumptions,
     count_text,
-    counted,
-    first_few,
     more,
     number_text,
     wrae_answer,
 )
+from verify.cli.wording import counted, first_few
 from verify.report.block import Block
 
 _SHOWN_PIECES = 60
