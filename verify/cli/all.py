@@ -1,53 +1,64 @@
 """`gamecert all`: check every claim and write the report."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from algorithms.errors import InputError
 from verify.cli.common import JsonFlag, Seed, print_json, progress
 
 Source = Annotated[
     str | None,
-    typer.Option("--claims", metavar="MODULE_OR_FILE.py", help="Check your own claims."),
+    typer.Option(
+        "--claims", metavar="MODULE_OR_FILE.py", help="Your own claims, to check instead."
+    ),
 ]
 
 
 def command(
-    out: Annotated[Path, typer.Option(help="The folder of the report.")] = Path("reports"),
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder to write the report in.")
+    ] = Path("reports"),
     source: Source = None,
     only: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID_PREFIX", help="Only these claims and their steps. Repeatable."),
+        typer.Option(
+            metavar="ID_PREFIX", help="Only these claims, with their steps and repairs. Repeatable."
+        ),
     ] = None,
-    jobs: Annotated[int | None, typer.Option(min=1, max=64, help="Processes to use.")] = None,
+    full: Annotated[bool, typer.Option("--full", help="Add the long experiments.")] = False,
+    experiment: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Add one long experiment. Repeatable.")
+    ] = None,
+    coq: Annotated[bool, typer.Option("--coq", help="Have Coq check the results too.")] = False,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=64, help="Processes for the claims; by default up to 4."),
+    ] = None,
     seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> int:
     """Check every claim, and write the report and the certificates."""
-    from verify.audit.catalogue import PAPERS, load
-    from verify.audit.run import audit
-    from verify.report import data, folder
+    from verify.audit.catalogue import PAPERS
+    from verify.cli.all_output import print_failures, print_summary
+    from verify.report import folder
+    from verify.report.build import check_claims, exhibit_modules, report_files
+    from verify.report.data import report_json
+    from verify.report.exhibit import collect
 
-    source = source or PAPERS
+    source, only = PAPERS if source is None else source, only or []
+    modules = exhibit_modules(source, only, full, experiment or [])
     folder.prepare(out)
-    ids = None
-    if only:
-        for prefix in only:
-            if not any(id.startswith(prefix) for id in load(source)):
-                raise InputError(f"--only: no claim's id starts with {prefix!r}")
-        ids = [id for id in load(source) if id.startswith(tuple(only))]
-    with progress("Checking claims") as advance:
-        results = audit(source, ids, seed=seed, jobs=jobs, progress=advance)
-    folder.publish(out, data.files(results))
-    unexpected = [result for result in results if not result.as_expected]
+    with redirect_stdout(sys.stderr):  # A claim may print.
+        report, sources = check_claims(source, only, seed=seed, jobs=jobs, coq=coq, stage=progress)
+        with progress("Running experiments" if full else "Drawing figures") as advance:
+            gallery = collect(modules, seed, advance)
+    folder.publish(out, report_files(report, gallery, sources))
     if as_json:
-        print_json(data.document(results))
+        print_json(report_json(report))
     else:
-        for r in unexpected:
-            point = ", ".join(f"{k} = {v}" for k, v in (r.finding.counterexample or {}).items())
-            why = f"counterexample: {point}" if point else r.reason
-            print(f"UNEXPECTED {r.id}: {r.verdict}, expected {r.heading.expected}; {why}")
-        print(f"{len(results)} claims, {len(unexpected)} unexpected; report in {out}")
-    return 1 if unexpected else 0
+        print_summary(report, out)
+    print_failures(report, gallery, stderr=as_json)
+    return 0 if report.passed else 1

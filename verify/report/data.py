@@ -1,53 +1,90 @@
-"""report.json, and the certificates that it points to."""
+"""report.json. It has no times and no paths of the machine, so two runs give the same bytes."""
 
-import json
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from verify.audit.crosscheck import FALSE_ALARM
-from verify.audit.result import Result
+from verify.audit.claim import Heading
+from verify.audit.result import Comparison
+from verify.report.entry import Entry
+from verify.report.model import Report
 
 
-def certificate_path(result: Result) -> str | None:
-    return f"certificates/{result.id}.json" if result.finding.certificate else None
-
-
-def entry(result: Result) -> dict[str, Any]:
-    heading, finding = result.heading, result.finding
+def report_json(report: Report) -> dict[str, Any]:
     return {
-        "id": result.id,
-        "verdict": result.verdict,
-        "evidence": result.evidence,
+        "format": 1,
+        "generator": "gamecert",
+        "passed": report.passed,
+        "seed": report.seed,
+        "only": list(report.only),
+        "comparisons": report.comparisons,
+        "false_alarm_rate": report.false_alarm_rate,
+        "theorems": [
+            {
+                "id": theorem.entry.id,
+                "survives": theorem.survives,
+                "repaired_steps": [slip.id for slip in theorem.repaired],
+            }
+            for theorem in report.theorems
+        ],
+        "assumptions": {assumption.label: assumption.value for assumption in report.assumptions},
+        "claims": [entry_json(entry) for entry in report.entries.values()],
+    }
+
+
+def heading_json(heading: Heading) -> dict[str, Any]:
+    """What is declared, and needs no checking."""
+    return {
+        "id": heading.id,
+        "title": heading.title,
+        "source": heading.source,
+        "statement": heading.statement,
+        "expected": heading.expected,
         "kind": heading.kind,
         "depends_on": list(heading.depends_on),
-        "assumes": [assumption.label for assumption in result.assumes],
         "repair": heading.repair,
-        "certificate": certificate_path(result),
-        "expected": heading.expected,
+        "printed": heading.printed,
+        "effect": heading.effect,
+    }
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    result, finding, coq = entry.result, entry.result.finding, entry.coq
+    return {
+        "id": entry.id,
+        "verdict": result.verdict,
+        "evidence": result.evidence,
+        **heading_json(entry.heading),
+        "assumes": [assumption.label for assumption in result.assumes],
+        "certificate": entry.certificate,
         "as_expected": result.as_expected,
+        "crashed": finding.crashed,
         "reason": result.reason,
         "counterexample": _point(finding.counterexample),
+        "example": _point(finding.example),
+        "false_variant": _point(finding.false_variant),
+        "comparisons": [_comparison(comparison) for comparison in finding.comparisons],
+        "coq": entry.coq_accepted,
+        "coq_check": coq
+        and {
+            "file": f"coq/{coq.file}" if coq.file else None,
+            "theorem": coq.theorem,
+            "discharged": [assumption.label for assumption in coq.discharged],
+            "reason": coq.reason,
+        },
     }
 
 
 def _point(point: Mapping[str, Fraction] | None) -> dict[str, str] | None:
-    return None if point is None else {name: str(value) for name, value in point.items()}
+    return None if point is None else {name: _exact(value) for name, value in point.items()}
 
 
-def document(results: list[Result]) -> dict[str, Any]:
-    return {
-        "format": 1,
-        "generator": "gamecert",
-        "as_expected": all(r.as_expected for r in results),
-        "false_alarm_rate": FALSE_ALARM * sum(len(r.finding.comparisons) for r in results),
-        "claims": [entry(result) for result in results],
-    }
+def _comparison(comparison: Comparison) -> dict[str, Any]:
+    return vars(comparison) | {"exact": _exact(comparison.exact)}
 
 
-def files(results: list[Result]) -> dict[str, str]:
-    return {
-        path: json.dumps(result.finding.certificate, separators=(",", ":")) + "\n"
-        for result in results
-        if (path := certificate_path(result))
-    } | {"report.json": json.dumps(document(results), indent=1) + "\n"}
+def _exact(value: Fraction) -> str:
+    """Through Decimal, which prints an integer of any length."""
+    numerator, denominator = map(Decimal, value.as_integer_ratio())
+    return f"{numerator}" if denominator == 1 else f"{numerator}/{denominator}"

@@ -1,0 +1,101 @@
+"""The sentences that open a report. Each is computed from the results."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from verify.audit.crosscheck import FALSE_ALARM
+from verify.audit.result import STRONGEST_FIRST
+from verify.report.entry import Entry, Status
+from verify.report.model import Report, counted
+
+_EVIDENCE = {
+    "certificate": "by certificate",
+    "conditional": "conditional on named textbook steps",
+    "solver": "on a solver's word",
+    "sampled": "on samples only",
+}
+
+
+def listed(items: Iterable[str]) -> str:
+    *first, last = [*items] or [""]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def headline(report: Report) -> list[str]:
+    """The fate of the theorems, and the errata."""
+    return [sentence for sentence in (_theorems(report), _errata(report)) if sentence]
+
+
+def _theorems(report: Report) -> str:
+    theorems = report.theorems
+    if not theorems:
+        return ""
+    surviving = [theorem for theorem in theorems if theorem.survives]
+    if len(surviving) == len(theorems):
+        text = "The theorem holds" if len(theorems) == 1 else f"All {len(theorems)} theorems hold"
+    else:
+        verb = "holds" if len(surviving) == 1 else "hold"
+        text = f"{len(surviving)} of {counted(len(theorems), 'theorem')} {verb}"
+    if repaired := sum(bool(theorem.repaired) for theorem in surviving):
+        text += f", {repaired} of them" * (len(theorems) > 1) + " with a repaired proof"
+    amended = sum(t.standing not in (None, t.entry) for t in theorems)
+    rest = len(theorems) - len(surviving) - amended
+    others = [f"{counted(amended, 'holds', 'hold')} in an amended form"] * bool(amended)
+    others += [f"{counted(rest, 'is', 'are')} false or not established"] * bool(rest)
+    return "; ".join([text, *others]) + "."
+
+
+def _errata(report: Report) -> str:
+    tally = Counter(entry.status for paper in report.papers for entry in paper.errata)
+    false = "refuted, as expected" if report.own else "false as printed"
+    parts = (
+        (Status.REFUTED, f"statement is {false}", f"statements are {false}"),
+        (Status.GAP, "step has a gap", "steps have a gap"),
+        (Status.MISPRINT, "statement is misprinted", "statements are misprinted"),
+    )
+    text = listed(counted(tally[status], *words) for status, *words in parts if tally[status])
+    return text and text + "."
+
+
+def evidence(entries: Iterable[Entry]) -> str:
+    """How many claims hold, and on what."""
+    entries = list(entries)
+    levels = Counter(entry.result.evidence for entry in entries if entry.holds)
+    kinds = listed(f"{levels[k]} {_EVIDENCE[k]}" for k in STRONGEST_FIRST if levels[k])
+    holding = counted(levels.total(), "holds", "hold")
+    return f"Of {counted(len(entries), 'claim')}, {holding}{': ' * bool(kinds)}{kinds}."
+
+
+def surprises(report: Report) -> str:
+    if not report.unexpected:
+        return "Every result is as expected."
+    return f"{counted(len(report.unexpected), 'result is', 'results are')} not as expected."
+
+
+def scope(report: Report) -> str:
+    if not report.only:
+        return ""
+    return (
+        f"This is a partial run: the ids that start with {' or '.join(report.only)}, "
+        "with their steps and repairs."
+    )
+
+
+def false_alarms(report: Report) -> str:
+    if not report.comparisons:
+        return ""
+    return (
+        f"The chance that a simulation wrongly fails this run is at most "
+        f"{report.false_alarm_rate:g} ({counted(report.comparisons, 'comparison')} × "
+        f"{FALSE_ALARM:g})."
+    )
+
+
+def coq(report: Report) -> str:
+    if not report.with_coq:
+        return ""
+    accepted = sum(entry.coq_accepted for entry in report.entries.values())
+    refused = len(report.coq_failures)
+    return f"Coq accepted {counted(accepted, 'statement')}" + (
+        f", and did not accept {refused}." if refused else "."
+    )
