@@ -1,0 +1,63 @@
+"""Markets with joint externality: Theorem 5's instance, and what lies beyond Lemma 4."""
+
+from fractions import Fraction
+
+from algorithms.formula import Scalar
+from algorithms.market.model import Independent, Joint, Market
+from instances.market.building import BOTH, FIRST, NONE, SECOND, check_count, everyone, full_loss
+
+MAX_SELLERS = 10
+
+
+def theorem5_block(sellers: int) -> tuple[int, int]:
+    """The orders a and b. With one seller, one of them has to be buying nothing."""
+    return (NONE, FIRST) if sellers == 1 else (FIRST, SECOND)
+
+
+def theorem5_market(sellers: int, alpha: Scalar, *, printed: bool = False) -> Market:
+    """Two buyers who have no pure equilibrium unless α = 1/2.
+
+    As printed, the orders a and b gain 1. With one seller that gives buying nothing a gain, so
+    the repaired instance has no gains there.
+    """
+    check_count("sellers", sellers, 1, MAX_SELLERS)
+    block = theorem5_block(sellers)
+    gain = 1 if printed or sellers > 1 else 0
+    gains = [gain if order in block else 0 for order in range(1 << sellers)]
+    return _pennies(gains, block, Fraction(1, 2), alpha)
+
+
+def collapse_market(alpha: Scalar, epsilon: Scalar) -> Market:
+    """Two buyers and two sellers. Unless α = 1/2, the best WRaE is 2 − ε, for 0 < ε < 1.
+
+    It is Theorem 5's instance with a stake of ε, in which buying both gains 1 too. The buyers
+    cannot rest among the harmless orders, so both buying both is the only equilibrium.
+    """
+    gains = [0 if order == NONE else 1 for order in range(BOTH + 1)]
+    return _pennies(gains, (FIRST, SECOND), epsilon, alpha)
+
+
+def hub_market(buyers: int) -> Market:
+    """Whoever buys creates a loss of 1: buyer 0 spreads it, and the others aim it at buyer 0.
+
+    Once symmetrised, buyer 0 creates n/2.
+    """
+    rivals = everyone(buyers)[1:]
+    spread = {(0, rival): Independent([0, full_loss(buyers)]) for rival in rivals}
+    aimed = {(rival, 0): Independent([0, 1]) for rival in rivals}
+    return Market([[0, 1]] * buyers, spread | aimed, Fraction(1, 2))
+
+
+def _pennies(gains: list[int], block: tuple[int, int], stake: Scalar, alpha: Scalar) -> Market:
+    """In the block, buyer 0 loses the stake on a match, and else buyer 1. Outside, both lose 1."""
+    orders = range(len(gains))
+
+    def losses(on_match: bool) -> Joint:
+        def loss(a: int, b: int) -> Scalar:
+            if a not in block or b not in block:
+                return 1
+            return stake if (a == b) == on_match else 0
+
+        return Joint([[loss(a, b) for b in orders] for a in orders])
+
+    return Market([gains, gains], {(1, 0): losses(True), (0, 1): losses(False)}, alpha)
