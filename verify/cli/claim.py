@@ -52,9 +52,8 @@ def command(
         answer = entry_json(entry) | {"certificate": None}
         print_json(answer | {"proof": entry.proof or None} if proof else answer)
     else:
-        print(explanation(report, entry, min(max(shutil.get_terminal_size().columns, 40), 100)))
-        if proof:
-            print(f"\n{entry.proof or 'It has no certificate of its own, so no proof to print.'}")
+        width = min(max(shutil.get_terminal_size().columns, 40), 100)
+        print(explanation(report, entry, width, proof=proof))
     return 0 if entry.result.as_expected else 1
 
 

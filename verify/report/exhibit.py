@@ -51,5 +51,5 @@ def collect(names: Sequence[str], seed: int, progress: Callable[[float, float], 
                 picture = svg(exhibit.figure, exhibit.title) if exhibit.figure else ""
                 gallery.shown.append((exhibit, picture))
         except Exception as error:  # A figure must not hide the audit.
-            gallery.failed[name.rpartition(".")[2]] = describe(error)
+            gallery.failed[name.removeprefix("verify.report.")] = describe(error)
     return gallery

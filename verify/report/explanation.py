@@ -13,7 +13,9 @@ _LABEL = 16
 _FORMAL_LIMIT = 2000
 
 
-def explanation(report: Report, entry: Entry, width: int = 100) -> str:
+def explanation(report: Report, entry: Entry, width: int = 100, *, proof: bool = False) -> str:
+    """A proof comes last, and starts with the formal statement."""
+
     def wrapped(text: str, first: str = "", rest: str = "") -> str:
         return textwrap.fill(
             text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
@@ -24,13 +26,15 @@ def explanation(report: Report, entry: Entry, width: int = 100) -> str:
     place = f" ({heading.source})" if heading.source else ""
     paragraphs = [entry.id + place + title, heading.statement, *heading.remarks]
     blocks = [wrapped(plain(paragraph)) for paragraph in paragraphs if paragraph]
-    blocks += (textwrap.indent(as_text(lines, _FORMAL_LIMIT), "  ") for lines in entry.formal)
+    ending = [entry.proof or "It has no certificate of its own to print."] if proof else []
+    if not (proof and entry.certificate):
+        blocks += (textwrap.indent(as_text(lines, _FORMAL_LIMIT), "  ") for lines in entry.formal)
     rows = (
         wrapped(printable(text), f"{'' if position else label:<{_LABEL}}", " " * _LABEL)
         for label, texts in _facts(report, entry)
         for position, text in enumerate(filter(None, texts))
     )
-    return "\n\n".join([*blocks, "\n".join(rows)])
+    return "\n\n".join([*blocks, "\n".join(rows), *ending])
 
 
 def _facts(report: Report, entry: Entry) -> Iterator[tuple[str, list[str]]]:

@@ -17,7 +17,7 @@ REAL_KINDS = ("forall", "exists")
 
 @dataclass(frozen=True)
 class Line:
-    """Such as ("given", "0 ≤ p ≤ 1"). With no label, it continues the line before."""
+    """Such as ("given", "0 ≤ p ≤ 1")."""
 
     label: str
     text: str
@@ -62,18 +62,19 @@ def statement_lines(statement: dict[str, Any], notation: Notation) -> list[Line]
         goals = [notation(member) for member in goal[1:]]
     if statement["kind"] == "exists":
         label = "such that" if variables else "goal"
-        return _labelled("for some", variables) + _labelled(label, given + goals)
-    return _labelled("for all", variables) + _labelled("given", given) + _labelled("goal", goals)
+        return _labelled("for some", variables) + _labelled(label, given + goals, "and")
+    conditions = _labelled("given", given, "and") + _labelled("goal", goals, "and")
+    return _labelled("for all", variables) + conditions
 
 
-def _labelled(label: str, texts: list[str]) -> list[Line]:
-    return [Line("" if position else label, text) for position, text in enumerate(texts)]
+def _labelled(label: str, texts: list[str], joint: str = "") -> list[Line]:
+    return [Line(joint if position else label, text) for position, text in enumerate(texts)]
 
 
 def as_text(lines: list[Line], limit: int | None = None) -> str:
     """Aligned, and cut after about `limit` characters."""
     width = max((len(line.label) for line in lines), default=0)
-    text = "\n".join(f"{line.label:<{width}}  {line.text}" for line in lines)
+    text = "\n".join(f"{line.label:>{width}}  {line.text}" for line in lines)
     if limit is None or len(text) <= limit:
         return text
     return f"{text[:limit]} …\n(cut here; the certificate has all of it)"

@@ -15,6 +15,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ORDERS = {"<": " < ", "<=": " ≤ "}
 _LOGICAL = ("and", "or", "not", *COMPARISONS)
+_INNER_SLASH = "\N{DIVISION SLASH}"  # `show` would take a string with "/" for a fraction.
 _SHORT = 22
 _LONG = 48
 
@@ -80,7 +81,8 @@ class Notation:
                     total = "+" if size is None else "-", *operands, self._write(size or summand)
                 return total
             case ("^", base, str(exponent)):
-                return "^", show(self._write(base), 6) + exponent.translate(_SUPERSCRIPTS)
+                power = _text(self._write(base), 6) + exponent.translate(_SUPERSCRIPTS)
+                return "^", power.replace("/", _INNER_SLASH)
         return expr[0], *map(self._write, expr[1:])
 
     def _chains(self, members: tuple[Expr, ...]) -> list[Expr]:
@@ -109,7 +111,7 @@ def opposite(formula: Expr) -> Expr:
 
 
 def _text(written: Expr, context: int = 0) -> str:
-    return show(written, context).replace("-", "−")
+    return show(written, context).replace("-", "−").replace(_INNER_SLASH, "/")
 
 
 def _magnitude(term: Expr) -> Expr | None:

@@ -1,0 +1,16 @@
+"""Your own claims: hypotheses and a goal over a plain Python function.
+
+@claim()
+def cheapest(x):
+    return ForAll(given=[unit(x)], then=x * x + 1 - x >= Fraction(3, 4))
+
+print(check(cheapest).proof)
+assert_holds(cheapest)  # in a test
+"""
+
+from verify.audit import api
+from verify.audit.api import *  # noqa: F403
+from verify.report.checked import Checked, assert_holds, check
+
+__all__ = ["Checked", "assert_holds", "check"]
+__all__ += api.__all__
