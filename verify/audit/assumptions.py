@@ -22,6 +22,7 @@ class Assumption(Enum):
         "Yao's principle: a randomised learner's worst case is no better than the best "
         "deterministic learner's average against any distribution of inputs."
     )
+    BINOMIAL = "In n fair tosses, k come up heads with probability C(n, k)/2^n."
     JENSEN = "Jensen's inequality: for convex f, f(E X) ≤ E f(X)."
     PINSKER = "Pinsker's inequality: total variation is at most √(KL/2)."
     KL_CHAIN_RULE = (
@@ -37,7 +38,7 @@ class Assumption(Enum):
         "expectation p exceeds q ≥ p with probability at most exp(−h·KL), where KL is the "
         "integral of (q − x)/(x(1 − x)) from p to q."
     )
-    BINOMIAL = (
+    BINOMIAL_BOUNDS = (
         "C(n, m) = C(n, n − m) counts the m-subsets of n things and grows with n. It is at least "
         "2^(n·H(m/n))/(n + 1), for the binary entropy H, and at most (1 + z)^n/z^m for any z > 0."
     )

@@ -59,7 +59,7 @@ def indices(r: Real, weight: Real, i: Real, j: Real) -> list[ForAll]:
     "market.eq13",
     source="Equation 13",
     steps=["market.eq13.indices"],
-    assumes=[Assumption.BINOMIAL, Assumption.SUM],
+    assumes=[Assumption.BINOMIAL_BOUNDS, Assumption.SUM],
 )
 def inner_half() -> None:
     r"""A ball in the inner half of the shell covers many of its points.
@@ -206,7 +206,7 @@ def floors(k: Real) -> ForAll:
     "market.eq15.repaired",
     source="Equation 15",
     steps=["market.eq14.repaired", "market.eq15.floors"],
-    assumes=[Assumption.BINOMIAL],
+    assumes=[Assumption.BINOMIAL_BOUNDS],
 )
 def whole_cube() -> None:
     r"""Equation 15 holds with the whole cube on top.

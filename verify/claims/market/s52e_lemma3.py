@@ -110,7 +110,7 @@ def sphere(k: Real, weight: Real, j: Real, m: Real) -> list[ForAll]:
     "market.lemma3.repaired",
     source=SOURCE,
     steps=["market.lemma3.sphere"],
-    assumes=[Assumption.SPHERE_PACKING, Assumption.BINOMIAL],
+    assumes=[Assumption.SPHERE_PACKING, Assumption.BINOMIAL_BOUNDS],
 )
 def repaired() -> None:
     r"""Each sphere alone has a small packing.
@@ -178,7 +178,7 @@ def inner_shells(k: Real, weight: Real, j: Real) -> list[ForAll]:
     assumes=[
         Assumption.ELIAS,
         Assumption.SPHERE_PACKING,
-        Assumption.BINOMIAL,
+        Assumption.BINOMIAL_BOUNDS,
         Assumption.SUM,
         Assumption.ASYMPTOTICS,
     ],
@@ -237,7 +237,7 @@ def denominator(k: Real, a: Real, b: Real, j: Real) -> ForAll:
     "market.eq16.repaired",
     source="Equation 16",
     steps=["market.lemma3.powers-of-two", "market.eq16.denominator"],
-    assumes=[Assumption.BINOMIAL, Assumption.ASYMPTOTICS],
+    assumes=[Assumption.BINOMIAL_BOUNDS, Assumption.ASYMPTOTICS],
 )
 def eq16_repaired() -> None:
     r"""Equation 16 holds for large powers of two.

@@ -188,7 +188,7 @@ def counts(k: Real, flips: Real, gap: Real, power: Real, total: Real) -> list[Fo
     "market.eq18",
     source="Equation 18",
     steps=["market.eq18.counts"],
-    assumes=[Assumption.BINOMIAL, Assumption.INDUCTION, Assumption.SUM],
+    assumes=[Assumption.BINOMIAL_BOUNDS, Assumption.INDUCTION, Assumption.SUM],
 )
 def eq18() -> None:
     r"""The classes with small gaps cost at most 216 k⁵ ln T / δ.
