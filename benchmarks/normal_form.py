@@ -4,9 +4,10 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
@@ -15,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.games.mixed import Mixture
 from benchmarks.harness import Row, timed, timed_command
 from gamecert.normal_form import (
     NormalForm,
@@ -50,7 +52,15 @@ def rows(seed: int) -> Iterator[Row]:
         yield from _dense(generator.integers(0, 1000, (6, *[8] * 6)))
         yield _file(make_game(generator.integers(0, 1000, (5, *[8] * 5))), "integers", folder)
         yield _file(make_game(generator.random((5, *[8] * 5))), "17 digits", folder)
-        for size, top in ((12, 1000), (14, 1000), (15, 1000), (16, 1000), (12, 10), (12, 3)):
+        for size, top in (
+            (12, 1000),
+            (14, 1000),
+            (15, 1000),
+            (16, 1000),
+            (12, 10),
+            (12, 3),
+            (12, 2),
+        ):
             yield from _mixed(generator.integers(0, top, (2, size, size)), top, folder)
         yield _smallest(folder)
     for shape in ((20, 20), (5,) * 5):
@@ -60,8 +70,9 @@ def rows(seed: int) -> Iterator[Row]:
         yield Row(job, seconds, note="exact, replay included")
 
 
-def lrsnash(first: Any, second: Any, path: Path) -> set[tuple[tuple[Fraction, ...], ...]]:
+def lrsnash(payoffs: Any, path: Path) -> set[tuple[Mixture, Mixture]]:
     """The extreme equilibria, by lrsnash. It prints each y, and then the x that they answer."""
+    first, second = payoffs
     lines = [" ".join(map(str, row)) for row in (*first, *second)]
     path.write_text("\n".join([f"{len(first)} {len(first[0])}", *lines, ""]))
     found, answers = set(), []
@@ -75,8 +86,7 @@ def lrsnash(first: Any, second: Any, path: Path) -> set[tuple[tuple[Fraction, ..
 
 
 def _dense(payoffs: Any) -> Iterator[Row]:
-    import numba  # noqa: F401  (Once it is loaded, the scans are compiled at this size.)
-
+    import_module("numba")  # Once it is loaded, the scans are compiled at this size.
     game = make_game(payoffs)
     solve(game)
     ours, seconds = timed(partial(pure_equilibria, game))
@@ -86,8 +96,7 @@ def _dense(payoffs: Any) -> Iterator[Row]:
     if not find_spec("pygambit"):
         yield Row(job, seconds, note=f"{note}; pygambit is not installed")
         return
-    import pygambit
-
+    pygambit = import_module("pygambit")
     theirs = pygambit.Game.from_arrays(*payoffs)
     found, peer = timed(partial(pygambit.nash.enumpure_solve, theirs))
     profiles = [
@@ -123,7 +132,7 @@ def _mixed(payoffs: Any, top: int, folder: Path) -> Iterator[Row]:
     if not shutil.which("lrsnash"):
         yield Row(job, seconds, note=f"{note}; lrsnash is not installed")
         return
-    run: Callable[[], Any] = partial(lrsnash, *payoffs.tolist(), folder / "game.txt")
+    run = partial(lrsnash, payoffs.tolist(), folder / "game.txt")
     theirs, peer = timed(run, 3 if size < 14 else 1)
     assert theirs == set(ours.equilibria)
     yield Row(job, seconds, "lrsnash", peer, 2, note=note)

@@ -10,53 +10,34 @@ The first player's strategies are labelled from 0, and the second's follow on.
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
-from math import comb, gcd, lcm
-from typing import NamedTuple, TypeAlias
+from functools import cache
+from math import gcd, inf, lcm
+from typing import Any, NamedTuple, TypeAlias
 
 from algorithms.errors import InputError, LimitReached
-from algorithms.games.mixed_face import (
-    Face,
-    Identity,
-    distances,
-    restrict,
-    tighten,
-    vertices,
-    whole,
-)
+from algorithms.games.mixed_face import Face, Identity, distances, restrict, tighten, whole
+from algorithms.games.mixed_vertices import Vertex, vertices
 from algorithms.games.normal_form import NormalForm, whole_numbers
 from algorithms.games.watch import Watch
 
 MAX_PROFILES = 2**14
 MAX_EQUILIBRIA = 200_000
 
+_FEW_VERTICES = 400
+
 Mixture: TypeAlias = tuple[Fraction, ...]
-_Vertex: TypeAlias = tuple[int, ...]
-
-
-class Exclusion(NamedTuple):
-    """Weights, adding up to 0, on the opponent's strategies. They force variables to zero."""
-
-    player: int
-    weights: list[int]
-
-
-Step: TypeAlias = int | Exclusion | None
-"""A label to branch on, an exclusion, or None where every strategy is settled."""
 
 
 @dataclass(frozen=True)
 class Enumeration:
     """The extreme equilibria in lexicographic order, and their connected components.
 
-    `steps` is the search tree in preorder, if it was asked for. Trying every basis of one of its
-    last faces takes at most `bases` tries.
+    `steps` is the search tree in preorder, as certificates have it, if it was asked for.
     """
 
     equilibria: tuple[tuple[Mixture, Mixture], ...]
     components: tuple[tuple[int, ...], ...]
-    steps: list[Step]
-    bases: int
+    steps: list[list[Any]]
 
 
 def extreme_equilibria(
@@ -65,15 +46,15 @@ def extreme_equilibria(
     check_bimatrix(game.shape)
     search = _Search(game, prove, watch or Watch())
     search.run()
-    ranks, mixtures = [], []
+    ranks, mixtures, chance = [], [], cache(Fraction)
     for player in (0, 1):
-        exact = {vertex: _mixture(vertex) for vertex in {pair[player] for pair in search.pairs}}
-        order = sorted(exact, key=exact.__getitem__)
+        order = _lexicographic({pair[player] for pair in search.pairs})
         ranks.append({vertex: rank for rank, vertex in enumerate(order)})
-        mixtures.append([exact[vertex] for vertex in order])
+        totals = zip(order, map(sum, order), strict=True)
+        mixtures.append([tuple(chance(w, total) for w in vertex) for vertex, total in totals])
     edges = sorted((ranks[0][x], ranks[1][y]) for x, y in search.pairs)
     equilibria = tuple((mixtures[0][x], mixtures[1][y]) for x, y in edges)
-    return Enumeration(equilibria, _components(edges), search.steps, search.bases)
+    return Enumeration(equilibria, _components(edges), search.steps)
 
 
 def check_bimatrix(shape: tuple[int, ...]) -> None:
@@ -98,86 +79,126 @@ def expected_utilities(game: NormalForm, x: Mixture, y: Mixture) -> tuple[Fracti
 
 
 class _Side(NamedTuple):
+    """A player's face, and the labels whose being zero on it an earlier branch has covered."""
+
     face: Face
     distances: dict[int, float]
+    positive: frozenset[int]
+
+
+class _Branch(NamedTuple):
+    """The label is zero for the player. `share` is this branch's part of the whole search."""
+
+    sides: list[_Side]
+    player: int
+    label: int
+    share: float
 
 
 class _Search:
     def __init__(self, game: NormalForm, prove: bool, watch: Watch) -> None:
         rows, columns = game.shape
         self.labels = range(rows), range(rows, rows + columns)
-        first, second = (whole_numbers(game.payoffs(player)) for player in (0, 1))
+        first, second = game.whole_payoffs(0), game.whole_payoffs(1)
         self.rivals = (
             [second[i * columns : (i + 1) * columns] for i in range(rows)],
             [first[j::columns] for j in range(columns)],
         )
+        self.many_ties = max(len(set(first)), len(set(second))) <= min(game.shape)
         self.prove, self.watch = prove, watch
-        self.pairs: set[tuple[_Vertex, _Vertex]] = set()
-        self.steps: list[Step] = []
-        self.bases = 1
-        self.corners: dict[tuple[int, frozenset[int]], set[_Vertex]] = {}
+        self.pairs: set[tuple[Vertex, Vertex]] = set()
+        self.steps: list[list[Any]] = []
+        self.corners: dict[tuple[int, frozenset[int]], dict[int, Vertex]] = {}
 
     def run(self) -> None:
-        sides = [
-            self.side(k, whole(self.rivals[k], self.labels[k], self.labels[1 - k], self.prove))
-            for k in (0, 1)
-        ]
-        stack, done = self.branches(sides, 1.0), 0.0
+        sides = []
+        for player, (own, other) in enumerate((self.labels, self.labels[::-1])):
+            face = whole(self.rivals[player], own, other, self.prove)
+            sides.append(self.side(player, face, frozenset()))
+        # Ties merge vertices, often into so few that matching them all beats any search.
+        if self.many_ties and self.match(sides, _FEW_VERTICES):
+            return
+        stack, done = self.split(sides, 1.0), 0.0
         while stack:
             self.watch.check(done)
-            sides, player, label, share = stack.pop()
-            face = restrict(sides[player].face, label)
-            if isinstance(face, Face):
-                sides = sides.copy()
-                sides[player] = self.side(player, face)
-                branches = self.branches(sides, share)
-            else:
-                self.exclude(player, face)
-                branches = []
+            branch = stack.pop()
+            branches = self.enter(branch)
             stack += branches
-            done += 0 if branches else share
+            done += 0 if branches else branch.share
 
-    def side(self, player: int, face: Face) -> _Side:
+    def enter(self, branch: _Branch) -> list[_Branch]:
+        sides, player = branch.sides.copy(), branch.player
+        face = restrict(sides[player].face, branch.label)
+        if isinstance(face, Face):
+            sides[player] = side = self.side(player, face, sides[player].positive)
+            if side.positive <= side.distances.keys():
+                return self.split(sides, branch.share)
+        else:
+            self.exclude(player, face)
+        self.record("empty", player)
+        return []
+
+    def side(self, player: int, face: Face, positive: frozenset[int]) -> _Side:
         face, reasons = tighten(face)
         for reason in reasons:
             self.exclude(player, reason)
-        return _Side(face, distances(face))
+        return _Side(face, distances(face), positive)
 
-    def branches(
-        self, sides: list[_Side], share: float
-    ) -> list[tuple[list[_Side], int, int, float]]:
+    def split(self, sides: list[_Side], share: float) -> list[_Branch]:
         """Branch on the strategy that is furthest from being settled either way."""
         first, second = sides[0].distances, sides[1].distances
         scores = [(first[label] + second[label], label) for label in first if label in second]
-        label = max(scores)[1] if scores else None
-        if self.prove:
-            self.steps.append(label)
-        if label is not None:
-            return [(sides, player, label, share / 2) for player in (1, 0)]
-        for pair in product(self.vertices(0, sides[0].face), self.vertices(1, sides[1].face)):
-            self.pairs.add(pair)
+        if not scores:
+            self.match(sides, inf)
+            return []
+        label = max(scores)[1]
+        player = int(second[label] > first[label])
+        self.record("split", player, label)
+        others, (face, far, positive) = sides.copy(), sides[player]
+        others[player] = _Side(face, far, positive | {label})
+        return [
+            _Branch(others, 1 - player, label, share / 2),
+            _Branch(sides, player, label, share / 2),
+        ]
+
+    def match(self, sides: list[_Side], most: float) -> bool:
+        """Pair off the two faces' vertices, unless there are more than `most`."""
+        found = []
+        for player, (face, variables, _) in enumerate(sides):
+            key = player, frozenset(variables)
+            corners = self.corners.get(key) or vertices(
+                face, self.labels[player], self.watch.check, most
+            )
+            if corners is None:
+                return False
+            found.append(self.corners.setdefault(key, corners))
+        for positive, x in found[0].items():
+            self.pairs.update([(x, y) for other, y in found[1].items() if not positive & other])
             if len(self.pairs) > MAX_EQUILIBRIA:
                 raise LimitReached(f"the game has more than {MAX_EQUILIBRIA:,} extreme equilibria")
-        return []
-
-    def vertices(self, player: int, face: Face) -> set[_Vertex]:
-        key = player, frozenset(face.basic + face.free)
-        if key not in self.corners:
-            self.bases = max(self.bases, comb(len(key[1]), len(face.free)))
-            self.corners[key] = vertices(face, self.labels[player], self.watch.check)
-        return self.corners[key]
+        self.record("listed")
+        return True
 
     def exclude(self, player: int, reason: Identity) -> None:
         if self.prove:
             weights = [reason.get(label, 0) for label in self.labels[1 - player]]
             divisor = gcd(*weights) or 1
-            self.steps.append(Exclusion(player, [weight // divisor for weight in weights]))
+            self.record("exclude", player, [weight // divisor for weight in weights])
+
+    def record(self, *step: object) -> None:
+        if self.prove:
+            self.steps.append(list(step))
 
 
-def _mixture(vertex: _Vertex) -> Mixture:
-    total = sum(vertex)
-    values = {weight: Fraction(weight, total) for weight in set(vertex)}
-    return tuple(values[weight] for weight in vertex)
+def _lexicographic(strategies: set[Vertex]) -> list[Vertex]:
+    """Probabilities with denominators up to d differ by 1/d² or more, so whole keys order them."""
+    scale = max(map(sum, strategies)) ** 2
+
+    def key(vertex: Vertex) -> list[int]:
+        total = sum(vertex)
+        return [weight * scale // total for weight in vertex]
+
+    return sorted(strategies, key=key)
 
 
 def _components(edges: list[tuple[int, int]]) -> tuple[tuple[int, ...], ...]:

@@ -5,14 +5,14 @@ regret of each of the opponent's: how far it falls short of the opponent's best 
 is named by its strategy's label, and a face is where some of them are zero.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from math import gcd, log
+from collections.abc import Sequence
+from math import log
 from typing import NamedTuple, TypeAlias
 
 Identity: TypeAlias = dict[int, int]
 """Coefficients, by label, of an equation that holds on the whole polyhedron."""
 
-_NEVER_ZERO, _ZERO_NOW = 1e6, -1e3
+_NEVER_ZERO, _ZERO_NOW = 1e6, -3.0
 
 
 class Face(NamedTuple):
@@ -69,9 +69,13 @@ def restrict(face: Face, label: int) -> Face | Identity:
                     excess == 0 and leaving != target and face.basic[r] < face.basic[leaving]
                 ):
                     leaving, top, bottom = r, row[0], row[column]
-        face, stalled = _pivot(face, leaving, column), top == 0
         if leaving == target:
-            return _retire(face, column)
+            return _retire(_pivot(face, leaving, column), column)
+        if not face.kept:  # Often the next dictionary's row already ends it, and is all it takes.
+            ahead = zip(goal[1:], face.rows[leaving][1:], strict=True)
+            if all(a * bottom <= goal[column] * b for a, b in ahead):
+                return {}
+        face, stalled = _pivot(face, leaving, column), top == 0
 
 
 def tighten(face: Face) -> tuple[Face, list[Identity]]:
@@ -103,69 +107,22 @@ def distances(face: Face) -> dict[int, float]:
     return answer
 
 
-def vertices(face: Face, own: range, check: Callable[[], None]) -> set[tuple[int, ...]]:
-    """The strategy at each vertex, as whole numbers in proportion and in lowest terms."""
-    found = set()
-    for corner in _bases(face):
-        check()
-        values = {label: row[0] for label, row in zip(corner.basic, corner.rows, strict=True)}
-        weights = [values.get(label, 0) for label in own]
-        divisor = gcd(*weights)
-        found.add(tuple(weight // divisor for weight in weights))
-    return found
-
-
-def _bases(start: Face) -> Iterator[Face]:
-    """The lexicographically feasible bases. They are connected, and meet every vertex."""
-    yield start
-    seen, stack = {frozenset(start.free)}, [start]
-    while stack:
-        face = stack.pop()
-        for column in range(1, 1 + len(face.free)):
-            leaving = _lexicographic_ratio(face, column, start.basic)
-            if leaving is None:
-                continue
-            key = frozenset(face.free) ^ {face.free[column - 1], face.basic[leaving]}
-            if key not in seen:
-                seen.add(key)
-                stack.append(_pivot(face, leaving, column))
-                yield stack[-1]
-
-
-def _lexicographic_ratio(face: Face, column: int, perturbed: list[int]) -> int | None:
-    rows = face.rows
-    tied = [r for r, row in enumerate(rows) if row[column] > 0]
-    for label in (None, *perturbed):
-        if len(tied) <= 1:
-            break
-        if label in face.basic:
-            tied = [r for r in tied if face.basic[r] != label]
-            continue
-        key = 0 if label is None else 1 + face.free.index(label)
-        least = tied[:1]
-        for r in tied[1:]:
-            excess = rows[r][key] * rows[least[0]][column] - rows[least[0]][key] * rows[r][column]
-            if excess <= 0:
-                least = [r] if excess else [*least, r]
-        tied = least
-    return tied[0] if tied else None
-
-
 def _pivot(face: Face, leaving: int, column: int) -> Face:
     """Integer pivoting: every entry is a minor of the first dictionary, so divisions are exact."""
-    scale, chosen = face.scale, face.rows[leaving]
-    sign = 1 if chosen[column] > 0 else -1
-    chosen = [sign * entry for entry in chosen]
-    pivot, rows = chosen[column], []
-    for r, row in enumerate(face.rows):
-        if r == leaving:
-            new = chosen.copy()
-            new[column] = sign * scale
-        else:
-            factor = row[column]
-            new = [(a * pivot - factor * b) // scale for a, b in zip(row, chosen)]  # noqa: B905
-            new[column] = -sign * factor
-        rows.append(new)
+    scale, chosen = face.scale, face.rows[leaving].copy()
+    if chosen[column] < 0:
+        scale, chosen = -scale, [-entry for entry in chosen]
+    pivot, old = chosen[column], face.scale
+    # With this in the pivot's place, the one formula below gives the new column too.
+    chosen[column] = pivot + scale
+    rows = [
+        [(a * pivot - factor * b) // old for a, b in zip(row, chosen)]  # noqa: B905
+        if (factor := row[column]) or pivot != old
+        else row
+        for row in face.rows
+    ]
+    chosen[column] = scale
+    rows[leaving] = chosen
     basic, free = face.basic.copy(), face.free.copy()
     basic[leaving], free[column - 1] = free[column - 1], basic[leaving]
     return Face(rows, basic, free, face.retired, pivot, face.kept)

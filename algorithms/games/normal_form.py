@@ -100,6 +100,15 @@ class NormalForm:
         values = {entry: self.exact(entry) for entry in set(entries)}
         return [values[entry] for entry in entries]
 
+    def whole_payoffs(self, player: int) -> list[int]:
+        """The same, times a positive number that makes them all whole."""
+        entries = self.entries(player)
+        return (
+            list(entries)
+            if set(map(type, entries)) == {int}
+            else whole_numbers(self.payoffs(player))
+        )
+
     def utilities(self, profile: Profile) -> tuple[Fraction, ...]:
         """Each player's payoff at the profile."""
         return tuple(map(self.exact, self.table[self.position(profile) :: self.size]))

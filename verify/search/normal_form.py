@@ -1,13 +1,14 @@
 """Answers about a normal-form game, each with a certificate that the kernel has replayed."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from algorithms.games.mixed import Exclusion, Mixture, extreme_equilibria
+from algorithms.games.mixed import Mixture, extreme_equilibria
 from algorithms.games.normal_form import NormalForm
 from algorithms.games.solution import Solution
 from algorithms.games.watch import Watch
-from verify.kernel.bimatrix import MAX_BASES
+from verify.kernel.best_replies import TooManyVertices
 from verify.search.exact_text import long_text, outcome_json, replayed, wrae_json
 
 
@@ -29,22 +30,27 @@ def mixed_equilibria(
 ) -> MixedEquilibria:
     """With `certify` the search tree is replayed too, unless a face is too large for the kernel."""
     found = extreme_equilibria(game, prove=certify, watch=watch)
-    complete = certify and found.bases <= MAX_BASES
+    # Equilibria share their strategies and probabilities, so each is written once.
     mixtures = {id(mixture): mixture for pair in found.equilibria for mixture in pair}
-    texts = {key: list(map(long_text, mixture)) for key, mixture in mixtures.items()}
+    chances = {id(chance): chance for mixture in mixtures.values() for chance in mixture}
+    words = {key: long_text(chance) for key, chance in chances.items()}
+    texts = {key: [words[id(chance)] for chance in mixture] for key, mixture in mixtures.items()}
     statement = {
         "kind": "normal-form.mixed",
         "game": game_statement(game),
         "equilibria": [[texts[id(x)], texts[id(y)]] for x, y in found.equilibria],
         "components": list(map(list, found.components)),
-        "complete": complete,
     }
-    steps = [
-        [step.player, list(map(long_text, step.weights))] if isinstance(step, Exclusion) else step
-        for step in found.steps
-    ]
-    certificate = replayed(statement, {"steps": steps} if complete else {})
-    return MixedEquilibria(found.equilibria, found.components, complete, certificate)
+    if certify:
+        steps = [
+            [*step[:2], list(map(long_text, step[2]))] if step[0] == "exclude" else step
+            for step in found.steps
+        ]
+        with suppress(TooManyVertices):
+            certificate = replayed(statement | {"complete": True}, {"steps": steps})
+            return MixedEquilibria(found.equilibria, found.components, True, certificate)
+    certificate = replayed(statement | {"complete": False}, {})
+    return MixedEquilibria(found.equilibria, found.components, False, certificate)
 
 
 def pure_certificate(
