@@ -7,7 +7,7 @@ report: .venv/installed
 	$(BIN)/python -m verify all
 
 test: .venv/installed
-	$(BIN)/python -m pytest -n 2
+	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable '.[lint]'

@@ -22,7 +22,7 @@ class Assumption(Enum):
         "Yao's principle: a randomised learner's worst case is no better than the best "
         "deterministic learner's average against any distribution of inputs."
     )
-    BINOMIAL = "In n fair tosses, k come up heads with probability C(n, k)/2^n."
+    COIN_TOSSES = "In n fair tosses, k come up heads with probability C(n, k)/2^n."
     JENSEN = "Jensen's inequality: for convex f, f(E X) ≤ E f(X)."
     PINSKER = "Pinsker's inequality: total variation is at most √(KL/2)."
     KL_CHAIN_RULE = (

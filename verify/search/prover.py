@@ -21,7 +21,7 @@ from verify.search.budget import Budget, GaveUp
 from verify.search.hints import Hint
 from verify.symbolic.term import negate
 
-EFFORT = 60_000
+EFFORT = 20_000
 """The default limit on one search, in the units of `Budget`."""
 
 Certificate = dict[str, Any]
@@ -127,11 +127,11 @@ def _search(problem: Problem) -> Certificate:
 
     language = Language(variables)
     given = ("and", *problem.hypotheses)
-    whole = language.logic.all_of(language.formula(("or", ("not", given), problem.goal)))
     tableau = Tableau(language, budget, {})
     try:
         if problem.guess is not None:
             visit(problem.guess)
+        whole = language.logic.all_of(language.formula(("or", ("not", given), problem.goal)))
         steps = tableau.prove(whole, given, problem.hints, Branch(visit=visit))
     except _Found as found:
         return found.certificate

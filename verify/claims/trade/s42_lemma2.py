@@ -4,7 +4,7 @@ from typing import Any
 
 from algorithms.trade.estimator import estimate_gft
 from algorithms.trade.protocol import gft
-from verify.audit.api import ForAll, Real, Simulation, claim, integral, unit
+from verify.audit.api import Assumption, ForAll, Real, Simulation, claim, integral, unit
 
 
 def mean(outcome: Callable[[Real, Real], Any]) -> Real:
@@ -26,7 +26,12 @@ def unbiased(s: Real, b: Real, p: Real) -> ForAll:
     )
 
 
-@claim("trade.lemma2.variance", source="Lemma 2", depends_on=["trade.lemma2"])
+@claim(
+    "trade.lemma2.variance",
+    source="Lemma 2",
+    depends_on=["trade.lemma2"],
+    assumes=[Assumption.EXPECTATION],
+)
 def variance(s: Real, b: Real, p: Real, coin: Real, draw: Real) -> ForAll:
     r"""The estimator's variance is g(1 − g).
 
