@@ -55,8 +55,9 @@ def _print_paper(terminal: Console, paper: Paper, own: bool) -> None:
     rows: dict[tuple[str, Status], list[str]] = {}
     for theorem in paper.theorems:
         label = "holds, proof repaired" if theorem.survives and theorem.repaired else theorem.fate
-        status = Status.HOLDS if theorem.survives else Status.OPEN
-        rows.setdefault((label, status), []).append(paper.short(theorem.entry.id))
+        rows.setdefault((label.removesuffix(", but true as amended"), theorem.status), []).append(
+            paper.short(theorem.entry.id)
+        )
     labels = {
         Status.REFUTED: "refuted" if own else "false as printed",
         Status.GAP: "gap",

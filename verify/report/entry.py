@@ -18,9 +18,13 @@ if TYPE_CHECKING:
 
 EVIDENCE = {
     "certificate": "the kernel replayed the whole statement in exact arithmetic",
-    "conditional": "every calculation is certified; the prose argument and what it assumes are not",
+    "conditional": "each calculation is certified; the written argument and assumptions are not",
     "solver": "a solver said so, with no certificate",
     "sampled": "checked on instances or by simulation only, which proves nothing",
+}
+_REFUTATIONS = {
+    "certificate": "the kernel replayed the refutation in exact arithmetic",
+    "sampled": "it failed on an instance or in a simulation, with no certificate",
 }
 
 
@@ -60,6 +64,11 @@ class Entry:
         return self.result.verdict == "holds"
 
     @property
+    def proved(self) -> bool:
+        """Samples, or a solver's word, do not make a theorem survive."""
+        return self.holds and self.result.evidence in ("certificate", "conditional")
+
+    @property
     def status(self) -> Status:
         if self.result.finding.crashed:
             return Status.ERROR
@@ -74,6 +83,14 @@ class Entry:
         """A surprise is none: the fault may be in the code, and not in the paper."""
         slip = self.status in (Status.REFUTED, Status.GAP, Status.MISPRINT)
         return slip and self.result.as_expected
+
+    @property
+    def grounds(self) -> str:
+        """What its evidence means."""
+        if self.result.evidence is None:
+            return ""
+        meanings = _REFUTATIONS if self.result.verdict == "refuted" else {}
+        return (EVIDENCE | meanings)[self.result.evidence]
 
     @property
     def coq_accepted(self) -> bool:

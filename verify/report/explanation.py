@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from verify.report.entry import EVIDENCE, Entry, Status
+from verify.report.entry import Entry, Status
 from verify.report.formal import as_text
 from verify.report.model import Report
 from verify.report.typeset import plain, printable
@@ -42,7 +42,7 @@ def _facts(report: Report, entry: Entry) -> Iterator[tuple[str, list[str]]]:
     kind = {Status.MISPRINT: " as corrected", Status.GAP: ": a gap"}.get(entry.status, "")
     yield "Verdict", [entry.surprise or result.verdict + kind]
     if result.evidence:
-        yield "Evidence", [f"{result.evidence}: {EVIDENCE[result.evidence]}"]
+        yield "Evidence", [f"{result.evidence}: {entry.grounds}"]
     yield "Counterexample", [entry.counterexample]
     if not entry.counterexample:
         yield "Error" if finding.crashed else "Checked" if entry.holds else "Reason", [entry.why]

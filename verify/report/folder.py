@@ -89,7 +89,7 @@ def _require_ours(folder: Path, name: str, listed: set[str]) -> None:
 
 
 def _stale(folder: Path, ledger: set[tuple[str, str]], kept: Mapping[str, bytes]) -> list[Path]:
-    """Files of an earlier report that the new one lacks. One that was edited is not ours to lose."""
+    """Files of an earlier report that the new one lacks, unless they were edited since."""
     unwanted = {name for _, name in ledger} - kept.keys()
     return [
         path

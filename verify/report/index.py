@@ -10,7 +10,7 @@ from verify.report.formal import REAL_KINDS, as_text
 from verify.report.graph import NODE_HEIGHT, graphs
 from verify.report.model import Report, counted
 from verify.report.page import render
-from verify.report.witness import number_text, point_text
+from verify.report.witness import in_symbols, number_text, point_text
 
 _FORMAL_LIMIT = 3000
 _SHORT_PROOF = 3000  # bytes of certificate; `claim ID --proof` prints a longer one
@@ -27,6 +27,7 @@ def report_html(report: Report, gallery: Gallery) -> str:
         counted=counted,
         formal_text=_formal_text,
         short_proof=_short_proof,
+        in_symbols=in_symbols,
         point_text=point_text,
         number_text=number_text,
         Status=Status,

@@ -10,6 +10,7 @@ from verify.report import summary
 from verify.report.entry import EVIDENCE, Entry, Status
 from verify.report.model import Paper, Report
 from verify.report.typeset import markdown as text
+from verify.report.witness import in_symbols
 
 
 def report_markdown(report: Report) -> str:
@@ -54,8 +55,9 @@ def _paper(report: Report, paper: Paper) -> Iterator[str]:
     if paper.errata:
         yield f"{level} Errata"
     for entry in paper.errata:
-        place = f"{text(entry.heading.source)}, " if entry.heading.source else ""
-        yield f"{level}# {entry.status.word.capitalize()}: {place}`{entry.id}`"
+        place = f"In {text(entry.heading.source)}: " if entry.heading.source else ""
+        verdict = ", ".join(filter(None, (entry.status.word, entry.result.evidence)))
+        yield f"{level}# {place}`{entry.id}` ({verdict})"
         yield text(entry.heading.title)
         yield "\n".join(f"- **{key}.** {value}" for key, value in _erratum(report, entry) if value)
     yield f"{level} Claims"
@@ -71,11 +73,11 @@ def _erratum(report: Report, entry: Entry) -> Iterator[tuple[str, str]]:
         yield "Corrected", text(heading.statement)
     else:
         yield "Printed", text(heading.statement)
-        yield "Counterexample", text(entry.counterexample)
+        yield "Counterexample", text(in_symbols(entry.counterexample))
         yield "Why", text(" ".join(heading.remarks))
     if repair := report.repair(entry):
         verdict = ", ".join(filter(None, (repair.result.verdict, repair.result.evidence)))
-        statement = repair.heading.statement or repair.heading.title
+        statement = f"{repair.heading.title} {repair.heading.statement}"
         yield "Repair", f"{text(statement)} (`{repair.id}`: {verdict})"
     elif heading.repair:
         yield "Repair", f"{text(heading.repair)} is named, but there is no such claim."

@@ -13,7 +13,7 @@ from verify.audit.assumptions import Assumption
 from verify.audit.catalogue import PAPERS, with_steps
 from verify.audit.claim import Claim
 from verify.audit.crosscheck import FALSE_ALARM
-from verify.audit.result import STRONGEST_FIRST, Result
+from verify.audit.result import Result
 from verify.report.entry import Entry, Status
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def with_repairs(claims: Mapping[str, Claim], ids: Iterable[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Theorem:
-    """`standing` is the theorem, or the repair that replaces it; None if neither holds."""
+    """`standing` is the theorem, or the repair that replaces it; None if neither is proved."""
 
     number: int
     entry: Entry
@@ -43,17 +43,28 @@ class Theorem:
     repaired: tuple[Entry, ...]  # the false steps and gaps whose repairs its proof uses
 
     @property
+    def top(self) -> Entry:
+        """The claim whose steps are its proof."""
+        return self.standing or self.entry
+
+    @property
     def survives(self) -> bool:
-        return self.standing is self.entry and self.entry.result.evidence in STRONGEST_FIRST[:2]
+        return self.standing is self.entry
+
+    @property
+    def status(self) -> Status:
+        if self.survives:
+            return Status.HOLDS
+        return Status.REFUTED if self.entry.status is Status.REFUTED else Status.OPEN
 
     @property
     def fate(self) -> str:
         if self.survives and self.repaired:
-            return f"holds, with {counted(len(self.repaired), 'step')} repaired"
-        if self.entry.holds:
-            return "holds" if self.survives else "not proved"
-        fate = "false as stated" if self.entry.status is Status.REFUTED else "not established"
-        return f"{fate}; an amended form holds" if self.standing else fate
+            return f"holds, with {counted(len(self.repaired), 'repair')}"
+        if self.survives:
+            return "holds"
+        fate = "false as stated" if self.status is Status.REFUTED else "not established"
+        return f"{fate}, but true as amended" if self.standing else fate
 
 
 @dataclass(frozen=True)
@@ -109,8 +120,7 @@ class Report:
         return Paper(key, _citation(key) if key else "", tuple(entries), tuple(theorems))
 
     def _theorem(self, number: int, entry: Entry) -> Theorem:
-        repair = self.repair(entry)
-        standing = entry if entry.holds else repair if repair and repair.holds else None
+        standing = next((e for e in (entry, self.repair(entry)) if e and e.proved), None)
         steps = self.steps_under(standing or entry)
         repaired = (slip for step in steps for slip in self.replaced_by(step) if not slip.holds)
         return Theorem(number, entry, standing, tuple(dict.fromkeys(repaired)))
@@ -141,7 +151,7 @@ class Report:
         return [
             theorem
             for theorem in self.theorems
-            if corrected & {theorem.entry, *self.steps_under(theorem.standing or theorem.entry)}
+            if corrected & {theorem.entry, *self.steps_under(theorem.top)}
         ]
 
     @property

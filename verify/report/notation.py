@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from verify.kernel.syntax import COMPARISONS, Expr, show
 from verify.symbolic.functions import BOUND_PREFIX
-from verify.symbolic.term import negate
+from verify.symbolic.term import Real, negate
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -89,7 +89,7 @@ class Notation:
         """a ≤ b and b < c as a ≤ b < c."""
         runs: list[list[Expr]] = []
         for member in members:
-            last = runs[-1][-1] if runs else ("",)
+            last: Expr = runs[-1][-1] if runs else ("",)
             if last[0] in _ORDERS and member[0] in _ORDERS and last[2] == member[1]:
                 runs[-1].append(member)
             else:
@@ -127,15 +127,11 @@ def _magnitude(term: Expr) -> Expr | None:
 
 def _known_function(expr: Expr) -> Expr | None:
     match expr:
-        case ("if", ("<", x, "0"), negative, same) if same == x and negative == _negative(x):
+        case ("if", ("<", x, "0"), negative, same) if same == x and negative == (-Real(x)).expr:
             return "abs", x
         case ("if", ("<" | "<=", a, b), first, second) if {first, second} == {a, b}:
             return "min" if first == a else "max", a, b
     return None
-
-
-def _negative(x: Expr) -> Expr:
-    return ("*", "-1", *(x[1:] if x[0] == "*" else [x]))
 
 
 def _limit(expr: Expr) -> int:

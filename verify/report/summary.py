@@ -10,7 +10,7 @@ from verify.report.model import Report, counted
 
 _EVIDENCE = {
     "certificate": "by certificate",
-    "conditional": "conditional on named textbook steps",
+    "conditional": "conditional on a written argument",
     "solver": "on a solver's word",
     "sampled": "on samples only",
 }
@@ -32,16 +32,18 @@ def _theorems(report: Report) -> str:
         return ""
     surviving = [theorem for theorem in theorems if theorem.survives]
     if len(surviving) == len(theorems):
-        text = "The theorem holds" if len(theorems) == 1 else f"All {len(theorems)} theorems hold"
+        text = (
+            "The theorem survives"
+            if len(theorems) == 1
+            else f"All {len(theorems)} theorems survive"
+        )
     else:
-        verb = "holds" if len(surviving) == 1 else "hold"
+        verb = "survives" if len(surviving) == 1 else "survive"
         text = f"{len(surviving)} of {counted(len(theorems), 'theorem')} {verb}"
     if repaired := sum(bool(theorem.repaired) for theorem in surviving):
         text += f", {repaired} of them" * (len(theorems) > 1) + " with a repaired proof"
-    amended = sum(t.standing not in (None, t.entry) for t in theorems)
-    rest = len(theorems) - len(surviving) - amended
-    others = [f"{counted(amended, 'holds', 'hold')} in an amended form"] * bool(amended)
-    others += [f"{counted(rest, 'is', 'are')} false or not established"] * bool(rest)
+    fates = Counter(theorem.fate for theorem in theorems if not theorem.survives)
+    others = (f"{counted(number, 'is', 'are')} {fate}" for fate, number in fates.items())
     return "; ".join([text, *others]) + "."
 
 
@@ -85,7 +87,7 @@ def false_alarms(report: Report) -> str:
     if not report.comparisons:
         return ""
     return (
-        f"The chance that a simulation wrongly fails this run is at most "
+        "The simulations' false-alarm rate is at most "
         f"{report.false_alarm_rate:g} ({counted(report.comparisons, 'comparison')} × "
         f"{FALSE_ALARM:g})."
     )

@@ -129,10 +129,10 @@ def _lines(nodes: list[_Node]) -> Iterator[list[_Node]]:
     for end, node in enumerate(nodes[:-1], 1):
         depth += (node.text in _OPENING) - (node.text in _CLOSING)
         length = end - start
-        if node.tag == "mo" and (
-            (length > 1 and depth <= 0 and node.text in _RELATIONS)
-            or (length > 7 and node.text in _SIGNS | {","} and nodes[end - 2].tag != "mo")
-            or (length > 14 and node.text in _SIGNS | {","})
+        if node.tag != "mo" or (end > 1 and _is_unary(nodes[end - 2], node)):
+            continue
+        if (length > 1 and depth <= 0 and node.text in _RELATIONS) or (
+            length > (7 if depth <= 0 else 14) and node.text in _SIGNS | {","}
         ):
             infix = node._replace(attributes=node.attributes | {"form": "infix"})
             yield [*nodes[start : end - 1], infix]
@@ -173,12 +173,30 @@ def _html(node: _Node) -> str:
 
 
 def _linear_row(nodes: list[_Node]) -> str:
-    parts = [node.text or _linear(node) for node in nodes[:1]]
-    for left, node in pairwise(nodes):
-        text = node.text if _is_unary(left, node) else _linear(node)
-        apart = _needs_space(left, node) or (left.tag == "mfrac" and node.tag != "mo")
-        parts += " " * apart, text
+    parts = []
+    for position, node in enumerate(nodes):
+        before, after = nodes[:position][-1:], nodes[position + 1 : position + 2]
+        text = _linear(node)
+        if node.text in _SIGNS and all(_is_unary(left, node) for left in before):
+            text = node.text
+        elif _is_fraction(node) and not all(map(_separates, before + after)):
+            text = f"({text})"
+        for left in before:
+            scripted = left.tag in ("msub", "msup") and node.tag != "mo"
+            text = " " * (scripted or _needs_space(left, node)) + text
+        parts.append(text)
     return "".join(parts)
+
+
+def _is_fraction(node: _Node) -> bool:
+    if node.tag in ("mrow", "mstyle") and len(node.children) == 1:
+        return _is_fraction(node.children[0])
+    return node.tag == "mfrac" and "linethickness" not in node.attributes
+
+
+def _separates(node: _Node) -> bool:
+    """Whether a fraction beside this needs no brackets."""
+    return node.text in _RELATIONS | _SIGNS | {","}
 
 
 def _linear(node: _Node) -> str:
@@ -188,6 +206,8 @@ def _linear(node: _Node) -> str:
         return node.text + " "
     parts = [_linear(child).strip() for child in node.children]
     grouped = [p if re.fullmatch(r"\d+|.?|\([^()]*\)|[A-Z]+", p) else f"({p})" for p in parts]
+    if parts and node.tag in ("msub", "msup", "msubsup") and _is_fraction(node.children[0]):
+        parts[0] = grouped[0]
     match node.tag, len(parts):
         case "mfrac", 2 if "linethickness" in node.attributes:
             return " choose ".join(grouped)

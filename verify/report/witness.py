@@ -1,5 +1,6 @@
 """A counterexample in words: the point, and the comparison that is false there."""
 
+import re
 from collections.abc import Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -15,6 +16,15 @@ from verify.symbolic.term import negate
 # Decimal's ln, exp and sqrt are correctly rounded, so every machine prints the same digits.
 _WORKING = Context(prec=60, Emax=999, Emin=-999)
 _SIGNS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠"}
+_SYMBOLS = {
+    "alpha": "α",
+    "delta": "δ",
+    "Delta": "Δ",
+    "eps": "ε",
+    "epsilon": "ε",
+    "eta": "η",
+    "-": "−",
+}
 _LONGEST_BITS = 130
 
 
@@ -30,8 +40,15 @@ def counterexample_text(finding: Finding) -> str:
     goal = negate(expression(finding.certificate["statement"]["goal"]))
     reading = _false_comparison(Language(list(point), point), goal)
     if not point:
-        return f"it reads {reading}" if reading else "it has no variables, and is false"
-    return point_text(point) + f", where the goal needs {reading}" * bool(reading)
+        return (
+            f"worked out, it would need {reading}" if reading else "worked out exactly, it is false"
+        )
+    return point_text(point) + f", where it would need {reading}" * bool(reading)
+
+
+def in_symbols(text: str) -> str:
+    """With a paper's letters and signs: "alpha = -1" as "α = −1"."""
+    return re.sub(r"[A-Za-z]+|(?<!e)-", lambda word: _SYMBOLS.get(word[0], word[0]), text)
 
 
 def number_text(value: Fraction) -> str:

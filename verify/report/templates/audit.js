@@ -31,7 +31,7 @@ function reveal(hash) {
 }
 
 function light(event, on) {
-  const id = event.target.closest(".graph a")?.getAttribute("href").slice(1);
+  const id = event.target.closest(".graph a")?.dataset.id;
   for (const path of id ? event.target.closest(".graph").querySelectorAll("path") : []) {
     path.classList.toggle("lit", on && [path.dataset.from, path.dataset.to].includes(id));
   }
@@ -51,11 +51,6 @@ addEventListener("hashchange", () => reveal(location.hash));
 // A link to the present address changes no hash.
 addEventListener("click", (event) => {
   if (event.target.closest("a")?.getAttribute("href") === location.hash) reveal(location.hash);
-});
-addEventListener("beforeprint", () => {
-  const closed = claims.filter((claim) => !claim.open);
-  for (const claim of closed) claim.open = true;
-  addEventListener("afterprint", () => closed.forEach((claim) => (claim.open = false)), { once: true });
 });
 filter();
 reveal(location.hash);

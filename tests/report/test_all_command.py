@@ -1,0 +1,192 @@
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from verify.audit.assumptions import Assumption
+from verify.coq import run as coq
+from verify.kernel.certificate import check_file
+from verify.report import build, exhibit
+
+FALSE = """
+@claim()
+def step(x): return ForAll(given=[x >= 3], then=x * x > 9)
+
+@theorem("mine.thm1", steps=["step"], assumes=[Assumption.SUM])
+def result(): "A sum."
+
+@claim()
+def crash(x): return {}["key"]
+
+@claim()
+def fine(x):
+    print("chatter")
+    return ForAll(then=x <= x)
+"""
+
+
+@pytest.fixture
+def audit(cli, small_paper, tmp_path):
+    return lambda *options: cli("all", "--claims", small_paper, "--out", tmp_path / "out", *options)
+
+
+def by_id(answer):
+    return {entry["id"]: entry for entry in answer["claims"]}
+
+
+def test_the_json_has_the_promised_keys_and_certificates_that_replay(audit, tmp_path):
+    answer = audit("--json").json
+    assert answer == json.loads((tmp_path / "out/report.json").read_text())
+    claims = by_id(answer)
+    assert answer["format"] == 1 and answer["passed"]
+    assert claims["toy.eq1"].items() >= {
+        "verdict": "refuted", "evidence": "certificate", "kind": None, "depends_on": [],
+        "assumes": [], "repair": "toy.eq1.repaired", "certificate": "certificates/toy.eq1.json",
+        "counterexample": {"x": "1/2"}, "coq": False,
+    }.items()  # fmt: skip
+    assert claims["toy.thm1"].items() >= {"evidence": "conditional", "assumes": ["sum"]}.items()
+    assert [claims[id]["kind"] for id in ("toy.eq2", "toy.eq3")] == ["misprint", "gap"]
+    assert (answer["comparisons"], answer["false_alarm_rate"]) == (1, 1e-9)
+    listed = {entry["certificate"] for entry in claims.values()} - {None}
+    written = list((tmp_path / "out/certificates").iterdir())
+    assert listed == {f"certificates/{path.name}" for path in written}
+    assert len([check_file(path) for path in written]) == 4
+
+
+def test_theorems_come_in_order_with_their_repairs(audit):
+    assert audit("--json").json["theorems"] == [
+        {"id": "toy.thm1", "survives": True, "repaired_steps": ["toy.eq1", "toy.eq3"]},
+        {"id": "toy.thm2", "survives": True, "repaired_steps": ["toy.eq3"]},
+        {"id": "toy.thm10", "survives": False, "repaired_steps": []},
+    ]
+    assert "2 of 3 theorems survive" in audit().out
+
+
+def test_a_theorem_does_not_survive_on_samples(cli, write_claims, tmp_path):
+    source = write_claims(
+        "@claim('a.thm1')\n"
+        "def f(): return Instances(label='n', cases=[1], holds=bool, but_not=lambda n: n > 1)"
+    )
+    out = cli("all", "--claims", source, "--out", tmp_path / "out").out
+    assert "0 of 1 theorem survive" in out and "1 is not established" in out
+
+
+def test_unexpected_results_fail_the_run_and_say_why(cli, write_claims, tmp_path):
+    source, out = write_claims(FALSE), tmp_path / "out"
+    run = cli("all", "--claims", source, "--out", out)
+    assert run.status == 1
+    failures = run.out[run.out.index("FAILED") :]
+    assert "counterexample: x = 3, where it would need 9 < 9" in failures
+    assert "mine.py, line 10: KeyError" in failures
+    assert failures.index("crash:") < failures.index("its step step is refuted")
+    assert "Errata" not in (out / "report.md").read_text()
+    assert "This run failed" in (out / "index.html").read_text()
+    run = cli("all", "--claims", source, "--out", out, "--json")
+    assert (run.status, by_id(json.loads(run.out))["fine"]["verdict"]) == (1, "holds")
+    assert "x = 3" in run.err
+
+
+def test_a_claim_that_a_step_leaves_open_offers_no_certificate(cli, write_claims, tmp_path):
+    source = write_claims("@claim(depends_on=['gone'])\ndef f(x): return ForAll(then=x <= x)")
+    run = cli("all", "--claims", source, "--out", tmp_path, "--json")
+    [entry] = json.loads(run.out)["claims"]
+    assert (entry["verdict"], entry["evidence"], entry["certificate"]) == ("open", None, None)
+
+
+def test_only_brings_steps_and_repairs_and_says_that_it_is_partial(audit, tmp_path):
+    assert list(by_id(audit("--json", "--only", "toy.eq3").json)) == ["toy.eq2", "toy.eq3"]
+    assert list(by_id(audit("--json", "--only", "toy.thm2").json)) == ["toy.eq2", "toy.thm2"]
+    for name in ("index.html", "report.md"):
+        assert "partial run" in (tmp_path / "out" / name).read_text()
+
+
+def test_a_report_on_own_claims_does_not_mention_the_papers(audit, tmp_path):
+    texts = [audit().out, *(path.read_text() for path in (tmp_path / "out").glob("*.*"))]
+    assert not re.search(r"Azar|Hossain|[Bb]ilateral|two papers|market|trade", "".join(texts))
+
+
+def test_two_processes_write_the_same_bytes_and_markdown_ignores_the_seed(small_paper, tmp_path):
+    def run(name, *options):
+        command = [sys.executable, "-m", "verify", "all", "--claims", small_paper, *options]
+        environment = os.environ | {"PYTHONHASHSEED": name, "GAMECERT_CACHE": str(tmp_path)}
+        subprocess.run([*command, "--out", name], cwd=tmp_path, env=environment, check=True)
+        return [(tmp_path / name / f).read_bytes() for f in ("report.md", "report.json")]
+
+    cold, warm, reseeded = run("1"), run("2", "--jobs", "2"), run("3", "--seed", "7")
+    assert cold == warm
+    assert cold[0] == reseeded[0] and cold[1] != reseeded[1]
+
+
+def test_the_markdown_has_errata_to_act_on_and_no_markup_of_the_user(audit, tmp_path):
+    from markdown_it import MarkdownIt
+
+    run = audit()
+    text = (tmp_path / "out/report.md").read_text()
+    assert "**Counterexample.** x = 1/2, where it would need 1/4 ≤ 1/8" in text
+    assert "**Repair.** A product is at most a quarter." in text
+    assert "**Effect.** The constant halves." in text
+    html = MarkdownIt("commonmark").enable("table").render(text)
+    assert not re.search(r"<(script|img|a|i|u|em)\b", html)
+    assert "&lt;/script&gt; | *bold*</td>" in html
+    assert "\x1b" not in text + run.out
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--only", "nothing"], "no claim's id starts with 'nothing'"),
+        (["--claims", "missing.py"], "no such file"),
+        (["--claims", "no.such.module"], "No module named"),
+        (["--claims", "json"], "there is no claim in it"),
+        (["--claims", ""], "Empty module name"),
+        (["--claims", "json", "--full"], "leave out --claims"),
+        (["--experiment", "nothing"], "'nothing' is none of"),
+        (["--jobs", "0"], "--jobs"),
+        (["--seed", "-1"], "--seed"),
+    ],
+)
+def test_bad_options_get_one_line_and_write_nothing(cli, tmp_path, options, message):
+    run = cli("all", "--out", tmp_path / "out", *options)
+    assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
+    assert message in run.err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_only_what_coq_accepts_gets_the_mark(audit, tmp_path, monkeypatch):
+    outcomes = {
+        "toy.thm2": coq.Outcome(True, "Toy.v", "toy_thm2", (Assumption.SUM,)),
+        "toy.eq2": coq.Outcome(False, "Toy.v", "toy_eq2", reason="nra failed"),
+    }
+    monkeypatch.setattr(coq, "require_coq", lambda: None)
+    monkeypatch.setattr(coq, "check_results", lambda *_: coq.CoqRun({"Toy.v": "(**)"}, outcomes))
+    run, out = audit("--coq", "--json"), tmp_path / "out"
+    assert run.status == 1 and "nra failed" in run.err
+    assert [entry["id"] for entry in json.loads(run.out)["claims"] if entry["coq"]] == ["toy.thm2"]
+    page, marked = (out / "index.html").read_text(), (out / "report.md").read_text()
+    assert page.count('<span class="badge good">Coq</span>') == 1
+    assert 'href="coq/Toy.v"' in page and "Proved there, and not assumed" in page
+    assert (out / "coq/Toy.v").read_text() == "(**)"
+    assert audit().status == 0
+    assert not (out / "coq").exists() and (out / "report.md").read_text() == marked
+
+
+def test_a_failing_figure_hides_neither_the_audit_nor_the_others(cli, tmp_path, monkeypatch):
+    (tmp_path / "broken_figure.py").write_text("def exhibits(seed): yield 1 / 0")
+    monkeypatch.syspath_prepend(tmp_path)
+    names = ["broken_figure", f"{exhibit.FIGURES}.market_cycle"]
+    monkeypatch.setattr(build, "exhibit_modules", lambda *_: names)
+    run = cli("all", "--only", "trade.obs1", "--out", tmp_path / "out")
+    assert run.status == 0 and "broken_figure is missing" in run.err
+    page = (tmp_path / "out/index.html").read_text()
+    assert "ZeroDivisionError" in page and "a cycle of 4 moves" in page
+
+
+def test_full_adds_every_experiment_to_the_figures():
+    figures, experiments = map(exhibit.modules, (exhibit.FIGURES, exhibit.EXPERIMENTS))
+    assert len(figures) == 5 and experiments
+    assert build.exhibit_modules("verify.claims", [], False, []) == figures
+    assert build.exhibit_modules("verify.claims", [], True, []) == figures + experiments
+    assert build.exhibit_modules("mine.py", [], False, []) == []
