@@ -37,6 +37,17 @@ def collapse_market(alpha: Scalar, epsilon: Scalar) -> Market:
     return _pennies(gains, (FIRST, SECOND), epsilon, alpha)
 
 
+def exposed_market(alpha: Scalar, epsilon: Scalar, *, victim_decides: bool) -> Market:
+    """Two buyers and one seller. A loss of 1 comes with its source's purchase, or its victim's.
+
+    Buying gains ε more than the buyer's share of that loss, so both buy. The WRaE is 2(1 − α − ε)
+    if the source decides, and 2(α − ε) if the victim does, while that is not negative.
+    """
+    share = 1 - alpha if victim_decides else alpha
+    table = Joint([[0, 1], [0, 1]] if victim_decides else [[0, 0], [1, 1]])
+    return Market([[0, share + epsilon]] * 2, {(0, 1): table, (1, 0): table}, alpha)
+
+
 def hub_market(buyers: int) -> Market:
     """Whoever buys creates a loss of 1: buyer 0 spreads it, and the others aim it at buyer 0.
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn, final
 
 from verify.kernel.bimatrix import check_mixed
+from verify.kernel.extremal import check_extremal
 from verify.kernel.market import check_market
 from verify.kernel.minimax import check_minimax
 from verify.kernel.normal_form import check_correlated, check_pure
@@ -100,6 +101,7 @@ def _check_all(statement: Any, proof: Any) -> str:
 
 CHECKERS: dict[str, Checker] = {
     "all": _check_all,
+    "extremal": check_extremal,
     "market": check_market,
     "minimax": check_minimax,
     "normal-form.pure": check_pure,

@@ -1,0 +1,112 @@
+"""The exact supremum of WRaE over all markets of a shape, with its proof and a market near it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from numbers import Integral
+from typing import Any, Literal, TypeAlias, get_args
+
+from algorithms.errors import InputError, LimitReached
+from algorithms.exact import excerpt, rational
+from algorithms.games.watch import Watch
+from algorithms.market.guarantees import scope
+from algorithms.market.model import Market
+from algorithms.market.solve import solve
+from instances.market.unknown import Externality, unknown_market
+from verify.kernel.certificate import FORMAT, Theorem, check
+from verify.search.exact_text import exact_text
+from verify.search.extremal_cases import Found, search
+
+Wrae: TypeAlias = Literal["best", "worst"]
+
+MAX_BUYERS = 5
+MAX_CHOICES = 9
+"""The most buyers times sellers."""
+MAX_BUYERS_WITHOUT_POTENTIAL = 3
+"""For the best WRaE of joint markets at α ≠ 1/2, where every profile may split the search."""
+
+
+@dataclass(frozen=True)
+class Extremal:
+    """`theorem` is the kernel's word for `supremum` and `attained`. The solver of single markets
+    finds that `market` has the WRaE `market_wrae`: the supremum, or within ε if that is not attained.
+    """
+
+    supremum: Fraction
+    attained: bool
+    market: Market = field(repr=False)
+    market_wrae: Fraction
+    theorem: Theorem = field(repr=False)
+    certificate: dict[str, Any] = field(repr=False)
+
+
+def extremal(
+    externality: Externality,
+    buyers: int,
+    sellers: int,
+    alpha: object,
+    wrae: Wrae,
+    epsilon: object = "1/1000",
+    *,
+    watch: Watch | None = None,
+) -> Extremal:
+    """The supremum of the best or worst WRaE, over the markets of this shape that keep the model's
+    ranges and have a pure equilibrium. `alpha` and `epsilon` are exact, such as "1/3"."""
+    share, margin = rational(alpha), rational(epsilon)
+    _check_question(externality, buyers, sellers, share, wrae, margin)
+    buyers, sellers = int(buyers), int(sellers)
+    found = search(externality, buyers, sellers, share, wrae == "best", watch or Watch())
+    statement = {
+        "kind": "extremal",
+        "externality": externality,
+        "buyers": buyers,
+        "sellers": sellers,
+        "alpha": exact_text(share),
+        "wrae": wrae,
+        "supremum": exact_text(found.supremum),
+        "attained": found.attained,
+    }
+    certificate = {"format": FORMAT, "statement": statement, "proof": found.proof}
+    theorem = check(certificate)
+    least = found.supremum if found.attained else found.supremum - margin
+    for entries in _approach(found, margin):
+        market = unknown_market(entries.__getitem__, buyers, 1 << sellers, externality, share)
+        solution = solve(market, limit=0)
+        value = solution.best_wrae if wrae == "best" else solution.worst_wrae
+        if value is not None and value >= least and not scope(market).violations:
+            return Extremal(found.supremum, found.attained, market, value, theorem, certificate)
+    raise LimitReached("a market that near the supremum needs numbers of thousands of digits")
+
+
+def _approach(found: Found, margin: Fraction) -> Iterator[dict[str, Fraction]]:
+    """Markets ever further along the path. The first are the shortest to write."""
+    steepest = max(abs(slope) for _, slope in found.path.values()) or 1
+    cuts = (1, 2, 4, *(10**2**k for k in range(12)))
+    steps = (min(margin, Fraction(1)) / steepest / cut for cut in cuts)
+    return ({name: x + step * y for name, (x, y) in found.path.items()} for step in steps)
+
+
+def _check_question(
+    externality: str, buyers: int, sellers: int, alpha: Fraction, wrae: str, epsilon: Fraction
+) -> None:
+    for noun, word, words in (("externality", externality, Externality), ("WRaE", wrae, Wrae)):
+        if word not in get_args(words):
+            raise InputError(f"the {noun} is {' or '.join(get_args(words))}, not {excerpt(word)}")
+    for noun, count in (("buyers", buyers), ("sellers", sellers)):
+        if isinstance(count, bool) or not isinstance(count, Integral) or count < 1:
+            raise InputError(f"the number of {noun} must be a whole number, at least 1")
+    if not 0 <= alpha <= 1:
+        raise InputError("α must be from 0 to 1")
+    if epsilon <= 0:
+        raise InputError("ε must be positive")
+    if buyers > MAX_BUYERS or int(buyers) * int(sellers) > MAX_CHOICES:
+        raise LimitReached(
+            f"this shape is too large: the limits are {MAX_BUYERS} buyers, and {MAX_CHOICES} for "
+            "buyers times sellers"
+        )
+    splits = (externality, wrae) == ("joint", "best") and alpha != Fraction(1, 2)
+    if splits and buyers > MAX_BUYERS_WITHOUT_POTENTIAL:
+        raise LimitReached(
+            "this shape is too large: for the best WRaE of joint markets at α ≠ 1/2, the limit is "
+            f"{MAX_BUYERS_WITHOUT_POTENTIAL} buyers"
+        )
