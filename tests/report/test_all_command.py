@@ -89,6 +89,28 @@ def test_unexpected_results_fail_the_run_and_say_why(cli, write_claims, tmp_path
     assert "x = 3" in run.err
 
 
+def test_what_is_hard_to_print_does_not_cost_the_report(cli, write_claims, tmp_path):
+    source = write_claims("""
+from fractions import Fraction
+@claim()
+def deep(x):
+    y = x
+    for _ in range(250): y = 1 - y
+    return ForAll(then=y == x)
+
+@claim()
+def vast():
+    mean = Fraction(1, 2) + Fraction(1, 10**5000)
+    return Simulation(label="u", sample=lambda g, n: g.random(n), mean=mean,
+                      biased=lambda g, n: g.random(n) * float("nan"))
+""")
+    run = cli("all", "--claims", source, "--out", tmp_path, "--json")
+    claims = by_id(json.loads(run.out))
+    [comparison] = claims["vast"]["comparisons"]
+    assert (run.status, claims["deep"]["verdict"]) == (1, "holds")
+    assert comparison["biased"] is None and comparison["exact"].endswith("/1" + "0" * 5000)
+
+
 def test_a_claim_that_a_step_leaves_open_offers_no_certificate(cli, write_claims, tmp_path):
     source = write_claims("@claim(depends_on=['gone'])\ndef f(x): return ForAll(then=x <= x)")
     run = cli("all", "--claims", source, "--out", tmp_path, "--json")

@@ -19,12 +19,12 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 @given(TEXTS, TEXTS)
 def test_no_text_makes_a_tag_or_an_attribute_of_its_own(outside, inside):
-    html = str(prose(f"{outside} $a{inside}b$"))
+    html = re.sub('<span class="glued">|</span>', "", prose(f"{outside} $a{inside}b$."))
     for name, attributes in re.findall(r"<(\w+)([^>]*)>", html):
-        assert name in ("code", "wbr") or re.fullmatch("m[a-z]+", name)
+        assert name == "code" or re.fullmatch("m[a-z]+", name)
         assert re.fullmatch(r'( [a-z]+="[\w.-]*")*', attributes)
         assert not re.search(r" (on\w+|href|style|class|id)=", attributes)
-    well_formed = re.sub(r"<wbr>|[\x00-\x1f\ud800-\udfff]", "", html)
+    well_formed = re.sub(r"[\x00-\x1f\ud800-\udfff]", "", html)
     ElementTree.fromstring(f"<p>{well_formed}</p>")
 
 

@@ -1,6 +1,7 @@
 """What `gamecert all` prints: one screen, and then whatever went wrong."""
 
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text
@@ -13,6 +14,7 @@ from verify.report.model import Paper, Report, counted
 from verify.report.typeset import plain, printable
 
 _COLOURS = {"good": "green", "bad": "red", "warn": "yellow"}
+_ONE_LINE: dict[str, Any] = {"no_wrap": True, "overflow": "ellipsis"}
 _MAX_LISTED = 16
 _MAX_WIDTH = 100
 
@@ -21,7 +23,7 @@ def print_summary(report: Report, out: Path) -> None:
     terminal = console()
     terminal.width = min(terminal.width, _MAX_WIDTH)
     for paper in report.papers:
-        terminal.print(printable(paper.citation or report.title), style="bold")
+        terminal.print(printable(paper.citation or report.title), style="bold", **_ONE_LINE)
         if len(report.entries) <= _MAX_LISTED:
             for entry in paper.entries:
                 _print_claim(terminal, entry, max(len(id) for id in report.entries))
@@ -37,9 +39,9 @@ def print_summary(report: Report, out: Path) -> None:
     )
     for sentence in filter(None, sentences):
         terminal.print(printable(sentence))
-    terminal.print(printable(f"Report: {out / 'index.html'}"), soft_wrap=True)
-    if not report.unexpected:
-        terminal.print(summary.surprises(report), style="bold green" if report.passed else "")
+    verdict = f"{summary.surprises(report)} " * report.passed
+    place = printable(f"Report: {out / 'index.html'}")
+    terminal.print(Text.assemble((verdict, "bold green"), place), soft_wrap=True)
 
 
 def _print_claim(terminal: Console, entry: Entry, width: int) -> None:
@@ -48,7 +50,7 @@ def _print_claim(terminal: Console, entry: Entry, width: int) -> None:
         (f"  {entry.status!s:<11}", _COLOURS[entry.status.tone]),
         f"{entry.result.evidence or '':<12} {entry.id:<{width}}  {title}".rstrip(),
     )
-    terminal.print(line, no_wrap=True, overflow="ellipsis")
+    terminal.print(line, **_ONE_LINE)
 
 
 def _print_paper(terminal: Console, paper: Paper, own: bool) -> None:

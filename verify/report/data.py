@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from math import isfinite
 from typing import Any
 
 from verify.audit.claim import Heading
@@ -81,7 +82,8 @@ def _point(point: Mapping[str, Fraction] | None) -> dict[str, str] | None:
 
 
 def _comparison(comparison: Comparison) -> dict[str, Any]:
-    return vars(comparison) | {"exact": _exact(comparison.exact)}
+    missing = {k: None for k, v in vars(comparison).items() if type(v) is float and not isfinite(v)}
+    return vars(comparison) | missing | {"exact": _exact(comparison.exact)}
 
 
 def _exact(value: Fraction) -> str:

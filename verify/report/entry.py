@@ -22,6 +22,7 @@ EVIDENCE = {
     "solver": "a solver said so, with no certificate",
     "sampled": "checked on instances or by simulation only, which proves nothing",
 }
+_TOO_DEEP = "(nested too deeply to write out; see the certificate)"
 _REFUTATIONS = {
     "certificate": "the kernel replayed the refutation in exact arithmetic",
     "sampled": "it failed on an instance or in a simulation, with no certificate",
@@ -109,7 +110,10 @@ class Entry:
 
     @cached_property
     def formal(self) -> list[list[Line]]:
-        return formal(self.result.finding)
+        try:
+            return formal(self.result.finding)
+        except RecursionError:
+            return [[Line("goal", _TOO_DEEP)]]
 
     @cached_property
     def counterexample(self) -> str:
@@ -119,7 +123,10 @@ class Entry:
     def proof(self) -> str:
         """Of the statement or, if it is refuted, of that. Empty without a certificate."""
         certificate = self.result.finding.certificate
-        return proof_text(certificate) if certificate and self.certificate else ""
+        try:
+            return proof_text(certificate) if certificate and self.certificate else ""
+        except RecursionError:
+            return _TOO_DEEP
 
     @property
     def surprise(self) -> str:
@@ -128,8 +135,8 @@ class Entry:
             return ""
         if self.result.finding.crashed:
             return "could not be checked"
-        wanted = {"holds": "hold", "refuted": "be refuted", "open": "be open"}
-        return f"{self.result.verdict}, expected to {wanted[self.heading.expected]}"
+        expected = "hold" if self.heading.expected == "holds" else f"be {self.heading.expected}"
+        return f"{self.result.verdict}, expected to {expected}"
 
     @property
     def why(self) -> str:

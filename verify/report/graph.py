@@ -95,10 +95,8 @@ class _Layout:
         self.repairs: set[tuple[Entry, Entry]] = set()
         for entry in pending:
             for slip in [] if self._hides(report, entry) else report.replaced_by(entry):
-                # An edge to a leaf cannot close a cycle.
-                if slip not in (entry, *self.children[entry]) and not self.children.setdefault(
-                    slip, []
-                ):
+                self.children.setdefault(slip, [])
+                if slip not in self.children[entry] and not self._reaches(slip, entry):
                     self.repairs.add((entry, slip))
                     self.children[entry].append(slip)
         self.folded = {entry for entry in self.children if self._hides(report, entry)}
@@ -119,6 +117,12 @@ class _Layout:
 
     def _hides(self, report: Report, entry: Entry) -> bool:
         return entry not in self.expanded and bool(report.steps(entry))
+
+    def _reaches(self, start: Entry, goal: Entry) -> bool:
+        found = [start]
+        for entry in found:
+            found += (child for child in self.children[entry] if child not in found)
+        return goal in found
 
     def _drop_implied_edges(self) -> None:
         below: dict[Entry, set[Entry]] = {}

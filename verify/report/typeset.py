@@ -9,6 +9,7 @@ from collections.abc import Container, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup, escape
@@ -16,6 +17,7 @@ from markupsafe import Markup, escape
 # As in Pandoc, "$5 and $6" is not a formula.
 _SPAN = re.compile(r"(?<!\\)\$(?P<math>[^\s$](?:[^$]*[^\s$])?)\$(?!\d)|`(?P<code>[^`]+)`")
 _ID = re.compile(r"(\w[\w-]*(?:\.[\w-]+)+)")
+_POWER = re.compile(r"\^([¼-¾⅐-⅞])")  # as in a title's T^¾
 _TAGS = frozenset(
     {"menclose", "mfrac", "mi", "mn", "mo", "mover", "mpadded", "mphantom", "mroot", "mrow"}
     | {"mspace", "msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr"}
@@ -44,8 +46,7 @@ def prose(text: str, ids: Container[str] = ()) -> Markup:
     parts: list[str] = []
     for kind, span in _spans(text):
         if kind == "math" and (nodes := _parse(span)):
-            parts += (f"<math>{_row(chunk)}</math><wbr>" for chunk in _lines(nodes))
-            parts[-1] = parts[-1].removesuffix("<wbr>")
+            parts += (f"<math>{_row(chunk)}</math>" for chunk in _lines(nodes))
         else:
             linked = "".join(
                 f'<a href="#{escape(word)}">{escape(word)}</a>'
@@ -53,7 +54,11 @@ def prose(text: str, ids: Container[str] = ()) -> Markup:
                 else escape(word)
                 for position, word in enumerate(_ID.split(span))
             )
-            parts.append(linked if kind == "text" else f"<code>{linked}</code>")
+            if kind != "text":
+                linked = f"<code>{linked}</code>"
+            elif parts and parts[-1].startswith("<math>") and linked.startswith(tuple(".,;:)")):
+                parts[-1], linked = f'<span class="glued">{parts[-1]}{linked[0]}</span>', linked[1:]
+            parts.append(_POWER.sub(lambda m: f"<sup>{normalize('NFKC', m[1])}</sup>", linked))
     return Markup("".join(parts))
 
 

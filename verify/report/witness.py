@@ -40,9 +40,7 @@ def counterexample_text(finding: Finding) -> str:
     goal = negate(expression(finding.certificate["statement"]["goal"]))
     reading = _false_comparison(Language(list(point), point), goal)
     if not point:
-        return (
-            f"worked out, it would need {reading}" if reading else "worked out exactly, it is false"
-        )
+        return "with its numbers put in, it " + (f"would need {reading}" if reading else "is false")
     return point_text(point) + f", where it would need {reading}" * bool(reading)
 
 
