@@ -112,8 +112,8 @@ def thm3() -> None:
     For $T \ge 2$ and gaps that are close with a fixed $\lambda > 0$, each buyer has
     $R_d(T) = O(k^2 \sqrt{T \log T}) + O(k^3 \log^2 T \cdot 2^{3k/4})$.
 
-    Each term bounds its counterpart in the sharper form. The printed proof has gaps at Equations 7,
-    12 and 17 and in Lemma 3, and this one uses their repairs.
+    Each term bounds its counterpart in the sharper form. The printed proof slips at Equations 7, 12
+    and 17 and in Lemma 3, and this one uses their repairs.
     """
 
 

@@ -75,7 +75,10 @@ def idle(T: Real) -> list[ForAll]:
             given=[between(3, T, last)],
             then=alpha(T) == 0,
             but_not=ForAll(
-                given=[between(3, T, last + 1)], then=alpha(T) == 0, counterexample={"T": last + 1}
+                given=[between(3, T, last + 1)],
+                then=alpha(T) == 0,
+                counterexample={"T": last + 1},
+                effort=2000,
             ),
             counterexample={"T": last},
             using=[

@@ -69,7 +69,7 @@ SHORT = {
 def _simulation(
     label: str, law: Law, part: int, sample: Callable[[int, int], Any], runs: int
 ) -> Simulation:
-    """The biased variant counts one round in five twice."""
+    """The biased variant counts one round in ten twice."""
     once = cache(sample)
     values = [pair[part] for pair in law]
 
@@ -82,7 +82,7 @@ def _simulation(
         label=label,
         sample=sampler(1),
         mean=sum((pair[part] * chance for pair, chance in law.items()), F(0)),
-        biased=sampler(1.2),
+        biased=sampler(1.1),
         bounds=(min(values), max(values)),
         runs=runs,
     )
@@ -93,7 +93,7 @@ def effective() -> list[Simulation]:
     """Simulated effective regret agrees with its exact expectation.
 
     For zooming, UCB and the doubling trick on a short horizon, the mean over many like buyers is
-    the sum over every start and every outcome of the noise. An excess of a fifth is caught.
+    the sum over every start and every outcome of the noise. An excess of a tenth is caught.
     """
 
     def simulation(name: str, case: Case) -> Simulation:
@@ -110,7 +110,7 @@ def social() -> list[Simulation]:
     """Simulated welfare regret agrees with its exact expectation.
 
     For zooming, UCB and the doubling trick on a short horizon, the mean over runs of two buyers is
-    the sum over every start and every outcome of the noise. An excess of a fifth is caught.
+    the sum over every start and every outcome of the noise. An excess of a tenth is caught.
     """
 
     def simulation(name: str, case: Case) -> Simulation:
@@ -150,6 +150,7 @@ def noiseless() -> Instances:
             Case("zooming", "one", 200, 3, two),
             Case("ucb", "one", 60, 1, two),
             Case("zooming", "doubling", 50, 3, one),
+            Case("zooming", "doubling", 33, 6, two),
             Case("ucb", "doubling", 31, 1, one),
             Case("zooming", "schedule", 50, 3, one),
         ],
