@@ -9,7 +9,7 @@ import pytest
 from verify.audit.assumptions import Assumption
 from verify.coq import run as coq
 from verify.kernel.certificate import check_file
-from verify.report import build, exhibit
+from verify.report import build, exhibit, experiments
 
 FALSE = """
 @claim()
@@ -206,9 +206,25 @@ def test_a_failing_figure_hides_neither_the_audit_nor_the_others(cli, tmp_path, 
     assert "ZeroDivisionError" in page and "a cycle of 4 moves" in page
 
 
+def test_an_experiment_is_found_by_its_file_and_gets_the_seed(cli, tmp_path, monkeypatch):
+    (tmp_path / "_helper.py").touch()
+    (tmp_path / "counting.py").write_text(
+        "from verify.report.block import Block\n"
+        "from verify.report.exhibit import Exhibit\n"
+        "def exhibits(seed):\n"
+        "    table = Block('', [['<seed>'], [str(seed)]])\n"
+        "    yield Exhibit(title='Counted', caption='', paper='trade', tables=[table])"
+    )
+    monkeypatch.setattr(experiments, "__path__", [str(tmp_path)])
+    assert exhibit.modules(exhibit.EXPERIMENTS) == [f"{exhibit.EXPERIMENTS}.counting"]
+    cli("all", "--only", "trade.obs1", "--experiment", "counting", "--seed", 41, "--out", tmp_path)
+    page = (tmp_path / "index.html").read_text()
+    assert "&lt;seed&gt;</th>" in page and "<td>41</td>" in page
+
+
 def test_full_adds_every_experiment_to_the_figures():
-    figures, experiments = map(exhibit.modules, (exhibit.FIGURES, exhibit.EXPERIMENTS))
-    assert len(figures) == 5 and experiments
+    figures, long = map(exhibit.modules, (exhibit.FIGURES, exhibit.EXPERIMENTS))
+    assert len(figures) == 5 and long
     assert build.exhibit_modules("verify.claims", [], False, []) == figures
-    assert build.exhibit_modules("verify.claims", [], True, []) == figures + experiments
+    assert build.exhibit_modules("verify.claims", [], True, []) == figures + long
     assert build.exhibit_modules("mine.py", [], False, []) == []

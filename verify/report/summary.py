@@ -65,7 +65,11 @@ def evidence(entries: Iterable[Entry]) -> str:
     levels = Counter(entry.result.evidence for entry in entries if entry.holds)
     kinds = listed(f"{levels[k]} {_EVIDENCE[k]}" for k in STRONGEST_FIRST if levels[k])
     holding = counted(levels.total(), "holds", "hold")
-    return f"Of {counted(len(entries), 'claim')}, {holding}{': ' * bool(kinds)}{kinds}."
+    if len(levels) > 1:
+        holding += f": {kinds}"
+    elif levels:
+        holding += f", {kinds.partition(' ')[2]}"
+    return f"Of {counted(len(entries), 'claim')}, {holding}."
 
 
 def surprises(report: Report) -> str:
