@@ -40,7 +40,7 @@ def command(
     timeout: Timeout = None,
     json: JsonFlag = False,
 ) -> None:
-    """Find the supremum of WRaE over all markets of a shape, exactly, and a market that nears it."""
+    """Find the supremum of WRaE over all markets of a shape, and a market that nears it."""
     from instances.formats.files import write_file
     from instances.formats.market_file import write_market
     from verify.search.extremal import extremal
@@ -57,7 +57,7 @@ def command(
             f"Supremum of the {wrae} WRaE: {supremum}, "
             + ("attained" if found.attained else "approached but never attained"),
             f"over all {externality} markets of {counted(buyers, 'buyer')} and "
-            f"{counted(sellers, 'seller')} at α = {number_text(share)} that have a pure equilibrium",
+            f"{counted(sellers, 'seller')} at α = {number_text(share)} with a pure equilibrium",
         ]
         if out:
             write_market(found.market, out, "\n".join([*heading, f"This market has {reached}."]))

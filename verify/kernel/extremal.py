@@ -18,13 +18,16 @@ from verify.kernel.shape import EXTERNALITIES, Form, Profile, Row, Shape, along,
 MAX_CHOICES = 12
 """The most buyers times sellers: a market has 2 to that power of profiles."""
 
+_MAX_SCALE_BITS = 2**15
 _KEYS = ("kind", "externality", "buyers", "sellers", "alpha", "wrae", "supremum", "attained")
 
 
 @dataclass(frozen=True)
 class Case:
-    """The rows that a supposed market satisfies, given its optimum. `beyond` is the row of a regret
-    that goes too far, before the regret is added to it."""
+    """The rows that a supposed market satisfies, given its optimum.
+
+    A regret goes too far if, added to the row `beyond`, it makes that row hold.
+    """
 
     shape: Shape
     optimum: Profile
@@ -42,7 +45,7 @@ class Case:
         return rows
 
     def split(self, profile: Profile) -> list[tuple[str, Row]]:
-        """For the best WRaE: a profile loses too much as well, or some buyer gains by leaving it."""
+        """For the best WRaE: a profile loses too much as well, or a buyer gains by leaving it."""
         return [self._loses(profile)] + [
             (
                 f"leaves {_text(profile)} {i} {a}",
@@ -112,7 +115,7 @@ def _refute(
 def _wrae_along(
     shape: Shape, ranges: dict[str, Row], entries: Any, wrae: str
 ) -> tuple[Fraction, Fraction]:
-    """The WRaE for all small δ, once the path is shown to be in range and to have an equilibrium."""
+    """The WRaE for all small δ, of a path that must be in range and have an equilibrium."""
     pairs = [items(pair, 2) for pair in fields(entries, *shape.names)]
     numbers, scale = _integers([number for pair in pairs for number in pair])
     path = list(zip(numbers[::2], numbers[1::2], strict=True))
@@ -128,7 +131,10 @@ def _wrae_along(
 def _integers(texts: list[Any]) -> tuple[list[int], int]:
     """The numbers times a common denominator, and that denominator."""
     ratios = [rational(text).as_integer_ratio() for text in texts]
-    scale = lcm(*(bottom for _, bottom in ratios))
+    scale = 1
+    for bottom in {bottom for _, bottom in ratios}:
+        scale = lcm(scale, bottom)
+        require(scale.bit_length() <= _MAX_SCALE_BITS, "the denominators have too little in common")
     return [top * (scale // bottom) for top, bottom in ratios], scale
 
 

@@ -2,7 +2,7 @@
 
 `g_i_a` is buyer i's gain from order a, and order 0 gains nothing. `e_i_j_a` is the loss that i's
 order a causes j, and `e_i_j_a_b` is that loss when j has order b; symmetric markets have these for
-i < j only. Gains are in [−1, 1], losses are not negative, and no buyer creates over 1 at any profile.
+i < j only. Gains are in [−1, 1], losses are not negative, and no buyer ever creates more than 1.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import takewhile
 from numbers import Integral
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -18,18 +19,21 @@ from verify.search.exact_text import exact_text
 from verify.search.extremal_cases import Found, search
 
 Wrae: TypeAlias = Literal["best", "worst"]
+Entries: TypeAlias = dict[str, Fraction]
 
 MAX_BUYERS = 5
 MAX_CHOICES = 9
 """The most buyers times sellers."""
 MAX_BUYERS_WITHOUT_POTENTIAL = 3
 """For the best WRaE of joint markets at α ≠ 1/2, where every profile may split the search."""
+_MAX_PLACES = 16
 
 
 @dataclass(frozen=True)
 class Extremal:
-    """`theorem` is the kernel's word for `supremum` and `attained`. The solver of single markets
-    finds that `market` has the WRaE `market_wrae`: the supremum, or within ε if that is not attained.
+    """`theorem` is the kernel's word for `supremum` and `attained`.
+
+    `market_wrae` is what `solve` finds for `market`: the supremum if attained, else within ε of it.
     """
 
     supremum: Fraction
@@ -69,21 +73,34 @@ def extremal(
     certificate = {"format": FORMAT, "statement": statement, "proof": found.proof}
     theorem = check(certificate)
     least = found.supremum if found.attained else found.supremum - margin
-    for entries in _approach(found, margin):
+
+    def confirmed(entries: Entries) -> Extremal | None:
         market = unknown_market(entries.__getitem__, buyers, 1 << sellers, externality, share)
         solution = solve(market, limit=0)
         value = solution.best_wrae if wrae == "best" else solution.worst_wrae
-        if value is not None and value >= least and not scope(market).violations:
-            return Extremal(found.supremum, found.attained, market, value, theorem, certificate)
+        if value is None or value < least or scope(market).violations:
+            return None
+        return Extremal(found.supremum, found.attained, market, value, theorem, certificate)
+
+    for entries in _approach(found, margin):
+        if answer := confirmed(entries):
+            return next(filter(None, map(confirmed, _roundings(entries))), answer)
     raise LimitReached("a market that near the supremum needs numbers of thousands of digits")
 
 
-def _approach(found: Found, margin: Fraction) -> Iterator[dict[str, Fraction]]:
-    """Markets ever further along the path. The first are the shortest to write."""
+def _approach(found: Found, margin: Fraction) -> Iterator[Entries]:
+    """Markets ever nearer the end of the path."""
     steepest = max(abs(slope) for _, slope in found.path.values()) or 1
-    cuts = (1, 2, 4, *(10**2**k for k in range(12)))
-    steps = (min(margin, Fraction(1)) / steepest / cut for cut in cuts)
-    return ({name: x + step * y for name, (x, y) in found.path.items()} for step in steps)
+    for cut in (1, 2, 4, *(10**2**k for k in range(12))):
+        step = min(margin, Fraction(1)) / steepest / cut
+        yield {name: x + step * y for name, (x, y) in found.path.items()}
+
+
+def _roundings(entries: Entries) -> Iterator[Entries]:
+    """The same market in fewer digits, which a person can read if it serves as well."""
+    longest = max(value.denominator for value in entries.values())
+    for places in takewhile(lambda places: 10**places < longest, range(_MAX_PLACES)):
+        yield {name: round(value, places) for name, value in entries.items()}
 
 
 def _check_question(

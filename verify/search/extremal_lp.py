@@ -1,7 +1,7 @@
 """An exact dual simplex method for a search that adds one row at a time, strict rows included.
 
 A strict row must hold with room δ, for an infinitesimal δ > 0 (Dutertre and de Moura, *A Fast
-Linear-Arithmetic Solver for DPLL(T)*). So a vertex is a path x + δ·y, and the objective's slope along
+Linear-Arithmetic Solver for DPLL(T)*). So a vertex is a path x + δ·y, and the objective's slope on
 it is 0 exactly when the supremum is attained. A child starts from its parent's optimal vertex, and
 usually needs a few pivots.
 """
@@ -54,7 +54,7 @@ class Program:
         self.path: list[tuple[fmpq, fmpq]] = []
         self._rates: list[dict[int, fmpq]] = []
         for variable in range(region.objective):
-            # Each variable starts at the bound that suits the objective, so no rate of it is positive.
+            # Each variable starts at the bound that suits the objective, as the method needs.
             high = form.get(variable, 0) > 0
             bound = region.lines[2 * variable + high].constant
             self.path.append((bound if high else -bound, _ZERO))

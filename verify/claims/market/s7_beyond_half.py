@@ -1,20 +1,19 @@
 from fractions import Fraction as F
 
 from algorithms.market.guarantees import symmetric_bound
-from algorithms.market.model import Market, welfare
+from algorithms.market.model import welfare
 from instances.market.building import BOTH, FIRST
 from instances.market.joint import collapse_market, exposed_market
 from verify.audit.api import (
     ForAll,
     Formula,
-    Hint,
     Real,
     all_of,
     any_of,
     between,
     claim,
+    exact,
     lemma,
-    run,
     unit,
 )
 from verify.claims.market.equilibria import (
@@ -50,31 +49,32 @@ def collapse(alpha: Real, epsilon: Real) -> ForAll:
     )
 
 
-def scaled_losses(m: Market) -> list[Hint]:
-    """The only products that the proofs need; with them they are linear."""
-    losses = [m.loss(i, j, s) for i, j in m.externality for s in m.profiles()]
-    shares = m.alpha, 1 - m.alpha
-    return [lemma(between(0, share * loss, share)) for loss in losses for share in shares]
-
-
 @claim("market.thm8.one-seller", source="Beyond the paper")
-def one_seller(alpha: Real) -> ForAll:
+def one_seller(alpha: Real) -> list[ForAll]:
     r"""With two buyers and one seller the guarantee only degrades.
 
     For every $\alpha \in [0, 1]$, if such a joint market within the model has a pure equilibrium,
     then it has one within $2\max(\alpha, 1 - \alpha)$ of the optimum.
+
+    Best responses from the optimum stop next to it, where at most 1 is lost, or opposite it.
     """
-    m, bound = any_market(2, 2, "joint", alpha), 2 * run(max, alpha, 1 - alpha)
+    m = any_market(2, 2, "joint", alpha)
+    settles = any_of(stable(m, s) for s in m.profiles())
+    losses = [m.loss(i, j, s) for i, j in m.externality for s in m.profiles()]
 
     def some_loses_at_most(most: Real) -> Formula:
         return any_of(stable(m, s) & loses_at_most(m, s, most) for s in m.profiles())
 
-    return ForAll(
-        given=[unit(alpha), within_model(m), any_of(stable(m, s) for s in m.profiles())],
-        then=some_loses_at_most(bound),
-        but_not=some_loses_at_most(2 * (1 - alpha)),
-        using=scaled_losses(m),
-    )
+    def half(larger: Real) -> ForAll:
+        shares = 1 - larger, 2 * larger - 1  # With these products the proof is linear.
+        return ForAll(
+            given=[between(F(1, 2), larger, 1), within_model(m), settles],
+            then=some_loses_at_most(2 * larger),
+            but_not=some_loses_at_most(exact(1)),
+            using=[lemma(between(0, share * loss, share)) for loss in losses for share in shares],
+        )
+
+    return [half(alpha), half(1 - alpha)]
 
 
 @claim("market.thm8.one-seller.tight", source="Beyond the paper")
