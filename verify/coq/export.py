@@ -1,0 +1,66 @@
+"""Turns a certificate that the kernel accepts into the text of a Coq module."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from verify.coq.answers import export_market, export_pure
+from verify.coq.explicit import export_correlated, export_mixed
+from verify.coq.part import NotExported, Part
+from verify.coq.real import export_real
+from verify.coq.workspace import THEOREM
+
+EXPORTERS: dict[str, Callable[[Any, Any], Iterable[Part]]] = {
+    "forall": export_real,
+    "exists": export_real,
+    "market": export_market,
+    "normal-form.pure": export_pure,
+    "normal-form.mixed": export_mixed,
+    "normal-form.correlated": export_correlated,
+}
+
+
+def export(certificate: Any) -> str:
+    """The statement comes first and imports no hint, so nothing below it can change its meaning."""
+    parts = list(_parts(certificate["statement"], certificate["proof"]))
+    names = ["statement"] if len(parts) == 1 else [f"part{k + 1}" for k in range(len(parts))]
+    blocks = [_importing([part.vocabulary for part in parts])]
+    for name, part in zip(names, parts, strict=True):
+        caption = f"(** {part.caption} *)\n" if part.caption else ""
+        blocks.append(caption + definition(name, part.proposition))
+    if len(parts) > 1:
+        blocks.append(definition("statement", " /\\ ".join(names)))
+    blocks.append("(* The rest is the proof. It need not be read: Coq checks it. *)\n")
+    blocks.append(_importing([part.checker for part in parts]))
+    for name, part in zip(names, parts, strict=True):
+        blocks.append(
+            f"Module Proof_of_{name}.\n{part.hints}"
+            f"Lemma holds : {name}.\nProof. {part.script} Qed.\nEnd Proof_of_{name}.\n"
+        )
+    *others, last = (f"Proof_of_{name}.holds" for name in names)
+    whole = "".join(f"(conj {other} " for other in others) + last + ")" * len(others)
+    blocks.append(f"Theorem {THEOREM} : statement.\nProof. exact {whole}. Qed.\n")
+    return "\n".join(blocks)
+
+
+def definition(head: str, body: str, sort: str = "Prop") -> str:
+    indent = textwrap.TextWrapper(
+        100, "  ", "    ", break_long_words=False, break_on_hyphens=False
+    ).fill
+    lines = "\n".join(map(indent, body.split("\n")))
+    return f"Definition {head} : {sort} :=\n{lines}.\n"
+
+
+def _importing(modules: list[str]) -> str:
+    return f"From Gamecert Require Import {' '.join(dict.fromkeys(modules))}.\n"
+
+
+def _parts(statement: Any, proof: Any) -> Iterator[Part]:
+    kind = statement["kind"]
+    if kind == "all":
+        for part, own in zip(statement["parts"], proof, strict=True):
+            yield from _parts(part, own)
+    elif kind in EXPORTERS:
+        yield from EXPORTERS[kind](statement, proof)
+    else:
+        raise NotExported(f"a statement of the kind {kind} has no export to Coq")

@@ -1,0 +1,23 @@
+"""What an exporter makes of a certificate's statement."""
+
+from typing import NamedTuple
+
+
+class Part(NamedTuple):
+    """A proposition, then definitions for its proof, and the proof. Only the first is trusted."""
+
+    proposition: str
+    hints: str
+    script: str
+    vocabulary: str = "Notions"  # the module that defines the proposition's words
+    checker: str = "Facts"
+    caption: str = ""
+
+
+class NotExported(Exception):
+    """The statement is of a kind or a size that is not put to Coq."""
+
+
+def require_at_most(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise NotExported(f"too large for Coq: the limit is {limit:,} {what}")

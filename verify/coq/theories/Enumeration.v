@@ -1,0 +1,147 @@
+(** Checks the answer to a small game by visiting every profile, in exact fractions. *)
+
+From Coq Require Import Qreals FinFun.
+From Gamecert Require Import Sums Answers.
+
+Lemma profiles_distinct shape : NoDup (profiles shape).
+Proof.
+  induction shape as [|k shape IH]; cbn; [now repeat constructor|].
+  induction (seq_NoDup k 0) as [|a l fresh _ rest]; cbn; [constructor|].
+  assert (own : forall s, In s (map (cons a) (profiles shape)) -> hd O s = a)
+    by now intros s (t & <- & _)%in_map_iff.
+  assert (distinct : NoDup (map (cons a) (profiles shape)))
+    by (apply Injective_map_NoDup; [now intros ? ? [=] | trivial]).
+  induction distinct as [|s ss new _ IHs]; trivial. constructor; [|auto with datatypes].
+  intros [|(b & B & (t & <- & _)%in_map_iff)%in_flat_map]%in_app_or; [easy|].
+  apply fresh. now rewrite <- (own (b :: t) (or_introl eq_refl)).
+Qed.
+
+Definition profile_dec := list_eq_dec Nat.eq_dec.
+Definition member s l : bool := if in_dec profile_dec s l then true else false.
+
+Fixpoint distinct (l : list profile) : bool :=
+  match l with [] => true | s :: l => negb (member s l) && distinct l end.
+
+Lemma member_spec s l : member s l = true <-> In s l.
+Proof. unfold member. now destruct in_dec. Qed.
+
+Lemma distinct_spec l : distinct l = true -> NoDup l.
+Proof.
+  induction l as [|s l IH]; constructor; apply andb_prop in H as [new ?]; auto.
+  intros E%member_spec. now rewrite E in new.
+Qed.
+
+Lemma le_spec x y : Qle_bool x y = true <-> Q2R x <= Q2R y.
+Proof. rewrite Qle_bool_iff. split; [apply Qle_Rle | apply Rle_Qle]. Qed.
+
+Lemma eq_spec x y : Qeq_bool x y = true <-> Q2R x = Q2R y.
+Proof. rewrite Qeq_bool_iff. split; [apply Qeq_eqR | apply eqR_Qeq]. Qed.
+
+(** Unlike [forallb], this stops at the first failure when it is compiled. *)
+Fixpoint below (n : nat) (test : nat -> bool) : bool :=
+  match n with O => true | S n => if test n then below n test else false end.
+
+Lemma below_spec n test : below n test = true <-> forall i, (i < n)%nat -> test i = true.
+Proof.
+  induction n; cbn; [easy|]. split.
+  - intros [N B]%andb_prop i I. destruct (Nat.eq_dec i n) as [->|]; trivial. apply IHn; [trivial | lia].
+  - intros H. rewrite H, IHn; auto.
+Qed.
+
+Section Enumeration.
+  Variables (shape : list nat) (u : nat -> profile -> Q) (w : profile -> Q).
+
+  Definition stable s : bool := below (length shape) (fun i =>
+    let own := u i s in below (nth i shape O) (fun a => Qle_bool (u i (deviate s i a)) own)).
+
+  Definition agrees (a : answer) : bool :=
+    let every := profiles shape in
+    let all := filter stable every in
+    let '(best, top) := optimum a in
+    let regrets := map (fun s => top - w s)%Q all in
+    (length all =? count a) && distinct (map fst (listed a)) &&
+    forallb (fun '(s, value) => member s all && Qeq_bool (w s) value) (listed a) &&
+    member best every && Qeq_bool (w best) top && forallb (fun s => Qle_bool (w s) top) every &&
+    match wrae a with
+    | None => count a =? 0
+    | Some (low, high) =>
+        existsb (Qeq_bool low) regrets && existsb (Qeq_bool high) regrets &&
+        forallb (fun r => Qle_bool low r && Qle_bool r high) regrets
+    end.
+
+  Lemma agrees_sound utility welfare a :
+    (forall i s, utility i s = Q2R (u i s)) -> (forall s, welfare s = Q2R (w s)) ->
+    agrees a = true -> solves shape utility welfare a.
+  Proof.
+    intros U W. unfold agrees, solves. set (all := filter _ _).
+    assert (A : forall s, In s all <-> is_equilibrium shape utility s).
+    { intros s. unfold all, is_equilibrium, stable. rewrite filter_In, in_profiles, below_spec.
+      setoid_rewrite below_spec. setoid_rewrite le_spec. setoid_rewrite U. intuition. }
+    destruct (optimum a) as [best top]. cbn [fst snd].
+    rewrite !andb_true_iff, !forallb_forall, member_spec, in_profiles, eq_spec, Nat.eqb_eq.
+    intros [[[[[[C D] L] B] T] O] E]. repeat apply conj; auto using distinct_spec.
+    - exists all. split; [apply NoDup_filter, profiles_distinct | easy].
+    - intros s value [S%member_spec%A V%eq_spec]%L%andb_prop. now rewrite W.
+    - rewrite W. lra.
+    - intros s S%in_profiles%O%le_spec. rewrite W. lra.
+    - destruct (wrae a) as [[low high]|]; [|now apply Nat.eqb_eq].
+      rewrite !andb_true_iff, !existsb_exists, forallb_forall in E. destruct E as [[X Y] Z].
+      repeat apply conj;
+        [destruct X as (r & (s & <- & S%A)%in_map_iff & ->%eq_spec)
+        |destruct Y as (r & (s & <- & S%A)%in_map_iff & ->%eq_spec)|];
+        try (exists s; now rewrite W, Q2R_minus).
+      intros s S%A%(in_map (fun s => top - w s)%Q)%Z.
+      now rewrite andb_true_iff, !le_spec, Q2R_minus, <- W in S.
+  Qed.
+End Enumeration.
+
+Fixpoint qsum (n : nat) (f : nat -> Q) : Q := match n with O => 0%Q | S n => Qred (qsum n f + f n) end.
+
+Fixpoint qleast (n : nat) (f : nat -> Q) : Q :=
+  match n with O => f O | S n => let x := qleast n f in if Qle_bool x (f n) then x else f n end.
+
+Lemma qsum_spec n f g : (forall i, f i = Q2R (g i)) -> sum n f = Q2R (qsum n g).
+Proof.
+  intros H. induction n; cbn [sum qsum]; [unfold Q2R; cbn; lra|].
+  now rewrite (Qeq_eqR _ _ (Qred_correct _)), Q2R_plus, IHn, H.
+Qed.
+
+Lemma qleast_spec n f g : (forall i, f i = Q2R (g i)) -> least n f = Q2R (qleast n g).
+Proof.
+  intros H. induction n; cbn [least qleast]; trivial. rewrite IHn, H. unfold Rmin.
+  generalize (le_spec (qleast n g) (g n)). destruct Rle_dec, Qle_bool; intuition easy.
+Qed.
+
+Definition game_agrees (total : nat -> (nat -> Q) -> Q) shape payoffs :=
+  let u i s := gain_entry payoffs i (position shape s) in
+  agrees shape u (fun s => total (length shape) (fun i => u i s)).
+
+Lemma game_sound total qtotal :
+  (forall n f g, (forall i, f i = Q2R (g i)) -> total n f = Q2R (qtotal n g)) ->
+  forall shape payoffs a, game_agrees qtotal shape payoffs a = true -> solves_game total shape payoffs a.
+Proof. intros H shape payoffs a. apply agrees_sound; auto. Qed.
+
+Definition sum_sound := game_sound _ _ qsum_spec.
+Definition least_sound := game_sound _ _ qleast_spec.
+
+Definition market_agrees (share : Q) gains losses :=
+  let n := length gains in
+  let u i s :=
+    let others f := qsum n (fun j => if j =? i then 0%Q else f j) in
+    (gain_entry gains i (choice s i)
+     - share * others (fun j => loss_entry losses i j (choice s i) (choice s j))
+     - (1 - share) * others (fun j => loss_entry losses j i (choice s j) (choice s i)))%Q in
+  agrees (repeat (length (hd [] gains)) n) u (fun s => qsum n (fun i => u i s)).
+
+Lemma market_sound share gains losses a :
+  market_agrees share gains losses a = true -> solves_market (tabled share gains losses) a.
+Proof.
+  unfold market_agrees. intros H. eapply agrees_sound; [| intros s; apply qsum_spec; intros i | exact H];
+    intros; cbv beta; rewrite !Q2R_minus, !Q2R_mult, Q2R_minus, RMicromega.Q2R_1;
+    match goal with |- _ = _ - _ * Q2R ?c - _ * Q2R ?e =>
+      replace (Q2R c) with (created (tabled share gains losses) i s);
+      [replace (Q2R e) with (suffered (tabled share gains losses) i s)|]
+    end;
+    try (apply qsum_spec; intros j; destruct (j =? i); now rewrite ?RMicromega.Q2R_0);
+    unfold utility, net_utility; cbn [alpha gain tabled]; ring.
+Qed.
