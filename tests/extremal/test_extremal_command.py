@@ -42,7 +42,8 @@ def test_output_for_people(cli):
         (("--certificate", "market.toml"), 2, "already used"),
         (("--buyers", 10**30), 3, "too large"),
         (("--sellers", 10**30), 3, "too large"),
-        (("--buyers", 4), 3, "limit is 3 buyers"),
+        (("--buyers", 4), 3, "are 3 buyers"),
+        (("--buyers", 3, "--sellers", 3), 3, "8 for buyers times sellers"),
         (("--timeout", "1e-9"), 3, "no answer is claimed"),
     ],
 )

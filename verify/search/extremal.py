@@ -21,10 +21,9 @@ from verify.search.extremal_cases import Found, search
 Wrae: TypeAlias = Literal["best", "worst"]
 Entries: TypeAlias = dict[str, Fraction]
 
-MAX_BUYERS = 5
-MAX_CHOICES = 9
-"""The most buyers times sellers."""
-MAX_BUYERS_WITHOUT_POTENTIAL = 3
+LIMITS = 5, 9
+"""The most buyers, and the most buyers times sellers."""
+LIMITS_WITHOUT_POTENTIAL = 3, 8
 """For the best WRaE of joint markets at α ≠ 1/2, where every profile may split the search."""
 _MAX_PLACES = 16
 
@@ -116,14 +115,11 @@ def _check_question(
         raise InputError("α must be from 0 to 1")
     if epsilon <= 0:
         raise InputError("ε must be positive")
-    if buyers > MAX_BUYERS or int(buyers) * int(sellers) > MAX_CHOICES:
-        raise LimitReached(
-            f"this shape is too large: the limits are {MAX_BUYERS} buyers, and {MAX_CHOICES} for "
-            "buyers times sellers"
-        )
     splits = (externality, wrae) == ("joint", "best") and alpha != Fraction(1, 2)
-    if splits and buyers > MAX_BUYERS_WITHOUT_POTENTIAL:
+    most_buyers, most_choices = LIMITS_WITHOUT_POTENTIAL if splits else LIMITS
+    if buyers > most_buyers or int(buyers) * int(sellers) > most_choices:
+        question = " for the best WRaE of joint markets at α ≠ 1/2" if splits else ""
         raise LimitReached(
-            "this shape is too large: for the best WRaE of joint markets at α ≠ 1/2, the limit is "
-            f"{MAX_BUYERS_WITHOUT_POTENTIAL} buyers"
+            f"this shape is too large: the limits{question} are {most_buyers} buyers, and "
+            f"{most_choices} for buyers times sellers"
         )
