@@ -8,10 +8,12 @@ strategy is settled, any pair of vertices of the two remaining faces is an extre
 The first player's strategies are labelled from 0, and the second's follow on.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from math import gcd, inf, lcm
+from math import gcd, inf
+from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from algorithms.errors import InputError, LimitReached
@@ -48,8 +50,10 @@ def extreme_equilibria(
     search.run()
     ranks, mixtures, chance = [], [], cache(Fraction)
     for player in (0, 1):
-        order = _lexicographic({pair[player] for pair in search.pairs})
-        ranks.append({vertex: rank for rank, vertex in enumerate(order)})
+        units = [unit for _, unit in search.rivals[player]]
+        found = {tuple(map(mul, v, units)): v for v in {pair[player] for pair in search.pairs}}
+        order = _lexicographic(found.keys())
+        ranks.append({found[vertex]: rank for rank, vertex in enumerate(order)})
         totals = zip(order, map(sum, order), strict=True)
         mixtures.append([tuple(chance(w, total) for w in vertex) for vertex, total in totals])
     edges = sorted((ranks[0][x], ranks[1][y]) for x, y in search.pairs)
@@ -69,8 +73,9 @@ def check_bimatrix(shape: tuple[int, ...]) -> None:
 
 def expected_utilities(game: NormalForm, x: Mixture, y: Mixture) -> tuple[Fraction, Fraction]:
     """What the two players expect when they mix independently."""
-    rows, columns = ([(s, p) for s, p in enumerate(whole_numbers(z)) if p] for z in (x, y))
-    total = lcm(*(p.denominator for p in x)) * lcm(*(p.denominator for p in y))
+    (row_weights, row_total), (column_weights, column_total) = whole_numbers(x), whole_numbers(y)
+    rows, columns = ([(s, w) for s, w in enumerate(z) if w] for z in (row_weights, column_weights))
+    total = row_total * column_total
     first, second = (
         game.exact_sum(player, [(i * len(y) + j, p * q) for i, p in rows for j, q in columns])
         for player in (0, 1)
@@ -99,12 +104,13 @@ class _Search:
     def __init__(self, game: NormalForm, prove: bool, watch: Watch) -> None:
         rows, columns = game.shape
         self.labels = range(rows), range(rows, rows + columns)
-        first, second = game.whole_payoffs(0), game.whole_payoffs(1)
+        first, second = game.payoffs(0), game.payoffs(1)
+        # Each strategy is counted in a unit of its own, which keeps unrelated denominators apart.
         self.rivals = (
-            [second[i * columns : (i + 1) * columns] for i in range(rows)],
-            [first[j::columns] for j in range(columns)],
+            [whole_numbers(second[i * columns : (i + 1) * columns]) for i in range(rows)],
+            [whole_numbers(first[j::columns]) for j in range(columns)],
         )
-        self.many_ties = max(len(set(first)), len(set(second))) <= min(game.shape)
+        self.many_ties = max(len(set(game.entries(k))) for k in (0, 1)) <= min(game.shape)
         self.prove, self.watch = prove, watch
         self.pairs: set[tuple[Vertex, Vertex]] = set()
         self.steps: list[list[Any]] = []
@@ -113,7 +119,7 @@ class _Search:
     def run(self) -> None:
         sides = []
         for player, (own, other) in enumerate((self.labels, self.labels[::-1])):
-            face = whole(self.rivals[player], own, other, self.prove)
+            face = whole([row for row, _ in self.rivals[player]], own, other, self.prove)
             sides.append(self.side(player, face, frozenset()))
         # Ties merge vertices, often into so few that matching them all beats any search.
         if self.many_ties and self.match(sides, _FEW_VERTICES):
@@ -190,7 +196,7 @@ class _Search:
             self.steps.append(list(step))
 
 
-def _lexicographic(strategies: set[Vertex]) -> list[Vertex]:
+def _lexicographic(strategies: Collection[Vertex]) -> list[Vertex]:
     """Probabilities with denominators up to d differ by 1/d² or more, so whole keys order them."""
     scale = max(map(sum, strategies)) ** 2
 

@@ -100,15 +100,6 @@ class NormalForm:
         values = {entry: self.exact(entry) for entry in set(entries)}
         return [values[entry] for entry in entries]
 
-    def whole_payoffs(self, player: int) -> list[int]:
-        """The same, times a positive number that makes them all whole."""
-        entries = self.entries(player)
-        return (
-            list(entries)
-            if set(map(type, entries)) == {int}
-            else whole_numbers(self.payoffs(player))
-        )
-
     def utilities(self, profile: Profile) -> tuple[Fraction, ...]:
         """Each player's payoff at the profile."""
         return tuple(map(self.exact, self.table[self.position(profile) :: self.size]))
@@ -155,8 +146,8 @@ def packed(entries: list[Scalar]) -> Sequence[Scalar]:
         return entries
 
 
-def whole_numbers(values: Iterable[Fraction]) -> list[int]:
-    """The values times the least common multiple of their denominators."""
+def whole_numbers(values: Iterable[Fraction]) -> tuple[list[int], int]:
+    """The values times the least common multiple of their denominators, and that multiple."""
     ratios = [value.as_integer_ratio() for value in values]
     common = lcm(*{bottom for _, bottom in ratios})
-    return [top * (common // bottom) for top, bottom in ratios]
+    return [top * (common // bottom) for top, bottom in ratios], common

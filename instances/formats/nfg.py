@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from decimal import Context, Inexact
+from fractions import Fraction
 from itertools import chain, islice
 from math import prod
 from pathlib import Path
@@ -17,7 +19,8 @@ from instances.formats.files import read_text, write_file
 MAX_BYTES = 64 * 2**20
 
 _TOKEN = re.compile(r'[\s,]*+("(?:[^"\\]++|\\.)*+"|[{}"]|[^\s,{}"]++|)', re.DOTALL)
-_DECIMAL = re.compile(r"([+-]?[0-9]{1,150})\.?([0-9]{0,150})")
+_EXACT, _TOO_LONG = Context(prec=MAX_DIGITS, traps=[Inexact]), 10**MAX_DIGITS
+_POWERS = [10**digits for digits in range(80)]
 _SEPARATING_COMMA = re.compile(r",(?!\S)")
 
 
@@ -39,16 +42,19 @@ def write_nfg(game: NormalForm, path: Path | str) -> None:
     columns = []
     for player in game.players:
         entries = game.entries(player)
-        texts = {entry: _number(game, entry) for entry in set(entries)}
+        texts = {entry: _number(game.exact(entry)) for entry in set(entries)}
         columns.append([texts[entries[position]] for position in order])
     write_file(Path(path), "\n".join([header, *map(" ".join, zip(*columns, strict=True)), ""]))
 
 
-def _number(game: NormalForm, entry: Scalar) -> str:
-    value = game.exact(entry)
-    if max(abs(value.numerator), value.denominator) < 10**MAX_DIGITS:
-        text = str(value)
-        if len(text) <= MAX_DIGITS:
+def _number(value: Fraction) -> str:
+    """As a fraction or a decimal, whichever is exact and shorter."""
+    top, bottom = value.as_integer_ratio()
+    if max(abs(top), bottom) < _TOO_LONG:
+        forms = [str(value)]
+        with suppress(Inexact):
+            forms.append(f"{_EXACT.divide(top, bottom):f}")
+        if len(text := min(forms, key=len)) <= MAX_DIGITS:
             return text
     raise LimitReached(f"a payoff is longer than the {MAX_DIGITS} characters that a file may hold")
 
@@ -72,10 +78,18 @@ def _reversed_axes(shape: Sequence[int]) -> list[int]:
 
 
 def _ratio(word: str) -> tuple[int, int]:
-    if match := _DECIMAL.fullmatch(word):  # Several times faster than a Fraction.
-        whole, decimals = match.groups()
-        if not decimals or "." in word:
-            return int(whole + decimals), 10 ** len(decimals)
+    """A number as (numerator, denominator). The usual forms are several times faster this way."""
+    if len(word) < len(_POWERS) and word.isascii() and "_" not in word:
+        try:
+            whole, _, decimals = word.partition(".")
+            if decimals.isdigit():
+                return int(whole + decimals), _POWERS[len(decimals)]
+            top, _, bottom = word.partition("/")
+            if bottom.isdigit() and (denominator := int(bottom)):
+                return int(top), denominator
+            return int(word), 1
+        except ValueError:
+            pass
     return rational(word).as_integer_ratio()
 
 
@@ -149,15 +163,18 @@ class _Parser:
         return words
 
     def numbers(self, words: list[str]) -> tuple[list[Scalar], int]:
-        distinct = dict.fromkeys(words)
-        ratios = []
-        for word in distinct:
-            try:
+        # Repeated words are read once, unless the beginning shows that they are rare.
+        distinct = words if len(set(words[:5000])) > 4500 else list(dict.fromkeys(words))
+        ratios: list[tuple[int, int]] = []
+        try:
+            for word in distinct:
                 ratios.append(_ratio(word))
-            except InputError as error:
-                self.fail_at(words, word, str(error))
+        except InputError as error:
+            self.fail_at(words, word, str(error))
         entries, denominator = scaled(ratios)
-        return list(map(dict(zip(distinct, entries, strict=True)).get, words)), denominator
+        if distinct is not words:
+            entries = list(map(dict(zip(distinct, entries, strict=True)).get, words))
+        return entries, denominator
 
     def take(self) -> str:
         token = self.token

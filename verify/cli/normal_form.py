@@ -273,7 +273,3 @@ def _moves(names: _Names, moves: Sequence[Move]) -> list[str]:
         for move in moves[:SHOWN]
     ]
     return table_lines(rows) + more_lines(len(moves) - SHOWN)
-
-
-_counted, _first, _number, _table = counted, first_few, number_text, table_lines
-_trajectory_json = trajectory_json
