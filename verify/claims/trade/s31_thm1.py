@@ -17,6 +17,24 @@ def offers(copy: Copy, c: Real, d: Real) -> list[tuple[Scalar, Scalar]]:
     return [nested_step(c, d, 2 * (d - c) / 3, turn, copy[0], copy[3])[2:] for turn in (0, 1)]
 
 
+def starts_well(copy: Copy, width: Real) -> Formula:
+    """The first interval has this width and lies in its range, which lies in [0, 1]."""
+    low, c, d, high = copy
+    return all_of([d - c == width, low >= 0, low <= c, d <= high, high <= 1])
+
+
+@claim("trade.thm1.start", source="Proof of Theorem 1")
+def start(delta: Real) -> ForAll:
+    r"""The construction starts inside [0, 1].
+
+    For $0 < \delta < 1$, the first interval has width $\delta$ and lies in a range within $[0, 1]$.
+    """
+    fits = starts_well(single_copy(delta), delta)
+    return ForAll(
+        given=[delta > 0, delta < 1], then=fits, but_not=ForAll(given=[delta > 0], then=fits)
+    )
+
+
 @claim("trade.eq3.round", source="Equation 3")
 def learner(delta: Real, c: Real, d: Real, p: Real, q: Real) -> ForAll:
     r"""Any prices trade with at most one of the two offers.
@@ -34,7 +52,7 @@ def learner(delta: Real, c: Real, d: Real, p: Real, q: Real) -> ForAll:
 @theorem(
     "trade.eq3",
     source="Equation 3",
-    steps=["trade.thm1.invariant", "trade.coin", "trade.eq3.round"],
+    steps=["trade.thm1.start", "trade.thm1.invariant", "trade.coin", "trade.eq3.round"],
     assumes=[Assumption.SUM, Assumption.EXPECTATION],
 )
 def learner_total() -> None:
@@ -50,15 +68,13 @@ def learner_total() -> None:
 def hindsight(delta: Real, c: Real, d: Real) -> ForAll:
     r"""Every offer is worth nearly 1/2.
 
-    The first interval has width $\delta$ and lies in $[0, 1]$, and each offer has
-    $b - s \ge (1 - \delta)/2$.
+    Whatever the past, each offer has $b - s \ge (1 - \delta)/2$.
     """
-    copy = low, start, end, high = single_copy(delta)
+    copy = single_copy(delta)
     gains = [b - s for s, b in offers(copy, c, d)]
-    starts_well = all_of([end - start == delta, low >= 0, low <= start, end <= high, high <= 1])
     return ForAll(
         given=[delta < 1, within(copy, c, d)],
-        then=starts_well & all_of(gain >= (1 - delta) / 2 for gain in gains),
+        then=all_of(gain >= (1 - delta) / 2 for gain in gains),
         but_not=all_of(gain >= (1 - delta / 2) / 2 for gain in gains),
     )
 
@@ -66,7 +82,7 @@ def hindsight(delta: Real, c: Real, d: Real) -> ForAll:
 @theorem(
     "trade.eq4",
     source="Equation 4",
-    steps=["trade.thm1.invariant", "trade.eq4.round"],
+    steps=["trade.thm1.start", "trade.thm1.invariant", "trade.eq4.round"],
     assumes=[Assumption.SUM],
 )
 def hindsight_total() -> None:

@@ -1,5 +1,16 @@
 from algorithms.trade.weights import squared_rate
-from verify.audit.api import Assumption, ForAll, Real, between, claim, ln, sqrt, theorem
+from verify.audit.api import (
+    Assumption,
+    ForAll,
+    Formula,
+    Real,
+    between,
+    claim,
+    exact,
+    ln,
+    sqrt,
+    theorem,
+)
 
 
 @claim("trade.thm2.rate", source="Proof of Theorem 2")
@@ -34,25 +45,32 @@ def grid_regret(eta: Real, rounds: Real, log: Real, next_log: Real) -> ForAll:
 
 
 @claim("trade.thm2.last-step", source="Proof of Theorem 2")
-def last_step(rounds: Real) -> ForAll:
+def last_step(rounds: Real) -> list[ForAll]:
     r"""The closing inequality holds from T = 4.
 
     For $T \ge 4$, $4\sqrt{T \ln(T + 1)} + 1 \le 5\sqrt{T \ln T}$. It fails at $T = 3$.
     """
-    closes = 4 * sqrt(rounds * ln(rounds + 1)) + 1 <= 5 * sqrt(rounds * ln(rounds))
-    return ForAll(
-        given=[rounds >= 4],
-        then=closes,
-        but_not=ForAll(given=[rounds >= 3], then=closes, counterexample={"rounds": 3}),
-    )
+
+    def closes(horizon: Real) -> Formula:
+        return 4 * sqrt(horizon * ln(horizon + 1)) + 1 <= 5 * sqrt(horizon * ln(horizon))
+
+    sooner = ForAll(given=[rounds >= 3], then=closes(rounds), counterexample={"rounds": 3})
+    return [
+        ForAll(given=[rounds >= 4], then=closes(rounds), but_not=sooner),
+        ForAll(then=~closes(exact(3))),
+    ]
 
 
 @theorem(
     "trade.thm2",
     source="Theorem 2",
     steps=[
-        *("trade.claim1", "trade.grid", "trade.experts"),
-        *("trade.thm2.rate", "trade.thm2.grid-regret", "trade.thm2.last-step"),
+        "trade.claim1",
+        "trade.grid",
+        "trade.experts",
+        "trade.thm2.rate",
+        "trade.thm2.grid-regret",
+        "trade.thm2.last-step",
     ],
     assumes=[Assumption.INSTANTIATION],
 )

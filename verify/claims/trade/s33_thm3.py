@@ -17,12 +17,13 @@ from verify.audit.api import (
     Real,
     all_of,
     claim,
+    exact,
     real,
     run,
     sqrt,
     theorem,
 )
-from verify.claims.trade.s31_thm1 import offers, within
+from verify.claims.trade.s31_thm1 import offers, starts_well, within
 
 
 def state(delta: Real) -> tuple[list[Formula], list[tuple[Scalar, Scalar]]]:
@@ -40,6 +41,21 @@ def margin(delta: Real, rounds: Real) -> Real:
     return regret - sqrt(rounds) / 13
 
 
+@claim("trade.thm3.start", source="Proof of Theorem 3")
+def start(delta: Real) -> ForAll:
+    r"""Both copies start inside [0, 1].
+
+    For $0 < \delta < 1/4$, each starts from an interval of width $\delta$, in a range within $[0,
+    1]$.
+    """
+    fits = starts_well(left_copy(delta), delta) & starts_well(right_copy(delta), delta)
+    return ForAll(
+        given=[delta > 0, 4 * delta < 1],
+        then=fits,
+        but_not=ForAll(given=[delta > 0, 3 * delta < 1], then=fits),
+    )
+
+
 @claim("trade.eq5.round", source="Equation 5")
 def learner(delta: Real, p: Real, q: Real) -> ForAll:
     """Any prices trade with at most one of four offers.
@@ -54,7 +70,7 @@ def learner(delta: Real, p: Real, q: Real) -> ForAll:
 @theorem(
     "trade.eq5",
     source="Equation 5",
-    steps=["trade.thm1.invariant", "trade.thm3.offers", "trade.coin", "trade.eq5.round"],
+    steps=["trade.thm3.start", "trade.thm1.invariant", "trade.coin", "trade.eq5.round"],
     assumes=[Assumption.SUM, Assumption.EXPECTATION],
 )
 def learner_total() -> None:
@@ -70,17 +86,12 @@ def learner_total() -> None:
 def hindsight(delta: Real) -> ForAll:
     r"""Every offer is worth nearly 1/4.
 
-    Each copy starts from an interval of width $\delta$ inside its range, the ranges lie in
-    $[0, 1]$, and each offer has $b - s \ge 1/4 - \delta$.
+    Whatever the past, each offer has $b - s \ge 1/4 - \delta$.
     """
     given, pairs = state(delta)
-    starts_well = all_of(
-        all_of([d - c == delta, low >= 0, low <= c, d <= high, high <= 1])
-        for low, c, d, high in (left_copy(delta), right_copy(delta))
-    )
     return ForAll(
         given=given,
-        then=starts_well & all_of(b - s >= F(1, 4) - delta for s, b in pairs),
+        then=all_of(b - s >= F(1, 4) - delta for s, b in pairs),
         but_not=all_of(b - s >= F(1, 4) - delta / 2 for s, b in pairs),
     )
 
@@ -104,7 +115,7 @@ def last_step(rounds: Real) -> ForAll:
     closes = margin(printed_twin_delta(rounds), rounds) >= 0
     return ForAll(
         given=[rounds >= 6188],
-        then=closes,
+        then=closes & (margin(printed_twin_delta(exact(6187)), exact(6187)) < 0),
         but_not=ForAll(given=[rounds >= 6187], then=closes, counterexample={"rounds": 6187}),
     )
 
@@ -129,8 +140,12 @@ def every_horizon(rounds: Real, root: Real) -> ForAll:
     "trade.thm3",
     source="Theorem 3",
     steps=[
-        *("trade.eq5", "trade.thm1.invariant", "trade.thm3.offers"),
-        *("trade.thm3.majority", "trade.lemma1", "trade.thm3.every-horizon"),
+        "trade.eq5",
+        "trade.thm1.invariant",
+        "trade.thm3.offers",
+        "trade.thm3.majority",
+        "trade.lemma1",
+        "trade.thm3.every-horizon",
     ],
     assumes=[Assumption.SUM, Assumption.EXPECTATION, Assumption.YAO],
 )

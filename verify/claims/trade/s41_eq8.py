@@ -1,9 +1,9 @@
 from fractions import Fraction as F
 
 from algorithms.trade.distribution import expected_gft, feedback_law
-from algorithms.trade.protocol import gft
+from algorithms.trade.protocol import gft, two_bits
 from instances.trade.hidden_block import printed_pair, printed_widths, repaired_pair
-from verify.audit.api import Assumption, ForAll, Real, all_of, between, claim, theorem
+from verify.audit.api import Assumption, ForAll, Real, all_of, between, claim, theorem, unit
 from verify.claims.trade.s41_hiding import off_grid, sets
 
 
@@ -65,14 +65,31 @@ def printed(first: Real, after_trade: Real, after_refusal: Real) -> ForAll:
     )
 
 
+@claim("trade.eq8.outside", source="Equation 8")
+def outside(i: Real, j: Real, wide: Real, narrow: Real, p: Real) -> ForAll:
+    r"""A price outside [0, 1] gains nothing and learns nothing.
+
+    If block $i$ and cell $j$ lie in $[0, 1]$, so does the repaired pair. A price below 0 then sees
+    $(0, 1)$, and one above 1 sees $(1, 0)$.
+    """
+    s, b = repaired_pair(i, j, wide, narrow)
+    seller, buyer = two_bits(p, p, s, b)
+    inside = unit(i * wide, (i + 1) * wide, j * narrow, (j + 1) * narrow)
+    return ForAll(
+        given=[inside, ~unit(p)],
+        then=all_of([unit(s, b), seller == (p > 1), buyer == (p < 0), gft(p, p, s, b) == 0]),
+        but_not=b < 1,
+    )
+
+
 @theorem(
     "trade.eq8.repaired",
     source="Equation 8",
-    steps=["trade.thm4.pair", "trade.thm4.hiding.repaired"],
+    steps=["trade.thm4.pair", "trade.thm4.hiding.repaired", "trade.eq8.outside"],
     assumes=[Assumption.SUM, Assumption.EXPECTATION],
 )
 def repaired() -> None:
-    r"""On the repaired sets, no learner gains more than δ(Δ² + δ − Δδ)T.
+    r"""On the repaired sets, no learner gains more than δ(Δ² + (1 − Δ)δ)T.
 
     That bounds the expected gain of any deterministic learner that posts single prices off the
     grid.

@@ -106,9 +106,14 @@ def one_round(p: Real, q: Real) -> ForAll:
     "trade.thm5",
     source="Theorem 5",
     steps=[
-        *("trade.claim1", "trade.grid", "trade.eq10", "trade.thm5.blocks"),
-        *("trade.thm5.combination.repaired", "trade.thm5.short"),
-        *("trade.thm5.logarithms", "trade.thm5.parameters"),
+        "trade.claim1",
+        "trade.grid",
+        "trade.eq10",
+        "trade.thm5.blocks",
+        "trade.thm5.combination.repaired",
+        "trade.thm5.short",
+        "trade.thm5.logarithms",
+        "trade.thm5.parameters",
     ],
     assumes=[Assumption.SUM, Assumption.INSTANTIATION],
 )

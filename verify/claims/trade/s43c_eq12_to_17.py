@@ -41,7 +41,7 @@ def exploring(p: Real, q: Real) -> ForAll:
 def right_candidate(p: Real, q: Real, eps: Real) -> ForAll:
     r"""The right candidate region gains at most ε/6.
 
-    For $(p, q) \in O_i$, $E^i[GFT(p_i) - 2\,GFT(p, q)] \ge -\varepsilon/6$. With $p_j$ it is false.
+    For $(p, q) \in O_i$, $E^i[GFT(p_i) - 2\,GFT(p, q)] \ge -\varepsilon/6$.
     """
     against_other = regret(1, eps, p, q) - eps / 3
     return ForAll(

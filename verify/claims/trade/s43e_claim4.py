@@ -111,8 +111,10 @@ def divergence(eps: Real) -> list[ForAll]:
     "trade.eq35",
     source="Equations 25 to 36",
     steps=[
-        *("trade.claim2.repaired", "trade.claim4.laws"),
-        *("trade.claim4.monotone", "trade.claim4.divergence"),
+        "trade.claim2.repaired",
+        "trade.claim4.laws",
+        "trade.claim4.monotone",
+        "trade.claim4.divergence",
     ],
     assumes=[Assumption.SUM],
 )

@@ -92,8 +92,13 @@ def short(r: Real) -> ForAll:
     "trade.lemma4.sharp",
     source="Lemma 4",
     steps=[
-        *("trade.mixture", "trade.eq18.repaired", "trade.eq23", "trade.claim3"),
-        *("trade.lemma4.long", "trade.lemma4.first-round", "trade.lemma4.short"),
+        "trade.mixture",
+        "trade.eq18.repaired",
+        "trade.eq23",
+        "trade.claim3",
+        "trade.lemma4.long",
+        "trade.lemma4.first-round",
+        "trade.lemma4.short",
     ],
     assumes=[Assumption.SUM, Assumption.EXPECTATION],
 )

@@ -3,8 +3,8 @@
 from algorithms.trade.hindsight import alpha_regret, welfare_regret
 from algorithms.trade.protocol import gft, social_welfare
 from instances.trade.lopsided import lopsided_copy, right_chance
-from verify.audit.api import Assumption, ForAll, Real, all_of, between, claim, theorem
-from verify.claims.trade.s31_thm1 import offers, within
+from verify.audit.api import Assumption, ForAll, Real, between, claim, theorem
+from verify.claims.trade.s31_thm1 import offers, starts_well, within
 
 
 @claim("trade.welfare.upper", source="§5")
@@ -23,6 +23,19 @@ def upper(s: Real, b: Real, best: Real, p: Real, q: Real, alpha: Real) -> ForAll
     )
 
 
+@claim("trade.welfare.start", source="§5")
+def start(eps: Real) -> ForAll:
+    r"""The lopsided construction starts inside [0, 1].
+
+    For $\varepsilon \in (0, 1]$, the first interval has width $\varepsilon^2/16$ and lies in a
+    range within $[0, 1]$, and the chance of a right turn is a probability.
+    """
+    fits = starts_well(lopsided_copy(eps), eps**2 / 16) & between(0, right_chance(eps), 1)
+    return ForAll(
+        given=[eps > 0, eps <= 1], then=fits, but_not=ForAll(given=[eps > 0, eps <= 2], then=fits)
+    )
+
+
 @claim("trade.welfare.round", source="§5")
 def one_round(eps: Real, c: Real, d: Real, p: Real, q: Real) -> ForAll:
     r"""Lopsided nested intervals cost ε²/8 a round.
@@ -37,10 +50,9 @@ def one_round(eps: Real, c: Real, d: Real, p: Real, q: Real) -> ForAll:
     best = sum(chance * social_welfare(s, s, s, b) for chance, (s, b) in outcomes)
     earned = sum(chance * social_welfare(p, q, s, b) for chance, (s, b) in outcomes)
     regret = alpha_regret(best, earned, 2 - eps)
-    starts_well = all_of([between(0, right, 1), between(0, copy[1], 1), copy[2] <= 1])
     return ForAll(
         given=[eps > 0, eps <= 1, within(copy, c, d)],
-        then=starts_well & (regret >= eps**2 / 8),
+        then=regret >= eps**2 / 8,
         but_not=regret >= eps**2 / 3,
         counterexample={"eps": 1, "c": "1/2", "d": "9/16", "p": 1, "q": 1},
     )
@@ -49,7 +61,7 @@ def one_round(eps: Real, c: Real, d: Real, p: Real, q: Real) -> ForAll:
 @theorem(
     "trade.welfare.lower",
     source="§5",
-    steps=["trade.thm1.invariant", "trade.welfare.round"],
+    steps=["trade.welfare.start", "trade.thm1.invariant", "trade.welfare.round"],
     assumes=[Assumption.SUM, Assumption.EXPECTATION, Assumption.YAO],
 )
 def lower() -> None:
