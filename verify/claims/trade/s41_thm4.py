@@ -69,8 +69,8 @@ def repaired(alpha: Real, n: Real) -> ForAll:
     r"""Δ = 1/n and δ = 1/(2n²) tile [0, 1] and keep the constant.
 
     Let $\alpha > 1$, and let $n \ge 2$ be an integer with $|n - 2\alpha| \le 1/2$. Then $1/\Delta =
-    n$, $\Delta/\delta = 2n$, and a round's regret $\delta\Delta - \alpha\delta(\Delta^2 + \delta -
-    \Delta\delta)$ is at least $1/(64\alpha^3)$.
+    n$, $\Delta/\delta = 2n$, and a round's regret $\delta\Delta - \alpha\delta(\Delta^2 + (1 -
+    \Delta)\delta)$ is at least $1/(64\alpha^3)$.
 
     The term $-\Delta\delta$, which the paper drops, is needed.
     """
@@ -86,7 +86,7 @@ def repaired(alpha: Real, n: Real) -> ForAll:
             (n == 2) | (n >= 3),
             between(2 * alpha - F(1, 2), n, 2 * alpha + F(1, 2)),
         ],
-        then=(1 / wide == n) & (wide / narrow == 2 * n) & enough(wide**2 + narrow - wide * narrow),
+        then=(1 / wide == n) & (wide / narrow == 2 * n) & enough(wide**2 + (1 - wide) * narrow),
         but_not=enough(wide**2 + narrow),
         using=[split(n <= 2 * alpha)],
         counterexample={"alpha": "5/4", "n": 3},

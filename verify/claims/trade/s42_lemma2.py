@@ -2,7 +2,7 @@ from collections.abc import Callable
 from fractions import Fraction as F
 from typing import Any
 
-from algorithms.trade.estimator import estimate_gft
+from algorithms.trade.estimator import estimate_gft, probe_prices
 from algorithms.trade.protocol import gft
 from verify.audit.api import Assumption, ForAll, Real, Simulation, claim, integral, unit
 
@@ -42,6 +42,20 @@ def variance(s: Real, b: Real, p: Real, coin: Real, draw: Real) -> ForAll:
     return ForAll(
         then=(x - g) ** 2 == g * (1 - g) + (1 - 2 * g) * (x - g),
         but_not=(x - g) ** 2 == g * (1 - g),
+    )
+
+
+@claim("trade.lemma2.legal", source="§4.2")
+def legal(s: Real, b: Real, p: Real, coin: Real, draw: Real) -> ForAll:
+    """The estimator posts legal prices and returns a bit.
+
+    Its prices are in $[0, 1]$ with the seller's no higher, and its value is 0 or 1.
+    """
+    (seller, buyer), x = probe_prices(p, coin, draw), estimate_gft(p, coin, draw, s, b)
+    return ForAll(
+        given=[unit(p, coin, draw)],
+        then=unit(seller, buyer) & (seller <= buyer) & ((x == 0) | (x == 1)),
+        but_not=seller < buyer,
     )
 
 

@@ -55,7 +55,7 @@ def estimated_regret() -> None:
 @theorem(
     "trade.eq10",
     source="Equation 10",
-    steps=["trade.eq9", "trade.lemma3"],
+    steps=["trade.eq9", "trade.lemma2.legal", "trade.lemma3"],
     assumes=[Assumption.EXPECTATION],
 )
 def block_regret() -> None:

@@ -92,7 +92,7 @@ def parameters(r: Real, prices: Real, blocks: Real, log: Real, log_k: Real) -> F
 
 @claim("trade.thm5.one-round", source="Theorem 5")
 def one_round(p: Real, q: Real) -> ForAll:
-    """At T = 1 the bound is 0, and no learner meets it.
+    """At T = 1 the bound is 0, and any prices cost more.
 
     Against three disjoint intervals of length $1/4$, any prices have a mean 2-regret of at least
     $1/12$.
@@ -123,7 +123,8 @@ def upper_bound() -> None:
     For $T \ge 2$, Block-Decomposition with $K = \lceil T^{1/4} \rceil + 1$ prices and
     $S = \lfloor \sqrt{T} \rfloor$ blocks has $R_T^2 \le 5T^{3/4}\sqrt{\ln T}$.
 
-    Regret is at most $T$, which settles short horizons. Beyond them, each probe loses at most 1,
-    and so does each block for its uneven length. That is $(K + 1)S$ in the repaired combination,
-    and the parameters bring it under the bound.
+    Regret is at most $T$, which settles short horizons, those whose blocks are shorter than the
+    grid included. Beyond them, each probe loses at most 1, and so does each block for its uneven
+    length. That is $(K + 1)S$ in the repaired combination, and the parameters bring it under the
+    bound.
     """

@@ -1,6 +1,6 @@
 from fractions import Fraction as F
 
-from verify.audit.api import Assumption, ForAll, Real, claim, theorem
+from verify.audit.api import Assumption, ForAll, Real, claim, exact, theorem
 from verify.claims.trade.regions import allowed, inside, regret, small
 
 
@@ -28,6 +28,19 @@ def printed(p: Real, q: Real, eps: Real) -> ForAll:
     )
 
 
+@claim("trade.eq18.regions", source="§4.3")
+def disjoint(p: Real, q: Real) -> ForAll:
+    """No round is counted twice.
+
+    No prices lie in two of $X$, $O_1$ and $O_2$.
+    """
+
+    def count(*names: str) -> Real:
+        return sum((inside(p, q, name) for name in names), exact(0))
+
+    return ForAll(then=count("X", "G1", "G2") <= 1, but_not=count("X", "G1", "E1") <= 1)
+
+
 @claim("trade.eq18.count", source="Equation 18")
 def count(eps: Real, rounds: Real, explored: Real, right: Real, wrong: Real) -> ForAll:
     r"""Adding up the four regions, for ε ≤ 1/24.
@@ -49,7 +62,14 @@ def count(eps: Real, rounds: Real, explored: Real, right: Real, wrong: Real) -> 
 @theorem(
     "trade.eq18.repaired",
     source="Equation 18",
-    steps=["trade.eq11.repaired", "trade.eq13", "trade.eq14", "trade.eq16", "trade.eq18.count"],
+    steps=[
+        "trade.eq11.repaired",
+        "trade.eq13",
+        "trade.eq14",
+        "trade.eq16",
+        "trade.eq18.regions",
+        "trade.eq18.count",
+    ],
     assumes=[Assumption.SUM, Assumption.EXPECTATION],
 )
 def repaired() -> None:

@@ -30,7 +30,7 @@ def does_not_follow(eps: Real, rounds: Real, root: Real) -> Exists:
     source="Equations 21 and 22",
     steps=["trade.eq21.two-counts"],
     repair="trade.eq21.repaired",
-    effect="With 8/3, the paper's ε gives a negative bound and the best ε gives T^⅔/192. "
+    effect="With 8/3, the paper's ε gives a negative bound and half of it gives T^⅔/192. "
     "A sharper Claim 4 more than restores Lemma 4.",
 )
 def printed() -> None:
