@@ -12,6 +12,7 @@ from verify.kernel.minimax import check_minimax
 from verify.kernel.normal_form import check_correlated, check_pure
 from verify.kernel.reading import Rejected, fields, items, require
 from verify.kernel.real import check_exists, check_forall
+from verify.kernel.work import metered
 
 FORMAT = 1
 MAX_BYTES = 256 * 2**20
@@ -33,6 +34,9 @@ class Theorem:
             raise TypeError("only the kernel makes a Theorem")
         self._text, self._summary = text, summary
 
+    def __init_subclass__(cls) -> None:
+        raise TypeError("only the kernel makes a Theorem")
+
     @property
     def statement(self) -> Any:
         """A copy of the statement, in the form that the certificate has."""
@@ -47,11 +51,14 @@ def check(certificate: object) -> Theorem:
     version, statement, proof = fields(certificate, "format", "statement", "proof")
     require(type(version) is int and version == FORMAT, f"this kernel reads format {FORMAT} only")
     try:
-        summary = _replay(statement, proof)
+        with metered():
+            summary = _replay(statement, proof)
         return Theorem(_SEAL, json.dumps(statement), summary)
+    except Rejected:
+        raise
     except RecursionError:
         raise Rejected("nested too deeply") from None
-    except (ArithmeticError, LookupError, MemoryError, TypeError, ValueError) as error:
+    except Exception as error:
         raise Rejected(f"malformed ({type(error).__name__}: {error!s:.80})") from None
 
 
@@ -96,7 +103,9 @@ def _check_all(statement: Any, proof: Any) -> str:
     """Several statements at once, each with a proof of its own."""
     _, parts = fields(statement, "kind", "parts")
     require(bool(items(parts)), "there is nothing to prove")
-    return "\n".join(map(_replay, parts, items(proof, len(parts))))
+    # Not `map`: it would take a checker's StopIteration for the end of the parts.
+    pairs = zip(parts, items(proof, len(parts)), strict=True)
+    return "\n".join([_replay(part, its_proof) for part, its_proof in pairs])
 
 
 CHECKERS: dict[str, Checker] = {

@@ -18,6 +18,7 @@ from verify.kernel.logic import FALSE, TRUE, Logic
 from verify.kernel.polynomial import ONE, ZERO, Polynomial, constant, product, symbol, total
 from verify.kernel.reading import Rejected, rational, require
 from verify.kernel.syntax import Expr
+from verify.kernel.work import spend
 
 Bound: TypeAlias = tuple[str, ...]
 """The variables of integration that are in scope."""
@@ -79,6 +80,7 @@ class Language:
         result = self._terms.get((expr, bound))
         if result is None:
             result = self._terms[expr, bound] = self._term(expr, bound)
+        spend(len(result[0].terms))
         return result
 
     def _formula(self, expr: Expr, bound: Bound) -> tuple[int, int]:

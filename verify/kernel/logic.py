@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from verify.kernel.work import spend
+
 Clause: TypeAlias = tuple[int, ...]
 
 TRUE, FALSE = 1, -1
@@ -16,9 +18,8 @@ TRUE, FALSE = 1, -1
 
 class Logic:
     def __init__(self) -> None:
-        self.known: dict[int, Clause] = {
-            TRUE: (TRUE,)
-        }  # each literal, and the clause that forced it
+        # Each known literal, and the clause that forced it.
+        self.known: dict[int, Clause] = {TRUE: (TRUE,)}
         self.conflict: Clause | None = None
         self.members: dict[int, tuple[int, ...]] = {}
         self._conjunctions: dict[frozenset[int], int] = {}
@@ -84,10 +85,13 @@ class Logic:
         for clause in pending:  # The list grows as literals are forced.
             if self.conflict is not None:
                 return
+            if len(clause) >= 64:
+                spend(len(clause) // 64)
             possible = (literal for literal in clause if -literal not in known)
             first = next(possible, None)
             if first is None:
                 self.conflict = clause
             elif first not in known and next(possible, None) is None:
                 known[first] = clause
+                spend(len(self._containing[-first]))
                 pending.extend(self._containing[-first])

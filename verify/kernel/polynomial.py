@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from verify.kernel.reading import require
+from verify.kernel.work import spend
 
 Monomial: TypeAlias = tuple[int, ...]
 """Symbols in ascending order, each repeated as often as its exponent."""
@@ -22,10 +23,12 @@ class Polynomial:
     def __init__(self, terms: Iterable[tuple[Monomial, Fraction]] = ()) -> None:
         total: dict[Monomial, Fraction] = {}
         for monomial, value in terms:
-            total[monomial] = total[monomial] + value if monomial in total else value
+            total[monomial] = value = total[monomial] + value if monomial in total else value
+            spend(1 + len(monomial) // 8 + (_bits(value) // 1024) ** 2)
         self.terms = {monomial: value for monomial, value in total.items() if value}
 
     def __eq__(self, other: object) -> bool:
+        spend(len(self.terms))
         return isinstance(other, Polynomial) and self.terms == other.terms
 
     def __hash__(self) -> int:
@@ -49,8 +52,7 @@ class Polynomial:
         )
         for monomial, value in product.terms.items():
             require(len(monomial) <= MAX_DEGREE, f"a degree is above {MAX_DEGREE}")
-            bits = value.numerator.bit_length() + value.denominator.bit_length()
-            require(bits <= MAX_BITS, "a number has too many digits")
+            require(_bits(value) <= MAX_BITS, "a number has too many digits")
         return product
 
     def __pow__(self, exponent: int) -> "Polynomial":
@@ -69,6 +71,11 @@ class Polynomial:
         if lead == 1:
             return self
         return Polynomial((monomial, value / lead) for monomial, value in self.terms.items())
+
+
+def _bits(value: Fraction) -> int:
+    numerator, denominator = value.as_integer_ratio()
+    return numerator.bit_length() + denominator.bit_length()
 
 
 def constant(value: Fraction | int) -> Polynomial:

@@ -1,18 +1,27 @@
 """Statements about real numbers. The obligation comes from the statement, never from the proof."""
 
+import json
+import re
 from typing import Any
 
 from verify.kernel.language import Language
 from verify.kernel.reading import fields, items, rational, require
 from verify.kernel.rules import refute
 from verify.kernel.syntax import Expr, expression, expressions, show
+from verify.kernel.work import earn
+
+# ASCII, and the Greek letters that look like no Latin one, but no word of the printed language.
+_PLAIN_NAME = re.compile(
+    r"(?!(true|false|and|or|not|if|then|else|from|to)$)[A-Za-z0-9_α-θλμξπρστφ-ωΓΔΘΛΞΠΣΦΨΩ]+"
+)
 
 
 def check_forall(statement: Any, proof: Any) -> str:
     """For all reals: the hypotheses are defined, and if they hold the goal is defined and true."""
     variables, hypotheses, goal = _read(statement)
     _establish(Language(variables), ("or", ("not", ("and", *hypotheses)), goal), proof)
-    return _describe(f"for all real {', '.join(variables)}" if variables else "", hypotheses, goal)
+    names = ", ".join(map(_legible, variables))
+    return _describe(f"for all real {names}" if names else "", hypotheses, goal)
 
 
 def check_exists(statement: Any, proof: Any) -> str:
@@ -21,7 +30,7 @@ def check_exists(statement: Any, proof: Any) -> str:
     witness, steps = fields(proof, "witness", "steps")
     values = dict(zip(variables, map(rational, fields(witness, *variables)), strict=True))
     _establish(Language(variables, values), ("and", *hypotheses, goal), steps)
-    point = ", ".join(f"{name} = {value}" for name, value in values.items())
+    point = ", ".join(f"{_legible(name)} = {value}" for name, value in values.items())
     return _describe(f"at {point}" if point else "", [], ("and", *hypotheses, goal))
 
 
@@ -33,10 +42,18 @@ def _read(statement: Any) -> tuple[list[str], list[Expr], Expr]:
 
 
 def _establish(language: Language, formula: Expr, steps: object) -> None:
+    earn(len(json.dumps([formula, steps], separators=(",", ":"))))
     refute(language, [-language.logic.all_of(language.formula(formula))], steps)
 
 
 def _describe(quantifier: str, hypotheses: list[Expr], goal: Expr) -> str:
-    parts = [quantifier, f"if {show(('and', *hypotheses))}" if hypotheses else ""]
-    lead = ", ".join(part for part in parts if part)
-    return f"{lead}: {show(goal)}" if lead else show(goal)
+    given, then = (show(_legible(formula)) for formula in (("and", *hypotheses), goal))
+    lead = ", ".join(part for part in (quantifier, f"if {given}" if hypotheses else "") if part)
+    return f"{lead}: {then}" if lead else then
+
+
+def _legible(expr: Expr) -> Expr:
+    """Quotes and escapes each name that could pass for something else, such as `x·y`."""
+    if not isinstance(expr, str):
+        return (expr[0], *map(_legible, expr[1:]))
+    return ascii(expr) if expr.isidentifier() and not _PLAIN_NAME.fullmatch(expr) else expr

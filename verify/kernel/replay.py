@@ -1,6 +1,7 @@
 """Replays a file or a folder of certificates, and says what each proves."""
 
 import errno
+import sys
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,7 +15,8 @@ _SHOWN = 600
 
 def replay(path: Path) -> list[Outcome]:
     """Raises OSError if there is nothing to read: an empty folder must not count as accepted."""
-    files = sorted(path.rglob("*.json")) if path.is_dir() else [path]
+    found = sorted(path.rglob("*.json")) if path.is_dir() else [path]
+    files = [file for file in found if not file.is_dir()]
     if not files:
         raise OSError(errno.ENOENT, "no certificates (*.json) in this folder", str(path))
     return [(file, _outcome(file)) for file in files]
@@ -34,9 +36,15 @@ def report(outcomes: list[Outcome]) -> int:
         text = str(outcome)
         if len(outcomes) > 1 and len(text) > _SHOWN:
             text = f"{text[:_SHOWN]} ... (cut; check this file alone to see all of it)"
-        print("REJECTED" if isinstance(outcome, Rejected) else "accepted", file)
+        print("REJECTED" if isinstance(outcome, Rejected) else "accepted", _inert(str(file)))
         for line in text.split("\n"):
-            # A certificate's text must not be able to steer the terminal.
-            print("   ", "".join(c if c.isprintable() else "?" for c in line))
+            print("   ", _inert(line))
     print(f"{len(outcomes) - rejected} accepted, {rejected} rejected")
     return 1 if rejected else 0
+
+
+def _inert(text: str) -> str:
+    """Text that cannot steer the terminal or forge a line, and that the output can encode."""
+    encoding = sys.stdout.encoding or "utf-8"
+    printable = "".join(c if c.isprintable() else "?" for c in text)
+    return printable.encode(encoding, "backslashreplace").decode(encoding)
