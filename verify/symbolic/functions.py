@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 
-from verify.symbolic.runner import run
+from verify.symbolic.runner import piecewise
 from verify.symbolic.term import (
     CannotFollow,
     Formula,
@@ -57,7 +57,7 @@ def integral(integrand: Callable[[Real], Number], lower: Number = 0, upper: Numb
     token = _depth.set(_depth.get() + 1)
     name = f"{BOUND_PREFIX}{_depth.get()}"
     try:
-        body = term_expr(run(integrand, Real(name)))
+        body = term_expr(piecewise(integrand, Real(name)))
     finally:
         _depth.reset(token)
     return Real(("integral", name, term_expr(lower), term_expr(upper), body))

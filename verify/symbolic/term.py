@@ -1,6 +1,8 @@
 """Symbolic numbers and truth values, with Python's operators."""
 
 import numbers
+import sys
+from abc import ABCMeta
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NoReturn, TypeAlias
@@ -14,6 +16,9 @@ FALSE: Expr = ("or",)
 
 Number: TypeAlias = "Real | Formula | Fraction | int"
 Truth: TypeAlias = "Formula | bool"
+
+_ABSTRACT_TEST = ABCMeta.__instancecheck__.__code__
+_ARITHMETIC = ("fractions", "verify.symbolic.")
 
 
 class CannotFollow(InputError):
@@ -69,10 +74,10 @@ class _Symbolic:
         return Real(("-", term_expr(other), term_expr(self)))
 
     def __truediv__(self, other: Number) -> "Real":
-        return Real(("/", term_expr(self), term_expr(other)))
+        return _quotient(self, other)
 
     def __rtruediv__(self, other: Number) -> "Real":
-        return Real(("/", term_expr(other), term_expr(self)))
+        return _quotient(other, self)
 
     def __floordiv__(self, other: Number) -> "Real":
         return (self / other).__floor__()
@@ -126,12 +131,12 @@ class _Symbolic:
         return Formula(("<=", term_expr(other), term_expr(self)))
 
     def __eq__(self, other: object) -> "Formula":  # type: ignore[override]
-        if isinstance(self, Formula) and isinstance(other, bool):
-            return self if other else ~self
+        if type(self) is Formula and isinstance(other, bool):
+            return Formula(self.expr if other else negate(self.expr))
         return Formula(("=", term_expr(self), term_expr(other)))
 
     def __ne__(self, other: object) -> "Formula":  # type: ignore[override]
-        return ~(self == other)
+        return Formula(negate((self == other).expr))
 
     # Each of these would let Python decide something about a value that it does not know.
 
@@ -150,11 +155,33 @@ class _Symbolic:
     def __round__(self, digits: int | None = None) -> NoReturn:
         raise CannotFollow("round() cannot be followed; use math.floor")
 
+    def _no_meaning(self, *_: object) -> NoReturn:
+        raise CannotFollow(
+            "bitwise operators, divmod, trunc, numerators and denominators cannot be followed; "
+            "`&`, `|` and `~` are for comparisons, which need brackets: (a < b) & (b < c)"
+        )
+
+    __xor__ = __rxor__ = __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = _no_meaning
+    __divmod__ = __rdivmod__ = __trunc__ = as_integer_ratio = limit_denominator = _no_meaning
+    numerator = denominator = property(_no_meaning)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`isinstance` asks for this. Only arithmetic may learn that this is no Fraction."""
+        test = sys._getframe(1)
+        if test.f_code is _ABSTRACT_TEST and issubclass(test.f_locals["cls"], numbers.Number):
+            asker = sys._getframe(2)
+            ours = asker.f_globals.get("__name__", "").startswith(_ARITHMETIC)
+            if not ours or asker.f_code.co_name == "__new__":
+                raise CannotFollow("a symbolic value's type was tested, or it was made a Fraction")
+        return type(self)
+
 
 class Real(_Symbolic):
     """A real number that is not known, or a term built from such numbers."""
 
     __slots__ = ()
+    __and__ = __rand__ = __or__ = __ror__ = __invert__ = _Symbolic._no_meaning
 
 
 class Formula(_Symbolic):
@@ -163,25 +190,38 @@ class Formula(_Symbolic):
     __slots__ = ()
 
     def __and__(self, other: Truth) -> "Formula":
-        return Formula(connect("and", [self.expr, _operand(other)]))
+        return _bitwise("and", self, other)
 
     def __rand__(self, other: Truth) -> "Formula":
-        return Formula(connect("and", [_operand(other), self.expr]))
+        return _bitwise("and", other, self)
 
     def __or__(self, other: Truth) -> "Formula":
-        return Formula(connect("or", [self.expr, _operand(other)]))
+        return _bitwise("or", self, other)
 
     def __ror__(self, other: Truth) -> "Formula":
-        return Formula(connect("or", [_operand(other), self.expr]))
+        return _bitwise("or", other, self)
 
     def __invert__(self) -> "Formula":
-        return Formula(negate(self.expr))
+        return Inverted(negate(self.expr))
+
+
+class Inverted(Formula):
+    """Made with `~`. A statement may say that, but code may not act on it: `~True` is −2."""
+
+    __slots__ = ()
+
+    def refuse(self) -> NoReturn:
+        raise CannotFollow("in Python ~True is -2, which is true; in code write `not` for `~`")
+
+    __bool__ = refuse
 
 
 def term_expr(value: object) -> Expr:
     """A value as a term of the kernel's language."""
     if isinstance(value, Real):
         return value.expr
+    if isinstance(value, Inverted):
+        value.refuse()
     if isinstance(value, Formula):
         return ("if", value.expr, "1", "0")
     if isinstance(value, numbers.Rational):
@@ -225,6 +265,17 @@ def connect(connective: str, operands: list[Expr]) -> Expr:
         for member in (operand[1:] if operand[0] == connective else [operand])
     ]
     return flat[0] if len(flat) == 1 else (connective, *flat)
+
+
+def _bitwise(connective: str, left: Truth, right: Truth) -> Formula:
+    kind = Inverted if Inverted in (type(left), type(right)) else Formula
+    return kind(connect(connective, [_operand(left), _operand(right)]))
+
+
+def _quotient(dividend: object, divisor: object) -> Real:
+    from verify.symbolic.runner import computed
+
+    return computed(Real(("/", term_expr(dividend), term_expr(divisor))))
 
 
 def _associative(operator: str, neutral: str, left: object, right: object) -> Real:
