@@ -5,7 +5,7 @@ from math import log, sqrt
 
 from algorithms.exact import excerpt
 from verify.audit.result import Comparison, Finding
-from verify.audit.statements import Instances, Sampler, Simulation
+from verify.audit.statements import Instances, Sampler, Simulation, answer
 
 FALSE_ALARM = 1e-9
 """The chance that one comparison calls correct code refuted. A run's is at most their sum."""
@@ -52,10 +52,10 @@ def _radius(variance: float, width: float, runs: int) -> float:
 
 def try_instances(instances: Instances) -> Finding:
     for case in instances.cases:
-        if not instances.holds(case):
+        if not answer(instances.holds(case)):
             return Finding(
                 "refuted", "sampled", f"{instances.label}: fails at {excerpt(case, 300)}"
             )
-    if all(map(instances.but_not, instances.cases)):
+    if all(answer(instances.but_not(case)) for case in instances.cases):
         return Finding("open", reason=f"{instances.label}: the faulty variant passes too")
     return Finding("holds", "sampled", f"{instances.label}: {len(instances.cases)} cases")

@@ -7,9 +7,10 @@ from algorithms.exact import excerpt, rational
 from verify.audit.claim import Claim
 from verify.audit.crosscheck import simulate, try_instances
 from verify.audit.result import Finding, weakest
-from verify.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
+from verify.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
 from verify.kernel.certificate import FORMAT, check
 from verify.kernel.reading import Rejected
+from verify.kernel.syntax import COMPARISONS, Expr
 from verify.search.prover import Decision, Problem, decide
 from verify.symbolic.functions import real
 from verify.symbolic.runner import run
@@ -69,7 +70,7 @@ def _examine_part(part: Part, seed: int) -> Finding:
             return Finding("holds", "certificate", "", found.certificate, example=found.witness)
         case Certified():
             try:
-                if part.says(check(part.certificate).statement):
+                if answer(part.says(check(part.certificate).statement)):
                     return Finding("holds", "certificate", certificate=part.certificate)
             except Rejected as rejection:
                 return Finding("open", reason=f"the kernel rejected the certificate: {rejection}")
@@ -115,7 +116,7 @@ def _universal(statement: ForAll) -> Finding:
 
 
 def _problem(statement: ForAll) -> Problem:
-    if not isinstance(statement.then, Formula):
+    if not isinstance(statement.then, Formula) or not _compares(statement.then.expr):
         raise CannotFollow(
             f"the goal is {excerpt(statement.then)}, which leaves the kernel nothing to check; "
             "state it over the claim's variables, or over exact(number)"
@@ -128,3 +129,8 @@ def _problem(statement: ForAll) -> Problem:
         None if guess is None else {name: rational(value) for name, value in guess.items()},
         statement.effort,
     )
+
+
+def _compares(formula: Expr) -> bool:
+    """False of a formula that Python has already decided, such as `all_of([])`."""
+    return formula[0] in COMPARISONS or any(map(_compares, formula[1:]))

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from graphlib import TopologicalSorter
 
+from algorithms.errors import InputError
+from algorithms.exact import excerpt
 from verify.audit.assumptions import Assumption
 from verify.audit.catalogue import PAPERS, describe, load, with_steps
 from verify.audit.claim import Claim, Heading
@@ -24,6 +26,9 @@ def audit(
 ) -> list[Result]:
     """The results for `ids` and their steps, or for every claim, in the catalogue's order."""
     claims = load(source)
+    for id in ids or ():
+        if id not in claims:
+            raise InputError(f"there is no claim {excerpt(id)}")
     chosen = list(claims) if ids is None else with_steps(claims, ids)
     if jobs is None:
         jobs = min(os.cpu_count() or 1, _MAX_WORKERS) if len(chosen) >= _WORTH_A_POOL else 1
@@ -60,15 +65,15 @@ def _result(heading: Heading, finding: Finding, earlier: Mapping[str, Result]) -
     if finding.verdict == "open":
         return Result(heading, "open", None, (), finding.reason, finding)
     if finding.verdict == "refuted" and finding.evidence != "conditional":
-        # A counterexample stands by itself.
-        return Result(heading, "refuted", finding.evidence, (), finding.reason, finding)
-    for id in heading.depends_on:
+        steps: tuple[str, ...] = ()  # A counterexample needs none, but keeps what it assumes.
+    else:
+        steps = heading.depends_on
+    for id in steps:
         if id not in earlier or earlier[id].verdict != "holds":
             state = earlier[id].verdict if id in earlier else "missing"
             return Result(heading, "open", None, (), f"its step {id} is {state}", finding)
-    steps = [earlier[id] for id in heading.depends_on]
-    assumed = set(heading.assumes).union(*(step.assumes for step in steps))
-    levels: list[Evidence | None] = [finding.evidence, *(step.evidence for step in steps)]
+    assumed = set(heading.assumes).union(*(earlier[id].assumes for id in steps))
+    levels: list[Evidence | None] = [finding.evidence, *(earlier[id].evidence for id in steps)]
     evidence = weakest([*levels, "conditional" if assumed else None])
     assumes = tuple(assumption for assumption in Assumption if assumption in assumed)
     return Result(heading, finding.verdict, evidence, assumes, finding.reason, finding)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from algorithms.exact import excerpt
 from verify.search.hints import Hint
 from verify.search.prover import EFFORT, Certificate
 from verify.symbolic.functions import all_of
@@ -34,6 +35,9 @@ class ForAll:
     counterexample: Point | None = None
     effort: int = EFFORT
 
+    def __post_init__(self) -> None:
+        _read_once(self, "given", "using")
+
     def join_paths(self, other: "ForAll", join: Callable[[Any, Any], Any]) -> "ForAll":
         """The runner's hook for a claim whose own function branches."""
         pairs: Iterable[tuple[Truth, Truth]] = zip(self.given, other.given, strict=True)
@@ -60,8 +64,14 @@ class Exists:
     witness: Point | None = None
     using: Sequence[Hint] = ()
 
+    def __post_init__(self) -> None:
+        _read_once(self, "such_that", "using")
+
     def join_paths(self, other: "Exists", join: Callable[[Any, Any], Any]) -> "Exists":
         return replace(self, such_that=[join(all_of(self.such_that), all_of(other.such_that))])
+
+    def on_failed_path(self, undefined: Formula) -> "Exists":
+        return replace(self, such_that=[undefined])
 
     def negation(self) -> ForAll:
         if not self.such_that:
@@ -106,3 +116,16 @@ class Instances:
 
 
 Part: TypeAlias = ForAll | Exists | Certified | Simulation | Instances
+
+
+def _read_once(statement: object, *names: str) -> None:
+    """A generator would be empty the second time that it is read."""
+    for name in names:
+        object.__setattr__(statement, name, list(getattr(statement, name)))
+
+
+def answer(value: object) -> bool:
+    """What a test returned. A list or a generator is true whatever it holds, so it is refused."""
+    if value not in (True, False):
+        raise CannotFollow(f"a test must return True or False, not {excerpt(value)}")
+    return bool(value)
