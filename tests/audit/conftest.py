@@ -1,0 +1,1 @@
+from tests.search.conftest import no_stored_proofs  # noqa: F401
