@@ -11,9 +11,9 @@ from verify.audit.api import Assumption, ForAll, Real, all_of, claim, real, theo
 from verify.claims.market.equilibria import any_market
 
 
-@claim("market.eq1", source="Equation 1 and Definition 3")
+@claim("market.eq1.small", source="Equation 1 and Definition 3")
 def as_printed(alpha: Real) -> ForAll:
-    r"""Utility and the transaction cost are as the paper defines them.
+    r"""With three buyers, utility and the transaction cost are as the paper defines them.
 
     In every joint market of 3 buyers and one seller, $T_i = \alpha \sum_j (e_{ji} - e_{ij})$ and
     $u_i = g_i - \sum_j e_{ij} - T_i$ at every profile.
@@ -91,7 +91,7 @@ def small(alpha: Real) -> ForAll:
     "market.revenue-neutral",
     source="Definition 3",
     steps=[
-        "market.eq1",
+        "market.eq1.small",
         "market.revenue-neutral.additive",
         "market.revenue-neutral.pair",
         "market.revenue-neutral.small",

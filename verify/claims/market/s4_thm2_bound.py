@@ -67,7 +67,8 @@ def ties(alpha: Real) -> ForAll:
     If nobody buying and everybody buying are both equilibria, they have the same welfare.
 
     Let buying gain $\alpha$ and create a loss of 1. Then all $2^n$ profiles are equilibria, and
-    their welfare runs from 0 down to $-n(1 - \alpha)$.
+    their welfare runs from 0 down to $-n(1 - \alpha)$. If "outcome" means only the buyer's own
+    utility, the sentence is true, but then it does not let the proof speak of one equilibrium.
     """
     market, nobody, everybody = in_terms(tied_market(2, alpha)), (0, 0), (1, 1)
     return ForAll(

@@ -48,9 +48,11 @@ def repaired() -> ForAll:
 
 @claim("market.thm5.rank", source="Theorem 5", misprint="The matrices are said to have rank 2.")
 def rank() -> ForAll:
-    """The externality matrices have rank 3.
+    """With two sellers the externality matrices have rank 3.
 
-    With two sellers, each matrix has two equal rows and a non-zero minor of order 3.
+    Each matrix has two equal rows and a non-zero minor of order 3.
+
+    With one seller the printed rank is right.
     """
     market, conditions, singular = in_terms(theorem5_market(2, 0)), [], []
     for table in market.externality.values():

@@ -102,7 +102,8 @@ def equation21_small() -> ForAll:
 def equation21() -> None:
     r"""A round of best responses raises the potential.
 
-    If some buyer gains strictly in a round of best responses, then $\Phi$ is higher after it.
+    In a symmetric market, if some buyer gains strictly in a round of best responses, then $\Phi$ is
+    higher after it.
 
     That is Equation 21 with its terms moved across. The change in $\Phi$ is the sum of the gains.
     """
@@ -112,7 +113,8 @@ def equation21() -> None:
 def equation22() -> None:
     r"""So does any number of rounds.
 
-    If some buyer gains strictly in each round, $\Phi$ is higher at the end than at the start.
+    In a symmetric market, if some buyer gains strictly in each round, $\Phi$ is higher at the end
+    than at the start.
 
     Each round raises it.
     """

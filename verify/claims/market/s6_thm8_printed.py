@@ -58,9 +58,9 @@ def improvement_small() -> ForAll:
 def equation23() -> None:
     r"""The first move from the optimum gains.
 
-    A buyer who moves on a strict gain has a higher $g - \sum_j e$ after the move.
+    At $\alpha = 0$, a buyer who moves on a strict gain has a higher $g - \sum_j e$ after the move.
 
-    At $\alpha = 0$ that is its utility.
+    That is its utility.
     """
 
 
@@ -68,7 +68,8 @@ def equation23() -> None:
 def equation24() -> None:
     r"""So does every later move.
 
-    At each move, $\Delta g > \sum_j \Delta e$, against the orders that the others hold at the time.
+    At $\alpha = 0$ and at each move, $\Delta g > \sum_j \Delta e$, against the orders that the
+    others hold at the time.
 
     This is Equation 23, which does not use that the start is optimal, with its terms regrouped.
     """
@@ -211,8 +212,8 @@ def equation27() -> ForAll:
 def equation27_repaired() -> None:
     r"""Equation 27 holds if each pair is counted once, from end to end.
 
-    Along best responses from $S^*$ to $S^e$, $\sum_i \Delta g \ge c$, where $c$ is the change in
-    $\sum_{i<j} e_{ij}$.
+    In a symmetric market, along best responses from $S^*$ to $S^e$, $\sum_i \Delta g \ge c$, where
+    $c$ is the change in $\sum_{i<j} e_{ij}$.
 
     The difference of the two sides is the change in $\Phi$, which no move lowers.
     """
