@@ -13,8 +13,7 @@ every order active, in a random sequence.
 import math
 from collections.abc import Callable
 from enum import StrEnum
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -127,14 +126,9 @@ def play(
             observe(learners, buyer, slot, reward)
 
 
-@cache
 def compiled_play() -> Callable[[Learners, np.ndarray, np.ndarray, float, np.ndarray], None]:
     """`play` as machine code."""
-    dispatcher: Any = compiled(play)
-    # It allocates nothing. Counting references to the state's arrays, and copying them into
-    # each call, would take five sixths of the time. Its callees inherit these options.
-    dispatcher.targetoptions.update(_nrt=False, forceinline=True, error_model="numpy")
-    return compiled(play)
+    return compiled(play, bare=True)
 
 
 @jitable

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from algorithms.compiled import sized
 from algorithms.errors import InputError
 from algorithms.exact import excerpt, rational
 from algorithms.market import bandit
@@ -28,8 +29,6 @@ MAX_RESULTS = 10**7
 """The most runs × buyers."""
 
 _DRAWS_AT_ONCE = 2**14
-_PLAIN_WORK = 30_000
-"""Up to this many steps, plain Python is done before Numba has loaded."""
 
 
 class Run(NamedTuple):
@@ -113,11 +112,10 @@ def learn(
     if doubling or schedule:
         phases = doubling_phases(rounds, means.sellers, None if schedule else share)
     times = _checkpoints(rounds)
-    # About one round in 100/λ² activates an order, at a thirtieth of a step for each order.
+    # About one round in 100/λ² activates an order, at a thirtieth of a round for each order.
     cubes = len(phases) + rounds * min(1, float(slope) ** 2 / 100) / 30
-    steps = runs * means.buyers * (rounds + cubes * 2**means.sellers)
-    fast = steps > _PLAIN_WORK or bandit.compiled_play.cache_info().currsize > 0
-    job = partial(_run, means, learner, float(slope), phases, times, fast)
+    steps = int(3 * means.buyers * (rounds + cubes * 2**means.sellers))
+    job = partial(_run, means, learner, float(slope), phases, times, steps)
     if runs == 1:  # Its progress is counted in rounds.
         results = [job(stream(seed), progress)]
     else:
@@ -162,11 +160,11 @@ def _run(
     lipschitz: float,
     phases: Sequence[Phase],
     times: Sequence[int],
-    fast: bool,
+    steps: int,
     generator: np.random.Generator,
     progress: Progress | None = None,
 ) -> Run:
-    play = bandit.compiled_play() if fast else bandit.play
+    play = sized(bandit.play, steps, bare=True)
     batch = max(1, _DRAWS_AT_ONCE // means.buyers)
     welfare_gaps = means.gaps(Fraction(1))
     effective, welfare = np.zeros(means.buyers), 0.0

@@ -4,10 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from algorithms.compiled import sized
 from algorithms.formula import Scalar, formula, jitable
 from algorithms.trade.levels import Array
 from algorithms.trade.protocol import one_bit, two_bits
-from algorithms.trade.valuations import Valuations, sized
+from algorithms.trade.valuations import Valuations
 
 SUM, PEAK = 0, 1
 

@@ -14,13 +14,14 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from algorithms.compiled import sized
 from algorithms.errors import InputError
 from algorithms.formula import Scalar, jitable
 from algorithms.trade.draws import injection, weighted_index
 from algorithms.trade.estimator import probe_prices
 from algorithms.trade.levels import Array, Levels
 from algorithms.trade.protocol import one_bit
-from algorithms.trade.valuations import Valuations, sized
+from algorithms.trade.valuations import Valuations
 from algorithms.trade.weights import grid_price, learning_rate, update_factor
 
 SLOT, COIN, DRAW = 0, 1, 2

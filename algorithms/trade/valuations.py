@@ -1,26 +1,18 @@
 """A sequence of valuations, exact however long it is."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
 
-from algorithms.compiled import compiled
 from algorithms.errors import InputError
 from algorithms.exact import excerpt, rational
 from algorithms.trade.levels import DIGITS, Array, Enclosure, Levels
 from algorithms.trade.multiples import Multiples, as_multiples, sort_levels
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 MAX_ROUNDS = 20_000_000
-
-_PLAIN_STEPS = 50_000
-_steps_taken: Counter[object] = Counter()
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,14 +83,3 @@ def check_rounds(rounds: int) -> None:
     """Refuse a horizon that is empty or past the limit."""
     if not 1 <= rounds <= MAX_ROUNDS:
         raise InputError(f"the number of rounds must be from 1 to {MAX_ROUNDS:,}")
-
-
-def sized(function: F, steps: int, *arrays: Array) -> F:
-    """`function` as it is, or compiled. Both give the same result.
-
-    It runs as it is on fractions, and until it has taken about as long as Numba takes to load.
-    """
-    if any(array.dtype == object for array in arrays):
-        return function
-    _steps_taken[function] += steps
-    return function if _steps_taken[function] < _PLAIN_STEPS else compiled(function)
