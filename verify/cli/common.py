@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Seed = Annotated[int, typer.Option(min=0, help="The seed of all random draws.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, help="Processes for the runs. The results do not depend on it."),
+]
 
 
 def number(option: str, text: str) -> Fraction:

@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from algorithms.errors import InputError
-from verify.cli.common import JsonFlag, Seed, number, print_json, progress
+from verify.cli.common import JsonFlag, Seed, Workers, number, print_json, progress
 from verify.cli.outputs import CurveCsv, CurvePlot, check_outputs
 
 
@@ -40,9 +40,7 @@ def command(
     sellers: Annotated[int | None, Option(min=1, help="With --generate; 8 by default.")] = None,
     runs: Annotated[int, Option(min=1, help="Repetitions, for confidence intervals.")] = 1,
     seed: Seed = 0,
-    workers: Annotated[
-        int | None, Option(min=1, help="Processes for the runs. The results do not depend on it.")
-    ] = None,
+    workers: Workers = None,
     plot: CurvePlot = None,
     csv: CurveCsv = None,
     json: JsonFlag = False,

@@ -1,9 +1,12 @@
 """Finds the command, imports it alone, and turns each kind of failure into its exit status."""
 
+import atexit
+import gc
+import os
 import sys
 from importlib import import_module
-
-import typer
+from io import TextIOWrapper
+from typing import cast
 
 from algorithms.errors import InputError, LimitReached
 
@@ -28,29 +31,63 @@ def overview() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run one command and exit: 0 done, 1 a check failed, 2 bad input, 3 a limit was reached."""
-    arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, callback=overview)
-    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
-        app.command(name)(import_module(f"verify.cli.{name}").command)
+    """Run one command and exit: 0 done, 1 a check failed, 2 bad input, 3 a limit was reached.
+
+    Ctrl-C and a closed pipe end it quietly, with the shell's usual 130 and 141.
+    """
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _prepare_process()
     try:
-        status = app(arguments, prog_name="gamecert", standalone_mode=False)
+        status = _run(arguments or ["--help"])
+        sys.stdout.flush()
     except InputError as error:
         status = _fail(str(error), 2)
     except LimitReached as error:
         status = _fail(str(error), 3)
     except MemoryError:
         status = _fail("out of memory; no answer is claimed", 3)
-    except typer.Abort:
+    except KeyboardInterrupt:
         status = 130
+    except OSError as error:
+        status = 141 if isinstance(error, BrokenPipeError) else _fail(str(error), 2)
+        # What could not be written must not be tried again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(status)
+
+
+def _prepare_process() -> None:
+    # A terminal that has no α shows an escape for it.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    # Starting BLAS threads, and collecting the libraries' objects at exit, would each take a
+    # fifth of a short command's time. Nothing here multiplies large matrices.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)
+
+
+def _run(arguments: list[str]) -> int:
+    import typer
+
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, callback=overview)
+    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
+        app.command(name)(import_module(f"verify.cli.{name}").command)
+    try:
+        return app(arguments, prog_name="gamecert", standalone_mode=False) or 0
+    except typer.Abort:
+        return 130
+    except SystemExit as stop:
+        # Typer and Rich answer a closed pipe with status 1, which here means a failed check.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise BrokenPipeError from None
+        raise
     except Exception as error:
         # Typer does not export the base class of its usage errors.
         if not hasattr(error, "format_message"):
             raise
-        status = _fail(error.format_message(), 2)
-    sys.exit(status or 0)
+        raise InputError(error.format_message()) from None
 
 
 def _fail(message: str, status: int) -> int:
-    print("error:", " ".join(message.split()), file=sys.stderr)
+    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(message.split()))
+    print("error:", line, file=sys.stderr)
     return status

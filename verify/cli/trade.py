@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Option
 
 from algorithms.errors import InputError
 from algorithms.trade.protocol import Feedback
-from verify.cli.common import JsonFlag, Seed, number, print_json, progress
-from verify.cli.outputs import check_outputs
-
-Option = typer.Option
+from verify.cli.common import JsonFlag, Seed, Workers, number, print_json, progress
+from verify.cli.outputs import CurveCsv, CurvePlot, check_outputs
 
 
 def command(
@@ -52,14 +51,12 @@ def command(
         Option(min=1, help="Repetitions of what is random: 10, or 3 past a million rounds."),
     ] = None,
     seed: Seed = 0,
-    workers: Annotated[
-        int | None, Option(min=1, help="Processes for the runs. The results do not depend on it.")
-    ] = None,
+    workers: Workers = None,
     curve: Annotated[
         bool, Option("--curve", help="Record regret against time, and fit its exponent.")
     ] = False,
-    plot: Annotated[Path | None, Option(help="Draw the curves to a .png, .svg or .pdf.")] = None,
-    csv: Annotated[Path | None, Option(help="Write the curves to a CSV file.")] = None,
+    plot: CurvePlot = None,
+    csv: CurveCsv = None,
     json: JsonFlag = False,
 ) -> None:
     """Measure the α-regret of pricing rules in repeated bilateral trade."""
