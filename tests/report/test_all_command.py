@@ -188,7 +188,7 @@ def test_only_what_coq_accepts_gets_the_mark(audit, tmp_path, monkeypatch):
     assert run.status == 1 and "nra failed" in run.err
     assert [entry["id"] for entry in json.loads(run.out)["claims"] if entry["coq"]] == ["toy.thm2"]
     page, marked = (out / "index.html").read_text(), (out / "report.md").read_text()
-    assert page.count('<span class="badge good">Coq</span>') == 1
+    assert re.findall(r"<summary>.*<code>(.*)</code>.*>Coq<", page) == ["toy.thm2"]
     assert 'href="coq/Toy.v"' in page and "Proved there, and not assumed" in page
     assert (out / "coq/Toy.v").read_text() == "(**)"
     assert audit().status == 0
