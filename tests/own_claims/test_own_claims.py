@@ -97,6 +97,8 @@ def forgiving(x):
         (recursive, "is a loop unbounded"),
         (lambda x: len(range(x)), "a loop's length"),
         (forgiving, "caught an error"),
+        (lambda x: -1 if isinstance(x, Fraction) else 0, "type was tested"),
+        (lambda x: -1 if (x > 0) is True else 0, "`is True`"),
     ],
 )
 def test_what_cannot_be_followed_is_an_error_and_never_a_proof(function, message):

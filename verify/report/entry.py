@@ -143,6 +143,6 @@ class Entry:
         """What stands behind a result other than a proof of the claim."""
         if self.counterexample:
             return f"counterexample: {self.counterexample}"
-        if self.result.verdict == "refuted" and self.result.evidence == "certificate":
+        if self.result.verdict == "refuted" and self.result.finding.certificate:
             return "it is proved that no such point exists"
         return self.result.reason

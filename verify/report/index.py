@@ -8,7 +8,7 @@ from verify.report.entry import EVIDENCE, Entry, Status
 from verify.report.exhibit import Gallery
 from verify.report.formal import REAL_KINDS, as_text
 from verify.report.graph import NODE_HEIGHT, graphs
-from verify.report.model import Report, counted
+from verify.report.model import Report, citation
 from verify.report.page import render
 from verify.report.witness import in_symbols, number_text, point_text
 
@@ -24,7 +24,7 @@ def report_html(report: Report, gallery: Gallery) -> str:
         graphs={paper.key: graphs(report, paper) for paper in report.papers},
         verdicts=Counter(entry.result.verdict for entry in report.entries.values()),
         summary=summary,
-        counted=counted,
+        citation=citation,
         formal_text=_formal_text,
         short_proof=_short_proof,
         in_symbols=in_symbols,

@@ -29,6 +29,7 @@ def _paragraphs(report: Report) -> Iterator[str]:
         yield from _paper(report, paper)
     yield "## Evidence"
     yield _table(("Evidence", "Meaning"), EVIDENCE.items())
+    yield summary.provenance(report)
     yield summary.false_alarms(report)
     if report.assumptions:
         rows = ((a.label, text(a.value), str(uses)) for a, uses in report.assumptions.items())

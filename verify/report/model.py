@@ -117,7 +117,7 @@ class Report:
     def _paper(self, key: str, entries: list[Entry]) -> Paper:
         numbered = [(int(m[1]), e) for e in entries if (m := _THEOREM.fullmatch(e.id))]
         theorems = (self._theorem(*pair) for pair in sorted(numbered, key=lambda pair: pair[0]))
-        return Paper(key, _citation(key) if key else "", tuple(entries), tuple(theorems))
+        return Paper(key, citation(key) if key else "", tuple(entries), tuple(theorems))
 
     def _theorem(self, number: int, entry: Entry) -> Theorem:
         standing = next((e for e in (entry, self.repair(entry)) if e and e.proved), None)
@@ -194,7 +194,8 @@ class Report:
         return {assumption: uses[assumption] for assumption in Assumption if uses[assumption]}
 
 
-def _citation(key: str) -> str:
+def citation(key: str) -> str:
+    """The docstring of the paper's package of claims."""
     try:
         return (import_module(f"{PAPERS}.{key}").__doc__ or key).strip().removesuffix(".")
     except ImportError:

@@ -87,6 +87,15 @@ def scope(report: Report) -> str:
     )
 
 
+def provenance(report: Report) -> str:
+    if report.own:
+        return ""
+    return (
+        "A language model transcribed the papers' statements and wrote the arguments of the "
+        "conditional results. No person has refereed them."
+    )
+
+
 def false_alarms(report: Report) -> str:
     if not report.comparisons:
         return ""
