@@ -2,6 +2,7 @@
 Answers.v. Coq visits every profile, so the certificate's proof is not needed."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from math import prod
 from typing import Any
 
@@ -33,7 +34,7 @@ def export_pure(statement: Any, proof: Any) -> list[Part]:
     _require_small(shape)
     total = {"utilitarian": "sum", "egalitarian": "least"}[statement["objective"]]
     answer = _answer(statement["count"], statement["equilibria"], statement)
-    proposition = f"solves_game {total} {_naturals(shape)}\n{rationals(payoffs)}\n{answer}"
+    proposition = f"solves_game {total} {naturals(shape)}\n{rationals(payoffs)}\n{answer}"
     return [_part(proposition, f"{total}_sound")]
 
 
@@ -49,7 +50,7 @@ def _part(proposition: str, lemma: str) -> Part:
 
 def _answer(count: int, listed: list[Any], statement: Any) -> str:
     def outcome(entry: Any) -> str:
-        return f"({_naturals(entry['profile'])}, {rationals(entry['welfare'])})"
+        return f"({naturals(entry['profile'])}, {rationals(entry['welfare'])})"
 
     wrae = statement["wrae"]
     ends = f"Some ({rationals(wrae['best'])}, {rationals(wrae['worst'])})" if wrae else "None"
@@ -65,13 +66,14 @@ def rationals(value: Any) -> str:
     def bare(value: Any) -> str:
         if isinstance(value, list):
             return bracketed(map(bare, value))
-        top, bottom = long_rational(value).as_integer_ratio()
+        exact = value if isinstance(value, Fraction) else long_rational(value)
+        top, bottom = exact.as_integer_ratio()
         return f"{numeral(top)}#{numeral(bottom)}"
 
     return f"({bare(value)})%Q"
 
 
-def _naturals(values: list[int]) -> str:
+def naturals(values: Iterable[int]) -> str:
     return bracketed(f"{value:d}" for value in values) + "%nat"
 
 

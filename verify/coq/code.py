@@ -50,7 +50,7 @@ def _define(
     function: Callable[..., Any], label: str = "", part: Callable[[Any], Any] = lambda whole: whole
 ) -> str:
     parameters = list(inspect.signature(function).parameters)
-    value = run(lambda *arguments: part(function(*arguments)), *map(real, parameters))
+    value = part(run(function, *map(real, parameters)))
     head = f"{label or function.__name__} ({' '.join(map(name, parameters))} : R)"
     if isinstance(value, list):
         return definition(head, f"[{'; '.join(map(_term, value))}]", "list R")

@@ -109,13 +109,13 @@ class Table:
         self._propositions = {TRUE: 1}
         self._entries: list[str] = []
         self._depends: dict[int, frozenset[str]] = {1: frozenset()}
+        # Coq looks up each subterm of the statement. Going by age keeps the recursion shallow.
+        for proposition in sorted([*language.atoms, *language.logic.members]):
+            self.number(proposition)
+        for number in range(len(language.symbols)):
+            self._symbol(number)
 
     def whole(self) -> str:
-        """Every entry, since Coq looks up each subterm of the statement."""
-        for number in range(len(self.language.symbols)):
-            self._symbol(number)
-        for proposition in (*self.language.atoms, *self.language.logic.members):
-            self.number(proposition)
         return self.writer.chain("entry", self._entries, "no_entry")
 
     def number(self, literal: int) -> int:

@@ -1,4 +1,4 @@
-"""Exports mixed and correlated equilibria, and extremal markets, as statements about real numbers.
+"""Exports mixed and correlated equilibria as statements about real numbers.
 
 What is written here is trusted, like the statement printer. The proofs are searched for afresh.
 """
@@ -17,7 +17,7 @@ from verify.search.prover import Problem, decide
 from verify.symbolic.functions import all_of, any_of, exact, implies, real
 from verify.symbolic.term import Formula, Real
 
-MAX_CORRELATED_PROFILES = 64
+MAX_CORRELATED_PROFILES = 36
 MAX_MIXED_STRATEGIES = 8
 _EFFORT = 600_000
 

@@ -1,14 +1,20 @@
 """Turns a certificate that the kernel accepts into the text of a Coq module."""
 
+import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from verify.coq.answers import export_market, export_pure
 from verify.coq.explicit import export_correlated, export_mixed
+from verify.coq.extremal import export_extremal
+from verify.coq.minimax import export_minimax
 from verify.coq.part import NotExported, Part
 from verify.coq.real import export_real
 from verify.coq.workspace import THEOREM
+
+_DEEPEST = 10_000
+"""Each member of a conjunction guards the next, so a flat formula has a deep obligation."""
 
 EXPORTERS: dict[str, Callable[[Any, Any], Iterable[Part]]] = {
     "forall": export_real,
@@ -17,12 +23,19 @@ EXPORTERS: dict[str, Callable[[Any, Any], Iterable[Part]]] = {
     "normal-form.pure": export_pure,
     "normal-form.mixed": export_mixed,
     "normal-form.correlated": export_correlated,
+    "minimax": export_minimax,
+    "extremal": export_extremal,
 }
 
 
 def export(certificate: Any) -> str:
     """The statement comes first and imports no hint, so nothing below it can change its meaning."""
-    parts = list(_parts(certificate["statement"], certificate["proof"]))
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _DEEPEST))
+    try:
+        parts = list(_parts(certificate["statement"], certificate["proof"]))
+    finally:
+        sys.setrecursionlimit(limit)
     names = ["statement"] if len(parts) == 1 else [f"part{k + 1}" for k in range(len(parts))]
     blocks = [_importing([part.vocabulary for part in parts])]
     for name, part in zip(names, parts, strict=True):

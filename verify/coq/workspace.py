@@ -65,9 +65,12 @@ def _imported(sources: Mapping[str, str], module: str) -> list[str]:
 
 
 class Workspace:
+    """A module is compiled again only when it, or something that it imports, has changed."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._built: dict[str, Future[None]] = {}
+        self._inputs: dict[str, tuple[str, list[Future[None]]]] = {}
 
     def check(
         self,
@@ -80,9 +83,11 @@ class Workspace:
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
         try:
             for module in order:
-                if module not in self._built:
-                    imports = [self._built[other] for other in _imported(sources, module)]
-                    self._built[module] = pool.submit(self._build, module, sources[module], imports)
+                source, imports = sources[module], _imported(sources, module)
+                inputs = source, [self._built[other] for other in imports]
+                if self._inputs.get(module) != inputs:
+                    self._inputs[module] = inputs
+                    self._built[module] = pool.submit(self._build, module, *inputs)
             for done, module in enumerate(order, 1):
                 self._built[module].exception()
                 progress(done, len(order) + 1)

@@ -1,7 +1,7 @@
 (** Checks the answer to a small game by visiting every profile, in exact fractions. *)
 
 From Coq Require Import Qreals FinFun.
-From Gamecert Require Import Sums Answers.
+From Gamecert Require Import Sums Answers Fractions.
 
 Lemma profiles_distinct shape : NoDup (profiles shape).
 Proof.
@@ -16,36 +16,13 @@ Proof.
   apply fresh. now rewrite <- (own (b :: t) (or_introl eq_refl)).
 Qed.
 
-Definition profile_dec := list_eq_dec Nat.eq_dec.
-Definition member s l : bool := if in_dec profile_dec s l then true else false.
-
 Fixpoint distinct (l : list profile) : bool :=
   match l with [] => true | s :: l => negb (member s l) && distinct l end.
-
-Lemma member_spec s l : member s l = true <-> In s l.
-Proof. unfold member. now destruct in_dec. Qed.
 
 Lemma distinct_spec l : distinct l = true -> NoDup l.
 Proof.
   induction l as [|s l IH]; constructor; apply andb_prop in H as [new ?]; auto.
   intros E%member_spec. now rewrite E in new.
-Qed.
-
-Lemma le_spec x y : Qle_bool x y = true <-> Q2R x <= Q2R y.
-Proof. rewrite Qle_bool_iff. split; [apply Qle_Rle | apply Rle_Qle]. Qed.
-
-Lemma eq_spec x y : Qeq_bool x y = true <-> Q2R x = Q2R y.
-Proof. rewrite Qeq_bool_iff. split; [apply Qeq_eqR | apply eqR_Qeq]. Qed.
-
-(** Unlike [forallb], this stops at the first failure when it is compiled. *)
-Fixpoint below (n : nat) (test : nat -> bool) : bool :=
-  match n with O => true | S n => if test n then below n test else false end.
-
-Lemma below_spec n test : below n test = true <-> forall i, (i < n)%nat -> test i = true.
-Proof.
-  induction n; cbn; [easy|]. split.
-  - intros [N B]%andb_prop i I. destruct (Nat.eq_dec i n) as [->|]; trivial. apply IHn; [trivial | lia].
-  - intros H. rewrite H, IHn; auto.
 Qed.
 
 Section Enumeration.
@@ -95,16 +72,8 @@ Section Enumeration.
   Qed.
 End Enumeration.
 
-Fixpoint qsum (n : nat) (f : nat -> Q) : Q := match n with O => 0%Q | S n => Qred (qsum n f + f n) end.
-
 Fixpoint qleast (n : nat) (f : nat -> Q) : Q :=
   match n with O => f O | S n => let x := qleast n f in if Qle_bool x (f n) then x else f n end.
-
-Lemma qsum_spec n f g : (forall i, f i = Q2R (g i)) -> sum n f = Q2R (qsum n g).
-Proof.
-  intros H. induction n; cbn [sum qsum]; [unfold Q2R; cbn; lra|].
-  now rewrite (Qeq_eqR _ _ (Qred_correct _)), Q2R_plus, IHn, H.
-Qed.
 
 Lemma qleast_spec n f g : (forall i, f i = Q2R (g i)) -> least n f = Q2R (qleast n g).
 Proof.
@@ -137,11 +106,11 @@ Lemma market_sound share gains losses a :
   market_agrees share gains losses a = true -> solves_market (tabled share gains losses) a.
 Proof.
   unfold market_agrees. intros H. eapply agrees_sound; [| intros s; apply qsum_spec; intros i | exact H];
-    intros; cbv beta; rewrite !Q2R_minus, !Q2R_mult, Q2R_minus, RMicromega.Q2R_1;
+    intros; cbv beta; rewrite !Q2R_minus, !Q2R_mult, Q2R_minus, one_spec;
     match goal with |- _ = _ - _ * Q2R ?c - _ * Q2R ?e =>
       replace (Q2R c) with (created (tabled share gains losses) i s);
       [replace (Q2R e) with (suffered (tabled share gains losses) i s)|]
     end;
-    try (apply qsum_spec; intros j; destruct (j =? i); now rewrite ?RMicromega.Q2R_0);
+    try (apply qsum_spec; intros j; destruct (j =? i); now rewrite ?zero_spec);
     unfold utility, net_utility; cbn [alpha gain tabled]; ring.
 Qed.

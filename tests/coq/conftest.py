@@ -1,0 +1,29 @@
+import os
+from contextlib import nullcontext
+
+import pytest
+
+from algorithms.errors import InputError
+from verify.coq import run
+from verify.coq.library import library
+from verify.coq.workspace import require_coq, workspace
+
+
+@pytest.fixture(scope="session")
+def shared_workspace():
+    try:
+        require_coq()
+    except InputError as error:
+        if os.environ.get("GAMECERT_REQUIRE_COQ"):
+            pytest.fail(f"GAMECERT_REQUIRE_COQ is set: {error}")
+        pytest.skip(str(error))
+    with workspace() as space:
+        yield space
+
+
+@pytest.fixture
+def coq(shared_workspace, monkeypatch):
+    """`coq(name=source)` gives each module's refusal, or None. The library is compiled once."""
+    monkeypatch.setattr(run, "workspace", lambda: nullcontext(shared_workspace))
+    monkeypatch.setattr(run, "require_coq", lambda: None)
+    return lambda **modules: shared_workspace.check(library() | modules, list(modules))

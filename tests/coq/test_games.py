@@ -1,0 +1,147 @@
+"""Each kind of finite problem: Coq accepts the right answer, and refuses a wrong one."""
+
+import copy
+import json
+from fractions import Fraction as F
+
+import pytest
+
+from algorithms.games.dense import solve
+from algorithms.games.normal_form import NormalForm
+from instances.market.independent import tied_market
+from instances.market.joint import theorem5_market
+from instances.market.symmetric import theorem7_market
+from verify.coq.export import EXPORTERS, export
+from verify.coq.part import NotExported
+from verify.kernel.certificate import CHECKERS
+from verify.search.correlated import correlated_range
+from verify.search.extremal import extremal
+from verify.search.market_certificate import certify
+from verify.search.minimax import minimax_regret
+from verify.search.normal_form import mixed_equilibria, pure_certificate
+
+POINTS = [(0, F(1, 3)), (F(1, 2), 1), (F(1, 4), F(3, 4))]
+
+
+def game(*tables):
+    shape = len(tables[0]), len(tables[0][0])
+    return NormalForm.from_function(shape, lambda i, s: tables[i][s[0]][s[1]])
+
+
+CHICKEN = game([[6, 2], [7, 0]], [[6, 7], [2, 0]])
+DEGENERATE = game([[3, 3], [2, 5], [0, 6]], [[3, 3], [2, 6], [3, 1]])
+
+
+def pure(game, egalitarian=False):
+    return pure_certificate(game, solve(game, egalitarian=egalitarian), egalitarian=egalitarian)
+
+
+def market():
+    return certify(theorem7_market(3, F(1, 100))).certificate
+
+
+def minimax():
+    return minimax_regret(POINTS, 2, "one-bit", 2, 1).certificate
+
+
+def together(*certificates):
+    statement = {"kind": "all", "parts": [c["statement"] for c in certificates]}
+    return {"format": 1, "statement": statement, "proof": [c["proof"] for c in certificates]}
+
+
+def altered(certificate, **changes):
+    return copy.deepcopy(certificate) | {"statement": certificate["statement"] | changes}
+
+
+def test_every_kind_has_an_export():
+    assert EXPORTERS.keys() | {"all"} == CHECKERS.keys()
+
+
+def test_right_answers(coq):
+    whole = together(
+        market(),
+        certify(tied_market(3, F(1, 3)), 2).certificate,
+        certify(theorem5_market(1, 0)).certificate,
+        pure(DEGENERATE),
+        pure(CHICKEN, egalitarian=True),
+        mixed_equilibria(DEGENERATE, certify=True).certificate,
+        correlated_range(CHICKEN).certificate,
+        correlated_range(DEGENERATE, coarse=True).certificate,
+        minimax(),
+        minimax_regret(POINTS, 3, "full", 1, 1).certificate,
+        minimax_regret(POINTS, 2, "two-bit", 1, 2).certificate,
+        extremal("independent", 2, 1, "1/3", "worst").certificate,
+        extremal("symmetric", 2, 1, 0, "best").certificate,
+    )
+    assert coq(games=export(whole)) == {"games": None}
+
+
+def test_wrong_answers(coq):
+    solved, regret = market(), minimax()
+    value = F(regret["statement"]["value"])
+    wrong = {
+        "count": altered(solved, equilibrium_count="1"),
+        "wrae": altered(solved, wrae={"best": "1/50", "worst": "3"}),
+        "optimum": altered(pure(CHICKEN), optimum={"profile": [0, 1], "welfare": "9"}),
+        "too_high": altered(regret, value=str(value + F(1, 1000))),
+        "too_low": altered(regret, value=str(value - F(1, 1000))),
+        "support": altered(regret, feedback="full", support=[["0", "1"]] * 3),
+    }
+    refusals = coq(**{f"wrong_{name}": export(forged) for name, forged in wrong.items()})
+    assert all("Coq refused" in (refusal or "") for refusal in refusals.values()), refusals
+
+
+def test_wrong_answers_have_no_explicit_proof():
+    mixed = mixed_equilibria(CHICKEN, certify=True).certificate
+    listed, half = mixed["statement"]["equilibria"], ["1/2", "1/2"]
+    segment = mixed_equilibria(game([[1], [1]], [[0], [0]]), certify=True).certificate
+    correlated = correlated_range(CHICKEN).certificate
+    supremum = extremal("symmetric", 2, 1, 0, "best").certificate
+    for forged in (
+        altered(mixed, equilibria=listed[1:], components=[[0], [1]]),
+        altered(mixed, equilibria=[*listed, [half, half]], components=[[0], [1], [2], [3]]),
+        altered(mixed, components=[[0, 1], [2]]),
+        altered(segment, components=[[0], [1]]),
+        altered(segment, equilibria=[[half, ["1"]]], components=[[0]], complete=False),
+        altered(correlated, max_welfare="10"),
+        altered(correlated, max_welfare="11"),
+        altered(supremum, supremum="9/10"),
+        altered(supremum, supremum="11/10"),
+        altered(supremum, attained=True),
+    ):
+        with pytest.raises(NotExported, match="no proof was found"):
+            export(forged)
+
+
+def test_the_command(coq, cli, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in ("a (*b.json", "a_(*B.json"):
+        (tmp_path / "in" / name).write_text(json.dumps(market()))
+    answer = cli("check", tmp_path / "in", "--coq", "--out", tmp_path / "out", "--json").json
+    assert answer["coq"] and [entry["coq"] for entry in answer["certificates"]] == [True, True]
+    kept = {entry["coq_file"].lower() for entry in answer["certificates"]}
+    assert len(kept) == 2
+    assert kept < {str(file).lower() for file in (tmp_path / "out").iterdir()}
+    again = cli("check", tmp_path / "in", "--coq", "--out", tmp_path / "out")
+    assert (again.status, "is not empty" in again.err) == (2, True)
+
+
+def test_the_command_claims_nothing_past_the_limit_or_after_a_rejection(coq, cli, tmp_path):
+    (tmp_path / "large.json").write_text(json.dumps(certify(tied_market(13, 0), 1).certificate))
+    run = cli("check", tmp_path, "--coq")
+    assert run.status == 3
+    assert "too large for Coq: the limit is 12 players\nCoq accepted 0 of 1" in run.out
+    (tmp_path / "wrong.json").write_text(json.dumps(altered(market(), equilibrium_count="1")))
+    run = cli("check", tmp_path, "--coq", "--json")
+    assert run.status == 1
+    assert [entry["coq"] for entry in json.loads(run.out)["certificates"]] == [False, False]
+
+
+def test_without_coq(cli, tmp_path, monkeypatch):
+    file = tmp_path / "market.json"
+    file.write_text(json.dumps(market()))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert cli("check", file).status == 0
+    run = cli("check", file, "--coq")
+    assert (run.status, run.out) == (2, "")
+    assert "apt install coq libcoq-coquelicot" in run.err

@@ -1,0 +1,67 @@
+"""The theorems for every n and T, and their tie to the Python code and to the claims."""
+
+from dataclasses import replace
+from functools import wraps
+
+import pytest
+
+from algorithms.market import model
+from verify.audit.assumptions import Assumption
+from verify.audit.catalogue import load
+from verify.audit.result import Finding, Result
+from verify.coq import code
+from verify.coq.library import general_theorems, library
+from verify.coq.run import check_results
+
+GENERAL = {
+    "market.thm2", "market.thm6", "market.thm8", "market.lemma4",
+    "trade.claim1", "trade.lemma2", "trade.thm1.invariant", "trade.thm2",
+}  # fmt: skip
+
+
+def argued(id, **changes):
+    heading = replace(load()[id].heading, **changes)
+    return Result(heading, "holds", "conditional", (Assumption.SUM,), "", Finding("holds"))
+
+
+def test_each_quotes_its_claim():
+    quoted = {id: wording for id, (_, wording) in general_theorems(library()).items()}
+    assert quoted == {id: load()[id].heading.statement for id in GENERAL}
+
+
+def test_all_are_proved(coq):
+    run = check_results([*map(argued, sorted(GENERAL)), argued("market.thm3")])
+    assert run.failures == {}
+    assert run.outcomes.keys() == GENERAL
+    for outcome in run.outcomes.values():
+        assert outcome.discharged == (Assumption.SUM,)
+        assert f"Theorem {outcome.theorem} : statement." in run.files[outcome.file]
+
+
+def test_an_id_alone_earns_nothing(coq):
+    run = check_results([argued("trade.claim1", statement="All is well.")])
+    outcome = run.outcomes["trade.claim1"]
+    assert (outcome.accepted, outcome.discharged) == (False, ())
+    assert "not the one" in outcome.reason
+
+
+def crashing(*arguments):
+    raise KeyError('"). Admitted. (*')
+
+
+FAULTS = [
+    (model, "suffered", "market.lemma4", lambda _, market, i, s: model.created(market, i, s)),
+    (model, "is_equilibrium", "market.thm6", lambda _, market, s: True),
+    (model, "welfare", "market.thm8", crashing),
+    (model, "transfer", "market.thm2", lambda _, alpha, created, suffered: alpha * created),
+    (code, "gft", "trade.claim1", lambda _, p, q, s, b: b if s <= p <= q <= b else 0),
+    (code, "estimate_gft", "trade.lemma2", lambda old, p, coin, *rest: old(p, 2 * coin, *rest)),
+    (code, "repaired_step", "trade.thm1.invariant", lambda old, *given: 3 * old(*given)),
+]
+
+
+@pytest.mark.parametrize(("owner", "name", "id", "fault"), FAULTS, ids=[f[1] for f in FAULTS])
+def test_a_fault_in_the_code_breaks_the_theorem(coq, monkeypatch, owner, name, id, fault):
+    old = getattr(owner, name)
+    monkeypatch.setattr(owner, name, wraps(old)(lambda *given: fault(old, *given)))
+    assert "Coq refused" in check_results([argued(id)]).failures[id].reason
