@@ -19,7 +19,6 @@ import numpy as np
 from algorithms.games.mixed import Mixture
 from benchmarks.harness import Row, timed, timed_command
 from gamecert.normal_form import (
-    NormalForm,
     correlated_range,
     make_game,
     mixed_equilibria,
@@ -50,8 +49,13 @@ def rows(seed: int) -> Iterator[Row]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         yield from _dense(generator.integers(0, 1000, (6, *[8] * 6)))
-        yield _file(make_game(generator.integers(0, 1000, (5, *[8] * 5))), "integers", folder)
-        yield _file(make_game(generator.random((5, *[8] * 5))), "17 digits", folder)
+        path, payoffs = folder / "game.nfg", generator.integers(0, 1000, (5, *[8] * 5))
+        for kind, table in (("integers", payoffs), ("17 digits", generator.random(payoffs.shape))):
+            write_nfg(make_game(table), path)
+            yield _file(path, kind)
+        if find_spec("pygambit"):
+            path.write_text(import_module("pygambit").Game.from_arrays(*payoffs).to_nfg())
+            yield _file(path, "as Gambit writes it")
         for size, top in (
             (12, 1000),
             (14, 1000),
@@ -107,9 +111,7 @@ def _dense(payoffs: Any) -> Iterator[Row]:
     yield Row(job, seconds, "pygambit enumpure", peer, 20, note=note)
 
 
-def _file(game: NormalForm, numbers: str, folder: Path) -> Row:
-    path = folder / "game.nfg"
-    write_nfg(game, path)
+def _file(path: Path, numbers: str) -> Row:
     output, seconds = timed_command([*GAME, str(path), "--json"])
     job = f"`.nfg` file to answer, 5 players × 8, {numbers}, whole command"
     if not find_spec("pygambit"):

@@ -23,6 +23,7 @@ from algorithms.games.normal_form import NormalForm, whole_numbers
 from algorithms.games.watch import Watch
 
 MAX_PROFILES = 2**14
+MAX_STRATEGIES = 2048
 MAX_EQUILIBRIA = 200_000
 
 _FEW_VERTICES = 400
@@ -67,8 +68,11 @@ def check_bimatrix(shape: tuple[int, ...]) -> None:
         raise InputError(
             f"mixed equilibria are listed for two players only, and this game has {len(shape)}"
         )
-    if shape[0] * shape[1] > MAX_PROFILES:
-        raise LimitReached(f"mixed equilibria are listed for at most {MAX_PROFILES:,} profiles")
+    if shape[0] * shape[1] > MAX_PROFILES or sum(shape) > MAX_STRATEGIES:
+        raise LimitReached(
+            f"mixed equilibria are listed for at most {MAX_PROFILES:,} profiles "
+            f"and {MAX_STRATEGIES:,} strategies"
+        )
 
 
 def expected_utilities(game: NormalForm, x: Mixture, y: Mixture) -> tuple[Fraction, Fraction]:

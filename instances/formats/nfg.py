@@ -1,7 +1,7 @@
 """Gambit's strategic-form files, in both dialects: a list of payoffs, or a list of outcomes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Context, Inexact
 from fractions import Fraction
@@ -18,7 +18,9 @@ from instances.formats.files import read_text, write_file
 
 MAX_BYTES = 64 * 2**20
 
-_TOKEN = re.compile(r'[\s,]*+("(?:[^"\\]++|\\.)*+"|[{}"]|[^\s,{}"]++|)', re.DOTALL)
+_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
+_TOKEN = re.compile(rf'[\s,]*+({_QUOTED}|[{{}}"]|[^\s,{{}}"]++|)', re.DOTALL)
+_OUTCOME = re.compile(rf'\{{\s*+{_QUOTED}([^{{}}"]*+)\}}[\s,]*+', re.DOTALL)
 _EXACT, _TOO_LONG = Context(prec=MAX_DIGITS, traps=[Inexact]), 10**MAX_DIGITS
 _POWERS = [10**digits for digits in range(80)]
 _SEPARATING_COMMA = re.compile(r",(?!\S)")
@@ -125,44 +127,45 @@ class _Parser:
 
     def payoff_list(self, players: int, size: int) -> tuple[list[list[Scalar]], int]:
         words = self.rest(players * size, "payoffs")
-        entries, denominator = self.numbers(words)
+        entries, denominator = self.numbers(words, self.start_of)
         return [entries[player::players] for player in range(players)], denominator
 
     def outcome_list(self, players: int, size: int) -> tuple[list[list[Scalar]], int]:
-        ratios = [(0, 1)] * players  # Outcome 0 pays nothing.
         self.expect("{")
-        while self.token == "{":
-            self.take()
-            self.label()
-            for _ in range(players):
-                try:
-                    ratios.append(_ratio(self.token))
-                except InputError as error:
-                    self.fail(f"an outcome needs {players} payoffs: {error}")
-                self.take()
-            self.expect("}")
+        words, starts = ["0"] * players, [0]  # Outcome 0 pays nothing.
+        while match := _OUTCOME.match(self.text, self.start):
+            words += match[1].replace(",", " ").split()
+            starts.append(self.start)
+            if len(words) != players * len(starts):
+                self.fail(f"an outcome needs {players} payoffs, and this is {excerpt(match[1])}")
+            self.start = match.end()
+        self.token = ""
+        self.take()
+        if self.token == "{":
+            self.fail('expected an outcome such as { "name" 1, 2 }')
         self.expect("}")
-        entries, denominator = scaled(ratios)
-        outcomes = len(entries) // players
+        entries, denominator = self.numbers(words, lambda number: starts[number // players])
         words = self.rest(size, "outcome numbers")
         chosen = dict.fromkeys(words, 0)
         for word in chosen:
-            if not (_is_count(word) and int(word) < outcomes):
-                self.fail_at(words, word, f"{excerpt(word)} is no outcome from 0 to {outcomes - 1}")
-            chosen[word] = int(word) * players
-        columns = [[entries[chosen[word] + player] for word in words] for player in range(players)]
-        return columns, denominator
+            if not (_is_count(word) and int(word) < len(starts)):
+                self.start = self.start_of(words.index(word))
+                self.fail(f"{excerpt(word)} is no outcome from 0 to {len(starts) - 1}")
+            chosen[word] = int(word)
+        order = list(map(chosen.__getitem__, words))
+        columns = (entries[player::players] for player in range(players))
+        return [list(map(column.__getitem__, order)) for column in columns], denominator
 
     def rest(self, count: int, what: str) -> list[str]:
         """The remaining words. A comma inside one may be a decimal comma, so it stays."""
         words = _SEPARATING_COMMA.sub(" ", self.text[self.start :]).split(maxsplit=count)
         if len(words) != count:
             found = "more" if len(words) > count else f"{len(words):,}"
-            self.numbers(words[:count])  # A word that is no number is the likelier cause.
+            self.numbers(words[:count], self.start_of)  # A bad word is the likelier cause.
             self.fail(f"expected {count:,} {what} from here on, found {found}")
         return words
 
-    def numbers(self, words: list[str]) -> tuple[list[Scalar], int]:
+    def numbers(self, words: list[str], start_of: Callable[[int], int]) -> tuple[list[Scalar], int]:
         # Repeated words are read once, unless the beginning shows that they are rare.
         distinct = words if len(set(words[:5000])) > 4500 else list(dict.fromkeys(words))
         ratios: list[tuple[int, int]] = []
@@ -170,7 +173,8 @@ class _Parser:
             for word in distinct:
                 ratios.append(_ratio(word))
         except InputError as error:
-            self.fail_at(words, word, str(error))
+            self.start = start_of(words.index(word))
+            self.fail(str(error))
         entries, denominator = scaled(ratios)
         if distinct is not words:
             entries = list(map(dict(zip(distinct, entries, strict=True)).get, words))
@@ -212,12 +216,10 @@ class _Parser:
         found = excerpt(self.token) if self.token else "the end of the file"
         self.fail(f"expected {wanted}, found {found}")
 
-    def fail_at(self, words: list[str], word: str, cause: str) -> NoReturn:
-        """Fail at the first place where `word` stands among the remaining words."""
-        places = re.compile(r"[^\s,]\S*|,\S+").finditer(self.text, self.start)
-        with suppress(StopIteration):
-            self.start = next(islice(places, words.index(word), None)).start()
-        self.fail(cause)
+    def start_of(self, number: int) -> int:
+        """Where one of the remaining words begins."""
+        words = re.compile(r"[^\s,]\S*|,\S+").finditer(self.text, self.start)
+        return next((word.start() for word in islice(words, number, None)), self.start)
 
     def fail(self, cause: str) -> NoReturn:
         line = self.text.count("\n", 0, self.start) + 1

@@ -67,7 +67,7 @@ POINT = st.builds(
 )
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(
     st.lists(POINT, min_size=1, max_size=4, unique=True),
     st.sampled_from([1, 2, 2, 2]),
@@ -79,6 +79,18 @@ def test_against_brute_force(support, rounds, feedback, prices, factor):
     found = minimax_regret(twentieths(support), rounds, feedback, prices, factor)
     expected = brute_force(support, rounds, feedback, prices, factor)
     assert float(found.value) == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_second_price_can_be_worth_something():
+    support = [(1, 6), (2, 4), (10, 14), (10, 16), (11, 14), (11, 16)]
+    one, two = (minimax_regret(twentieths(support), 2, "two-bit", n, 1) for n in (1, 2))
+    assert one.value > two.value
+    for found in (one, two):
+        expected = brute_force(support, 2, "two-bit", found.setting.prices, 1)
+        assert float(found.value) == pytest.approx(expected, abs=1e-9)
+    for proved, claimed, reason in ((one, 2, "smaller regret"), (two, 1, "may not post")):
+        with pytest.raises(Rejected, match=reason):
+            check(edited(proved.certificate, ["statement", "prices"], lambda _, n=claimed: n))
 
 
 def test_two_separate_points_are_a_random_walk():

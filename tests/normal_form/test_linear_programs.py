@@ -9,7 +9,7 @@ from scipy.optimize import linprog
 
 from gamecert.normal_form import LimitReached, correlated_range, make_game
 from tests.normal_form import oracle
-from verify.search import exact_lp, exact_simplex, rounded_lp
+from verify.search import exact_lp, exact_simplex, highs, rounded_lp
 from verify.search.exact_lp import Constraint, Infeasible, Unbounded, maximise
 from verify.search.exact_simplex import Basis
 
@@ -153,3 +153,11 @@ def test_refining_spares_the_exact_pivots(monkeypatch):
     monkeypatch.setattr(exact_lp, "pivots", counted)
     correlated_range(make_game(np.array(entries).reshape(2, 8, 8)))
     assert 2 < len(taken) < 30  # From HiGHS's bases alone, it takes hundreds.
+
+
+def test_highs_in_its_own_process_answers_and_can_be_stopped(monkeypatch):
+    monkeypatch.setattr(highs, "_OWN_PROCESS_FROM", 0)
+    program = ([3.0, 1.0, 1.0, 2.0, 1.0], [0, 1, 0, 1, 0], [0, 2, 4, 5]), [1, 1, 9], [1, 1]
+    assert highs.optimal_basis(*program, lambda: None) == ({0, 1}, {0, 1})
+    with pytest.raises(StopIteration):
+        highs.optimal_basis(*program, iter(range(2)).__next__)

@@ -87,7 +87,9 @@ def test_a_number_too_long_to_read_back_is_not_written(tmp_path):
         (HEAD + "0,5 1,5", "'0,5' is not a number"),
         (OUTCOMES + "1\n3", "line 4: '3' is no outcome from 0 to 2"),
         (HEAD + '{ { "" 1 } } 1 1', "an outcome needs 2 payoffs"),
-        (HEAD + '{ { "" 0,5 1,5 } } 1 1', "expected }"),
+        (HEAD + '{ { "" 0,5 1,5 } } 1 1', "an outcome needs 2 payoffs"),
+        (HEAD + '{ { "" 1 2 }\n{ "" 1 x } } 1 1', "line 3: 'x' is not a number"),
+        (HEAD + '{ { "" 1 2 }\n{ 1 2 } } 1 1', "line 3: expected an outcome"),
     ],
     ids=lambda value: ascii(value)[-30:],
 )

@@ -108,7 +108,7 @@ def _solve(program: Program, watch: Watch) -> tuple[Vector, Vector]:
         from verify.search import rounded_lp
 
         basis = rounded_lp.highs_basis(program, watch)
-        if len(program.rows) * len(program.costs) <= rounded_lp.MAX_TABLEAU:
+        if rounded_lp.worth_refining(program):
             for answer in filter(None, islice(pivots(program, basis, watch), _FEW_PIVOTS)):
                 return answer
             basis = rounded_lp.refined_basis(program, basis, watch)

@@ -8,16 +8,11 @@ from flint import fmpq
 
 from algorithms.games.watch import Watch
 from verify.search.exact_simplex import Basis, Program
-
-MAX_TABLEAU = 400_000
+from verify.search.highs import optimal_basis
 
 
 def highs_basis(program: Program, watch: Watch) -> Basis:
     """The basis at which HiGHS stops, or the empty one where it has none to offer."""
-    import cvxpy
-    from highspy import HighsBasisStatus
-    from scipy.sparse import csr_array
-
     # Scaling is exact and comes first, so that a row of tiny numbers is not lost to rounding.
     entries, places, starts, bounds = [], [], [0], []
     for row, bound, unit in zip(program.rows, program.bounds, program.row_units, strict=True):
@@ -25,25 +20,14 @@ def highs_basis(program: Program, watch: Watch) -> Basis:
         places += list(row)
         starts.append(len(places))
         bounds.append(float(min(max(bound / unit, -(10**9)), 10**9)))
-    matrix = csr_array((entries, places, starts), shape=(len(bounds), len(program.costs)))
     largest = max(map(abs, program.costs)) or 1
-    costs = np.array([float(cost / largest) for cost in program.costs])
-    x = cvxpy.Variable(len(costs), bounds=[0, None])
-    problem = cvxpy.Problem(cvxpy.Maximize(costs @ x), [matrix @ x <= bounds])
-    # On these degenerate programs, interior points and a crossover beat simplex tenfold.
-    options: dict[str, Any] = {"highs_options": {"solver": "ipm"}}
-    watch.check()
-    try:
-        data, chain, _ = problem.get_problem_data(cvxpy.HIGHS)
-        found = chain.solve_via_data(problem, data, solver_opts=options)["basis"]
-    except cvxpy.SolverError:
-        return Basis(set(), set())
-    basic = HighsBasisStatus.kBasic
-    rows = {r for r, status in enumerate(found.row_status) if status != basic}
-    columns = {c for c, status in enumerate(found.col_status) if status == basic}
-    return (
-        Basis(rows, columns) if found.valid and len(rows) == len(columns) else Basis(set(), set())
-    )
+    costs = [float(cost / largest) for cost in program.costs]
+    return Basis(*optimal_basis((entries, places, starts), bounds, costs, watch.check))
+
+
+def worth_refining(program: Program) -> bool:
+    """Whether a full tableau is small, and not much larger than the program itself."""
+    return len(program.rows) * len(program.costs) <= min(400_000, 25 * sum(map(len, program.rows)))
 
 
 def refined_basis(program: Program, start: Basis, watch: Watch) -> Basis:
