@@ -50,24 +50,31 @@ def best_price(valuations: Valuations | Sequence[tuple[Scalar, Scalar]]) -> Best
     """The best fixed price for the gain from trade, which is also the best for social welfare."""
     if not isinstance(valuations, Valuations):
         valuations = from_pairs(valuations)
-    if not (valuations.seller < valuations.buyer).any():
+    level = best_level(valuations)
+    if level is None:
         return BestPrice(Fraction(0), Fraction(0))
-    values, scale, error = valuations.levels.fixed_point(len(valuations))
+    price = valuations.levels.total(np.array([level]), np.array([1]))
+    trades = np.flatnonzero((valuations.seller <= level) & (level <= valuations.buyer))
+    return BestPrice(price.value, valuations.total_gain(trades).value)
+
+
+def best_level(valuations: Valuations) -> int | None:
+    """The level of the least best price, or None where no price gains anything."""
+    useful = valuations.seller < valuations.buyer
+    if not useful.any():
+        return None
+    values, _, error = valuations.levels.fixed_point(len(valuations))
     steps = np.zeros(len(values) + 1, np.int64)
     sized(_add_rounds, len(valuations))(steps, valuations.seller, valuations.buyer, values)
     totals = np.cumsum(steps, out=steps)
     if error == 0:
-        level = int(totals.argmax())
-        return BestPrice(valuations.levels.exact(level), Fraction(int(totals[level]), scale))
+        return int(totals.argmax())
 
     # Rounded totals rule out all but a few prices, which are then compared exactly.
     near = totals >= totals.max() - int(4 * error * len(valuations))
     del values, steps, totals
-    useful = valuations.take(np.flatnonzero(valuations.seller < valuations.buyer))
-    level = _best_of(useful, np.unique(useful.seller[near[useful.seller]]))
-    price = useful.levels.total(np.array([level]), np.array([1]))
-    trades = np.flatnonzero((useful.seller <= level) & (level <= useful.buyer))
-    return BestPrice(price.value, useful.total_gain(trades).value)
+    useful &= near.take(valuations.seller)
+    return _best_of(valuations, np.unique(valuations.seller[useful]))
 
 
 def best_gft_curve(valuations: Valuations, marks: Array) -> Array:

@@ -9,10 +9,11 @@ import numpy as np
 
 from algorithms.errors import InputError
 from algorithms.exact import excerpt, rational
-from algorithms.trade.baselines import play_fixed, play_leader, uniform_gain
+from algorithms.trade.baselines import play_fixed, uniform_gain
 from algorithms.trade.blocks import Expert, MultiplicativeWeights, play_blocks, random_draws
 from algorithms.trade.bounds import THEOREM_2, THEOREM_5, Bound
 from algorithms.trade.custom import play_class
+from algorithms.trade.leader import play_leader
 from algorithms.trade.levels import Array
 from algorithms.trade.protocol import Feedback
 from algorithms.trade.valuations import Valuations

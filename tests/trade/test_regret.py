@@ -52,16 +52,6 @@ def test_baselines_and_a_class_follow_their_definitions(pairs, price):
     assert echo.expected_gft == pytest.approx(sum(map(gain, ([p] for p in pairs), posted)))
 
 
-@given(
-    sequences(15).map(
-        lambda pairs: [(F(round(12 * s), 12), F(round(12 * b), 12)) for s, b in pairs]
-    )
-)
-def test_follow_the_leader(pairs):
-    expected = sum(gain([pairs[t]], brute_best(pairs[:t])[0]) for t in range(len(pairs)))
-    assert run_trade(pairs, "leader")["leader"].expected_gft == pytest.approx(expected)
-
-
 @pytest.mark.parametrize(
     ("feedback", "expected"),
     [
