@@ -44,9 +44,9 @@ class Learners(NamedTuple):
     reach: np.ndarray  # by slot: it covers the orders that differ in at most this many sellers
     misses: np.ndarray  # by order: the number of active orders that do not cover it
     uncovered: np.ndarray  # whether some order is uncovered
-    best_index: np.ndarray  # by node of the tree, whose second half is the slots
+    best_index: np.ndarray  # by node of the tree: the root is 1, and slot i is width + i
     best_slot: np.ndarray  # by node
-    root: np.ndarray  # the lowest node that has every active slot under it
+    width: np.ndarray  # the number of the tree's leaves, which doubles as the slots fill up
 
 
 def start(
@@ -61,6 +61,9 @@ def start(
     zooming = Learner(learner) is Learner.ZOOMING
     orders = 1 << sellers
     slots = min(orders, 1 << int(horizon).bit_length())  # a round needs one new slot at most
+    if zooming and slots >= 512:
+        # Only the start of a row is busy. A power of two apart, those would share cache lines.
+        slots += 136
     learners = Learners(
         zooming,
         sellers,
@@ -75,8 +78,8 @@ def start(
         misses=np.zeros((buyers, orders if zooming else 0), np.int32),
         uncovered=np.zeros(buyers, np.bool_),
         best_index=np.full((buyers, 2 * slots), -np.inf),
-        best_slot=np.zeros((buyers, 2 * slots), np.int32),
-        root=np.full(buyers, slots),
+        best_slot=np.zeros((buyers, 2 * slots), np.uint32),
+        width=np.ones(buyers, np.int64),
     )
     for buyer in range(buyers):
         first = generator.choice(orders, 1 if zooming else slots, replace=False)
@@ -94,7 +97,7 @@ def choose(learners: Learners, buyer: int) -> int:
         origin = learners.orders[buyer, 0]
         order = first_uncovered(learners.misses[buyer], learners.active[buyer], origin)
         _activate(learners, buyer, order)
-    return int(learners.best_slot[buyer, learners.root[buyer]])
+    return int(learners.best_slot[buyer, 1])
 
 
 @jitable
@@ -138,9 +141,13 @@ def _activate(learners: Learners, buyer: int, order: int) -> None:
     learners.orders[buyer, slot] = order
     learners.reach[buyer, slot] = learners.sellers if learners.zooming else 0
     learners.uncovered[buyer] = False
+    stale = slot
     if slot > 0 and slot & (slot - 1) == 0:
-        learners.root[buyer] >>= 1
-    _refresh(learners, buyer, slot)
+        learners.width[buyer] *= 2
+        learners.best_index[buyer, : 2 * slot] = -np.inf
+        stale = 0
+    for each in range(stale, slot + 1):
+        _refresh(learners, buyer, each)
 
 
 @jitable
@@ -151,7 +158,7 @@ def _refresh(learners: Learners, buyer: int, slot: int) -> None:
     radius_squared = squared_radius(learners.log_horizon, pulls)
     radius = math.sqrt(radius_squared)
     index = zooming_index(mean, radius) if learners.zooming else ucb_index(mean, radius)
-    _rank(learners.best_index[buyer], learners.best_slot[buyer], learners.root[buyer], slot, index)
+    _rank(learners.best_index[buyer], learners.best_slot[buyer], learners.width[buyer], slot, index)
 
     reach = int(learners.reach[buyer, slot])
     while not covers(learners.lipschitz, reach / learners.sellers, radius_squared):
@@ -163,15 +170,15 @@ def _refresh(learners: Learners, buyer: int, slot: int) -> None:
 
 @jitable
 def _rank(
-    best_index: np.ndarray, best_slot: np.ndarray, root: int, slot: int, index: float
+    best_index: np.ndarray, best_slot: np.ndarray, width: int, slot: int, index: float
 ) -> None:
-    """Replay the matches from one leaf up to the root."""
-    node = len(best_index) // 2 + slot
+    """Replay the matches from one leaf up to the root. An odd node has the later slots."""
+    node = width + slot
     best_index[node], best_slot[node] = index, slot
-    while node > root:
+    while node > 1:
         rival_index, rival = best_index[node ^ 1], best_slot[node ^ 1]
         # No short circuit: the outcome is a coin flip, and a mispredicted branch is dear.
-        loses = (rival_index > index) | ((rival_index == index) & (rival < slot))
+        loses = (rival_index > index) | ((rival_index == index) & (node & 1 == 1))
         slot = rival if loses else slot
         index = max(index, rival_index)
         node >>= 1

@@ -157,7 +157,7 @@ def play_blocks(
     earned = sized(_earnings, rounds, gains)(
         valuations.seller, valuations.buyer, gains, positions[choices], times, bits, marks
     )
-    return BlockRun(np.cumsum(earned), choices, estimates)
+    return BlockRun(np.cumsum(earned.sum(axis=1)), choices, estimates)
 
 
 def _place(scale: Levels, levels: Array, prices: Array, grid: Array, positions: Array) -> Array:
@@ -191,28 +191,31 @@ def _earnings(
     bits: Array,
     marks: Array,
 ) -> Array:
-    """The gain from trade between one mark and the next."""
-    earned, mark = np.zeros(len(marks), gains.dtype), 0
+    """The gain from trade between one mark and the next, as a row of partial sums.
+
+    The processor adds many such separate sums at once, and one long sum only a term at a time.
+    """
+    earned, mark = np.zeros((len(marks), len(gains) // len(posted) + 1), gains.dtype), 0
     for block in range(len(posted)):
         start, stop = block_bounds(block, len(posted), len(gains))
-        price, s, b = posted[block], seller[start:stop], buyer[start:stop]
-        trades = np.empty(stop - start, np.int8)
-        for t in range(stop - start):
-            trades[t] = one_bit(price, price, s[t], b[t])
+        probes = np.full(stop - start, -1, np.int8)
         for k in range(times.shape[1]):
             if times[block, k] >= 0:
-                trades[times[block, k] - start] = bits[block, k]
+                probes[times[block, k] - start] = bits[block, k]
         done = start
         while done < stop and mark < len(marks):
             until = min(stop, marks[mark])
-            earned[mark] += _masked_sum(gains[done:until], trades[done - start :])
+            s, b, offered = seller[done:until], buyer[done:until], gains[done:until]
+            _collect(earned[mark], posted[block], s, b, offered, probes[done - start :])
             done, mark = until, mark + int(until == marks[mark])
     return earned
 
 
 @jitable
-def _masked_sum(values: Array, mask: Array) -> Scalar:
-    total = 0
-    for t in range(len(values)):
-        total += values[t] * int(mask[t])
-    return total
+def _collect(
+    earned: Array, price: float, seller: Array, buyer: Array, gains: Array, probes: Array
+) -> None:
+    """A round with a probe's bit goes by that, and one with −1 by the price."""
+    for t in range(len(gains)):
+        trades, probe = int(one_bit(price, price, seller[t], buyer[t])), int(probes[t])
+        earned[t] += gains[t] * (trades if probe < 0 else probe)

@@ -4,7 +4,6 @@
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -12,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from algorithms.compiled import sized
+from algorithms.formula import jitable
 from algorithms.trade.levels import DIGITS, ROUNDING, Array, Enclosure, Levels
 
 _HUGE = Fraction(2**500)  # Floats are cut off here, so that a product with a count stays finite.
@@ -132,17 +133,27 @@ class MultipleLevels(Levels):
         return Enclosure(total, total)
 
     def _counts_by_kind(self, levels: Array, signs: Array) -> dict[int, int]:
-        sums: dict[int, int] = defaultdict(int)
-        chunk = 2**20  # This many 32-bit halves add up exactly in a float.
-        for start in range(0, len(levels), chunk):
-            part = self.numbers.take(levels[start : start + chunk])
-            kinds, groups = np.unique(part.kinds, return_inverse=True)
-            for shift in (0, 32):
-                halves = ((part.counts >> shift) & 0xFFFFFFFF).astype(float)
-                totals = np.bincount(groups, halves * signs[start : start + chunk])
-                for kind, total in zip(kinds.tolist(), totals.tolist(), strict=True):
-                    sums[kind] += int(total) << shift
-        return sums
+        numbers = self.numbers
+        if len(levels) < len(numbers.units):  # Then most kinds do not occur.
+            numbers = numbers.take(levels)
+            kinds, groups = np.unique(numbers.kinds, return_inverse=True)
+            levels = np.arange(len(levels))
+        else:
+            kinds, groups = np.arange(len(numbers.units)), numbers.kinds
+        halves = np.zeros((len(kinds), 2), np.int64)
+        counts = numbers.counts.view(np.int64)
+        sized(_add_halves, len(levels))(halves, counts, groups, levels, signs)
+        sums = ((high << 32) + low for high, low in halves.tolist())
+        return {kind: total for kind, total in zip(kinds.tolist(), sums, strict=True) if total}
+
+
+@jitable
+def _add_halves(halves: Array, counts: Array, groups: Array, levels: Array, signs: Array) -> None:
+    """Add up the high and the low 32 bits of the counts apart, so that neither sum overflows."""
+    for index in range(len(levels)):
+        count, group, sign = counts[levels[index]], groups[levels[index]], int(signs[index])
+        halves[group, 0] += sign * (count >> 32 & 0xFFFFFFFF)
+        halves[group, 1] += sign * (count & 0xFFFFFFFF)
 
 
 def sort_levels(numbers: Multiples) -> tuple[MultipleLevels, Array]:
@@ -152,8 +163,11 @@ def sort_levels(numbers: Multiples) -> tuple[MultipleLevels, Array]:
     values, error = ordered.floats()
     if (values[1:] < values[:-1]).any():
         finer = np.argsort(values, kind="stable")  # It is linear on what is nearly in order.
-        order, ordered, values = order[finer], ordered.take(finer), values[finer]
-        del finer
+        places = np.flatnonzero(finer != np.arange(len(finer), dtype=np.int32))
+        finer = finer[places]
+        for column in (order, ordered.counts, ordered.kinds, values):
+            column[places] = column[finer]
+        del finer, places
     close = np.diff(values) <= 2 * error
     del values
     repeated = (ordered.counts[1:] == ordered.counts[:-1]) & (np.diff(ordered.kinds) == 0)

@@ -55,14 +55,15 @@ def new_tree(weights: Array) -> Array:
 
 
 def _fill(tree: Array, weights: Array) -> None:
-    width = len(tree) // 2
-    tree[:, FACTOR] = 1
-    totals = tree[:, TOTAL]
-    totals[width + 1 : width + 1 + len(weights)] = weights
+    """Nodes with no price below them stay 0. Untouched, they take no memory."""
+    width, used = len(tree) // 2, len(weights) + 1
+    tree[width + 1 : width + used, TOTAL] = weights
     while width > 1:
-        children = totals[width : 2 * width]
-        np.add(children[0::2], children[1::2], out=totals[width // 2 : width])
-        width //= 2
+        width, used = width // 2, (used + 1) // 2
+        children, parents = tree[2 * width :][: 2 * used], tree[width:][:used]
+        np.add(children[0::2, TOTAL], children[1::2, TOTAL], out=parents[:, TOTAL])
+        children[:, FACTOR] = 1
+    tree[1, FACTOR] = 1
 
 
 @jitable
@@ -106,6 +107,7 @@ def _climb(
     `mass` is the old weight of the range below the node, and `total` the node's new weight.
     Arithmetic stands in for a branch that no processor could predict.
     """
+    node &= 0x7FFFFFFF  # An index that cannot be negative needs no test for wrapping around.
     sibling, parent, factor = node ^ 1, node >> 1, 1 + inside * extra
     weight, above = tree[sibling, TOTAL], tree[parent, FACTOR]
     tree[sibling, TOTAL] = weight * factor
@@ -118,14 +120,13 @@ def _climb(
 @jitable
 def _play(
     tree: Array, starts: Array, stops: Array, gains: Array, rate: Scalar, draws: Array
-) -> Array:
-    earned = gains.copy()
+) -> None:
+    """Replace each round's gain with what the learner earns of it."""
     for t in range(len(gains)):
         posted = choose(tree, draws[t]) if len(draws) else 0
         factor = update_factor(rate, gains[t])
         chance = reward(tree, starts[t], stops[t], factor) if starts[t] < stops[t] else 0
-        earned[t] *= int(starts[t] <= posted < stops[t]) if len(draws) else chance
-    return earned
+        gains[t] *= int(starts[t] <= posted < stops[t]) if len(draws) else chance
 
 
 @jitable
@@ -172,19 +173,21 @@ def play_weights(
     draws = np.empty(0) if draws is None else draws
     if isinstance(rate, Fraction):
         tree = new_tree(np.array([Fraction(int(size)) for size in sizes], object))
-        return _play(tree, starts.tolist(), stops.tolist(), valuations.exact_gains(), rate, draws)
+        earned = valuations.exact_gains()
+        _play(tree, starts.tolist(), stops.tolist(), earned, rate, draws)
+        return earned
 
     # Over 10⁷ rounds weights span e^12000. Their logarithms are kept beside the tree, which is
     # rebuilt from them every so often. A price left out of one tree is too light to matter
     # before the next, and comes back when it has caught up.
-    tree, earned = new_tree(sizes.astype(float)), np.empty(rounds)
+    epochs = _epochs(valuations.gains, float(rate))
+    tree, earned = new_tree(sizes.astype(float)), valuations.gains.copy()
     log_steps = np.zeros(len(sizes) + 1)
-    play = sized(_play, rounds * len(sizes).bit_length())
-    for part in _epochs(valuations.gains, float(rate)):
-        gains = valuations.gains[part]
-        earned[part] = play(tree, starts[part], stops[part], gains, float(rate), draws[part])
+    play = sized(_play, rounds * len(sizes).bit_length(), bare=True)
+    for part in epochs:
+        play(tree, starts[part], stops[part], earned[part], float(rate), draws[part])
         if part.stop < rounds:
-            growth = np.log(update_factor(rate, gains))
+            growth = np.log(update_factor(rate, valuations.gains[part]))
             np.add.at(log_steps, starts[part], growth)
             np.subtract.at(log_steps, stops[part], growth)
             _fill(tree, _relative_weights(log_steps[:-1]) * sizes)

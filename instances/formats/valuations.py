@@ -1,6 +1,7 @@
 """Valuations from a CSV file with the columns `seller` and `buyer`, one round a row."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -34,9 +35,9 @@ def read_valuations(
 
 
 def _checked_numbers(path: Path, low: Fraction, high: Fraction) -> Multiples:
-    sheet = open_sheet(path, ("seller", "buyer"), MAX_BYTES)
-    table = _Table(sheet)
+    table = _Table(open_sheet(path, ("seller", "buyer"), MAX_BYTES))
     table.read()
+    table.sheet = replace(table.sheet, content=b"")  # The text is larger than its numbers.
     if table.rows == 0:
         raise InputError(f"{path}: no rows below the header")
     written, rescaled = table.numbers(), low != 0 or high != 1
