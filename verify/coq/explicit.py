@@ -18,7 +18,7 @@ from verify.symbolic.functions import all_of, any_of, exact, implies, real
 from verify.symbolic.term import Formula, Real
 
 MAX_CORRELATED_PROFILES = 36
-MAX_MIXED_STRATEGIES = 8
+MAX_MIXED_STRATEGIES = 10
 _EFFORT = 600_000
 
 

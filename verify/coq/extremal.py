@@ -17,7 +17,7 @@ from verify.kernel.long_numbers import long_rational
 from verify.symbolic.functions import all_of, any_of, exact, implies, real
 from verify.symbolic.term import Formula, Real
 
-MAX_CHOICES = 2
+MAX_CHOICES = 3
 """The most buyers times sellers."""
 
 
