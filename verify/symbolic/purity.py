@@ -9,7 +9,7 @@ import sysconfig
 from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from itertools import chain, pairwise
 from logging import Logger
 from pathlib import Path
@@ -82,13 +82,8 @@ def _members(value: Any) -> list[Any]:
         return []
     if hasattr(value, "tobytes"):  # an array
         return [value.tobytes()]
-    kind = type(value)
-    slots = (name for base in kind.__mro__ for name in getattr(base, "__slots__", ()))
-    return [
-        getattr(value, name, None)
-        for name in (*getattr(value, "__dict__", ()), *slots)
-        if not isinstance(getattr(kind, name, None), cached_property)
-    ]
+    slots = (name for base in type(value).__mro__ for name in getattr(base, "__slots__", ()))
+    return [getattr(value, name, None) for name in (*getattr(value, "__dict__", ()), *slots)]
 
 
 def _enclosed(function: Any) -> Iterator[Any]:

@@ -58,6 +58,10 @@ class _Raised:
     error: Exception
 
 
+class SeveralErrors(Exception):
+    """Every path fails. A caller that catches one of the errors has not caught the others."""
+
+
 _path: ContextVar[_Path | None] = ContextVar("path", default=None)
 
 
@@ -142,7 +146,7 @@ def _follow(path: _Path, function: Callable[..., Any], arguments: tuple[Any, ...
         value = function(*arguments)
     except CannotFollow:
         raise
-    except (ArithmeticError, AssertionError, ValueError) as error:
+    except (ArithmeticError, AssertionError, ValueError, SeveralErrors) as error:
         value = _Raised(error)
     finally:
         _path.reset(token)
@@ -180,8 +184,7 @@ def _borrows_hypotheses(a: Any, b: Any) -> bool:
 def _join(condition: Expr, a: Any, b: Any) -> Any:
     """The value that is `a` where the condition holds and `b` elsewhere."""
     if isinstance(a, _Raised) and isinstance(b, _Raised):
-        # A caller that catches one of two errors must not seem to have caught both.
-        mixed = RuntimeError(f"paths raise both {excerpt(a.error)} and {excerpt(b.error)}")
+        mixed = SeveralErrors(f"paths raise both {excerpt(a.error)} and {excerpt(b.error)}")
         return a if type(a.error) is type(b.error) else _Raised(mixed)
     if isinstance(a, _Raised):
         a = _undefined(b)
