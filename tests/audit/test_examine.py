@@ -147,7 +147,7 @@ def borrowed(x):
         (lambda x: ForAll(then=x + 1), "nothing to check"),
         (lambda: Exists(such_that=[True]), "nothing to check"),
         (lambda x: x > 0, "must return"),
-        (list, "must return"),
+        (lambda x: [], "must return"),
         (lambda: Certified(PROOFS["linear"], lambda _: [False]), "True or False"),
         (borrowed, "hypotheses may depend"),
     ],

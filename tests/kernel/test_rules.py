@@ -100,6 +100,35 @@ FORGERIES = {
     "an undefined hypothesis": (forall("x", ["(< 0 (/ 1 x))"], "(< 0 (/ 1 x))"), OPEN),
     "an undefined test": (forall("x", [], "(= (if (< 0 (/ 1 x)) 1 1) 1)"), OPEN),
     "an undefined branch": (forall("", [], "(= (* 0 (if (< 0 1) (/ 1 0) 0)) 0)"), OPEN),
+    "an undefined other branch": (forall("", [], "(= (* 0 (if (< 1 0) 0 (/ 1 0))) 0)"), OPEN),
+    "branches on different tests": (
+        forall("x", ["(= x 0)"], "(= (if (< x 1) 1 2) (if (< 1 x) 1 2))"),
+        OPEN,
+    ),
+    "branches that differ in one value": (
+        forall("x", [], "(= (if (< x 1) 1 2) (if (< x 1) 1 3))"),
+        OPEN,
+    ),
+    "a root's axiom where it is not defined": (
+        forall(
+            "x",
+            [],
+            "(<= 0 x)",
+            combine(
+                "(< x 0)", times(squares=["(sqrt x)"]), equations=[("1", "(= (^ (sqrt x) 2) x)")]
+            ),
+        ),
+        UNKNOWN,
+    ),
+    "a floor that is always smaller": (forall("x", [], "(< (floor x) x)"), OPEN),
+    "an undefined end": (
+        forall("", [], "(= (integral u (* 0 (/ 1 0)) 1 u) 1/2)", integrate(AREA, ["0 0 1/2"])),
+        OPEN,
+    ),
+    "a constant of integration": (
+        forall("", [], f"(= {AREA} 3/2)", integrate(AREA, ["1 0 1/2"])),
+        OPEN,
+    ),
     "the root of a negative": (forall("x", [], "(= (sqrt x) (sqrt x))"), OPEN),
     "the logarithm of zero": (forall("x", ["(<= 0 x)"], "(= (ln x) (ln x))"), OPEN),
     "a negative power": (positive_x("(= (^ x -1) (^ x -1))"), "exponent must be from 0"),

@@ -6,7 +6,7 @@ from fractions import Fraction
 from algorithms.formula import formula
 from tests.kernel.oracle import GRID, evaluate
 from verify.symbolic.functions import real
-from verify.symbolic.runner import run
+from verify.symbolic.runner import SeveralErrors, run
 from verify.symbolic.term import term_expr
 
 # N is a number and B a truth value. Each N is a Fraction, since int/int is a float.
@@ -72,7 +72,7 @@ def program(random):
 def on_fractions(function, *arguments):
     try:
         return function(*arguments)
-    except (ZeroDivisionError, ValueError):
+    except (ZeroDivisionError, ValueError, SeveralErrors):
         return None
 
 

@@ -46,6 +46,10 @@ def catches_its_own_error(x, y):
     return x
 
 
+def fails_two_ways(x):
+    raise ValueError if x > 0 else ZeroDivisionError
+
+
 def asserts(x, y):
     if not x < y:
         raise ValueError
@@ -60,11 +64,12 @@ def asserts(x, y):
         catches_its_own_error,
         asserts,
         lambda x, y: (run(asserts, x, y), x)[1],
+        lambda x, y: run(fails_two_ways, y) if x > 0 else y,
         lambda x, y: (y != 0) & (x / y > 0),
         lambda x, y: y != 0 and x / y > 0,
         lambda x, y: gate(y, x / y),
         lambda x, y: pair(x, y)[1],
-        lambda x, y: 1 if x / y > 0 else 1,
+        lambda x, y: 1 if x / y > 0 else Fraction(1),
         lambda x, y: [z := x / y] == [z],
         lambda x, y: x % y + -x // 2 + 3 % y,
         lambda x, y: x**0 + y**-2,

@@ -5,7 +5,6 @@ import numbers
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 import pytest
@@ -67,7 +66,7 @@ def test_it_is_refused_even_if_the_code_catches_the_refusal(name):
     [
         lambda x: ~(x > 0),
         lambda x: "up" if x > 0 else "down",
-        lambda x: None if 1 / x > 0 else None,
+        lambda x: (1 / x, None)[1],
         lambda x: [1] if x > 0 else [1, 2],
         lambda x: (k for k in [x]) if x > 0 else (k for k in [1]),
     ],
@@ -80,10 +79,6 @@ def test_a_result_with_no_exact_meaning_is_refused(function):
 @dataclass
 class Account:
     balance: int = 0
-
-    @cached_property
-    def doubled(self):
-        return 2 * self.balance
 
 
 def marks(x, cells):
@@ -135,7 +130,8 @@ def test_state_cannot_leak_from_one_path_to_the_next(call):
 
 def test_what_is_harmless_is_followed():
     assert (
-        repr(run(lambda x, a: a.doubled if x > 0 else 0, X, Account(2))) == "if 0 < x then 4 else 0"
+        repr(run(lambda x, a: 2 * a.balance if x > 0 else 0, X, Account(2)))
+        == "if 0 < x then 4 else 0"
     )
     assert repr(run(lambda x: x[0] if isinstance(x, tuple) else Fraction(1, 2) + x, X)) == "1/2 + x"
 
@@ -150,7 +146,7 @@ def test_catching_one_error_does_not_hide_another():
             fails(x)
         return 0
 
-    with pytest.raises(RuntimeError, match="paths raise both"):
+    with pytest.raises(runner.SeveralErrors, match="paths raise both"):
         run(catches, X)
 
 
