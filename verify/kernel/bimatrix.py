@@ -42,10 +42,12 @@ def check_mixed(statement: Any, proof: Any) -> str:
     require(type(complete) is bool, "complete is true or false")
     if not complete:
         fields(proof)
-        return f"the {len(pairs)} listed are extreme equilibria of {game}; there may be others"
+        return (
+            f"the pairs listed ({len(pairs)}) are extreme equilibria of {game}; there may be others"
+        )
     _check_tree(sides, set(pairs), every_label, items(*fields(proof, "steps")))
     return (
-        f"the {len(pairs)} listed are all the extreme equilibria of {game}, "
+        f"the pairs listed ({len(pairs)}) are all the extreme equilibria of {game}, "
         f"in {len(components)} connected component{'s' * (len(components) != 1)}"
     )
 
