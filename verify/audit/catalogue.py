@@ -12,17 +12,26 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.errors import InputError
-from verify.audit.claim import Claim, claim
+from instances.formats.files import read_bytes
+from verify.audit.claim import DECLARED, Claim, claim
 
 PAPERS = "verify.claims"
 
+_MAX_BYTES = 16 * 2**20
 
-@cache
+
 def load(source: str = PAPERS) -> dict[str, Claim]:
     """The claims by id, in the order of their files' names and then of their lines."""
+    is_file = source.endswith(".py") and Path(source).is_file()
+    return _load(source, read_bytes(Path(source), _MAX_BYTES) if is_file else b"")
+
+
+@cache
+def _load(source: str, content: bytes) -> dict[str, Claim]:
+    """A file is run once for each `content`, so an edit never meets the old claims."""
     claims: dict[str, Claim] = {}
     for namespace in _namespaces(source):
-        for found in namespace.values():
+        for found in (*namespace.get(DECLARED, ()), *namespace.values()):
             if isinstance(found, Claim) and claims.setdefault(found.heading.id, found) is not found:
                 raise InputError(f"{source}: two claims have the id {found.heading.id}")
     if not claims:

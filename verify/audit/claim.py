@@ -17,6 +17,9 @@ from verify.audit.assumptions import Assumption
 Verdict: TypeAlias = Literal["holds", "refuted", "open"]
 Kind: TypeAlias = Literal["misprint", "gap"]
 
+DECLARED = "__claims__"
+"""A module's list of its claims. One whose function's name is used again must not vanish."""
+
 _ID = re.compile(r"\w[\w.-]{0,119}", re.ASCII)
 
 
@@ -74,7 +77,7 @@ def claim(
     if callable(id):
         raise InputError("write @claim() with its brackets")
     details = source, expected, tuple(depends_on), tuple(assumes), repair, misprint, effect
-    return lambda function: Claim(_heading(id, function, *details), function)
+    return lambda function: _declared(function, Claim(_heading(id, function, *details), function))
 
 
 def theorem(
@@ -94,7 +97,9 @@ def theorem(
             f"{id}: an argument in prose needs steps, and what it assumes to join them"
         )
     details = source, concludes, tuple(steps), tuple(assumes), repair, misprint, effect
-    return lambda function: Claim(_heading(id, function, *details), None, concludes)
+    return lambda function: _declared(
+        function, Claim(_heading(id, function, *details), None, concludes)
+    )
 
 
 def unsettled(
@@ -108,7 +113,12 @@ def unsettled(
     """A statement that is `open`; its remarks say what is missing. With a repair, it is a gap:
     the printed step does not follow, but is not shown false."""
     details = source, "open", tuple(steps), (), repair, "", effect
-    return lambda function: Claim(_heading(id, function, *details), None)
+    return lambda function: _declared(function, Claim(_heading(id, function, *details), None))
+
+
+def _declared(function: Callable[..., Any], declared: Claim) -> Claim:
+    getattr(function, "__globals__", {}).setdefault(DECLARED, []).append(declared)
+    return declared
 
 
 def _heading(id: str | None, function: Callable[..., Any], *details: Any) -> Heading:
