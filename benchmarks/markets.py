@@ -1,7 +1,9 @@
 """Markets: all pure equilibria beside CP-SAT, the optimum beside toulbar2, and how costs grow.
 
 The joint markets keep the paper's ranges: each loss is uniform on [0, 1/(n−1)], and each gain on
-[0, 1/2], or on [0, 1] in the easier ones. Against a peer, both sides start from integer tables.
+[0, 1/2], or on [0, 1] in the easier ones. A peer starts from integer tables, and only its
+solver's run is timed. A row with `solve` times that whole call: from the market's fractions to the
+equilibria, the optimum and the dominant orders. A row with "search alone" starts as the peer does.
 """
 
 import json
@@ -10,15 +12,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import permutations
+from itertools import pairwise, permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from algorithms.games.optimum import maximise
+from algorithms.games.either import best_profile, equilibria
 from algorithms.games.polymatrix import Array
-from algorithms.games.pure import census
 from algorithms.games.watch import Watch
 from algorithms.market.model import Independent, Joint, Market
 from algorithms.market.solve import solve
@@ -74,19 +75,25 @@ def rows(seed: int) -> Iterator[Row]:
     yield from _long_decimals(easy[2])
     yield from _certificate_and_sweep(hard[0])
     yield from _independent()
+    yield from _structured(seed)
 
 
 def _equilibria(sample: Sample, whole_command: bool) -> Iterator[Row]:
     tables = Tables(sample.market)
     (game,), (welfare,) = (tables.games(w(ALPHA)) for w in (Weights.of_utility, Weights.of_welfare))
-    (found, _), seconds = timed(lambda: census(game, welfare.objective, 10_000, Watch()))
-    profiles = [profile for profile, _ in found.first]
-    note = f"{found.count} found; all of `solve`: {timed(partial(solve, sample.market))[1]:.3g} s"
-    ours = [Row(f"All pure equilibria, {sample.name}", seconds, "CP-SAT", goal=300, note=note)]
+    found, seconds = timed(lambda: equilibria(game, welfare, 10_000, Watch()))
+    solution, whole = timed(partial(solve, sample.market))
+    profiles = [outcome.profile for outcome in solution.equilibria]
+    assert profiles == [profile for profile, _ in found.first]
+    job, note = f"All pure equilibria, {sample.name}", f"{found.count} found"
+    ours = [
+        Row(f"{job}: `solve`", whole, "CP-SAT", goal=300, note=note),
+        Row(f"{job}: search alone", seconds, "CP-SAT", goal=300),
+    ]
     if whole_command:
         answer, seconds = _command(sample.market)
         assert [tuple(entry["profile"]) for entry in answer["pure_equilibria"]] == profiles
-        ours.append(Row(f"`game`, whole command, {sample.name}", seconds, "CP-SAT", goal=50))
+        ours.append(Row(f"{job}: whole command", seconds, "CP-SAT", goal=50))
     # The peer is stopped once it is well past the goal.
     patience = min(max(15, *(1.2 * row.goal * row.seconds for row in ours)), PEER_PATIENCE)
     arguments = sample.gains, sample.losses, ALPHA.as_integer_ratio(), patience
@@ -103,8 +110,8 @@ def _equilibria(sample: Sample, whole_command: bool) -> Iterator[Row]:
 def _optimum(sample: Sample) -> Row:
     tables = Tables(sample.market)
     (welfare,), linked = tables.games(Weights.of_welfare(ALPHA)), tables.linked(0)
-    ((_, value), _), seconds = timed(lambda: maximise(welfare, linked, Watch()))
-    row = Row(f"Optimal welfare, {sample.name}", seconds, "toulbar2", goal=2)
+    (_, value), seconds = timed(lambda: best_profile(welfare, linked, Watch()))
+    row = Row(f"Optimal welfare, {sample.name}: search alone", seconds, "toulbar2", goal=2)
     peer = market_peers.run("pytoulbar2", market_peers.toulbar2, sample.gains, sample.losses)
     if peer is None:
         return replace(row, note="pytoulbar2 is not installed")
@@ -136,6 +143,23 @@ def _independent() -> Iterator[Row]:
         assert answer["equilibrium_count"] == 2**buyers
         job = f"`game`, whole command, {buyers:,} independent buyers"
         yield Row(job, seconds, note=f"2^{buyers} equilibria counted")
+
+
+def _structured(seed: int) -> Iterator[Row]:
+    """Buyers lose by each seller that they share with a neighbour."""
+    generator = np.random.default_rng(seed)
+    shared = np.bitwise_count(np.bitwise_and.outer(range(4), range(4))).astype(int)
+    chain = [pair for ends in pairwise(range(300)) for pair in permutations(ends)]
+    for name, buyers, kinds, pairs, loss in (
+        ("20 identical buyers", 20, 1, permutations(range(20), 2), Fraction(1, 50)),
+        ("a chain of 300 buyers", 300, 300, chain, Fraction(1, 4)),
+    ):
+        worth = generator.integers(100, 250, (kinds, 2)).tolist() * (buyers // kinds)
+        gains = [[Fraction(x, 1000) for x in (0, a, b, a + b)] for a, b in worth]
+        market = Market(gains, dict.fromkeys(pairs, Joint((shared * loss).tolist())), ALPHA)
+        solution, seconds = timed(partial(solve, market))
+        note = f"{solution.count:.3g} equilibria counted, {len(solution.equilibria):,} listed"
+        yield Row(f"`solve`, {name} × 4 orders", seconds, note=note)
 
 
 def _command(market: Market, *options: str) -> tuple[dict, float]:

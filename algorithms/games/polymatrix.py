@@ -13,6 +13,9 @@ from algorithms.formula import Scalar
 
 Array: TypeAlias = NDArray[Any]
 
+WORD = 2**48
+"""Sums below this are kept in 64 bits, which leaves room to average over actions or over games."""
+
 
 @dataclass(frozen=True, eq=False)
 class Polymatrix:
@@ -72,15 +75,13 @@ class Polymatrix:
 
     def dominant_actions(self) -> list[tuple[int, ...]]:
         """For each player, the actions that are a best reply to whatever the others do."""
-        answer = []
-        for player in range(self.players):
-            own, pair = self.own[player], self.pair[:, :, player]
-            # If any action is dominant, those that are best on average all are.
-            average = own * self.actions + pair.sum(axis=(0, 1))
-            best = np.flatnonzero(average == average.max())
-            lead = own[best[0]] - own + (pair[:, :, best[0], None] - pair).min(axis=1).sum(axis=0)
-            answer.append(tuple(best.tolist()) if lead.min() >= 0 else ())
-        return answer
+        players = np.arange(self.players)
+        # If any action is dominant, those that are best on average all are.
+        average = self.own * self.actions + self.pair.sum(axis=(0, 1))
+        first, best = average.argmax(axis=1), average == average.max(axis=1, keepdims=True)
+        least = (self.pair[:, :, players, first, None] - self.pair).min(axis=1).sum(axis=0)
+        best &= (self.own[players, first, None] - self.own + least >= 0).all(axis=1, keepdims=True)
+        return [tuple(np.flatnonzero(row).tolist()) for row in best]
 
     @property
     def largest(self) -> Scalar:

@@ -83,7 +83,7 @@ def stable_profiles(
     """
     players, actions = game.players, game.actions
     player, action, other = np.nonzero(np.tile(~np.eye(actions, dtype=bool), (players, 1, 1)))
-    batch = min(max(2**22 // (players**2 * actions), 1), 4096)
+    batch = min(max(2**22 // (players**2 * actions), 1), 512)
 
     def survivors(search: Narrowing, scaled: Scaled) -> Iterator[Array]:
         for profiles in search.profiles(watch):

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from algorithms.errors import InputError
 from algorithms.formula import Scalar
+from algorithms.games.either import best_profile, equilibria
 from algorithms.games.optimum import Bounding, maximin, maximise
 from algorithms.games.polymatrix import Polymatrix
 from algorithms.games.product import join, join_censuses
@@ -50,13 +51,13 @@ class Welfare:
         self.boundings: dict[int, Bounding] = {}
         parts = []
         for group, objective in enumerate(self.objectives):
-            if isinstance(objective, Polymatrix):
-                part, bounding = maximise(objective, tables.linked(group), watch, record)
-                if record:
-                    self.boundings[group] = bounding
-            else:
+            if not isinstance(objective, Polymatrix):
                 order = _best_orders(objective)[0]
-                part = (order,), objective[order]
+                part: Valued = (order,), objective[order]
+            elif record:
+                part, self.boundings[group] = maximise(objective, tables.linked(group), watch, True)
+            else:
+                part = best_profile(objective, tables.linked(group), watch)
             parts.append(part)
         self.optimum = join(tables.groups, parts)
 
@@ -89,10 +90,12 @@ def solve(
     for group, (game, objective) in enumerate(zip(games, welfare.objectives, strict=True)):
         buyers = tables.groups[group]
         if isinstance(game, Polymatrix) and isinstance(objective, Polymatrix):
-            found, steps = census(game, objective.objective, max(limit, 1), watch, record)
             dominant.update(zip(buyers, game.dominant_actions(), strict=True))
             if record:
+                found, steps = census(game, objective.objective, max(limit, 1), watch, True)
                 traces[tuple(buyers)] = Trace(steps, welfare.boundings[group], welfare.scale)
+            else:
+                found = equilibria(game, objective, max(limit, 1), watch)
         else:
             assert isinstance(game, list) and isinstance(objective, list)
             watch.check()

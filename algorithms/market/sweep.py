@@ -1,38 +1,35 @@
-"""The phase diagram of a market: its pure equilibria at every α from 0 to 1, exactly.
+"""The phase diagram of a market: its pure equilibria at every α from 0 to 1, exactly."""
 
-Utility is linear in α, so each profile is an equilibrium on one closed interval, or nowhere.
-"""
-
+import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise, repeat
 from math import lcm
 from typing import TypeAlias
 
-import numpy as np
-
 from algorithms.errors import LimitReached
-from algorithms.formula import Scalar
-from algorithms.games.polymatrix import Array, Polymatrix
+from algorithms.games.either import equilibria
+from algorithms.games.polymatrix import Polymatrix
 from algorithms.games.product import join_censuses
-from algorithms.games.pure import MAX_ENTRIES, Census, Valued, stable_profiles, valued
+from algorithms.games.pure import MAX_ENTRIES, Census, Valued
+from algorithms.games.race import finish, race
 from algorithms.games.solution import Solution
 from algorithms.games.watch import Watch
+from algorithms.market import spans
 from algorithms.market.model import Market
 from algorithms.market.solve import DEFAULT_LIMIT, Welfare, check_limit, solution_of
 from algorithms.market.tables import Tables, Weights
 
-MAX_PROFILES = 200_000
-"""The most profiles of one group of buyers that are an equilibrium at some α."""
+Moment: TypeAlias = tuple[Fraction, bool]
+"""An α, and whether it means just after that α."""
 
-_FEW_PROFILES = 1024
-_STRETCHES = 32
+Changes: TypeAlias = Iterator[tuple[Moment, Census]]
+"""A group's equilibria at α = 0, and from each moment at which they change."""
 
-Span: TypeAlias = tuple[Valued, Fraction, Fraction]
-"""A profile with its welfare, and the least and greatest α at which it is an equilibrium."""
+_FIRST, _LAST = (Fraction(0), False), (Fraction(1), True)
 
 
 @dataclass(frozen=True)
@@ -64,29 +61,25 @@ def sweep(
     watch = watch or Watch()
     tables = Tables(market)
     welfare = Welfare(tables, watch)
-    extremes = Fraction(0), Fraction(1)
-    scale = lcm(*(Weights.of_utility(alpha).scale for alpha in extremes))
-    ends = (tables.games(Weights.of_utility(alpha, scale)) for alpha in extremes)
-    spans = []
-    for at_zero, at_one, objective in zip(*ends, welfare.objectives, strict=True):
-        if isinstance(objective, Polymatrix):
-            assert isinstance(at_zero, Polymatrix) and isinstance(at_one, Polymatrix)
-            spans.append(_group_spans(at_zero, at_one, objective, watch))
-        else:
-            watch.check()
-            spans.append(list(_buyer_spans(at_zero, at_one, objective)))
+    streams = (
+        zip(changes, repeat(group))
+        for group, changes in enumerate(_changes(tables, welfare, max(limit, 1), watch))
+    )
+    censuses = [Census.of((), 0)] * len(tables.groups)
     pieces: list[Piece] = []
     entries = 0
-    for start, end, censuses in _phases(spans, max(limit, 1)):
+    merged = heapq.merge(*streams, key=_moment)
+    for (alpha, after), changed in groupby(merged, key=_moment):
         watch.check()
-        point = start == end
-        was_empty = bool(pieces) and not pieces[-1].count
-        if censuses is None or (was_empty and not all(part.count for part in censuses)):
-            pieces[-1] = replace(pieces[-1], end=end, closed=(pieces[-1].closed[0], point))
-            continue
+        for (_, census), group in changed:
+            censuses[group] = census
+        if pieces:
+            if not (pieces[-1].count or all(part.count for part in censuses)):
+                continue
+            pieces[-1] = replace(pieces[-1], end=alpha, closed=(pieces[-1].closed[0], after))
         whole = join_censuses(tables.groups, censuses, limit)
         found = solution_of(whole, welfare.optimum, welfare.scale)
-        pieces.append(Piece(**vars(found), start=start, end=end, closed=(point, point)))
+        pieces.append(Piece(**vars(found), start=alpha, end=Fraction(1), closed=(not after, True)))
         entries += (len(found.equilibria) + 2) * tables.buyers
         if entries > 2 * MAX_ENTRIES:
             raise LimitReached(
@@ -95,95 +88,63 @@ def sweep(
     return PhaseDiagram(tuple(pieces))
 
 
-def _phases(
-    spans: Sequence[Sequence[Span]], keep: int
-) -> Iterator[tuple[Fraction, Fraction, list[Census] | None]]:
-    """Each end of a span and each gap between two, with each group's equilibria if any changed."""
-    entering, leaving = defaultdict(list), defaultdict(list)
-    for group, listed in enumerate(spans):
-        for profile, start, end in listed:
-            entering[start].append((group, profile))
-            leaving[end].append((group, profile))
-    active: list[set[Valued]] = [set() for _ in spans]
-    censuses = [Census.of((), keep)] * len(spans)
-
-    def toggle(changes: list[tuple[int, Valued]]) -> list[Census] | None:
-        for group, profile in changes:
-            active[group] ^= {profile}
-        for group in {group for group, _ in changes}:
-            censuses[group] = Census.of(list(active[group]), keep)
-        return censuses if changes else None
-
-    toggle(entering[Fraction(0)])
-    yield Fraction(0), Fraction(0), censuses
-    for start, end in pairwise(sorted({*entering, *leaving, Fraction(1)})):
-        yield start, end, toggle(leaving[start])
-        yield end, end, toggle(entering[end])
+def _moment(change: tuple[tuple[Moment, Census], int]) -> Moment:
+    return change[0][0]
 
 
-def _buyer_spans(at_zero: Scalar, at_one: Scalar, welfare: list[Scalar]) -> Iterator[Span]:
-    """For a buyer on its own, where each order's line lies on the upper envelope."""
-    lines: dict[tuple[Scalar, Scalar], list[int]] = defaultdict(list)
-    for order, (left, right) in enumerate(zip(at_zero, at_one, strict=True)):
-        lines[right - left, left].append(order)
-    hull: list[tuple[Scalar, Scalar, Fraction]] = []
-    for slope, height in dict(sorted(lines)).items():  # the highest line of each slope
-        start = Fraction(0)
-        while hull:
-            crossing = Fraction(hull[-1][1] - height, slope - hull[-1][0])
-            if crossing >= hull[-1][2]:
-                start = crossing
-                break
-            hull.pop()
-        if start <= 1:
-            hull.append((slope, height, start))
-    ends = [start for _, _, start in hull[1:]] + [Fraction(1)]
-    for (slope, height, start), end in zip(hull, ends, strict=True):
-        for order in lines[slope, height]:
-            yield ((order,), welfare[order]), start, end
+def _changes(tables: Tables, welfare: Welfare, keep: int, watch: Watch) -> Iterator[Changes]:
+    """For each group: follow each of its equilibria or, if they are many, solve it at each turn."""
+    extremes = Fraction(0), Fraction(1)
+    scale = lcm(*(Weights.of_utility(alpha).scale for alpha in extremes))
+    ends = (tables.games(Weights.of_utility(alpha, scale)) for alpha in extremes)
+    for at_zero, at_one, objective in zip(*ends, welfare.objectives, strict=True):
+        watch.check()
+        if not isinstance(objective, Polymatrix):
+            assert isinstance(at_zero, list) and isinstance(at_one, list)
+            best = spans.buyer_spans(at_zero, at_one)
+            yield _followed([(((a,), objective[a]), start, end) for a, start, end in best], keep)
+            continue
+        assert isinstance(at_zero, Polymatrix) and isinstance(at_one, Polymatrix)
+        rival = spans.turning_points(at_zero, at_one)
+        try:
+            found = race(partial(spans.group_spans, at_zero, at_one, objective), rival, watch)
+        except spans.TooManyProfiles:
+            if not (found := finish(rival, watch) or set()):
+                raise
+        if isinstance(found, set):
+            yield _solved(at_zero, at_one, objective, sorted(found), keep, watch)
+        else:
+            yield _followed(found, keep)
 
 
-def _group_spans(
-    at_zero: Polymatrix, at_one: Polymatrix, welfare: Polymatrix, watch: Watch
-) -> list[Span]:
-    """Search the middle of each short stretch of α, with a tolerance that covers the stretch."""
-    halves = 2 * (1 if welfare.actions**welfare.players <= _FEW_PROFILES else _STRETCHES)
-    leads = Polymatrix(at_one.own - at_zero.own, at_one.pair - at_zero.pair).greatest_leads()
-    tolerance = np.maximum(leads, leads.transpose(0, 2, 1))
-    spans: dict[Valued, Span] = {}
-
-    def collect(middle: int, batches: Iterator[Array]) -> None:
-        for profiles in batches:
-            left, right = at_zero.advantages(profiles), at_one.advantages(profiles)
-            low, high = (halves * left + end * (right - left) for end in (middle - 1, middle + 1))
-            near = ((low >= 0) | (high >= 0)).all(axis=(1, 2))
-            entries = valued(profiles[near], welfare.objective(profiles[near]))
-            for entry, before, after in zip(entries, left[near], right[near], strict=True):
-                if entry not in spans and (span := _stable_span(before, after)):
-                    spans[entry] = (entry, *span)
-            if len(spans) > MAX_PROFILES:
-                raise LimitReached(
-                    f"more than {MAX_PROFILES:,} profiles of interacting buyers are equilibria "
-                    "at some α, which is the limit for a sweep"
-                )
-
-    for middle in range(1, halves, 2):
-        game = Polymatrix(
-            (halves - middle) * at_zero.own + middle * at_one.own,
-            (halves - middle) * at_zero.pair + middle * at_one.pair,
-        )
-        stage = watch.stage(middle // 2, halves // 2)
-        stable_profiles(game, partial(collect, middle), stage, tolerance)
-    return list(spans.values())
+def _followed(listed: Iterable[spans.Span], keep: int) -> Changes:
+    toggled: dict[Moment, set[Valued]] = defaultdict(set, {_FIRST: set()})
+    for profile, start, end in listed:
+        toggled[start, False].add(profile)
+        toggled[end, True].add(profile)
+    active: set[Valued] = set()
+    for moment in sorted(toggled.keys() - {_LAST}):
+        active ^= toggled[moment]
+        yield moment, Census.of(list(active), keep)
 
 
-def _stable_span(before: Array, after: Array) -> tuple[Fraction, Fraction] | None:
-    """Where no advantage is negative. Each runs in a line from `before` to `after`."""
-
-    def roots(negative: Array) -> Iterator[Fraction]:
-        for left, right in zip(before[negative].tolist(), after[negative].tolist(), strict=True):
-            yield Fraction(left, left - right)
-
-    start = max(roots(before < 0), default=Fraction(0))
-    end = min(roots(after < 0), default=Fraction(1))
-    return (start, end) if start <= end else None
+def _solved(
+    at_zero: Polymatrix,
+    at_one: Polymatrix,
+    objective: Polymatrix,
+    points: list[Fraction],
+    keep: int,
+    watch: Watch,
+) -> Changes:
+    """The equilibria beside a point are among those at it, so they differ only if counts do."""
+    samples = [(_FIRST, (0, 1))]
+    for start, end in pairwise(points):
+        mediant = start.numerator + end.numerator, start.denominator + end.denominator
+        samples += [((start, True), mediant), ((end, False), end.as_integer_ratio())]
+    count = None
+    for number, (moment, alpha) in enumerate(samples):
+        game = spans.blend(at_zero, at_one, *alpha)
+        census = equilibria(game, objective, keep, watch.stage(number, len(samples)))
+        if census.count != count:
+            yield moment, census
+        count = census.count

@@ -17,7 +17,7 @@ import numpy as np
 from algorithms.errors import InputError, LimitReached
 from algorithms.exact import rational
 from algorithms.formula import Scalar
-from algorithms.games.polymatrix import Array, Polymatrix
+from algorithms.games.polymatrix import WORD, Array, Polymatrix
 from algorithms.market.model import Independent, Market, net_utility
 
 MAX_ROWS = 2048
@@ -25,8 +25,6 @@ MAX_ROWS = 2048
 
 MAX_SUM_DIGITS = 100_000
 _MAX_SCALE_BITS = 2048
-_WORD = 2**48
-"""Sums below this are kept in 64 bits, which leaves room to average over orders or over α."""
 
 
 @dataclass(frozen=True)
@@ -164,7 +162,7 @@ class Tables:
     def _widened(self, table: Array, weights: Weights) -> Array:
         """The table in a type that holds any weighted sum of the market's numbers, with room."""
         heaviest = max(map(abs, (weights.gain, weights.created, weights.suffered)))
-        return table if self._total * max(heaviest, 1) < _WORD else table.astype(object, copy=False)
+        return table if self._total * max(heaviest, 1) < WORD else table.astype(object, copy=False)
 
 
 def _check_shape(market: Market) -> None:
@@ -182,8 +180,11 @@ def _scaled(values: Sequence[Scalar], terms: int) -> tuple[Array, int, int]:
     """The values times a scale, that scale, and a bound on any sum of `terms` of them."""
     if not set(map(type, values)) <= {int, Fraction}:
         values = list(map(rational, values))
-    ratios = [value.as_integer_ratio() for value in values]
-    denominators = {bottom for _, bottom in ratios}
+    try:
+        ratios = _ratios(values, np.int64)
+    except OverflowError:
+        ratios = _ratios(values, object)
+    denominators = set(ratios[:, 1].tolist())
     scale = 1
     for denominator in denominators:
         scale = lcm(scale, denominator)
@@ -195,8 +196,15 @@ def _scaled(values: Sequence[Scalar], terms: int) -> tuple[Array, int, int]:
                     f"the denominators are so many and so long that a welfare could pass the "
                     f"limit of {MAX_SUM_DIGITS:,} digits"
                 )
-            return np.array(values, object), 1, _WORD
-    factor = {denominator: scale // denominator for denominator in denominators}
-    integers = [top * factor[bottom] for top, bottom in ratios]
-    total = terms * max(max(integers), -min(integers), 1)
-    return np.array(integers, np.int64 if total < _WORD else object), scale, total
+            return np.array(values, object), 1, WORD
+    if scale * max(int(ratios[:, 0].max()), -int(ratios[:, 0].min()), 1) >= 2**63:
+        ratios = ratios.astype(object)
+    integers = ratios[:, 0] * (scale // ratios[:, 1])
+    total = terms * max(int(abs(integers).max()), 1)
+    return integers.astype(np.int64 if total < WORD else object, copy=False), scale, total
+
+
+def _ratios(values: Sequence[Scalar], kind: type) -> Array:
+    """A row for each value: its numerator and its denominator."""
+    parts = chain.from_iterable([value.as_integer_ratio() for value in values])
+    return np.fromiter(parts, kind, 2 * len(values)).reshape(-1, 2)

@@ -7,6 +7,8 @@ from functools import lru_cache
 from numbers import Integral
 from typing import Any, TypeVar
 
+import numpy as np
+
 from algorithms.errors import InputError
 from algorithms.exact import MAX_DIGITS, excerpt, rational
 from algorithms.market.model import Independent, Joint, Market
@@ -211,8 +213,9 @@ def _names(value: object, most: int) -> tuple[str, ...]:
 
 
 def _list(value: Any, expected: str) -> Sequence[Any]:
-    if getattr(value, "ndim", 0):  # a NumPy array; tolist() would lengthen a float32's decimal
-        return list(value)
+    if getattr(value, "ndim", 0):
+        array = np.asarray(value)  # tolist() would lengthen a float32's decimal
+        return list(array if array.dtype.kind == "f" and array.itemsize != 8 else array.tolist())
     if not isinstance(value, list | tuple):
         raise InputError(f"expected {expected}, found {excerpt(value)}")
     return value
@@ -221,11 +224,11 @@ def _list(value: Any, expected: str) -> Sequence[Any]:
 def _number(value: object) -> Fraction:
     if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
-    return _literal(value) if isinstance(value, str | int) else rational(value)
+    return _literal(value) if isinstance(value, (str, int, float)) else rational(value)
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _literal(value: str | int) -> Fraction:
+@lru_cache(maxsize=2**14, typed=True)
+def _literal(value: str | int | float) -> Fraction:
     """Tables repeat their numbers, and reading one costs far more than looking it up."""
     if isinstance(value, int) and abs(value) >= _TOO_LONG:
         raise InputError(f"an integer has more than {MAX_DIGITS} digits")

@@ -55,6 +55,21 @@ def markets(draw, numbers=None, shapes=SHAPES):
     )
 
 
+@st.composite
+def alike_markets(draw):
+    """Buyers of a few types, who share their tables and perhaps their gains."""
+    buyers, orders = draw(st.sampled_from([(3, 4), (4, 3), (5, 2), (6, 2)]))
+    numbers = draw(st.sampled_from(["ties", "few values", "differences of 10^-40"]))
+    pool = random_market(draw(st.integers(0, 2**32)), buyers, orders, numbers)
+    kinds = draw(st.lists(st.integers(0, 1), min_size=buyers, max_size=buyers))
+    tables = [*pool.externality.values()]
+    pairs = list(permutations(range(buyers), 2))
+    absent = draw(st.sets(st.sampled_from(pairs)))
+    losses = {(i, j): tables[2 * kinds[i] + kinds[j]] for i, j in pairs if (i, j) not in absent}
+    gains = pool.gains if draw(st.booleans()) else [pool.gains[kind] for kind in kinds]
+    return Market(gains, losses, draw(st.sampled_from(ALPHAS)))
+
+
 def equilibria(market):
     return [(p, welfare(market, p)) for p in market.profiles() if is_equilibrium(market, p)]
 

@@ -1,12 +1,13 @@
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, permutations
+from math import comb
 
 import pytest
 from hypothesis import given, settings
 
-from algorithms.market import sweep as module
-from algorithms.market.model import Independent, Market
+from algorithms.market import spans
+from algorithms.market.model import Independent, Joint, Market
 from algorithms.market.solve import solve
 from algorithms.market.sweep import sweep
 from tests.markets import oracle
@@ -41,7 +42,7 @@ def test_pieces_match_brute_force(market):
 def test_short_stretches_find_what_one_stretch_finds(engine, market):
     whole = sweep(market)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(module, "_FEW_PROFILES", 0)
+        patch.setattr(spans, "_FEW_PROFILES", 0)
         assert sweep(market) == whole
 
 
@@ -61,3 +62,32 @@ def test_three_orders_that_tie_at_one_point():
         (third, 1, (False, True), 1, 0),
     ]
     assert diagram.safest == diagram.pieces[2:]
+
+
+@settings(max_examples=40)
+@given(oracle.markets(shapes=oracle.SHAPES[1:7]) | oracle.alike_markets())
+def test_solving_at_turning_points_finds_what_following_profiles_finds(market):
+    def overflow(*arguments):
+        raise spans.TooManyProfiles
+
+    followed = sweep(market)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(spans, "group_spans", overflow)
+        assert sweep(market) == followed
+
+
+def test_identical_buyers_with_more_equilibria_than_can_be_followed():
+    # Buying costs each other buyer 1, and 1 more if that one buys too.
+    n, crowd = 24, Joint([[0, 0], [1, 2]])
+    market = Market([[0, 20]] * n, dict.fromkeys(permutations(range(n), 2), crowd))
+
+    def count(alpha):
+        def lead(others):
+            return 20 - others - alpha * (n - 1)
+
+        stable = (k for k in range(n + 1) if (k == 0 or lead(k - 1) >= 0) and lead(k) <= 0)
+        return sum(comb(n, k) for k in stable)
+
+    pieces = sweep(market, limit=0).pieces
+    assert [p.start for p in pieces if p.start == p.end] == [Fraction(k, n - 1) for k in range(21)]
+    assert all(piece.count == count((piece.start + piece.end) / 2) for piece in pieces)

@@ -10,6 +10,7 @@ from typer import Option
 
 from algorithms.errors import InputError
 from verify.cli.common import JsonFlag, print_json
+from verify.cli.outputs import check_market_name
 
 
 def command(
@@ -36,7 +37,8 @@ def command(
         return
     source = example_path(name)
     target = out or Path(source.name)
-    if os.access(target, os.F_OK) and target.is_file() and not force:
+    check_market_name(target)
+    if os.path.isfile(target) and not force:
         raise InputError(f"{target}: exists already; choose another --out, or add --force")
     if target.suffix.lower() == ".json":
         write_market(read_market(source), target)

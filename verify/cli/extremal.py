@@ -1,14 +1,13 @@
 """`extremal`: the most that an equilibrium can lose in any market of a shape."""
 
 from enum import StrEnum
-from json import dumps
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from verify.cli.common import JsonFlag, number, print_json
-from verify.cli.outputs import check_outputs
+from verify.cli.outputs import check_market_name, check_outputs, write_certificate
 from verify.cli.searching import Timeout, long_numbers, watching
 from verify.cli.wording import counted, number_text
 
@@ -41,11 +40,11 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     """Find the supremum of WRaE over all markets of a shape, and a market that nears it."""
-    from instances.formats.files import write_file
     from instances.formats.market_file import write_market
     from verify.search.extremal import extremal
 
     check_outputs(None, out, certificate)
+    check_market_name(out)
     share, margin = number("--alpha", alpha), number("--epsilon", epsilon)
     with long_numbers():
         with watching("Searching", timeout) as watch:
@@ -62,7 +61,7 @@ def command(
         if out:
             write_market(found.market, out, "\n".join([*heading, f"This market has {reached}."]))
         if certificate:
-            write_file(certificate, dumps(found.certificate, separators=(",", ":")) + "\n")
+            write_certificate(found.certificate, certificate)
         if json:
             answer = found.certificate["statement"] | {"market_wrae": found.market_wrae}
             print_json({key: value for key, value in answer.items() if key != "kind"})

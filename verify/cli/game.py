@@ -1,18 +1,18 @@
 """`game`: the equilibria and the optimum of a market or of a game in normal form."""
 
 from dataclasses import replace
-from json import dumps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
-from algorithms.errors import InputError, LimitReached
+from algorithms.errors import InputError
 from algorithms.games.normal_form import NormalForm
 from verify.cli.common import JsonFlag, number, print_json
-from verify.cli.outputs import check_outputs
+from verify.cli.outputs import check_outputs, is_nfg, write_certificate
 from verify.cli.searching import Html, Limit, Timeout, long_numbers, watching
+from verify.cli.wording import SHOWN
 
 if TYPE_CHECKING:
     from algorithms.market.model import Market
@@ -54,13 +54,14 @@ def command(
     from verify.cli import normal_form
 
     check_outputs(file, certificate, export, html)
-    formats = (".nfg",) if _is_nfg(file) else (".nfg", ".toml", ".json")
+    formats = (".nfg",) if is_nfg(file) else (".nfg", ".toml", ".json")
     if export and export.suffix.lower() not in formats:
         raise InputError(f"--export: the name must end in {' or '.join(formats)}")
-    game, certify, correlated = _read(file, alpha), certificate is not None, correlated or coarse
-    with long_numbers():
-        with watching("Searching", timeout) as watch:
-            wanted = mixed or correlated or (export is not None and _is_nfg(export))
+    certify, correlated = certificate is not None, correlated or coarse
+    with watching("Searching", timeout) as watch:
+        game = _read(file, alpha)
+        with long_numbers():
+            wanted = mixed or correlated or (export is not None and is_nfg(export))
             table = _table(game, mixed, correlated) if wanted else None
             if isinstance(game, NormalForm):
                 path = (
@@ -75,21 +76,23 @@ def command(
             else:
                 from verify.cli.market_output import market_sections
 
-                sections = market_sections(game, limit, certify, egalitarian, dynamics, watch)
+                listed = limit if json or certify else min(limit, SHOWN)
+                sections = market_sections(game, listed, certify, egalitarian, dynamics, watch)
             if table and mixed:
                 sections.append(normal_form.mixed_section(table, certify=certify, watch=watch))
             if table and correlated:
                 sections.append(normal_form.correlated_section(table, coarse=coarse, watch=watch))
+    with long_numbers():
         notes = []
         if certificate:
-            _write_certificate(
+            write_certificate(
                 normal_form.joined([s.certificate for s in sections if s.certificate]), certificate
             )
             notes.append(f"The kernel accepted the certificate, which is in {certificate}")
             if egalitarian and not isinstance(game, NormalForm):
                 notes.append("It does not cover the egalitarian objective")
         if export:
-            _export(table if table and _is_nfg(export) else game, export)
+            _export(table if table and is_nfg(export) else game, export)
             notes.append(f"Wrote the game to {export}")
         if html:
             from verify.cli.market_output import page_parts
@@ -104,12 +107,8 @@ def command(
             print("\n\n".join("\n".join(lines) for lines in parts))
 
 
-def _is_nfg(path: Path) -> bool:
-    return path.suffix.lower() == ".nfg"
-
-
 def _read(file: Path, alpha: str | None) -> "Market | NormalForm":
-    if _is_nfg(file):
+    if is_nfg(file):
         from instances.formats.nfg import read_nfg
 
         if alpha is not None:
@@ -124,7 +123,6 @@ def _read(file: Path, alpha: str | None) -> "Market | NormalForm":
 
 def _table(game: "Market | NormalForm", mixed: bool, correlated: bool) -> NormalForm:
     """The game in normal form. What is too large for its purpose is refused before any search."""
-
     shape = game.shape if isinstance(game, NormalForm) else (len(game.orders),) * len(game.buyers)
     if mixed:
         from algorithms.games.mixed import check_bimatrix
@@ -139,16 +137,6 @@ def _table(game: "Market | NormalForm", mixed: bool, correlated: bool) -> Normal
     from algorithms.market.tensor import normal_form
 
     return normal_form(game)
-
-
-def _write_certificate(certificate: dict[str, Any], path: Path) -> None:
-    from instances.formats.files import write_file
-    from verify.kernel.certificate import MAX_BYTES
-
-    text = dumps(certificate, separators=(",", ":")) + "\n"
-    if len(text) > MAX_BYTES:
-        raise LimitReached(f"the certificate would pass the limit of {MAX_BYTES >> 20} MiB")
-    write_file(path, text)
 
 
 def _export(game: "Market | NormalForm", path: Path) -> None:

@@ -159,7 +159,7 @@ def _equilibria(names: Names, solution: Solution) -> Block:
         len(names.buyers) - SHOWN, "buyers"
     )
     if solution.truncated:
-        notes.append(f"The list in --json is cut at {len(solution.equilibria):,}; WRaE covers all.")
+        notes.append("The count and WRaE cover them all; --json lists as many as --limit.")
     return Block(heading, rows if shown else (), notes)
 
 

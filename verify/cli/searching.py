@@ -1,14 +1,18 @@
-"""The options and the surroundings that `game` and `sweep` share."""
+"""The options and the surroundings that the commands which search share."""
 
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
+from types import FrameType
 from typing import Annotated
 
 from typer import Option
 
+from algorithms.errors import LimitReached
 from algorithms.games.watch import Watch
 from verify.cli.common import progress
 
@@ -20,13 +24,51 @@ Timeout = Annotated[
 ]
 Html = Annotated[Path | None, Option(help="Also write the answer as one self-contained page.")]
 
+_ALARM_INTERVAL = 0.2
+_LONGEST_ALARM = 10**8
+_UNINTERRUPTED = "importlib", "numba", "llvmlite"
+"""Half an import cannot be taken up again, and half a compilation would never reach the cache."""
+
+
+class _Expired(BaseException):
+    """Not an `Exception`, which the kernel would take for a fault in a certificate."""
+
 
 @contextmanager
 def watching(label: str, timeout: float | None) -> Iterator[Watch]:
     """A clock, and a progress bar that appears only once a search has run for a while."""
     with ExitStack() as stack:
         bar = cache(lambda: stack.enter_context(progress(label)))
-        yield Watch(timeout, lambda done, total: bar()(done, total))
+        watch = Watch(timeout, lambda done, total: bar()(done, total))
+        try:
+            with _alarm(timeout):
+                yield watch
+        except _Expired:
+            raise LimitReached(watch.expiry) from None
+
+
+@contextmanager
+def _alarm(seconds: float | None) -> Iterator[None]:
+    """Interrupt the stages that never look at the clock, such as a parser and the kernel."""
+    main = threading.current_thread() is threading.main_thread()
+    if seconds is None or sys.platform == "win32" or not main:
+        yield
+        return
+    previous = signal.signal(signal.SIGALRM, _interrupt)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, min(seconds, _LONGEST_ALARM), _ALARM_INTERVAL)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    while frame is not None:
+        if frame.f_globals.get("__name__", "").startswith(_UNINTERRUPTED):
+            return
+        frame = frame.f_back
+    raise _Expired
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typer import Option
 
 from algorithms.errors import InputError
 from verify.cli.common import JsonFlag, print_json
-from verify.cli.outputs import check_outputs
+from verify.cli.outputs import check_outputs, is_nfg
 from verify.cli.searching import Html, Limit, Timeout, long_numbers, watching
 
 
@@ -32,15 +32,15 @@ def command(
     from verify.report.phase_plot import plot_phases
     from verify.report.plotting import picture_format
 
-    if file.suffix.lower() == ".nfg":
+    if is_nfg(file):
         raise InputError(f"{file}: an .nfg file has no transaction cost to sweep; give a market")
     if plot:
         picture_format(plot)
     check_outputs(file, plot, html)
-    market = read_market(file)
+    with watching("Sweeping", timeout) as watch:
+        market = read_market(file)
+        diagram = sweep(market, limit if json else 0, watch=watch)
     with long_numbers():
-        with watching("Sweeping", timeout) as watch:
-            diagram = sweep(market, limit, watch=watch)
         names, standing = Names(market), scope(replace(market, alpha=0))
         blocks = sweep_blocks(names, standing, diagram)
         if plot:
