@@ -21,7 +21,7 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 def test_no_text_makes_a_tag_or_an_attribute_of_its_own(outside, inside):
     html = re.sub('<span class="glued">|</span>', "", prose(f"{outside} $a{inside}b$."))
     for name, attributes in re.findall(r"<(\w+)([^>]*)>", html):
-        assert name == "code" or re.fullmatch("m[a-z]+", name)
+        assert name in ("code", "sup") or re.fullmatch("m[a-z]+", name)
         assert re.fullmatch(r'( [a-z]+="[\w.-]*")*', attributes)
         assert not re.search(r" (on\w+|href|style|class|id)=", attributes)
     well_formed = re.sub(r"[\x00-\x1f\ud800-\udfff]", "", html)
@@ -52,6 +52,10 @@ def test_markdown_and_the_terminal_get_text_only(text):
 )
 def test_a_formula_on_one_line_means_the_same(latex, linear):
     assert plain(latex) == linear
+
+
+def test_a_power_in_plain_text_is_raised_and_one_in_code_is_not():
+    assert prose("2^(k/4) `a^(b)`") == "2<sup>k/4</sup> <code>a^(b)</code>"
 
 
 def test_an_id_becomes_a_link():

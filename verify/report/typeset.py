@@ -17,7 +17,7 @@ from markupsafe import Markup, escape
 # As in Pandoc, "$5 and $6" is not a formula.
 _SPAN = re.compile(r"(?<!\\)\$(?P<math>[^\s$](?:[^$]*[^\s$])?)\$(?!\d)|`(?P<code>[^`]+)`")
 _ID = re.compile(r"(\w[\w-]*(?:\.[\w-]+)+)")
-_POWER = re.compile(r"\^([¼-¾⅐-⅞])")  # as in a title's T^¾
+_POWER = re.compile(r"\^(?:([¼-¾⅐-⅞])|\(([\w/+− ]+)\))")  # as in a title's T^¾ or 2^(k/4)
 _TAGS = frozenset(
     {"menclose", "mfrac", "mi", "mn", "mo", "mover", "mpadded", "mphantom", "mroot", "mrow"}
     | {"mspace", "msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr"}
@@ -58,8 +58,12 @@ def prose(text: str, ids: Container[str] = ()) -> Markup:
                 linked = f"<code>{linked}</code>"
             elif parts and parts[-1].startswith("<math>") and linked.startswith(tuple(".,;:)")):
                 parts[-1], linked = f'<span class="glued">{parts[-1]}{linked[0]}</span>', linked[1:]
-            parts.append(_POWER.sub(lambda m: f"<sup>{normalize('NFKC', m[1])}</sup>", linked))
+            parts.append(_POWER.sub(_raised, linked) if kind == "text" else linked)
     return Markup("".join(parts))
+
+
+def _raised(power: re.Match[str]) -> str:
+    return f"<sup>{power[2] or normalize('NFKC', power[1])}</sup>"
 
 
 def markdown(text: str) -> str:
