@@ -56,7 +56,7 @@ def _paper(report: Report, paper: Paper) -> Iterator[str]:
     if paper.errata:
         yield f"{level} Errata"
     for entry in paper.errata:
-        place = f"In {text(entry.heading.source)}: " if entry.heading.source else ""
+        place = text(f"In {entry.heading.source}:") + " " if entry.heading.source else ""
         verdict = ", ".join(filter(None, (entry.status.word, entry.result.evidence)))
         yield f"{level}# {place}`{entry.id}` ({verdict})"
         yield text(entry.heading.title)
