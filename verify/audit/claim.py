@@ -9,7 +9,7 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from algorithms.errors import InputError
 from verify.audit.assumptions import Assumption
@@ -38,6 +38,12 @@ class Heading:
     repair: str | None = None
     printed: str = ""
     effect: str = ""
+
+    def __post_init__(self) -> None:
+        if self.expected not in get_args(Verdict):
+            raise InputError(f"{self.id}: a verdict is holds, refuted or open")
+        if not all(isinstance(assumption, Assumption) for assumption in self.assumes):
+            raise InputError(f"{self.id}: `assumes` lists members of Assumption")
 
     @property
     def kind(self) -> Kind | None:
@@ -76,7 +82,7 @@ def claim(
     """
     if callable(id):
         raise InputError("write @claim() with its brackets")
-    details = source, expected, tuple(depends_on), tuple(assumes), repair, misprint, effect
+    details = source, expected, _ids(depends_on), tuple(assumes), repair, misprint, effect
     return lambda function: _declared(function, Claim(_heading(id, function, *details), function))
 
 
@@ -96,7 +102,7 @@ def theorem(
         raise InputError(
             f"{id}: an argument in prose needs steps, and what it assumes to join them"
         )
-    details = source, concludes, tuple(steps), tuple(assumes), repair, misprint, effect
+    details = source, concludes, _ids(steps), tuple(assumes), repair, misprint, effect
     return lambda function: _declared(
         function, Claim(_heading(id, function, *details), None, concludes)
     )
@@ -112,8 +118,14 @@ def unsettled(
 ) -> Decorator:
     """A statement that is `open`; its remarks say what is missing. With a repair, it is a gap:
     the printed step does not follow, but is not shown false."""
-    details = source, "open", tuple(steps), (), repair, "", effect
+    details = source, "open", _ids(steps), (), repair, "", effect
     return lambda function: _declared(function, Claim(_heading(id, function, *details), None))
+
+
+def _ids(steps: Sequence[str]) -> tuple[str, ...]:
+    if isinstance(steps, str) or not all(isinstance(step, str) for step in steps):
+        raise InputError("steps are a list of ids, each a string")
+    return tuple(steps)
 
 
 def _declared(function: Callable[..., Any], declared: Claim) -> Claim:

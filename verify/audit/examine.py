@@ -6,6 +6,7 @@ from dataclasses import replace
 from algorithms.exact import excerpt, rational
 from verify.audit.claim import Claim
 from verify.audit.crosscheck import simulate, try_instances
+from verify.audit.rerun import disagreement
 from verify.audit.result import Finding, weakest
 from verify.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
 from verify.kernel.certificate import FORMAT, check
@@ -31,13 +32,14 @@ def examine(claim: Claim, seed: int = 0) -> Finding:
     """The first part that does not hold decides; otherwise the parts hold together."""
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
-    findings = []
-    for part in parts_of(claim):
+    parts, findings = parts_of(claim), []
+    for part in parts:
         findings.append(_examine_part(part, seed))
+        if len(parts) == 1:
+            reason = disagreement(claim.build, findings[0]) if isinstance(part, ForAll) else ""
+            return Finding("open", reason=reason) if reason else findings[0]
         if findings[-1].verdict == "refuted":
             return findings[-1]
-    if len(findings) == 1:
-        return findings[0]
     return next((f for f in findings if f.verdict == "open"), None) or _together(findings)
 
 

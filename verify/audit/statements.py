@@ -121,7 +121,10 @@ Part: TypeAlias = ForAll | Exists | Certified | Simulation | Instances
 def _read_once(statement: object, *names: str) -> None:
     """A generator would be empty the second time that it is read."""
     for name in names:
-        object.__setattr__(statement, name, list(getattr(statement, name)))
+        value = getattr(statement, name)
+        if not isinstance(value, Iterable):
+            raise CannotFollow(f"{name} takes a list, such as {name}=[{excerpt(value)}]")
+        object.__setattr__(statement, name, list(value))
 
 
 def answer(value: object) -> bool:

@@ -12,7 +12,7 @@ SOURCE = "§5, the closeness assumption"
     "market.closeness",
     source=SOURCE,
     depends_on=["market.closeness.printed"],
-    misprint="the gap is written ū(γ) − ū(γ^d), which is never positive",
+    misprint="The gap is written ū(γ) − ū(γ^d), which is never positive.",
 )
 def corrected(lipschitz: Real, k: Real, flips: Real, gap: Real, best: Real) -> list[ForAll]:
     r"""The closeness assumption, with the sign of the gap corrected, can be met.

@@ -41,7 +41,7 @@ def printed() -> None:
     """
 
 
-@claim("market.eq7.range", source=SOURCE, misprint="§5 gives the gain's range as [−1, −1]")
+@claim("market.eq7.range", source=SOURCE, misprint="§5 gives the gain's range as [−1, −1].")
 def width(alpha: Real, price: Real, performance: Real, created: Real) -> ForAll:
     r"""With a fixed price, a reward lies in a range of width 2.
 

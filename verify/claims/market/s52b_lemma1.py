@@ -25,7 +25,7 @@ def union(T: Real, each: Real) -> ForAll:
     source="Equation 8",
     steps=["market.eq7.large", "market.eq7.range", "market.lemma1.first", "market.eq8.union"],
     assumes=[Assumption.UNION_BOUND],
-    misprint="the radius has log t, which makes it 0 in the first round",
+    misprint="The radius has log t, which makes it 0 in the first round.",
 )
 def eq8() -> None:
     r"""One order's running mean is within its radius.
@@ -46,7 +46,7 @@ def eq8() -> None:
     source="Equation 9",
     steps=["market.eq8", "market.eq8.union"],
     assumes=[Assumption.EXPECTATION],
-    misprint="the inequality is reversed, and the radius has log t",
+    misprint="The inequality is reversed, and the radius has log t.",
 )
 def eq9() -> None:
     r"""The j-th order to be activated is clean.

@@ -59,7 +59,7 @@ def eq19() -> None:
 @claim(
     "market.thm3.failure",
     source=SOURCE,
-    misprint="the failure of the clean event is charged 2/T², without the regret that it allows",
+    misprint="The failure of the clean event is charged 2/T², without the regret that it allows.",
 )
 def failure(T: Real, chance: Real, clean: Real) -> ForAll:
     r"""A failure of the clean event adds almost nothing.

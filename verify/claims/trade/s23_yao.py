@@ -36,7 +36,7 @@ def worst_learner(s: Real, b: Real, p: Real) -> Exists:
     source="§2.3",
     steps=["trade.uniform", "trade.yao.worst-learner"],
     assumes=[Assumption.YAO],
-    misprint="a supremum over deterministic learners, here and in the proof of Theorem 6",
+    misprint="It takes a supremum over deterministic learners, as does the proof of Theorem 6.",
     effect="None: every proof bounds all deterministic learners, which is the infimum.",
 )
 def yao() -> None:

@@ -55,7 +55,7 @@ def repaired(p: Real, q: Real, eps: Real) -> ForAll:
 @claim(
     "trade.claim2.points",
     source="Proof of Claim 2",
-    misprint="the point (5/6, 1), which is not in the support, for (3/4, 5/6)",
+    misprint="The proof names the point (5/6, 1), which is not in the support.",
     effect="None.",
 )
 def points(eps: Real) -> ForAll:

@@ -37,7 +37,12 @@ def exploring(p: Real, q: Real) -> ForAll:
     )
 
 
-@claim("trade.eq13", source="Equation 13", misprint="p_j for p_i", effect="None.")
+@claim(
+    "trade.eq13",
+    source="Equation 13",
+    misprint="The left side has the price $p_j$, where $p_i$ is meant.",
+    effect="None.",
+)
 def right_candidate(p: Real, q: Real, eps: Real) -> ForAll:
     r"""The right candidate region gains at most ε/6.
 

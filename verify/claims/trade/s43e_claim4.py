@@ -54,7 +54,7 @@ def laws(p: Real, q: Real, eps: Real) -> ForAll:
 @claim(
     "trade.claim4.masses",
     source="Claim 4, case (ii)",
-    misprint="π = 5/4, which would make a probability negative, for 5/8",
+    misprint="The last value of π is 5/4, which would make a probability negative.",
     effect="None.",
 )
 def masses(p: Real, q: Real, eps: Real) -> ForAll:
