@@ -4,9 +4,9 @@
 """
 
 import math
+from array import array
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -98,6 +98,19 @@ def as_multiples(numbers: Sequence[Fraction]) -> Multiples:
     return Multiples(np.array(counts, np.uint64), np.array(chosen, np.int32), units)
 
 
+def shortest_decimals(floats: Array) -> Multiples:
+    """Floats in [0, 1], each as the decimal that Python prints for it."""
+    counts, places = array("Q"), array("H")
+    for text in map(float.__repr__, floats):
+        mantissa, _, exponent = text.partition("e")
+        whole, _, decimals = mantissa.partition(".")
+        counts.append(int(whole + decimals))
+        places.append(len(decimals) - int(exponent or 0))
+    kinds = np.frombuffer(places, np.uint16)
+    units = [Fraction(1, 10**place) for place in range(kinds.max() + 1)]
+    return Multiples(np.frombuffer(counts, np.uint64), kinds, units)
+
+
 class MultipleLevels(Levels):
     """Levels held as multiples."""
 
@@ -154,61 +167,3 @@ def _add_halves(halves: Array, counts: Array, groups: Array, levels: Array, sign
         count, group, sign = counts[levels[index]], groups[levels[index]], int(signs[index])
         halves[group, 0] += sign * (count >> 32 & 0xFFFFFFFF)
         halves[group, 1] += sign * (count & 0xFFFFFFFF)
-
-
-def sort_levels(numbers: Multiples) -> tuple[MultipleLevels, Array]:
-    """The levels of numbers in [0, 1], and the level of each number."""
-    order = _rough_order(numbers.floats()[0])
-    ordered = numbers.take(order)
-    values, error = ordered.floats()
-    if (values[1:] < values[:-1]).any():
-        finer = np.argsort(values, kind="stable")  # It is linear on what is nearly in order.
-        places = np.flatnonzero(finer != np.arange(len(finer), dtype=np.int32))
-        finer = finer[places]
-        for column in (order, ordered.counts, ordered.kinds, values):
-            column[places] = column[finer]
-        del finer, places
-    close = np.diff(values) <= 2 * error
-    del values
-    repeated = (ordered.counts[1:] == ordered.counts[:-1]) & (np.diff(ordered.kinds) == 0)
-    if (close & ~repeated).any():
-        moved = _settle(numbers, order, close, repeated)
-        ordered.counts[moved], ordered.kinds[moved], *_ = numbers.take(order[moved])
-    fresh = np.concatenate(([True], ~repeated))
-    level_of = np.empty(len(order), np.int32)
-    level_of[order] = np.cumsum(fresh, dtype=np.int32) - 1
-    del order
-    ordered = ordered if fresh.all() else ordered.take(fresh)
-    return MultipleLevels(ordered), level_of
-
-
-def _rough_order(values: Array) -> Array:
-    """The order by leading bits. Sorting them with the index attached beats `argsort` fourfold."""
-    index_bits = len(values).bit_length()
-    keys: Array = np.multiply(values, 2 ** (62 - index_bits), out=values).astype(np.int64)
-    keys <<= index_bits
-    keys |= np.arange(len(keys), dtype=np.int32)
-    keys.sort()
-    keys &= 2**index_bits - 1
-    return keys.astype(np.int32)
-
-
-def _settle(numbers: Multiples, order: Array, close: Array, repeated: Array) -> Array:
-    """Mend `order` and `repeated` in each run of numbers that floats cannot tell apart.
-
-    Returns the places of those runs.
-    """
-    run = np.concatenate(([0], np.cumsum(~close, dtype=np.int32)), dtype=np.int32)
-    mixed = np.zeros(run[-1] + 1, bool)
-    mixed[run[1:][close & ~repeated]] = True
-    places = np.flatnonzero(mixed[run])
-    spellings, _, spelling_of = numbers.take(order[places]).distinct()
-    values = spellings.fractions()
-    ranks = np.zeros(len(values), np.int32)
-    for before, after in pairwise(sorted(range(len(values)), key=values.__getitem__)):
-        ranks[after] = ranks[before] + (values[before] != values[after])
-    # Runs are in the right order among themselves, so one sort leaves each in its own places.
-    by_value = np.argsort(ranks[spelling_of])
-    order[places] = order[places][by_value]
-    repeated[places[1:] - 1] = np.diff(ranks[spelling_of][by_value]) == 0
-    return places

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from algorithms.errors import InputError
 from algorithms.exact import excerpt, rational
 from algorithms.trade.levels import DIGITS, Array, Enclosure, Levels
-from algorithms.trade.multiples import Multiples, as_multiples, sort_levels
+from algorithms.trade.multiples import Multiples, as_multiples, shortest_decimals
+from algorithms.trade.ordering import sort_levels
 
 MAX_ROUNDS = 20_000_000
 
@@ -64,6 +66,12 @@ def from_multiples(numbers: Multiples) -> Valuations:
 
 def from_pairs(pairs: Iterable[Iterable[object]]) -> Valuations:
     """The sequence of these (seller, buyer) pairs. A float means its shortest decimal."""
+    if isinstance(pairs, str) or not isinstance(pairs, Iterable):
+        raise InputError(f"expected pairs, not {excerpt(pairs)}; `read_valuations` reads a file")
+    pairs = pairs if isinstance(pairs, np.ndarray) else list(pairs)
+    check_rounds(len(pairs))
+    if (floats := _valid_floats(pairs)) is not None:
+        return from_multiples(shortest_decimals(floats))
     numbers: list[Fraction] = []
     for row, pair in enumerate(pairs, 1):
         try:
@@ -75,11 +83,27 @@ def from_pairs(pairs: Iterable[Iterable[object]]) -> Valuations:
         except InputError as error:
             raise InputError(f"round {row}: {error}") from None
         numbers += cells
-    check_rounds(len(numbers) // 2)
     return from_multiples(as_multiples(numbers))
 
 
-def check_rounds(rounds: int) -> None:
-    """Refuse a horizon that is empty or past the limit."""
-    if not 1 <= rounds <= MAX_ROUNDS:
+def _valid_floats(pairs: Array | list[Any]) -> Array | None:
+    """s₁, b₁, s₂, b₂, … if all are floats in [0, 1]. Those are read much faster than fractions."""
+    if isinstance(pairs, list) and not all(
+        isinstance(pair, tuple | list)
+        and len(pair) == 2
+        and isinstance(pair[0], float)
+        and isinstance(pair[1], float)
+        for pair in pairs
+    ):
+        return None
+    table = np.asarray(pairs)
+    if table.dtype != np.float64 or table.shape[1:] != (2,) or np.ma.is_masked(pairs):
+        return None
+    return table.ravel() if ((table >= 0) & (table <= 1)).all() else None
+
+
+def check_rounds(rounds: int) -> int:
+    """Refuse a horizon that is empty or past the limit. Callers may write 1e6."""
+    if not 1 <= rounds <= MAX_ROUNDS or rounds % 1:
         raise InputError(f"the number of rounds must be from 1 to {MAX_ROUNDS:,}")
+    return int(rounds)

@@ -29,7 +29,7 @@ _PARTIAL = (Feedback.TWO_BIT, Feedback.ONE_BIT)
 
 def adversary(name: str, rounds: int, factor: object = 2) -> Adversary:
     """A named adversary for this horizon, built against α-regret with α = `factor`."""
-    check_rounds(rounds)
+    rounds = check_rounds(rounds)
     alpha, name = check_factor(factor), THEOREMS.get(name.lower(), name.lower())
     build = partial(Adversary, name, rounds, factor=alpha)
     if name == "nested":

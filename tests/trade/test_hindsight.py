@@ -21,6 +21,19 @@ def test_levels_are_the_distinct_values_in_order(pairs):
     assert valuations.pairs() == pairs
 
 
+@given(st.lists(st.tuples(st.floats(-0.0, 1), st.floats(0, 1)), min_size=1, max_size=8))
+def test_a_float_means_its_shortest_decimal(pairs):
+    written = [(F(str(s)), F(str(b))) for s, b in pairs]
+    assert from_pairs(pairs).pairs() == from_pairs(np.array(pairs)).pairs() == written
+    assert best_price(iter(pairs)) == brute_best(written)
+
+
+@pytest.mark.parametrize("cell", [np.nan, np.inf, -1e-300, 1.5])
+def test_a_bad_float_is_refused_with_its_round(cell):
+    with pytest.raises(InputError, match="round 2"):
+        from_pairs(np.array([[0, 1], [0, cell]]))
+
+
 @given(sequences(), anything, st.sampled_from([1, 3, 4, 12, 1000]))
 def test_prices_are_placed_exactly(pairs, price, steps):
     levels = from_pairs(pairs).levels
