@@ -46,8 +46,7 @@ def replicate(
     number of processes instead. Inside `joblib.parallel_config(backend="dask")`, or with any
     other backend chosen that way, they all go to that backend.
     """
-    if not 1 <= runs <= MAX_RUNS:
-        raise InputError(f"the number of runs must be from 1 to {MAX_RUNS:,}, not {runs}")
+    runs = check_runs(runs)
     if workers is not None and workers < 1:
         raise InputError(f"the number of workers must be at least 1, not {workers}")
     results: list[R] = []
@@ -56,6 +55,12 @@ def replicate(
         if progress is not None:
             progress(len(results), runs)
     return results
+
+
+def check_runs(runs: int) -> int:
+    if not 1 <= runs <= MAX_RUNS or runs % 1:
+        raise InputError(f"the number of runs must be from 1 to {MAX_RUNS:,}, not {runs}")
+    return int(runs)
 
 
 def stream(seed: int, run: int = 0) -> np.random.Generator:

@@ -7,6 +7,7 @@ class Mine:
     def observe(self, feedback): …
 """
 
+import importlib
 import inspect
 import math
 import numbers
@@ -29,6 +30,7 @@ from algorithms.trade.protocol import Feedback, check_prices, observe, one_bit
 from algorithms.trade.valuations import Valuations
 
 _CHUNK = 2**16
+_IMPORTER = ("<frozen", importlib.__file__)
 
 
 class Valuation(float):
@@ -131,7 +133,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)[1:]
-    theirs = [frame for frame in frames if not frame.filename.startswith("<frozen")]
+    theirs = [frame for frame in frames if not frame.filename.startswith(_IMPORTER)]
     own = [frame for frame in theirs if frame.filename == theirs[0].filename != __file__]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     return f"{type(error).__name__}: {error}{place}"

@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.errors import InputError
 from algorithms.exact import rational
-from algorithms.replicates import Progress, half_width, replicate, stream
+from algorithms.replicates import Progress, check_runs, half_width, replicate, stream
 from algorithms.trade.bounds import Bound
 from algorithms.trade.hindsight import (
     BestPrice,
@@ -157,7 +157,7 @@ def run_trade(
     rounds = source.rounds if isinstance(source, Adversary) else len(source)
     marks = _marks(rounds) if curve else np.array([rounds])
     welfare = objective == Objective.WELFARE
-    runs = (10 if rounds <= 10**6 else 3) if runs is None else runs
+    runs = (10 if rounds <= 10**6 else 3) if runs is None else check_runs(runs)
     repeat = partial(replicate, runs=runs, seed=seed, workers=workers, progress=progress)
 
     if isinstance(source, Adversary):

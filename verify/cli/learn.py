@@ -20,14 +20,19 @@ class Kind(StrEnum):
 def command(
     file: Annotated[Path | None, typer.Argument(help="A market, in TOML or JSON.")] = None,
     learner: Annotated[
-        list[str] | None, Option(help="zooming (the default) or ucb. Give both to compare them.")
+        list[str] | None,
+        Option(metavar="NAME", help="zooming (the default) or ucb. Give both to compare them."),
     ] = None,
     rounds: Annotated[int, Option(min=1, help="The horizon T.")] = 10_000,
     lipschitz: Annotated[
-        str, Option("--lambda", help="The closeness parameter λ that zooming assumes.")
+        str,
+        Option(
+            "--lambda", metavar="LAMBDA", help="The closeness parameter λ that zooming assumes."
+        ),
     ] = "1",
     alpha: Annotated[
-        str | None, Option(help="The transaction cost's α, in place of the market's own.")
+        str | None,
+        Option(metavar="A", help="The transaction cost's α, in place of the market's own."),
     ] = None,
     doubling: Annotated[
         bool, Option("--doubling", help="Restart the learners on horizons 2, 4, 8, …")

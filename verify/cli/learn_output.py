@@ -15,6 +15,7 @@ from algorithms.market.online import Learning, equilibrium_regret
 from algorithms.market.schedule import Phase
 from algorithms.replicates import Estimate
 from verify.cli.common import console
+from verify.cli.wording import counted, number_text
 
 MAX_ROWS = 30
 """The most buyers in the printed table."""
@@ -105,11 +106,15 @@ def show(summary: Summary) -> None:
     from rich.table import Column, Table
 
     means, results, phases = summary.means, summary.results, summary.phases
-    alpha = f"α = {_short(phases[-1].alpha)}"
+    alpha = _is("α", phases[-1].alpha)
     if summary.schedule:
         alpha = f"α by Corollary 1, ending at {float(phases[-1].alpha):.3f}"
-    length = _count(results[0].times[-1], "round") + f" in {len(phases)} phases" * (len(phases) > 1)
-    print(f"{_count(means.buyers, 'buyer')}, {_count(means.sellers, 'seller')}, {length}, {alpha}")
+    length = counted(results[0].times[-1], "round") + f" in {len(phases)} phases" * (
+        len(phases) > 1
+    )
+    print(
+        f"{counted(means.buyers, 'buyer')}, {counted(means.sellers, 'seller')}, {length}, {alpha}"
+    )
     runs = len(results[0].runs)
     print(
         f"Means of {runs:,} runs, with 95% confidence intervals"
@@ -139,22 +144,24 @@ def show(summary: Summary) -> None:
 def _closeness_lines(summary: Summary) -> Iterator[str]:
     verdict, slope = summary.closeness(), summary.lipschitz
     if verdict["holds"]:
-        yield f"The closeness assumption holds at λ = {_short(slope)}."
+        yield f"The closeness assumption holds at {_is('λ', slope)}."
         return
     bad = verdict["violation"]
     low, high = (
         slope * (bad["distance"] - Fraction(1, summary.means.sellers)),
         slope * bad["distance"],
     )
-    yield f"The closeness assumption fails at λ = {_short(slope)}, so Theorem 3 does not apply."
+    yield f"The closeness assumption fails at {_is('λ', slope)}, so Theorem 3 does not apply."
     yield (
-        f"  For {buyer_names(summary.market)[bad['buyer']]} at α = {_short(bad['alpha'])}, "
-        f"{_order(summary, bad['order'])} loses {_short(bad['gap'])} against "
-        f"{_order(summary, bad['dominant'])}, outside [{_short(low)}, {_short(high)}]."
+        f"  For {buyer_names(summary.market)[bad['buyer']]} at {_is('α', bad['alpha'])}, "
+        f"{_order(summary, bad['order'])} loses {number_text(bad['gap'])} against "
+        f"{_order(summary, bad['dominant'])}, outside [{number_text(low)}, {number_text(high)}]."
     )
     if verdict["lambda_range"] is not None:
         least, greatest = verdict["lambda_range"]
-        ends = f"from {_short(least)} " + ("up" if greatest is None else f"to {_short(greatest)}")
+        ends = f"from {number_text(least)} " + (
+            "up" if greatest is None else f"to {number_text(greatest)}"
+        )
         yield f"  It holds for λ {ends}."
 
 
@@ -165,12 +172,8 @@ def _order(summary: Summary, order: int) -> str:
     return f"{{{','.join(numbers)}}}"
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def _short(value: Fraction) -> str:
-    return str(value) if value.denominator < 10**6 else f"about {float(value):.6g}"
+def _is(name: str, value: Fraction) -> str:
+    return f"{name} = {number_text(value)}".replace("= ≈", "≈ ")
 
 
 def _figure(value: Estimate) -> str:

@@ -57,6 +57,9 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _prepare_process() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # The shell has closed it.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), "w"))
     # A terminal that has no α shows an escape for it.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     # Starting BLAS threads, and collecting the libraries' objects at exit, would each take a
@@ -88,6 +91,8 @@ def _run(arguments: list[str]) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(message.split()))
+    """Whatever the user's text in the message, it is one short line that moves no cursor."""
+    words = (word if len(word) < 200 else f"{word[:60]}...{word[-60:]}" for word in message.split())
+    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(words))
     print("error:", line, file=sys.stderr)
     return status

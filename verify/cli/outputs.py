@@ -14,7 +14,7 @@ CurveCsv = Annotated[Path | None, Option(help="Write the curves to a CSV file.")
 
 
 def check_outputs(source: Path | None, *outputs: Path | None) -> None:
-    """Refuse an output that cannot be written, or that would replace the input or another output."""
+    """Refuse an output that cannot be written, or would replace the input or another output."""
     names = {os.path.realpath(source)} if source else set()
     for path in filter(None, outputs):
         name = os.path.realpath(path)
@@ -26,12 +26,15 @@ def check_outputs(source: Path | None, *outputs: Path | None) -> None:
 
 
 def _obstacle(path: Path) -> str | None:
-    if os.path.isdir(path):
-        return "it is a folder"
-    if os.path.exists(path) and not os.path.isfile(path):
-        return None  # a device or a pipe is written in place
-    if not os.path.isdir(folder := os.path.dirname(os.path.realpath(path))):
-        return "there is no such folder"
+    try:
+        if path.is_dir():
+            return "it is a folder"
+        if path.exists() and not path.is_file():
+            return None  # a device or a pipe is written in place
+        if not (folder := Path(os.path.realpath(path)).parent).is_dir():
+            return "there is no such folder"
+    except OSError as error:
+        return error.strerror
     return None if os.access(folder, os.W_OK) else "its folder is read-only"
 
 

@@ -8,6 +8,7 @@ from algorithms.trade.cells import Interval
 from algorithms.trade.family import Family
 from algorithms.trade.polynomial import Polynomial
 from algorithms.trade.regions import Box, Law, Posted, Table, is_informative
+from verify.cli.wording import counted, table_lines
 
 ACCEPTS = ("neither", "buyer", "seller", "both")
 """Who accepts, for each of `distribution.SIGNALS`."""
@@ -51,15 +52,13 @@ def _box_json(box: Box) -> dict[str, Any]:
 def show_posted(p: Fraction, q: Fraction, posted: Posted) -> None:
     print(f"Expected gain from trade at p = {p}, q = {q}: {posted.expected_gft}")
     print("Who accepts:")
-    _print_columns(
-        [[f"  {who}", str(law)] for who, law in zip(ACCEPTS, posted.feedback, strict=True)]
-    )
+    rows = [[who, str(law)] for who, law in zip(ACCEPTS, posted.feedback, strict=True)]
+    print("\n".join(table_lines(rows)))
 
 
 def show_table(table: Table) -> None:
     family = table.family
-    count = len(family.atoms)
-    heading = f"{count:,} pair{'s' * (count > 1)} of valuations"
+    heading = f"{counted(len(family.atoms), 'pair')} of valuations"
     if family.limits:
         heading += f", for {family.limits[0]} ≤ {family.parameter} ≤ {family.limits[1]}"
     elif family.parameter:
@@ -79,10 +78,4 @@ def _print_regions(
         for box in boxes:
             rows.append([*head, str(box.p), str(box.q)])
             head = [""] * len(head)
-    _print_columns(rows)
-
-
-def _print_columns(rows: Sequence[Sequence[str]]) -> None:
-    """An exact value is never folded or cut, and thousands of rows print at once."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    print("\n".join(table_lines(rows)))

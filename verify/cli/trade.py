@@ -10,6 +10,7 @@ from algorithms.errors import InputError
 from algorithms.trade.protocol import Feedback
 from verify.cli.common import JsonFlag, Seed, Workers, number, print_json, progress
 from verify.cli.outputs import CurveCsv, CurvePlot, check_outputs
+from verify.cli.wording import counted
 
 
 def command(
@@ -82,7 +83,7 @@ def command(
             low, high = (number("--range", end) for end in value_range or ("0", "1"))
             source = read_valuations(file, (low, high))
             if rounds and rounds > len(source):
-                raise InputError(f"{file}: has {len(source):,} rows, fewer than --rounds")
+                raise InputError(f"{file}: has {counted(len(source), 'row')}, fewer than --rounds")
             source = source.take(slice(rounds))
         elif adversary is None or file:
             raise InputError("give either a file of valuations or --adversary")

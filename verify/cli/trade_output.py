@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.trade.levels import DIGITS, Enclosure, enclosure
 from algorithms.trade.regret import Experiment, Result
 from verify.cli.common import console
+from verify.cli.wording import counted, number_text
 from verify.report.regret_plot import regret_label
 
 PLACES = 40
@@ -63,12 +64,12 @@ def show(experiment: Experiment, value_range: tuple[Fraction, Fraction] | None) 
     from rich.table import Column, Table
 
     several, rival = experiment.sequences > 1, experiment.adversary
-    heading = f"{experiment.rounds:,} round{'s' * (experiment.rounds > 1)}"
+    heading = counted(experiment.rounds, "round")
     if rival:
         drawn = f"means over {experiment.sequences} sequences" if several else "one sequence"
         heading += f" against {rival.name}: {drawn}"
     if value_range:
-        heading += f", rescaled from [{_short(value_range[0])}, {_short(value_range[1])}] to [0, 1]"
+        heading += f", rescaled from [{', '.join(map(number_text, value_range))}] to [0, 1]"
     print(heading)
     first = " (in the first sequence)" if several else ""
     print(f"Best fixed price: {_readable(experiment.best_price)}{first}")
@@ -126,10 +127,6 @@ def _readable(value: Fraction | Enclosure) -> str:
     rounded = f"{float(value):.10g}"
     sign = "=" if Fraction(rounded) == value else "≈"
     return str(value) if value.denominator == 1 else f"{value} {sign} {rounded}"
-
-
-def _short(value: Fraction) -> str:
-    return str(value) if len(str(value)) < 20 else f"{str(value)[:17]}..."
 
 
 def _figure(value: float) -> str:
