@@ -4,10 +4,6 @@ Valuations are independent and uniform. `python -m benchmarks.trade JOB ARGUMENT
 whose peak memory a row reports.
 """
 
-import json
-import math
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -16,22 +12,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from benchmarks.harness import Row, timed
+from benchmarks.harness import Row, check_close, measured, timed
 
 if TYPE_CHECKING:
     from algorithms.trade.levels import Array
     from algorithms.trade.valuations import Valuations
 
 COMMAND = (sys.executable, "-m", "verify", "trade", "--json", "--runs", "1")
-
-# A child's peak memory starts from its parent's, so a small process stands between.
-_MEASURE = """
-import json, os, subprocess, sys
-child = subprocess.Popen(sys.argv[1:], stdout=subprocess.PIPE, text=True)
-output = child.stdout.read()
-_, status, usage = os.wait4(child.pid, 0)
-print(json.dumps([status, output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss]))
-"""
 
 
 def rows(seed: int) -> Iterator[Row]:
@@ -49,21 +36,20 @@ def _weights(files: dict[int, Path]) -> Iterator[Row]:
     from gamecert.trade import play_weights, read_valuations, run_trade
 
     for power, path in files.items():
-        job, repeats = f"Multiplicative weights, T = 10^{power}", 9 if power == 5 else 1
+        job, repeats = f"Multiplicative weights, T = 10^{power}", 30 if power == 5 else 1
         valuations = read_valuations(path)
         experiment, seconds = timed(partial(run_trade, valuations, "mw"), repeats)
         gain = experiment["mw"].expected_gft
-        _process(*COMMAND, str(files[5]))  # Fills Numba's cache.
-        answer, whole, peak = _process(*COMMAND, str(path))
-        _same(answer["expected_gft"], gain)
+        answer, whole, peak = measured(*COMMAND, str(path), repeats=3 if power < 7 else 1)
+        check_close(answer["expected_gft"], gain)
         if power > 5:
             yield Row(f"{job}, API, with the best price", seconds, note=_api_peak("mw", path))
             yield Row(f"{job}, command on a CSV", whole, note=peak)
             continue
         expected, peer = timed(partial(numpy_weights, *_floats(valuations)))
-        _same(gain, expected)
+        check_close(gain, expected)
         _, alone = timed(partial(play_weights, valuations), repeats)
-        _, script, _ = _process(sys.executable, "-m", __name__, "numpy", str(path))
+        _, script, _ = measured(sys.executable, "-m", __name__, "numpy", str(path))
         yield Row(f"{job}, API, the learner alone", alone, "NumPy, O(T²)", peer, 100)
         note = _api_peak("mw", path)
         yield Row(f"{job}, API, with the best price", seconds, "NumPy, O(T²)", peer, 100, note=note)
@@ -76,19 +62,20 @@ def _blocks(files: dict[int, Path], seed: int) -> Iterator[Row]:
     from benchmarks.trade_baselines import loop_blocks, numpy_blocks
     from gamecert.trade import read_valuations
 
+    peers = ("a Python loop over lists", loop_blocks, 100), ("NumPy by block", numpy_blocks, 2)
     for power in (6, 7):
         job, valuations = f"Block-Decomposition, T = 10^{power}", read_valuations(files[power])
         draws = random_draws(len(valuations), stream(seed))
         run, seconds = timed(partial(play_blocks, valuations, draws), 5)
         note = _api_peak("blocks", files[power])
-        for name, peer, goal in (("loop", loop_blocks, 100), ("NumPy by block", numpy_blocks, 2)):
+        for name, peer, goal in peers:
             gain, peer_seconds = timed(partial(peer, *_floats(valuations), *draws), 2)
-            _same(run.earned[-1], gain)
+            check_close(run.earned[-1], gain)
             target = goal if power == 7 else None
             yield Row(f"{job}, API, one run", seconds, name, peer_seconds, target, note=note)
         options = "--learner", "blocks", "--seed", str(seed)
-        answer, whole, peak = _process(*COMMAND, str(files[power]), *options)
-        _same(answer["expected_gft"], gain)
+        answer, whole, peak = measured(*COMMAND, str(files[power]), *options)
+        check_close(answer["expected_gft"], gain)
         yield Row(f"{job}, command on a CSV", whole, note=peak)
 
 
@@ -107,11 +94,11 @@ def _reading(files: dict[int, Path]) -> Iterator[Row]:
             yield Row(f"{job}, API", seconds, "csv and Fraction, unordered", peer, 2, note=note)
         if find_spec("pandas"):
             ordered, peer = timed(partial(_pandas_levels, path), 8 - power)
-            _same(ordered.sum(), valuations.levels.floats.sum())
+            check_close(ordered.sum(), valuations.levels.floats.sum())
             yield Row(f"{job}, API", seconds, "pandas and np.unique, inexact", peer, note=note)
         else:
             yield Row(f"{job}, API", seconds, note=f"{note}; pandas is not installed")
-        _, whole, peak = _process(*COMMAND, str(path), "--learner", "uniform")
+        _, whole, peak = measured(*COMMAND, str(path), "--learner", "uniform")
         yield Row(f"{job}, command, with the best price", whole, note=peak)
 
 
@@ -137,23 +124,8 @@ def _floats(valuations: "Valuations") -> tuple["Array", "Array"]:
     return valuations.levels.floats[valuations.seller], valuations.levels.floats[valuations.buyer]
 
 
-def _same(ours: float, theirs: float) -> None:
-    if not math.isclose(ours, theirs, rel_tol=1e-8):
-        raise AssertionError(f"the answers differ: {ours} and {theirs}")
-
-
-def _process(*command: str) -> tuple[Any, float, str]:
-    """A process's JSON output, its processor time and its peak memory."""
-    measured = subprocess.check_output([sys.executable, "-c", _MEASURE, *command])
-    status, output, seconds, peak = json.loads(measured)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    return json.loads(output), seconds, f"peak {megabytes:,.0f} MB"
-
-
 def _api_peak(job: str, path: Path) -> str:
-    return _process(sys.executable, "-m", __name__, job, str(path))[2]
+    return measured(sys.executable, "-m", __name__, job, str(path))[2]
 
 
 def _job(job: str, path: str) -> float:

@@ -5,8 +5,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.harness import Row, timed
-from benchmarks.trade import _process
+from benchmarks.harness import Row, check_close, measured, timed
 
 ROUNDS = 10**6
 SHAPES = ((2, 10), (2, 16), (8, 13))
@@ -37,12 +36,13 @@ def _rows(buyers: int, sellers: int, rounds: int, seed: int) -> Iterator[Row]:
     regrets = [buyer.mean for buyer in result.effective_regret]
 
     options = {"buyers": buyers, "sellers": sellers, "rounds": rounds, "seed": seed}
-    _, _, api_peak = _process(sys.executable, "-c", _SCRIPT, *map(str, options.values()))
-    answer, whole, peak = _process(
+    _, _, api_peak = measured(sys.executable, "-c", _SCRIPT, *map(str, options.values()))
+    answer, whole, peak = measured(
         *(sys.executable, "-m", "verify", "learn", "--json", "--generate=contested", "--alpha=1/2"),
         *(f"--{name}={value}" for name, value in options.items()),
+        repeats=2,
     )
-    _same(answer["effective_regret"], regrets)
+    check_close(answer["effective_regret"], regrets)
     if rounds > ROUNDS:
         yield Row(f"{job}, API", seconds, note=api_peak)
         yield Row(f"{job}, command", whole, note=peak)
@@ -50,11 +50,6 @@ def _rows(buyers: int, sellers: int, rounds: int, seed: int) -> Iterator[Row]:
     pulls, peer = timed(
         partial(numpy_learners, means.gains, means.created, 0.5, rounds, stream(seed)), 1
     )
-    _same((pulls * means.gaps(means.alpha)).sum(axis=1).tolist(), regrets)
+    check_close((pulls * means.gaps(means.alpha)).sum(axis=1).tolist(), regrets)
     yield Row(f"{job}, API", seconds, "NumPy", peer, 100, note=api_peak)
     yield Row(f"{job}, command", whole, "NumPy, without start-up", peer, 100, note=peak)
-
-
-def _same(found: list[float], expected: list[float]) -> None:
-    if not all(math.isclose(*pair) for pair in zip(found, expected, strict=True)):
-        raise AssertionError(f"the regrets differ: {found} and {expected}")
