@@ -45,10 +45,11 @@ class Diagram(NamedTuple):
 
     def _trimmed(self) -> "Diagram":
         """Only the nodes that lie on a path."""
-        alive, onward = np.ones(1, np.bool_), []
+        alive: Array = np.ones(1, np.bool_)
+        onward: list[Array] = []
         for targets in reversed(self.targets):
             onward.append(np.append(alive, False)[targets])
-            alive = onward[-1].any(axis=1)
+            alive = np.count_nonzero(onward[-1], axis=1) > 0
         paths, nodes = Diagram(self.players, [], []), np.flatnonzero(alive)
         for targets, values, edges in zip(self.targets, self.values, onward[::-1], strict=True):
             paths.values.append(values[nodes])

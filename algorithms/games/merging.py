@@ -7,7 +7,7 @@ and a chain only its last links, however many equilibria there are.
 """
 
 from collections.abc import Hashable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -81,7 +81,7 @@ class _Layout:
     def __init__(self, games: list[Polymatrix]) -> None:
         self.own = np.stack([game.own for game in games], axis=1)
         self.pair = np.stack([game.pair.transpose(0, 2, 1, 3) for game in games], axis=3)
-        used = self.pair.astype(bool).any(axis=(2, 3, 4))
+        used = np.count_nonzero(self.pair, axis=(2, 3, 4)) > 0
         self.kinds = np.zeros(used.shape, np.int64)
         """`[j, i]` is equal wherever j's table for i is, and 0 where there is none."""
         tables = self.pair[used].reshape(-1, self.pair[0, 0].size)
@@ -140,7 +140,7 @@ class _Step:
                 np.minimum(leads[:, :, new], before[:, :, old] + gaps, out=leads[:, :, new])
             own = np.s_[:, range(actions), self._joins[-1], range(actions)]
             leads[own] = np.minimum(leads[own], replies[:, 1, :, None] - replies[:, 1, None, :])
-            alive = (leads >= [new.needed for new in self._decided]).all(axis=(2, 3, 4))
+            alive &= (leads >= [new.needed for new in self._decided]).all(axis=(2, 3, 4))
         parts = pulls[:, None, self._parents] + self._added, leads
         children = np.concatenate([part.reshape(count, actions, -1) for part in parts], axis=2)
         return replies[:, 0], alive, children[alive]
@@ -175,7 +175,8 @@ def _keys(rows: Array) -> Iterable[Hashable]:
     return keys
 
 
-def _rows(keys: Iterable[Hashable], kind: np.dtype) -> Array:
+def _rows(keys: Iterable[Any], kind: np.dtype[Any]) -> Array:
+    """Undoes `_keys`, but for the shape."""
     if kind.hasobject:
         return np.array(list(keys), object)
-    return np.frombuffer(b"".join(filter(None, keys)), kind)  # type: ignore[arg-type]
+    return np.frombuffer(b"".join(filter(None, keys)), kind)

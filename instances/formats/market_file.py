@@ -1,6 +1,7 @@
 """Markets in TOML or JSON. A number means exactly what is written: 0.1 is 1/10."""
 
 import json
+import re
 import tomllib
 from collections.abc import Sequence
 from os import PathLike
@@ -16,6 +17,18 @@ from instances.formats.market_document import parse_market
 
 MAX_BYTES = 64 * 2**20
 
+_DEEP_KEY = re.compile(
+    r"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){128}"""
+)
+"""A dotted key with more parts than a name has room for. tomllib's memory grows as their square."""
+
+_HINTS = {
+    r"\A\s*NFG\s": "a Gambit file's name must end in .nfg",
+    r"[=:\[,]\s*-?\d+ */ *\d+\s*[,\]}\n]": 'put a fraction in quotation marks, as in "1/3"',
+    r"(?m)(?:^|[{,]) *\w+(?:\+\w+)+ *=": 'put a name with + in quotation marks, as in "a+b"',
+}
+"""Common slips, for which the parsers' own messages name the place but not the cause."""
+
 
 def read_market(path: str | PathLike[str]) -> Market:
     """The market in a file. It is JSON if it opens with a brace, and TOML otherwise."""
@@ -27,11 +40,14 @@ def read_market(path: str | PathLike[str]) -> Market:
             document = json.loads(
                 text, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats
             )
+        elif _DEEP_KEY.search(text):
+            raise InputError("a key is nested too deeply")
         else:
             document = tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
         return parse_market(document)
     except (json.JSONDecodeError, tomllib.TOMLDecodeError) as error:
         cause = f"not valid {'JSON' if is_json else 'TOML'}: {error!s:.200}"
+        cause += "".join(f"; {hint}" for slip, hint in _HINTS.items() if re.search(slip, text))
     except InputError as error:
         cause = str(error)
     except RecursionError:

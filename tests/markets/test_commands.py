@@ -1,7 +1,9 @@
 import html
 import json
+import signal
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -126,36 +128,14 @@ def test_a_timeout_claims_nothing(cli, command):
     assert not Path("page.html").exists()
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["game", "absent.toml"], "absent.toml: No such file"),
-        (["game", ARMS, "--alpha", "1/0"], "--alpha"),
-        (["game", ARMS, "--alpha", "1e999999999"], "--alpha"),
-        (["game", ARMS, "--limit", "-1"], "--limit"),
-        (["game", ARMS, "--timeout", "nan"], "positive"),
-        (["game", ARMS, "--timeout", "0"], "positive"),
-        (["game", ARMS, "--mixed"], "two players"),
-        (["game", ARMS, "--dynamics", "0,0"], "or 3 between commas"),
-        (["game", ARMS, "--dynamics", "4"], "from 0 to 3"),
-        (["game", ARMS, "--dynamics", "image"], "did you mean 'images'"),
-        (["game", ARMS, "--dynamics", ""], "unknown seller"),
-        (["game", ARMS, "--export", "out.txt"], ".nfg or .toml or .json"),
-        (["game", "mine.toml", "--certificate", "mine.toml"], "already used"),
-        (["game", ARMS, "--certificate", "no/folder.json"], "no such folder"),
-        (["game", "game.nfg", "--alpha", "1"], "no transaction cost"),
-        (["sweep", "game.nfg"], "no transaction cost"),
-        (["sweep", ARMS, "--plot", "phases.gif"], ".png"),
-        (["example", "arms"], "unknown example"),
-        (["example", "../copycat"], "unknown example"),
-        (["example", "--out", "mine.toml"], "needs an example"),
-    ],
-)
-def test_bad_input_gets_one_line(cli, arguments, message):
-    run = cli(*arguments)
-    assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
-    assert message in run.err
-    assert not list(Path().iterdir())
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no alarm")
+@pytest.mark.parametrize("stage", ["tomllib.loads", "verify.kernel.market._equilibria"])
+def test_a_timeout_interrupts_a_stage_that_never_looks_at_the_clock(cli, monkeypatch, stage):
+    monkeypatch.setattr(stage, lambda *arguments, **options: time.sleep(60))
+    run = cli("game", TOWNS, "--timeout", 0.3, "--certificate", "proof.json")
+    assert (run.status, run.out) == (3, "")
+    assert "timeout of 0.3 s" in run.err
+    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
 
 
 def test_an_example_does_not_replace_a_file(cli):

@@ -1,6 +1,5 @@
 """`example`: list the example markets, or write one out to edit."""
 
-import os
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,7 @@ from typer import Option
 
 from algorithms.errors import InputError
 from verify.cli.common import JsonFlag, print_json
-from verify.cli.outputs import check_market_name
+from verify.cli.outputs import check_market_name, check_outputs
 
 
 def command(
@@ -38,7 +37,8 @@ def command(
     source = example_path(name)
     target = out or Path(source.name)
     check_market_name(target)
-    if os.path.isfile(target) and not force:
+    check_outputs(None, target)
+    if target.is_file() and not force:
         raise InputError(f"{target}: exists already; choose another --out, or add --force")
     if target.suffix.lower() == ".json":
         write_market(read_market(source), target)
