@@ -28,7 +28,7 @@ class Refuter:
         self, smt: Smt, budget: Budget, writer: Writer, roots: Sequence[Polynomial] = ()
     ) -> None:
         self._smt, self._budget, self._writer = smt, budget, writer
-        self._roots = [writer.reduce(root)[0] for root in roots]
+        self._roots = [writer.reduced(root) for root in roots]
 
     def farkas(self, rows: Sequence[Row]) -> Derivation | None:
         return self._sum(rows, cone.singles([r.constraint for r in rows]))

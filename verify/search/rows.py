@@ -67,26 +67,46 @@ class Writer:
             last = max(s for m in terms for s in m)
             if equation.cited.relation == "=" and [m for m in terms if last in m] == [(last,)]:
                 definitions.setdefault(last, (equation, constant(1 / terms[last,])))
-        # Each symbol is defined by earlier ones, so one pass from the last removes them all.
-        self._definitions = dict(sorted(definitions.items(), reverse=True))
+        # Each symbol is defined by earlier ones, so one pass in order settles them all.
+        self._definitions = dict(sorted(definitions.items()))
+        self._values: dict[int, Polynomial] = {}
+        for defined, (equation, scale) in self._definitions.items():
+            value = symbol(defined) - equation.cited.polynomial * scale
+            self._values[defined] = self.reduced(value)
 
     def substituted(self, original: Row) -> Row:
         relation, polynomial = original.cited
-        return Row(original.cited, Constraint(relation, self.reduce(polynomial)[0]))
+        return Row(original.cited, Constraint(relation, self.reduced(polynomial)))
 
-    def reduce(self, polynomial: Polynomial) -> tuple[Polynomial, list[tuple[Polynomial, Row]]]:
-        """The substituted polynomial, and the multiples of the definitions that were added."""
+    def reduced(self, polynomial: Polynomial) -> Polynomial:
+        """The polynomial with each defined symbol replaced by its value."""
+        values = self._values
+        if not any(s in values for m in polynomial.terms for s in m):
+            return polynomial
+        return total(
+            product(
+                [
+                    Polynomial([(tuple(s for s in m if s not in values), c)]),
+                    *(values[s] for s in m if s in values),
+                ]
+            )
+            for m, c in polynomial.terms.items()
+            if all(values[s].terms for s in m if s in values)
+        )
+
+    def _cancelling(self, polynomial: Polynomial) -> list[tuple[Polynomial, Row]]:
+        """Multiples of the definitions that, added to a polynomial, give its `reduced` form."""
         added = []
-        for defined, (equation, scale) in self._definitions.items():
+        for defined, (equation, scale) in reversed(self._definitions.items()):
             if any(defined in m for m in polynomial.terms):
                 monic = equation.cited.polynomial * scale
                 _, quotient, polynomial = pseudo_divide(polynomial, monic, defined)
                 added.append((-quotient * scale, equation))
-        return polynomial, added
+        return added
 
     def complete(self, model: dict[int, Fraction]) -> dict[int, Fraction]:
         """A model of the substituted rows, with values for the defined symbols too."""
-        return model | {s: evaluate(self.reduce(symbol(s))[0], model) for s in self._definitions}
+        return model | {s: evaluate(value, model) for s, value in self._values.items()}
 
     def combine(
         self, products: Sequence[Product], multiples: Sequence[tuple[Polynomial, Row]] = ()
@@ -97,7 +117,7 @@ class Writer:
             for weight, factors, squares in products
         ] + [multiplier * equation.cited.polynomial for multiplier, equation in multiples]
         merged: dict[Row, list[Polynomial]] = {}
-        for multiplier, equation in (*multiples, *self.reduce(total(summands))[1]):
+        for multiplier, equation in (*multiples, *self._cancelling(total(summands))):
             merged.setdefault(equation, []).append(multiplier)
         step = {
             "rule": "combine",

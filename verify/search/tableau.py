@@ -148,6 +148,7 @@ class Tableau:
         if logic.conflict is not None:
             return Proof([], conflict_assumptions(logic, logic.conflict))
         frontier = self._reader.frontier((branch.goal, branch.background), branch.bound)
+        self._budget.spend(len(frontier.comparisons) // 100)
         if core := self._smt.linear_core(frontier.comparisons, self._reader.constraint):
             rows = self._rows(core)
             refuter = Refuter(self._smt, self._budget, Writer(self._language))
@@ -155,6 +156,7 @@ class Tableau:
         if frontier.split is not None and not branch.integrals:
             return self._split(frontier.split, branch)
         rows = self._rows(frontier.comparisons)
+        self._budget.spend(sum(len(r.polynomial.terms) for r in rows) // 30)
         writer = Writer(self._language, list(rows))
         substituted = {writer.substituted(r): literals for r, literals in rows.items()}
         live = [r for r in substituted if r.constraint.decided() is not True]
