@@ -71,7 +71,8 @@ def test_right_answers(coq):
         minimax_regret(POINTS, 3, "full", 1, 1).certificate,
         minimax_regret(POINTS, 2, "two-bit", 1, 2).certificate,
         extremal("independent", 2, 1, "1/3", "worst").certificate,
-        extremal("symmetric", 2, 1, 0, "best").certificate,
+        extremal("symmetric", 3, 1, 0, "best").certificate,
+        extremal("joint", 2, 2, "49/100", "best").certificate,
     )
     assert coq(games=export(whole)) == {"games": None}
 
@@ -79,7 +80,11 @@ def test_right_answers(coq):
 def test_wrong_answers(coq):
     solved, regret = market(), minimax()
     value = F(regret["statement"]["value"])
+    supremum = extremal("symmetric", 2, 1, 0, "best").certificate
     wrong = {
+        "passed": altered(supremum, supremum="9/10"),
+        "not_approached": altered(supremum, supremum="11/10"),
+        "not_attained": altered(supremum, attained=True),
         "count": altered(solved, equilibrium_count="1"),
         "wrae": altered(solved, wrae={"best": "1/50", "worst": "3"}),
         "optimum": altered(pure(CHICKEN), optimum={"profile": [0, 1], "welfare": "9"}),
@@ -96,7 +101,6 @@ def test_wrong_answers_have_no_explicit_proof():
     listed, half = mixed["statement"]["equilibria"], ["1/2", "1/2"]
     segment = mixed_equilibria(game([[1], [1]], [[0], [0]]), certify=True).certificate
     correlated = correlated_range(CHICKEN).certificate
-    supremum = extremal("symmetric", 2, 1, 0, "best").certificate
     for forged in (
         altered(mixed, equilibria=listed[1:], components=[[0], [1]]),
         altered(mixed, equilibria=[*listed, [half, half]], components=[[0], [1], [2], [3]]),
@@ -105,9 +109,6 @@ def test_wrong_answers_have_no_explicit_proof():
         altered(segment, equilibria=[[half, ["1"]]], components=[[0]], complete=False),
         altered(correlated, max_welfare="10"),
         altered(correlated, max_welfare="11"),
-        altered(supremum, supremum="9/10"),
-        altered(supremum, supremum="11/10"),
-        altered(supremum, attained=True),
     ):
         with pytest.raises(NotExported, match="no proof was found"):
             export(forged)

@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from verify.coq.encoding import numeral
-from verify.coq.part import Part, require_at_most
+from verify.coq.part import BY_COMPUTING, Part, require_at_most
 from verify.kernel.long_numbers import long_rational
 
 MAX_PROFILES = 4096
@@ -44,7 +44,7 @@ def _require_small(shape: list[int]) -> None:
 
 
 def _part(proposition: str, lemma: str) -> Part:
-    script = f"apply {lemma}. vm_cast_no_check (eq_refl true)."
+    script = f"apply {lemma}. {BY_COMPUTING}"
     return Part(proposition, "", script, "Answers", "Enumeration")
 
 

@@ -22,11 +22,11 @@ MAX_MIXED_STRATEGIES = 10
 _EFFORT = 600_000
 
 
-def always(caption: str, given: Iterable[Formula], then: Formula) -> Part:
+def _always(caption: str, given: Iterable[Formula], then: Formula) -> Part:
     return _part(caption, Problem(tuple(h.expr for h in given), then.expr, effort=_EFFORT), True)
 
 
-def sometimes(caption: str, such_that: Formula, witness: Mapping[str, Fraction]) -> Part:
+def _sometimes(caption: str, such_that: Formula, witness: Mapping[str, Fraction]) -> Part:
     return _part(caption, Problem((), (~such_that).expr, guess=witness), False)
 
 
@@ -71,12 +71,12 @@ def export_correlated(statement: Any, proof: Any) -> Iterator[Part]:
     welfare = _total(p[s] * _total(u[s] for u in payoffs) for s in p)
     ends = _numbers([statement["min_welfare"], statement["max_welfare"]])
     between = (ends[0] <= welfare) & (welfare <= ends[1])
-    yield always("Every equilibrium has its welfare in the range.", stable, between)
+    yield _always("Every equilibrium has its welfare in the range.", stable, between)
     for side, end in zip(("min", "max"), ends, strict=True):
         point = dict(
             zip(names.values(), map(long_rational, proof[side]["distribution"]), strict=True)
         )
-        yield sometimes(f"One attains the {side}imum.", all_of(stable) & (welfare == end), point)
+        yield _sometimes(f"One attains the {side}imum.", all_of(stable) & (welfare == end), point)
 
 
 def export_mixed(statement: Any, proof: Any) -> Iterator[Part]:
@@ -114,16 +114,16 @@ def export_mixed(statement: Any, proof: Any) -> Iterator[Part]:
     pairs = [(_numbers(left), _numbers(right)) for left, right in statement["equilibria"]]
     listed = [known(*pair) for pair in pairs]
     checks = (check for slack in listed for check in (*feasible(slack), *complementary(slack)))
-    yield always("The listed pairs are equilibria.", [], all_of(checks))
+    yield _always("The listed pairs are equilibria.", [], all_of(checks))
     fixed = (implies(zeros_among(slack, free), _equal(x + y, slack[: m + n])) for slack in listed)
-    yield always("Each is extreme: its zero slacks fix it.", feasible(free), all_of(fixed))
-    yield always(
+    yield _always("Each is extreme: its zero slacks fix it.", feasible(free), all_of(fixed))
+    yield _always(
         "They are distinct, and those that share a strategy form the components.",
         [],
         _components(pairs, statement["components"]),
     )
     if statement["complete"]:
-        yield always(
+        yield _always(
             "No other is extreme: each equilibrium's zero slacks are zero at a listed one.",
             [*feasible(free), *complementary(free)],
             any_of(zeros_among(free, slack) for slack in listed),

@@ -37,17 +37,17 @@ def export(certificate: Any) -> str:
     finally:
         sys.setrecursionlimit(limit)
     names = ["statement"] if len(parts) == 1 else [f"part{k + 1}" for k in range(len(parts))]
-    blocks = [_importing([part.vocabulary for part in parts])]
+    blocks = [_loading("Require Import", [part.vocabulary for part in parts])]
     for name, part in zip(names, parts, strict=True):
         caption = f"(** {part.caption} *)\n" if part.caption else ""
         blocks.append(caption + definition(name, part.proposition))
     if len(parts) > 1:
         blocks.append(definition("statement", " /\\ ".join(names)))
     blocks.append("(* The rest is the proof. It need not be read: Coq checks it. *)\n")
-    blocks.append(_importing([part.checker for part in parts]))
+    blocks.append(_loading("Require", [part.checker for part in parts]))
     for name, part in zip(names, parts, strict=True):
         blocks.append(
-            f"Module Proof_of_{name}.\n{part.hints}"
+            f"Module Proof_of_{name}.\nImport Gamecert.{part.checker}.\n{part.hints}"
             f"Lemma holds : {name}.\nProof. {part.script} Qed.\nEnd Proof_of_{name}.\n"
         )
     *others, last = (f"Proof_of_{name}.holds" for name in names)
@@ -64,8 +64,8 @@ def definition(head: str, body: str, sort: str = "Prop") -> str:
     return f"Definition {head} : {sort} :=\n{lines}.\n"
 
 
-def _importing(modules: list[str]) -> str:
-    return f"From Gamecert Require Import {' '.join(dict.fromkeys(modules))}.\n"
+def _loading(command: str, modules: list[str]) -> str:
+    return f"From Gamecert {command} {' '.join(dict.fromkeys(modules))}.\n"
 
 
 def _parts(statement: Any, proof: Any) -> Iterator[Part]:

@@ -1,54 +1,119 @@
-"""Exports the supremum of WRaE over the markets of a small shape, as statements about reals.
+"""Exports the supremum of WRaE in the words of Extremal.v, with its cases and its path."""
 
-What is written here is trusted, like the statement printer. The proofs are searched for afresh.
-"""
-
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
 from fractions import Fraction
+from math import lcm
 from typing import Any
 
-from algorithms.market.model import Market, welfare
-from instances.market.unknown import unknown_market
-from verify.claims.market.equilibria import stable, within_model
-from verify.coq.explicit import always
-from verify.coq.part import NotExported, Part, require_at_most
-from verify.kernel.long_numbers import long_rational
-from verify.symbolic.functions import all_of, any_of, exact, implies, real
-from verify.symbolic.term import Formula, Real
+from verify.coq.answers import bracketed, naturals, rationals
+from verify.coq.encoding import Writer, numeral
+from verify.coq.part import BY_COMPUTING, Part, require_at_most
+from verify.kernel.long_numbers import long_rational, whole
+from verify.kernel.shape import Profile, Shape, along
 
-MAX_CHOICES = 3
-"""The most buyers times sellers."""
+MAX_CHOICES = 8
+"""The most buyers times sellers. Coq visits every pair of profiles."""
 
 
 def export_extremal(statement: Any, proof: Any) -> list[Part]:
-    require_at_most(statement["buyers"] * statement["sellers"], MAX_CHOICES, "buyers times sellers")
-    supremum, attained = exact(long_rational(statement["supremum"])), statement["attained"]
+    buyers, sellers = statement["buyers"], statement["sellers"]
+    require_at_most(buyers * sellers, MAX_CHOICES, "buyers times sellers")
+    losses = {"independent": "Independent", "symmetric": "Symmetric", "joint": "Joint"}
+    proposition = (
+        f"is_supremum\n{{| losses := {losses[statement['externality']]}; "
+        f"buyer_count := {buyers:d}; order_count := {2**sellers:d}; "
+        f"share := {rationals(statement['alpha'])} |}}\n"
+        f"{'Best' if statement['wrae'] == 'best' else 'Worst'} {rationals(statement['supremum'])} "
+        f"(* attained: *) {'true' if statement['attained'] else 'false'}"
+    )
+    shape = Shape(statement["externality"], buyers, 2**sellers, long_rational(statement["alpha"]))
+    share, writer = proof["potential"], Writer([])
+    cases = _Cases(shape, writer, long_rational(share or "0").denominator)
+    trees = bracketed(
+        f"({naturals(3 * a + b for a, b in zip(o, e, strict=True))}, {cases.tree(tree, e)})"
+        for (o, e), tree in zip(shape.pairs(), proof["cases"], strict=True)
+    )
+    segment, rest = _approach(shape, statement, proof["path"])
+    hints = (
+        f"{writer.definitions()}Definition trees := {trees}.\nDefinition segment := {segment}.\n"
+    )
+    part = "None" if share is None else f"(Some {rationals(share)})"
+    script = f"apply (supremum_sound _ _ _ _ {part} trees segment {rest})."
+    return [Part(proposition, hints, f"{script} {BY_COMPUTING}", "Extremal", "Approach")]
 
-    def market(entry: Callable[[str], Real]) -> Market:
-        shape = statement["buyers"], 2 ** statement["sellers"], statement["externality"]
-        return unknown_market(entry, *shape, exact(long_rational(statement["alpha"])))
 
-    def wrae_is(market: Market, great: Callable[[Real], Formula]) -> Formula:
-        """There is an equilibrium, and the WRaE is great."""
-        levels = {s: exact(welfare(market, s)) for s in market.profiles()}
-        loses = {s: any_of(great(top - levels[s]) for top in levels.values()) for s in levels}
-        if statement["wrae"] == "worst":
-            return any_of(stable(market, s) & loses[s] for s in levels)
-        exists = any_of(stable(market, s) for s in levels)
-        return exists & all_of(implies(stable(market, s), loses[s]) for s in levels)
+def _indices(name: str) -> list[int]:
+    """An entry's buyer and order, or two of each. An independent loss is filed under order 0."""
+    indices = [int(index) for index in name.split("_")[1:]]
+    return [*indices, 0] if len(indices) == 3 else indices
 
-    every = market(real)
-    beyond = wrae_is(every, lambda regret: regret > supremum if attained else regret >= supremum)
-    above = always("No market goes past the supremum.", [within_model(every)], ~beyond)
 
-    delta = real("delta")
-    path = {name: [*map(long_rational, pair)] for name, pair in proof["path"].items()}
-    near = market(lambda name: path[name][0] + path[name][1] * delta)
-    slope = 0 if attained else 4 * sum(abs(change) for _, change in path.values())
-    close = within_model(near) & wrae_is(near, lambda regret: regret >= supremum - slope * delta)
-    for digits in (1, 3, 9, 27):
-        with suppress(NotExported):
-            small = [delta > 0, delta <= Fraction(1, 10**digits)]
-            return [above, always("These markets attain it, or tend to it.", small, close)]
-    raise NotExported("no proof was found that the path tends to the supremum")
+class _Cases:
+    """The kernel keeps its forms whole by scaling them, so its weights are scaled back."""
+
+    def __init__(self, shape: Shape, writer: Writer, potential_scale: int) -> None:
+        self.shape, self.node, self.potential_scale = shape, writer.node, potential_scale
+
+    def tree(self, tree: Any, equilibrium: Profile) -> str:
+        if "sum" in tree:
+            weights = whole(map(long_rational, tree["sum"].values()))[0]
+            terms = (
+                f"({numeral(weight * scale)}%positive, {row})"
+                for name, weight in zip(tree["sum"], weights, strict=True)
+                for scale, row in self._rows(name, equilibrium)
+            )
+            return self.node("Sum", bracketed(terms))
+        profile = tuple(tree["split"])
+        at = naturals(profile)
+        rows = [
+            f"(Loses {at})",
+            *(f"(Leaves {at} {i} {a})" for i, a in self.shape.deviations(profile)),
+        ]
+        data = self.node("Stable", at)
+        for row, branch in zip(rows, tree["branches"], strict=True):
+            data = self.node("Case", row, self.tree(branch, equilibrium), data)
+        return data
+
+    def _rows(self, name: str, equilibrium: Profile) -> Iterator[tuple[int, str]]:
+        match name.split():
+            case ["loses", at]:
+                yield 1, f"Loses {naturals(map(int, at.split(',')))}"
+            case ["leaves", at, i, a]:
+                yield self.shape.scale, f"Leaves {naturals(map(int, at.split(',')))} {i} {a}"
+            case ["stays", i, a]:
+                yield self.shape.scale, f"Not (Leaves {naturals(equilibrium)} {i} {a})"
+            case ["potential"]:
+                yield self.potential_scale, f"Rises {naturals(equilibrium)}"
+            case [side, entry] if side == "low" or entry[0] == "g":
+                kind = "Gain" if entry[0] == "g" else "Loss"
+                yield 1, " ".join(map(str, [side.title() + kind, *_indices(entry)]))
+            case [_, entries]:  # A buyer creates these and other losses, none negative.
+                bounded = {self.shape.names[entry] for entry in entries.split("+")}
+                profile, buyer, form = next(
+                    (profile, buyer, form)
+                    for profile, forms in self.shape.created.items()
+                    for buyer, form in enumerate(forms)
+                    if bounded <= form.keys()
+                )
+                yield 1, f"Creates {buyer} {naturals(profile)}"
+                for entry, place in self.shape.names.items():
+                    if place in form.keys() - bounded:
+                        yield from self._rows(f"low {entry}", equilibrium)
+
+
+def _approach(shape: Shape, statement: Any, entries: Any) -> tuple[str, str]:
+    """A stretch of path on which no comparison changes; its optimum, equilibrium and shortfall."""
+    path = [(long_rational(x), long_rational(y)) for x, y in map(entries.get, shape.names)]
+    # Two values at the limit differ by a multiple of 1/grain, which the step is too short to cover.
+    grain = lcm(*(x.denominator for x, _ in path))
+    weight = max(abs(c) for us in shape.utility.values() for u in us for c in (1, *u.values()))
+    step = 1 / Fraction(grain * (1 + 4 * weight * sum(abs(y) for _, y in path)))
+    segment = bracketed(
+        f"({naturals(_indices(name))}, ({rationals(x)}, {rationals(x + step * y)}))"
+        for name, (x, y) in zip(shape.names, path, strict=True)
+    )
+    welfare = {s: along(shape.welfare[s], path) for s in shape.profiles}
+    optimum = max(welfare, key=welfare.__getitem__)
+    worst = min(shape.equilibria(path), key=welfare.__getitem__)
+    short = rationals("0" if statement["attained"] else statement["supremum"])
+    return segment, f"{naturals(optimum)} {naturals(worst)} {short}"

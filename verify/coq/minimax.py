@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from verify.coq.answers import bracketed, naturals, rationals
-from verify.coq.part import Part, require_at_most
+from verify.coq.part import BY_COMPUTING, Part, require_at_most
 from verify.kernel.long_numbers import long_rational
 
 MAX_SEQUENCES = 100
@@ -42,7 +42,7 @@ def export_minimax(statement: Any, proof: Any) -> list[Part]:
         f"Definition plan := {bracketed(_plan(plan, range(len(support))))}.\n"
         f"Definition adversary := {bracketed(_adversary(adversary, support))}.\n"
     )
-    script = "apply (strategies_sound _ plan adversary). vm_cast_no_check (eq_refl true)."
+    script = f"apply (strategies_sound _ plan adversary). {BY_COMPUTING}"
     return [Part(proposition, hints, script, "Minimax", "Strategies")]
 
 

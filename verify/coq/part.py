@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+BY_COMPUTING = "vm_cast_no_check (eq_refl true)."
+"""Proves `test = true`. The test is run once, by `Qed`."""
+
 
 class Part(NamedTuple):
     """A proposition, then definitions for its proof, and the proof. Only the first is trusted."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from verify.coq import statement as printer
 from verify.coq.encoding import Recording, Table, Writer
-from verify.coq.part import Part
+from verify.coq.part import BY_COMPUTING, Part
 from verify.coq.refutation import Translator
 from verify.kernel.rules import refute
 from verify.kernel.syntax import Expr, expression, expressions
@@ -42,7 +42,7 @@ def export_real(statement: Any, proof: Any) -> list[Part]:
         writer.definitions()
         + "".join(f"Definition {name} := {data}.\n" for name, data in hints.items())
         + "Lemma checked : check table claimed refutation = true.\n"
-        + "Proof. vm_cast_no_check (eq_refl true). Qed.\n",
+        + f"Proof. {BY_COMPUTING} Qed.\n",
         f"{opening} exact_no_check ({conclusion}).".strip(),
     )
     return [part]

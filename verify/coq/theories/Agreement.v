@@ -5,14 +5,16 @@ From Gamecert Require Import Market.
 
 Lemma equilibrium_listed shape utility s : is_profile shape s ->
   is_equilibrium shape utility s <->
-  Forall (fun i => Forall (fun a => utility i (deviate s i a) <= utility i s) (seq 0 (nth i shape O)))
+  Forall (fun i => Forall (fun a =>
+    utility i (deviate s i a) <= utility i s) (seq 0 (nth i shape O)))
          (seq 0 (length shape)).
 Proof.
   intros S. unfold is_equilibrium. rewrite Forall_forall. setoid_rewrite Forall_forall.
   setoid_rewrite in_seq. split; [intros [_ H] | intros H; split]; trivial; intros; apply H; lia.
 Qed.
 
-Lemma Forall_and {A} (P : A -> Prop) l : Forall P l <-> fold_right (fun x rest => P x /\ rest) True l.
+Lemma Forall_and {A} (P : A -> Prop) l :
+  Forall P l <-> fold_right (fun x rest => P x /\ rest) True l.
 Proof. induction l; cbn; [easy | now rewrite Forall_cons_iff, IHl]. Qed.
 
 Lemma equilibrium_unrolled shape utility s (Q : Prop) : is_profile shape s ->

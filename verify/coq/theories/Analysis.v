@@ -1,4 +1,5 @@
-(** The analysis behind the kernel's named facts on ln, exp and floor, and its rule for integrals. *)
+(** The analysis behind the kernel's named facts on ln, exp and floor, and its rule for integrals.
+*)
 
 From Coq Require Import List Lra Lia.
 From Coquelicot Require Import Coquelicot.

@@ -30,7 +30,8 @@ Definition solves (shape : list nat) (utility : nat -> profile -> R) (welfare : 
 (** A market from its tables. [losses] is indexed by source, target and their two orders;
     what it leaves out is 0. *)
 Definition gain_entry (gains : list (list Q)) i a := nth a (nth i gains []) 0%Q.
-Definition loss_entry (losses : list (list (list (list Q)))) i j := gain_entry (nth j (nth i losses []) []).
+Definition loss_entry (losses : list (list (list (list Q)))) i j :=
+  gain_entry (nth j (nth i losses []) []).
 
 Definition tabled (share : Q) gains losses : market :=
   {| buyers := length gains; orders := length (hd [] gains); alpha := Q2R share;
@@ -44,8 +45,10 @@ Definition position (shape : list nat) (s : profile) : nat :=
 
 Definition payoff shape payoffs i s : R := Q2R (gain_entry payoffs i (position shape s)).
 
-Fixpoint least (n : nat) (f : nat -> R) : R := match n with O => f O | S n => Rmin (least n f) (f n) end.
+Fixpoint least (n : nat) (f : nat -> R) : R :=
+  match n with O => f O | S n => Rmin (least n f) (f n) end.
 
 (** [total] is [sum] for utilitarian welfare, and [least] for egalitarian. *)
 Definition solves_game (total : nat -> (nat -> R) -> R) shape payoffs :=
-  solves shape (payoff shape payoffs) (fun s => total (length shape) (fun i => payoff shape payoffs i s)).
+  solves shape (payoff shape payoffs) (fun s => total (length shape) (fun i =>
+    payoff shape payoffs i s)).

@@ -43,7 +43,8 @@ Fixpoint series (x : positive) (n : nat) (cs : list poly) : term :=
 Fixpoint area (a b : poly) (n : nat) (cs : list poly) : poly :=
   match cs with
   | [] => []
-  | c :: cs => plus (scale [] (1 # Pos.of_succ_nat n) (times c (minus (power b (S n)) (power a (S n)))))
+  | c :: cs => plus (scale [] (1 # Pos.of_succ_nat n) (times c (minus (power b (S n)) (power a (S
+    n)))))
                     (area a b (S n) cs)
   end.
 
@@ -198,7 +199,8 @@ Section Check.
   Proof.
     apply proofs_ind; cbn [refutes areas].
     - intros k K e H [Y%H N%H]%andb_prop. easy.
-    - intros l k p IH K e H [V R]%andb_prop. destruct (classic (truth (M e) l)) as [|N%truth_negate].
+    - intros l k p IH K e H [V R]%andb_prop.
+      destruct (classic (truth (M e) l)) as [|N%truth_negate].
       + revert R. now apply IH with e, learn_sound.
       + revert V. now apply violated_sound with e, learn_sound.
     - intros l p IHp q IHq K e H [P Q]%andb_prop.
@@ -245,22 +247,26 @@ Definition check ds f p := proves (table_of ds) (candidates_of ds) f p.
 (** The point whose coordinates 1, 2, … are listed. *)
 Definition coordinates (xs : list R) : point := fun x => nth (pred (Pos.to_nat x)) xs 0.
 
-Theorem check_sound ds f p xs : check ds f p = true -> holds (model (table_of ds)) (coordinates xs) f.
+Theorem check_sound ds f p xs :
+  check ds f p = true -> holds (model (table_of ds)) (coordinates xs) f.
 Proof. intros H. apply proves_sound with (3 := H); [apply table_of_model | reflexivity]. Qed.
 
 (** What is true of each kind of symbol. *)
 Program Definition branch_cases (l : literal) (p q : poly) : fact :=
   let t := Branch (Lit l) (Poly p) (Poly q) in
-  {| says := both (Implies (Lit l) (Equal t (Poly p))) (Implies (Not (Lit l)) (Equal t (Poly q))) |}.
+  {| says := both (Implies (Lit l) (Equal t (Poly p))) (Implies (Not (Lit l)) (Equal t (Poly q)))
+    |}.
 Next Obligation. split; [apply branch_true | apply branch_false]. Qed.
 
 Program Definition inverse_cases (p : poly) : fact :=
-  {| says := Implies (Not (Equal (Poly p) (Int 0))) (Equal (Mul (Apply Inv (Poly p)) (Poly p)) (Int 1)) |}.
+  {| says := Implies (Not (Equal (Poly p) (Int 0))) (Equal (Mul (Apply Inv (Poly p)) (Poly p)) (Int
+    1)) |}.
 Next Obligation. now apply Rinv_l. Qed.
 
 Program Definition sqrt_cases (p : poly) : fact :=
   let t := Apply Sqrt (Poly p) in
-  {| says := Implies (AtMost (Int 0) (Poly p)) (both (AtMost (Int 0) t) (Equal (Mul t t) (Poly p))) |}.
+  {| says := Implies (AtMost (Int 0) (Poly p)) (both (AtMost (Int 0) t) (Equal (Mul t t) (Poly p)))
+    |}.
 Next Obligation. split; [apply sqrt_pos | now apply sqrt_sqrt]. Qed.
 
 Program Definition floor_cases (p : poly) : fact :=

@@ -87,7 +87,8 @@ Definition game_agrees (total : nat -> (nat -> Q) -> Q) shape payoffs :=
 
 Lemma game_sound total qtotal :
   (forall n f g, (forall i, f i = Q2R (g i)) -> total n f = Q2R (qtotal n g)) ->
-  forall shape payoffs a, game_agrees qtotal shape payoffs a = true -> solves_game total shape payoffs a.
+  forall shape payoffs a, game_agrees qtotal shape payoffs a = true ->
+    solves_game total shape payoffs a.
 Proof. intros H shape payoffs a. apply agrees_sound; auto. Qed.
 
 Definition sum_sound := game_sound _ _ qsum_spec.
@@ -105,7 +106,8 @@ Definition market_agrees (share : Q) gains losses :=
 Lemma market_sound share gains losses a :
   market_agrees share gains losses a = true -> solves_market (tabled share gains losses) a.
 Proof.
-  unfold market_agrees. intros H. eapply agrees_sound; [| intros s; apply qsum_spec; intros i | exact H];
+  unfold market_agrees. intros H.
+  eapply agrees_sound; [| intros s; apply qsum_spec; intros i | exact H];
     intros; cbv beta; rewrite !Q2R_minus, !Q2R_mult, Q2R_minus, one_spec;
     match goal with |- _ = _ - _ * Q2R ?c - _ * Q2R ?e =>
       replace (Q2R c) with (created (tabled share gains losses) i s);

@@ -23,7 +23,8 @@ Fixpoint below (n : nat) (test : nat -> bool) : bool :=
 Lemma below_spec n test : below n test = true <-> forall i, (i < n)%nat -> test i = true.
 Proof.
   induction n; cbn; [easy|]. split.
-  - intros [N B]%andb_prop i I. destruct (Nat.eq_dec i n) as [->|]; trivial. apply IHn; [trivial | lia].
+  - intros [N B]%andb_prop i I. destruct (Nat.eq_dec i n) as [->|]; trivial.
+    apply IHn; [trivial | lia].
   - intros H. rewrite H, IHn; auto.
 Qed.
 
@@ -33,7 +34,8 @@ Definition member s l : bool := if in_dec profile_dec s l then true else false.
 Lemma member_spec s l : member s l = true <-> In s l.
 Proof. unfold member. now destruct in_dec. Qed.
 
-Fixpoint qsum (n : nat) (f : nat -> Q) : Q := match n with O => 0%Q | S n => Qred (qsum n f + f n) end.
+Fixpoint qsum (n : nat) (f : nat -> Q) : Q :=
+  match n with O => 0%Q | S n => Qred (qsum n f + f n) end.
 
 Lemma qsum_spec n f g : (forall i, f i = Q2R (g i)) -> sum n f = Q2R (qsum n g).
 Proof.

@@ -13,7 +13,11 @@ Definition is_profile (shape : list nat) (s : profile) : Prop := Forall2 lt s sh
 Definition choice (s : profile) (i : nat) : nat := nth i s O.
 
 Fixpoint deviate (s : profile) (i a : nat) : profile :=
-  match s, i with [], _ => [] | _ :: rest, O => a :: rest | b :: rest, S i => b :: deviate rest i a end.
+  match s, i with
+  | [], _ => []
+  | _ :: rest, O => a :: rest
+  | b :: rest, S i => b :: deviate rest i a
+  end.
 
 Definition is_equilibrium (shape : list nat) (utility : nat -> profile -> R) (s : profile) : Prop :=
   is_profile shape s /\

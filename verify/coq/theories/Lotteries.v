@@ -33,7 +33,8 @@ Section Mean.
   Lemma above_mean P l f : is_lottery P l -> exists x, P x /\ mean l f <= f x.
   Proof.
     intros [one H]. pose (drawn x := In x (map snd l)).
-    destruct (finite_maximum f (map snd l) drawn) as (x & ([w y] & <- & X)%in_map_iff & top); trivial.
+    destruct (finite_maximum f (map snd l) drawn) as (x & ([w y] & <- & X)%in_map_iff & top);
+      trivial.
     - destruct l as [|[w x] l]; [cbn in one; lra | exists x; now left].
     - exists y. split; [now apply (H w)|]. apply (mean_at_most drawn); trivial. split; trivial.
       intros c z Z. split; [now apply H in Z | apply (in_map snd _ _ Z)].
@@ -52,7 +53,8 @@ Section Exact.
   Implicit Types l : list (Q * A).
 
   Definition lift l := map (fun '(w, x) => (Q2R w, embed x)) l.
-  Definition qmean l (f : A -> Q) : Q := fold_right (fun '(w, x) rest => Qred (w * f x + rest)) 0%Q l.
+  Definition qmean l (f : A -> Q) : Q :=
+    fold_right (fun '(w, x) rest => Qred (w * f x + rest)) 0%Q l.
 
   Definition proper (test : A -> bool) l : bool :=
     Qeq_bool (qmean l (fun _ => 1%Q)) 1 && forallb (fun '(w, x) => Qle_bool 0 w && test x) l.

@@ -23,7 +23,8 @@ Section Market.
   Definition total_loss s := sum (buyers m) (fun i => created i s).
 
   Definition transaction_cost i s := transfer (alpha m) (created i s) (suffered i s).
-  Definition utility i s := net_utility (alpha m) (gain m i (choice s i)) (created i s) (suffered i s).
+  Definition utility i s :=
+    net_utility (alpha m) (gain m i (choice s i)) (created i s) (suffered i s).
   Definition welfare s := sum (buyers m) (fun i => utility i s).
   Definition equilibrium := is_equilibrium shape utility.
 
@@ -31,7 +32,8 @@ Section Market.
   Definition within (bound : R) s := forall t, is_profile shape t -> welfare t - welfare s <= bound.
 
   Definition each_loss (P : nat -> nat -> nat -> nat -> Prop) := forall i j a b,
-    (i < buyers m)%nat -> (j < buyers m)%nat -> j <> i -> (a < orders m)%nat -> (b < orders m)%nat ->
+    (i < buyers m)%nat -> (j < buyers m)%nat -> j <> i -> (a < orders m)%nat ->
+      (b < orders m)%nat ->
     P i j a b.
 
   Definition independent := each_loss (fun i j a b => loss m i j a b = loss m i j a 0).

@@ -89,7 +89,8 @@ Section Lemmas.
     unfold potential. rewrite !utility_is, !(total_loss_split i), !E by trivial.
     rewrite (sum_split n (fun j => gain m j (choice t j)) i I).
     rewrite (sum_split n (fun j => gain m j (choice s j)) i I).
-    fold (others m i (fun j => gain m j (choice t j))) (others m i (fun j => gain m j (choice s j))).
+    fold (others m i (fun j => gain m j (choice t j))) (others m i (fun j =>
+      gain m j (choice s j))).
     rewrite (others_ext i _ (fun j => gain m j (choice s j))) by (intros; now rewrite same).
     replace (apart i t) with (apart i s); [lra|].
     apply others_ext; intros; apply others_ext; intros. now rewrite !same.

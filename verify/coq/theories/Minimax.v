@@ -48,7 +48,8 @@ Section Setting.
   Fixpoint earned (l : learner) (h : history) (ks : list nat) : R :=
     match ks with
     | [] => 0
-    | k :: ks => mean (l h) (fun '(p, q) => gain_at k p q + earned l ((p, q, observe k p q) :: h) ks)
+    | k :: ks => mean (l h) (fun '(p, q) =>
+      gain_at k p q + earned l ((p, q, observe k p q) :: h) ks)
     end.
 
   Definition fixed_gain (price : R) := fold_right (fun k rest => gain_at k price price + rest) 0.

@@ -23,7 +23,8 @@ Ltac branches :=
   | |- context [branch ?c _ _] =>
       lazymatch c with context [branch] => fail | _ => idtac end;
       let H := fresh in
-      destruct (classic c) as [H|H]; [rewrite !(branch_true c) by exact H | rewrite !(branch_false c) by exact H]
+      destruct (classic c) as [H|H];
+        [rewrite !(branch_true c) by exact H | rewrite !(branch_false c) by exact H]
   end.
 
 Definition floor (x : R) : R := IZR (Int_part x).

@@ -145,7 +145,8 @@ Section Value.
   Proof. unfold minus. now rewrite plus_value, opposite_value. Qed.
 
   Lemma insert_product x m : product (insert x m) = v x * product m.
-  Proof. induction m as [|y m IH]; cbn; trivial. destruct (y <? x)%positive; cbn; rewrite ?IH; ring. Qed.
+  Proof. induction m as [|y m IH]; cbn; trivial. destruct (y <? x)%positive; cbn; rewrite ?IH; ring.
+    Qed.
 
   Lemma scale_value m c p : value (scale m c p) = Q2R c * product m * value p.
   Proof.

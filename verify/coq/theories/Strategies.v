@@ -43,7 +43,8 @@ Section Strategies.
   Lemma members n ks : is_profile (repeat m n) ks -> Forall (fun k => (k < m)%nat) ks.
   Proof. revert ks. induction n; inversion 1; auto. Qed.
 
-  Lemma qfixed_spec x ks : Forall (fun k => (k < m)%nat) ks -> fixed_gain v (Q2R x) ks = Q2R (qfixed x ks).
+  Lemma qfixed_spec x ks :
+    Forall (fun k => (k < m)%nat) ks -> fixed_gain v (Q2R x) ks = Q2R (qfixed x ks).
   Proof.
     induction 1 as [|k ks K _ IH]; [exact (eq_sym zero_spec)|]. cbn [fixed_gain qfixed fold_right].
     rewrite reduced_spec, Q2R_plus. f_equal; trivial.
@@ -68,7 +69,8 @@ Section Strategies.
   Variable plan : list (list mask * list (Q * (Q * Q))).
 
   Definition move (h : list mask) :=
-    match find (fun e => if list_eq_dec mask_dec (fst e) h then proper qmay_post (snd e) else false) plan
+    match find (fun e => if list_eq_dec mask_dec (fst e) h then proper qmay_post (snd e) else false)
+      plan
     with Some e => snd e | None => [(1, (0, 0))%Q] end.
 
   Lemma move_proper h : proper qmay_post (move h) = true.
@@ -77,7 +79,8 @@ Section Strategies.
     apply find_some in E as [_ E]. now destruct list_eq_dec.
   Qed.
 
-  Definition masks : history -> list mask := map (fun '(p, q, o) => alike (fun k => observe v k p q) o).
+  Definition masks : history -> list mask :=
+    map (fun '(p, q, o) => alike (fun k => observe v k p q) o).
   Definition planned : learner := fun h => lift real_prices (move (masks h)).
 
   Fixpoint qearned h ks : Q :=
@@ -166,7 +169,8 @@ Section Strategies.
   Qed.
 
   Definition split_by '(x, y) := alike (fun k => qobserve k x y).
-  Definition blocks := nodup mask_dec (flat_map (fun xy => map (split_by xy) (seq 0 (m + 4))) posts).
+  Definition blocks := nodup mask_dec (flat_map (fun xy =>
+    map (split_by xy) (seq 0 (m + 4))) posts).
 
   Fixpoint best (keys : list mask) (n : nat) (A : weighted) : Q :=
     match n, A with
@@ -188,9 +192,11 @@ Section Strategies.
     intros W small. induction A as [|[w ks] A IH]; [cbn; rewrite sum_const; ring|].
     assert (K : (hd O ks < m)%nat) by (destruct (W w ks) as [_ P]; [now left | now inversion P]).
     simpl mean at 1. unfold id at 1 2. rewrite IH by (intros ? ? ?; apply W; now right).
-    rewrite (sum_split _ _ _ (small _ K)). symmetry. rewrite (sum_split _ _ _ (small _ K)), <- Rplus_assoc.
+    rewrite (sum_split _ _ _ (small _ K)). symmetry.
+    rewrite (sum_split _ _ _ (small _ K)), <- Rplus_assoc.
     assert (N : forall o, nth (hd O ks) (alike seen o) false = (seen (hd O ks) =? o)).
-    { intros o. unfold alike. rewrite (nth_indep _ _ (seen O =? o)) by now rewrite map_length, seq_length.
+    { intros o. unfold alike.
+      rewrite (nth_indep _ _ (seen O =? o)) by now rewrite map_length, seq_length.
       now rewrite (map_nth (fun k => seen k =? o)), seq_nth. }
     unfold after. cbn [filter]. f_equal.
     - now rewrite N, Nat.eqb_refl.
@@ -205,7 +211,8 @@ Section Strategies.
         cbn [best]; rewrite ?zero_spec; trivial; [lra|]. intros w ks [_ P]%W. now inversion P. }
     destruct A as [|a A']; [cbn [best]; rewrite zero_spec; apply Rle_refl|].
     cbn [best]. set (A := a :: A') in *. clearbody A.
-    assert (K : forall w ks, In (w, ks) (lift id A) -> exists k rest, ks = k :: rest /\ (k < m)%nat).
+    assert (K : forall w ks, In (w, ks) (lift id A) ->
+      exists k rest, ks = k :: rest /\ (k < m)%nat).
     { intros ? ? ([w ks] & [= <- <-] & [_ P]%W)%in_map_iff. inversion P. now exists x, l0. }
     rewrite (mean_ext _ _ (fun ks => mean (l h) (fun '(p, q) =>
       gain_at v (hd O ks) p q + earned v l ((p, q, observe v (hd O ks) p q) :: h) (tl ks))))
@@ -218,10 +225,12 @@ Section Strategies.
     2: { intros w ks (k & rest & -> & M)%K. cbn [hd tl].
          destruct (same_effect p q x y k same order M) as [-> ->]. ring. }
     rewrite mean_linear, Rmult_1_l. apply Rplus_le_compat; [right; now apply qmean_spec|].
-    rewrite (by_observation n A (fun k => qobserve k x y) (fun o => earned v l ((p, q, o) :: h))); trivial.
+    rewrite (by_observation n A (fun k => qobserve k x y) (fun o => earned v l ((p, q, o) :: h)));
+      trivial.
     - erewrite <- qsum_spec by reflexivity. apply sum_le. intros o _. rewrite recall_spec. apply IH.
       intros ? ? ([w ks] & [= <- <-] & [[? P]%W _]%filter_In)%in_map_iff. now inversion P.
-    - intros k M. unfold qobserve. destruct (shown v), (Qle_bool (s k) x), (Qle_bool y (b k)); cbn; lia.
+    - intros k M. unfold qobserve.
+      destruct (shown v), (Qle_bool (s k) x), (Qle_bool y (b k)); cbn; lia.
   Qed.
 
   (** The adversary draws a sequence, with the price that is best on it. *)
@@ -229,7 +238,8 @@ Section Strategies.
     proper (fun '(ks, x) => member ks sequences && Qle_bool 0 x && Qle_bool x 1) adversary &&
     Qle_bool 0 (factor v) &&
     Qle_bool value (qmean adversary (fun '(ks, x) => qfixed x ks) -
-                    factor v * best blocks (horizon v) (map (fun '(w, (ks, _)) => (w, ks)) adversary)).
+                    factor v * best blocks (horizon v) (map (fun '(w, (ks, _)) =>
+                      (w, ks)) adversary)).
 
   Lemma lower_sound adversary value : lower adversary value = true -> forall l, is_learner v l ->
     exists ks price, is_sequence v ks /\ in_unit price /\ Q2R value <= regret v l ks price.
@@ -237,7 +247,8 @@ Section Strategies.
     intros [[P F%le_spec]%andb_prop V%le_spec]%andb_prop l L. set (test := fun _ => _) in P.
     pose (good (e : list nat * Q) := is_sequence v (fst e) /\ in_unit (Q2R (snd e))).
     assert (T : forall e, test e = true -> good e).
-    { intros [ks x]. unfold test. rewrite !andb_true_iff, member_spec, !le_spec, zero_spec, one_spec.
+    { intros [ks x]. unfold test.
+      rewrite !andb_true_iff, member_spec, !le_spec, zero_spec, one_spec.
       now intros [[S%in_profiles ?] ?]. }
     destruct (above_mean good (lift id adversary)
       (fun e => fixed_gain v (Q2R (snd e)) (fst e) + - Q2R (factor v) * earned v l [] (fst e)))
@@ -254,7 +265,8 @@ Section Strategies.
     unfold regret. cbn [fst snd] in H. nra.
   Qed.
 
-  Theorem strategies_sound adversary value : upper value && lower adversary value = true -> is_minimax v value.
+  Theorem strategies_sound adversary value :
+    upper value && lower adversary value = true -> is_minimax v value.
   Proof.
     intros [U L]%andb_prop. split; [|now apply lower_sound with adversary].
     exists planned. split; [|now apply upper_sound].

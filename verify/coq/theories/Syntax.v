@@ -110,7 +110,8 @@ Section Normal.
     end.
 
   Definition is_floor k := match table k with DApply Floor _ => true | _ => false end.
-  Definition is_whole : poly -> bool := forallb (fun '(m, c) => Pos.eqb (Qden c) 1 && forallb is_floor m).
+  Definition is_whole : poly -> bool :=
+    forallb (fun '(m, c) => Pos.eqb (Qden c) 1 && forallb is_floor m).
 
   Definition known_value (f : function) (c : Q) : option Q :=
     match f with
@@ -262,7 +263,8 @@ Section Normal.
   Proof.
     apply syntax_ind; intros; simpl polynomial in *; simpl proposition in *;
       simpl propositions in *; succeeded;
-      repeat match goal with H : forall x, Some _ = Some x -> _ |- _ => specialize (H _ eq_refl) end;
+      repeat match goal with H :
+        forall x, Some _ = Some x -> _ |- _ => specialize (H _ eq_refl) end;
       cbn [eval holds]; autorewrite with poly; rewrite ?truth_negate;
       try erewrite conjunction_sound by eassumption;
       rewrite ?Forall_cons_iff, ?Forall_nil_iff, ?truth_negate;

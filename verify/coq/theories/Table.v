@@ -20,7 +20,8 @@ Inductive definition :=
 | DAll (members : list literal).
 
 Definition point := positive -> R.
-Definition move (e : point) (x : positive) (u : R) : point := fun y => if Pos.eqb y x then u else e y.
+Definition move (e : point) (x : positive) (u : R) : point :=
+  fun y => if Pos.eqb y x then u else e y.
 
 Definition apply (f : function) : R -> R :=
   match f with Inv => Rinv | Sqrt => sqrt | Ln => ln | Exp => exp | Floor => floor end.

@@ -75,7 +75,8 @@ Section Instance.
 
   Let gains a := nth a (theorem2_gains (INR n) share epsilon) 0.
   Let losses a := nth a (theorem2_losses (INR n) share epsilon) 0.
-  Let m := {| buyers := n; orders := 4; alpha := share; gain _ := gains; loss _ _ a _ := losses a |}.
+  Let m := {| buyers := n; orders := 4; alpha := share; gain _ := gains; loss _ _ a _ :=
+    losses a |}.
   Let harm a := if a =? 3 then 1 else 0.
 
   Lemma two : 2 <= INR n.
@@ -109,7 +110,8 @@ Section Instance.
     - intros i s I _. unfold created. cbn [loss m]. rewrite harm_is by trivial.
       unfold harm. destruct (_ =? _); lra.
     - exists (repeat 3%nat n). apply equilibrium_effective; trivial.
-      split; [apply uniform_profile; auto|]. intros i I. unfold choice. rewrite nth_repeated by trivial.
+      split; [apply uniform_profile; auto|]. intros i I. unfold choice.
+      rewrite nth_repeated by trivial.
       split; [auto|]. intros b _. rewrite !effective_is by trivial.
       destruct b as [|[|[|[|[|]]]]]; cbn; lra.
     - intros s [S top]%equilibrium_effective close; trivial.

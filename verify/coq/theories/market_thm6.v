@@ -30,18 +30,21 @@ Proof.
       intros b B%top. lra.
     + now exists (deviate s i a), a.
   - intros run N start turns.
-    assert (mover : forall k, (k mod buyers m < buyers m)%nat) by (intro; apply Nat.mod_upper_bound; lia).
+    assert (mover : forall k, (k mod buyers m < buyers m)%nat) by (intro; apply Nat.mod_upper_bound;
+      lia).
     assert (valid : forall k, is_profile (shape m) (run k)).
     { induction k; trivial. destruct (turns k) as (a & A & -> & _). now apply valid_deviate. }
     destruct (best_profile (shape m) (potential m) (fun s => exists k, s = run k))
       as (s & [k ->] & top); [now intros ? [k ->] | now exists (run O), O |].
     assert (rest : forall later, run (later + k)%nat = run k).
-    { induction later as [|d IH]; trivial. cbn. destruct (turns (d + k)%nat) as (a & A & E & _ & stay).
+    { induction later as [|d IH]; trivial. cbn.
+      destruct (turns (d + k)%nat) as (a & A & E & _ & stay).
       rewrite IH in *. apply stay.
       generalize (potential_is_exact m mirrored _ _ a (valid k) (mover (d + k)%nat) A).
       rewrite <- E. assert (potential m (run (S (d + k))) <= potential m (run k)) by eauto. lra. }
     exists k. split; trivial. apply equilibrium_iff. split; trivial. intros i b I B.
-    pose (d := (i + k * (buyers m - 1))%nat). destruct (turns (d + k)%nat) as (a & _ & _ & best & _).
+    pose (d := (i + k * (buyers m - 1))%nat).
+    destruct (turns (d + k)%nat) as (a & _ & _ & best & _).
     change (S (d + k)) with (S d + k)%nat in best. rewrite !rest in best.
     replace (d + k)%nat with (i + k * buyers m)%nat in best by (unfold d; nia).
     rewrite Nat.mod_add, Nat.mod_small in best by lia. auto.

@@ -16,7 +16,8 @@ Lemma bracketed (Q : nat -> R) p n : Q O <= p <= Q (S n) ->
   exists k, (k <= n)%nat /\ Q k <= p <= Q (S k).
 Proof.
   induction n; intros H; [now exists O|].
-  destruct (Rle_dec p (Q (S n))); [destruct IHn as (k & K & B) | exists (S n)]; intuition eauto; lra.
+  destruct (Rle_dec p (Q (S n))); [destruct IHn as (k & K & B) | exists (S n)]; intuition eauto;
+    lra.
 Qed.
 
 Theorem proved : statement.

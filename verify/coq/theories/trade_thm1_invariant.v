@@ -20,7 +20,8 @@ Definition statement : Prop :=
 
 Lemma walk_is_the_code low c d high turn :
   walk low c d high turn 3 = third_step low c d high (turn 0%nat) (turn 1%nat) (turn 2%nat).
-Proof. cbn. unfold third_step, nested_step, repaired_step. branches; repeat apply f_equal2; lra. Qed.
+Proof. cbn. unfold third_step, nested_step, repaired_step. branches; repeat apply f_equal2; lra.
+  Qed.
 
 Theorem proved : statement.
 Proof.
@@ -31,7 +32,8 @@ Proof.
     assert (step : repaired_step (d - c) (3 ^ T) = 2 / 3 * ((d - c) / 3 ^ T))
       by (unfold repaired_step; field; lra).
     replace ((d - c) / 3 ^ S T) with ((d - c) / 3 ^ T / 3) by (cbn; field; lra).
-    assert (next := eq_refl (walk low c d high turn (S T))). unfold walk at 2 in next. fold walk in next.
+    assert (next := eq_refl (walk low c d high turn (S T))). unfold walk at 2 in next.
+    fold walk in next.
     destruct (walk low c d high turn T) as [[[cT dT] s] b], IH as (width & C & D & offers).
     rewrite step in next. rewrite next. unfold nested_step in *. repeat split; try (branches; lra).
     intros t [earlier%offers | ->]%Nat.le_succ_r.

@@ -71,7 +71,8 @@ End Weights.
 Lemma logarithms T : 9 <= T -> 1 <= ln T /\ 4 * ln T <= T /\ ln (T + 1) <= 3 / 2 * ln T.
 Proof.
   intros large. assert (1 <= ln T) by (generalize (ln_lower T); nra). repeat split; trivial.
-  - assert (ln 9 = ln (2 * (3 / 2) * (2 * (3 / 2)))) by (f_equal; lra). rewrite !ln_mult in * by lra.
+  - assert (ln 9 = ln (2 * (3 / 2) * (2 * (3 / 2)))) by (f_equal; lra).
+    rewrite !ln_mult in * by lra.
     generalize (ln_tangent T 9) (ln_upper 2) (ln_upper (3 / 2)). lra.
   - generalize (ln_tangent (T + 1) T). nra.
 Qed.
@@ -85,7 +86,8 @@ Proof.
     by (unfold squared_rate; branches; [lra | field; lra]).
   assert (0 < ln T / T) by (apply Rdiv_lt_0_compat; lra).
   assert (R0 : 0 < rate) by (unfold rate; rewrite squared; now apply sqrt_lt_R0).
-  assert (R2 : rate * rate * T = ln T) by (unfold rate; rewrite squared, sqrt_sqrt by lra; field; lra).
+  assert (R2 : rate * rate * T = ln T) by (unfold rate; rewrite squared, sqrt_sqrt by lra; field;
+    lra).
   destruct (trade_claim1.proved v price (rounds v) (1 / T) p) as (k & K & _ & claim1); trivial.
   { unfold is_grid, price, grid_price. fold T. repeat apply conj; [cbn; lra | field; lra |].
     intros k _. rewrite S_INR. generalize (Rinv_0_lt_compat T). lra. }
