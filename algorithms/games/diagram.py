@@ -30,7 +30,7 @@ class Diagram(NamedTuple):
         ways = np.ones(1, object)
         for targets in reversed(paths.targets):
             ways = np.append(ways, 0)[targets].sum(axis=1)
-        first = paths._first(min(keep, ways[0], MAX_ENTRIES // len(self.players)))
+        first = paths._first(min(keep, ways[0], MAX_ENTRIES // len(self.players))) if keep else []
         return Census(ways[0], first, paths.extreme(1), paths.extreme(-1))
 
     def extreme(self, sign: int) -> Valued:

@@ -4,9 +4,11 @@ A search suits players who all differ. A diagram suits alike players or few link
 would have to visit a vast number of equilibria or of tied optima.
 """
 
+from functools import partial
+
 from algorithms.games.diagram import Diagram
 from algorithms.games.merging import merge_profiles
-from algorithms.games.optimum import maximise
+from algorithms.games.optimum import maximin, maximise
 from algorithms.games.polymatrix import Array, Polymatrix
 from algorithms.games.pure import Census, Valued, census
 from algorithms.games.race import race
@@ -14,7 +16,7 @@ from algorithms.games.watch import Watch
 
 
 def equilibria(game: Polymatrix, objective: Polymatrix, keep: int, watch: Watch) -> Census:
-    """The pure equilibria, of which the first `keep`, at least one, are listed."""
+    """The pure equilibria, of which the first `keep` are listed."""
 
     def search(paced: Watch) -> Census:
         return census(game, objective.objective, keep, paced)[0]
@@ -30,4 +32,20 @@ def best_profile(objective: Polymatrix, linked: Array, watch: Watch) -> Valued:
         return maximise(objective, linked, paced)[0]
 
     found = race(search, merge_profiles(objective), watch)
+    return found.extreme(1) if isinstance(found, Diagram) else found
+
+
+def egalitarian_equilibria(game: Polymatrix, keep: int, watch: Watch) -> Census:
+    """The pure equilibria, each valued at the least payoff of any player."""
+
+    def search(paced: Watch) -> Census:
+        return census(game, lambda profiles: game.payoffs(profiles).min(axis=1), keep, paced)[0]
+
+    found = race(search, merge_profiles(game, game, egalitarian=True), watch)
+    return found.census(keep) if isinstance(found, Diagram) else found
+
+
+def fairest_profile(game: Polymatrix, start: tuple[int, ...], watch: Watch) -> Valued:
+    """Some profile whose least payoff is greatest; `start` is a good one to begin from."""
+    found = race(partial(maximin, game, start), merge_profiles(game, egalitarian=True), watch)
     return found.extreme(1) if isinstance(found, Diagram) else found

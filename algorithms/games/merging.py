@@ -25,15 +25,20 @@ _DISCOUNT = 16
 """Once states do merge, the diagram is likely to finish first, and its work counts for less."""
 
 
-def merge_profiles(objective: Polymatrix, game: Polymatrix | None = None) -> Rival[Diagram]:
-    """The equilibria of `game`, or with no game all profiles, with their objective."""
+def merge_profiles(
+    objective: Polymatrix, game: Polymatrix | None = None, *, egalitarian: bool = False
+) -> Rival[Diagram]:
+    """The equilibria of `game`, or with no game all profiles, with their objective.
+
+    If `egalitarian`, that is the least payoff that `objective` gives any player.
+    """
     games = [objective] if game is None else [objective, game]
     players, actions = objective.players, objective.actions
     weight = _LONG_NUMBER if any(part.own.dtype == object for part in games) else 1
     if objective.own.size * actions**2 * weight > _MAX_ENTRIES:
         return None
     yield objective.pair.size * weight // _DISCOUNT
-    layout, diagram = _Layout(games), Diagram([], [], [])
+    layout, diagram = _Layout(games, egalitarian), Diagram([], [], [])
     states = np.zeros((1, layout.own[0].size), layout.own.dtype)
     edges, discount = 0, 1
     for _ in range(players):
@@ -56,6 +61,7 @@ def merge_profiles(objective: Polymatrix, game: Polymatrix | None = None) -> Riv
         if 4 * len(seen) <= 3 * targets.size:
             discount = _DISCOUNT
         states = _rows(seen, states.dtype).reshape(len(seen), step.width)
+    targets[targets != NOWHERE] = 0  # with nobody left to choose, all states are alike
     return diagram
 
 
@@ -63,7 +69,7 @@ class _Decided(NamedTuple):
     """Players who have chosen, and whom all that are still to choose affect alike.
 
     A lead of action a over b that is at least `safe[a, b]` holds whatever they choose, and one
-    below `needed[a, b]` fails.
+    below `needed[a, b]` fails. The egalitarian objective adds a last rival b, which earns nothing.
     """
 
     member: int
@@ -78,7 +84,10 @@ class _Layout:
     it has, for each class of decided players, the least `lead[a, b]` of any who chose a.
     """
 
-    def __init__(self, games: list[Polymatrix]) -> None:
+    def __init__(self, games: list[Polymatrix], egalitarian: bool) -> None:
+        self.egalitarian = egalitarian
+        self.ceiling = games[0].largest * games[0].players if egalitarian else 0
+        """No payoff is higher."""
         self.own = np.stack([game.own for game in games], axis=1)
         self.pair = np.stack([game.pair.transpose(0, 2, 1, 3) for game in games], axis=3)
         used = np.count_nonzero(self.pair, axis=(2, 3, 4)) > 0
@@ -90,18 +99,21 @@ class _Layout:
         self.classes = np.zeros(len(self.own), np.int64)
         self.decided: list[_Decided] = []
 
-    def gaps(self, sources: Array | int, player: int) -> Array:
-        """`[..., c, a, b]` is what a source's action c adds to the player's lead of a over b."""
-        table = self.pair[sources, player, :, 1]
-        gaps: Array = table[..., :, None] - table[..., None, :]
-        return gaps
+    def leads(self, tables: Array) -> Array:
+        """From `[..., table, a]` to `[..., a, b]`: what that adds to the lead of a over b."""
+        parts = [tables[..., 0, :, None][..., : self.egalitarian]]
+        if self.own.shape[1] > 1:
+            parts.insert(0, tables[..., 1, :, None] - tables[..., 1, None, :])
+        return np.concatenate(parts, axis=-1)
 
 
 class _Step:
     """The choice of the next player. Making one moves the layout on."""
 
     def __init__(self, layout: _Layout) -> None:
+        self._layout = layout
         self.player, waiting = int(layout.waiting[0]), layout.waiting[1:]
+        self._last = not len(waiting)
         self._own, self._class = layout.own[self.player], layout.classes[0]
         self._pulls = (layout.classes.max() + 1) * self._own.size
         labels = layout.classes[1:] * layout.kinds.size * 2 + layout.kinds[self.player, waiting]
@@ -109,13 +121,14 @@ class _Step:
         self._parents = layout.classes[1:][first]
         self._added = layout.pair[self.player, waiting[first]].swapaxes(0, 1)
 
-        self._gaps = [layout.gaps(self.player, old.member) for old in layout.decided]
+        self._gaps = [layout.leads(layout.pair[self.player, old.member]) for old in layout.decided]
         decided = [
             _Decided(old.member, old.safe + gaps.min(axis=0), old.needed + gaps.max(axis=0))
             for old, gaps in zip(layout.decided, self._gaps, strict=True)
         ]
-        if len(self._own) > 1:
-            gaps = layout.gaps(waiting[layout.kinds[waiting, self.player] > 0], self.player)
+        if len(self._own) > 1 or layout.egalitarian:
+            sources = waiting[layout.kinds[waiting, self.player] > 0]
+            gaps = layout.leads(layout.pair[sources, self.player])
             bounds = (-extreme(gaps, axis=1).sum(axis=0) for extreme in (np.min, np.max))
             decided.append(_Decided(self.player, *bounds))
         futures = (layout.kinds[waiting, old.member].tobytes() for old in decided)
@@ -130,20 +143,33 @@ class _Step:
         count, actions = len(states), self._own.shape[1]
         pulls = states[:, : self._pulls].reshape(count, -1, *self._own.shape)
         replies = pulls[:, self._class] + self._own
-        leads = np.empty((count, actions, len(self._decided), actions, actions), states.dtype)
-        alive = np.ones((count, actions), np.bool_)
+        parts = [pulls[:, None, self._parents] + self._added]
+        values, alive = replies[:, 0], np.ones((count, actions), np.bool_)
         if self._decided:
-            # An action that nobody in a class chose has nothing to fear.
-            leads[:] = [new.safe for new in self._decided]
-            before = states[:, self._pulls :].reshape(count, 1, -1, actions, actions)
-            for old, (new, gaps) in enumerate(zip(self._joins, self._gaps, strict=False)):
-                np.minimum(leads[:, :, new], before[:, :, old] + gaps, out=leads[:, :, new])
-            own = np.s_[:, range(actions), self._joins[-1], range(actions)]
-            leads[own] = np.minimum(leads[own], replies[:, 1, :, None] - replies[:, 1, None, :])
-            alive &= (leads >= [new.needed for new in self._decided]).all(axis=(2, 3, 4))
-        parts = pulls[:, None, self._parents] + self._added, leads
+            safe = np.array([new.safe for new in self._decided])
+            leads = self._leads(states[:, self._pulls :], replies, safe)
+            room = leads - [new.needed for new in self._decided]
+            if self._layout.egalitarian:
+                # A payoff that is sure to reach what another cannot pass no longer matters.
+                least, room = room[..., -1].min(axis=(2, 3)), room[..., :-1]
+                leads[..., -1] = np.minimum(leads[..., -1], safe[..., -1] + least[..., None, None])
+                values = least if self._last else np.zeros_like(least)
+            alive &= (room >= 0).all(axis=(2, 3, 4))
+            parts.append(leads)
         children = np.concatenate([part.reshape(count, actions, -1) for part in parts], axis=2)
-        return replies[:, 0], alive, children[alive]
+        return values, alive, children[alive]
+
+    def _leads(self, before: Array, replies: Array, safe: Array) -> Array:
+        """By state, action and new class: the least leads, cut off where they are safe."""
+        count, actions = len(replies), replies.shape[2]
+        leads = np.tile(safe, (count, actions, 1, 1, 1))  # as for an action that nobody chose
+        leads[..., -1] += self._layout.ceiling
+        before = before.reshape(count, 1, -1, *safe.shape[1:])
+        for old, (new, gaps) in enumerate(zip(self._joins, self._gaps, strict=False)):
+            np.minimum(leads[:, :, new], before[:, :, old] + gaps, out=leads[:, :, new])
+        own = np.s_[:, range(actions), self._joins[-1], range(actions)]
+        leads[own] = np.minimum(leads[own], self._layout.leads(replies))
+        return leads
 
 
 def _narrow_order(linked: Array) -> Array:

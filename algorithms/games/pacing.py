@@ -64,7 +64,10 @@ class Run:
             work = run(state, self.cursor, self.found, self.trace, budget)
             self.steps += self.trace[: self.cursor[TRACED]].tolist()
             if len(self.steps) > MAX_TRACE:
-                raise LimitReached(f"the certificate would pass the limit of {MAX_TRACE:,} steps")
+                raise LimitReached(
+                    f"the certificate would pass the limit of {MAX_TRACE:,} steps; "
+                    "ask for the answer without one"
+                )
             if self.cursor[FOUND]:
                 yield self.found[: self.cursor[FOUND]].copy()
             watch.check(share() if self.cursor[DEPTH] >= 0 else None)

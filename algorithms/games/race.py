@@ -1,7 +1,6 @@
 """Runs a second method in the pauses of a search, and takes the answer that comes first.
 
-Both are exact, so the answer does not depend on which one wins. Work is counted and not timed, so
-the same one wins on every run.
+Both are exact, so they agree. Their turns are measured in work, and not by the clock.
 """
 
 from collections.abc import Callable, Generator

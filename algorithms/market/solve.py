@@ -4,10 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from algorithms.errors import InputError
+import numpy as np
+
+from algorithms.errors import InputError, LimitReached
 from algorithms.formula import Scalar
-from algorithms.games.either import best_profile, equilibria
-from algorithms.games.optimum import Bounding, maximin, maximise
+from algorithms.games.either import (
+    best_profile,
+    egalitarian_equilibria,
+    equilibria,
+    fairest_profile,
+)
+from algorithms.games.optimum import Bounding, maximise
+from algorithms.games.pacing import MAX_TRACE
 from algorithms.games.polymatrix import Polymatrix
 from algorithms.games.product import join, join_censuses
 from algorithms.games.pure import Census, Valued, census
@@ -83,6 +91,8 @@ def solve(
     check_limit(limit)
     watch = watch or Watch()
     tables = Tables(market)
+    if record:
+        _check_recordable(tables, watch)
     welfare = Welfare(tables, watch, record)
     games = tables.games(Weights.of_utility(tables.alpha))
     censuses, traces = [], {}
@@ -117,22 +127,34 @@ def solve_egalitarian(
 ) -> Solution:
     """The same answer where welfare is the least utility of any buyer.
 
-    Unlike the sum, this depends on α and does not separate: all the buyers are one group, and
-    every equilibrium is visited.
+    Unlike the sum, this depends on α and does not separate: all the buyers are one group.
+    The optimum need not be the first among its equals.
     """
     check_limit(limit)
     watch = watch or Watch()
     tables = Tables(market)
     weights = Weights.of_utility(tables.alpha)
     game = tables.whole_game(weights)
-    found, _ = census(game, lambda profiles: game.payoffs(profiles).min(axis=1), limit, watch)
+    found = egalitarian_equilibria(game, limit, watch)
     start = found.best or Welfare(tables, watch).optimum
-    return solution_of(found, maximin(game, start[0], watch), tables.scale * weights.scale)
+    return solution_of(found, fairest_profile(game, start[0], watch), tables.scale * weights.scale)
 
 
 def check_limit(limit: int) -> None:
     if limit < 0:
         raise InputError(f"the limit on listed equilibria cannot be negative, and is {limit}")
+
+
+def _check_recordable(tables: Tables, watch: Watch) -> None:
+    """A trace has a step for each equilibrium, and counting them can be far quicker."""
+    for game in tables.games(Weights.of_utility(tables.alpha)):
+        if isinstance(game, Polymatrix) and game.actions**game.players > MAX_TRACE:
+            nothing = Polymatrix(np.zeros_like(game.own), np.zeros_like(game.pair))
+            if equilibria(game, nothing, 0, watch).count > MAX_TRACE:
+                raise LimitReached(
+                    f"a certificate names every equilibrium of interacting buyers, and these pass "
+                    f"the limit of {MAX_TRACE:,}; ask for the answer without one"
+                )
 
 
 def _best_orders(values: list[Scalar]) -> tuple[int, ...]:

@@ -180,10 +180,7 @@ def _scaled(values: Sequence[Scalar], terms: int) -> tuple[Array, int, int]:
     """The values times a scale, that scale, and a bound on any sum of `terms` of them."""
     if not set(map(type, values)) <= {int, Fraction}:
         values = list(map(rational, values))
-    try:
-        ratios = _ratios(values, np.int64)
-    except OverflowError:
-        ratios = _ratios(values, object)
+    ratios = _ratios(values)
     denominators = set(ratios[:, 1].tolist())
     scale = 1
     for denominator in denominators:
@@ -197,14 +194,17 @@ def _scaled(values: Sequence[Scalar], terms: int) -> tuple[Array, int, int]:
                     f"limit of {MAX_SUM_DIGITS:,} digits"
                 )
             return np.array(values, object), 1, WORD
-    if scale * max(int(ratios[:, 0].max()), -int(ratios[:, 0].min()), 1) >= 2**63:
-        ratios = ratios.astype(object)
+    if scale >= 2**63 or scale * max(int(ratios[:, 0].max()), -int(ratios[:, 0].min())) >= 2**63:
+        ratios = ratios.astype(object, copy=False)
     integers = ratios[:, 0] * (scale // ratios[:, 1])
     total = terms * max(int(abs(integers).max()), 1)
     return integers.astype(np.int64 if total < WORD else object, copy=False), scale, total
 
 
-def _ratios(values: Sequence[Scalar], kind: type) -> Array:
+def _ratios(values: Sequence[Scalar]) -> Array:
     """A row for each value: its numerator and its denominator."""
-    parts = chain.from_iterable([value.as_integer_ratio() for value in values])
-    return np.fromiter(parts, kind, 2 * len(values)).reshape(-1, 2)
+    pairs, size = [value.as_integer_ratio() for value in values], 2 * len(values)
+    try:
+        return np.fromiter(chain.from_iterable(pairs), np.int64, size).reshape(-1, 2)
+    except OverflowError:
+        return np.fromiter(chain.from_iterable(pairs), object, size).reshape(-1, 2)

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from algorithms.errors import LimitReached
 from algorithms.games import merging
 from algorithms.games.race import finish
 from algorithms.games.watch import Watch
-from algorithms.market.model import Joint, Market
-from algorithms.market.solve import solve
+from algorithms.market.model import Joint, Market, utility
+from algorithms.market.solve import solve, solve_egalitarian
 from algorithms.market.tables import Tables, Weights
 from tests.markets import oracle
 
@@ -37,6 +38,22 @@ def test_a_diagram_matches_brute_force(market, keep):
     )
 
 
+@settings(max_examples=100)
+@given(oracle.markets(shapes=oracle.SHAPES[:-2]) | oracle.alike_markets())
+def test_an_egalitarian_diagram_matches_brute_force(market):
+    tables = Tables(market)
+    weights = Weights.of_utility(tables.alpha)
+    game, scale = tables.whole_game(weights), tables.scale * weights.scale
+    least = {
+        p: scale * min(utility(market, i, p) for i in market.buyers) for p in market.profiles()
+    }
+    stable = [profile for profile, _ in oracle.equilibria(market)]
+    for rules, profiles in ((None, least), (game, stable)):
+        diagram = finish(merging.merge_profiles(game, rules, egalitarian=True), Watch())
+        assert diagram.census(len(least)).first in ([(p, least[p]) for p in profiles], ())
+        assert diagram.census(0).count == len(profiles)
+
+
 def test_identical_buyers_are_counted():
     # A buyer buys while at most 20 others do, so 21 buy. k buyers have welfare 20.5k − k(k − 1).
     n, gain = 60, Fraction(41, 2)
@@ -47,6 +64,11 @@ def test_identical_buyers_are_counted():
     assert solution.best_wrae == solution.worst_wrae == 11 * (gain - 10) - 21 * (gain - 20)
     idle = [tuple(i for i in range(n) if not e.profile[i]) for e in solution.equilibria]
     assert idle == list(islice(combinations(range(n), n - 21), 100))
+    # Whoever does not buy gets 0, so no equilibrium and no profile does better for the worst off.
+    fair = solve_egalitarian(market, 0, watch=Watch(60))
+    assert (fair.count, fair.optimum.welfare, fair.worst_wrae) == (comb(n, 21), 0, 0)
+    with pytest.raises(LimitReached, match="names every equilibrium"):
+        solve(market, record=True, watch=Watch(60))
 
 
 def test_a_shuffled_chain_has_its_maximal_independent_sets():

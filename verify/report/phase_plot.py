@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import nan
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from algorithms.errors import LimitReached
 from algorithms.market.guarantees import Scope, independent_bound, scope, symmetric_bound
@@ -15,6 +15,8 @@ from verify.report.plotting import INK, PALETTE, new_figure, save
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+Place: TypeAlias = tuple[Fraction, float]
 
 _MARKED_PIECES = 16
 
@@ -48,8 +50,11 @@ def phase_figure(market: Market, diagram: PhaseDiagram) -> "Figure":
 
 def _curves(axes: "Axes", diagram: PhaseDiagram) -> None:
     pieces = diagram.pieces
-    _steps(axes, [(piece, piece.worst_wrae) for piece in pieces], "worst WRaE", PALETTE[1], 4.0)
-    _steps(axes, [(piece, piece.best_wrae) for piece in pieces], "best WRaE", PALETTE[0], 1.6)
+    faces: dict[Place, str] = {}
+    worst = [(piece, piece.worst_wrae) for piece in pieces]
+    _steps(axes, worst, "worst WRaE", PALETTE[1], 4.0, faces)
+    best = [(piece, piece.best_wrae) for piece in pieces]
+    _steps(axes, best, "best WRaE", PALETTE[0], 1.6, faces)
     for number, piece in enumerate(piece for piece in pieces if not piece.count):
         label = "no pure equilibrium" if number == 0 else None
         ends = float(piece.start), float(piece.end)
@@ -57,29 +62,35 @@ def _curves(axes: "Axes", diagram: PhaseDiagram) -> None:
 
 
 def _steps(
-    axes: "Axes", levels: list[tuple[Piece, Fraction | None]], label: str, colour: str, width: float
+    axes: "Axes",
+    levels: list[tuple[Piece, Fraction | None]],
+    label: str,
+    colour: str,
+    width: float,
+    faces: dict[Place, str],
 ) -> None:
+    """`faces` keeps the colour of each filled dot, which shows through a hollow one above it."""
     drawn = [(piece, float(level)) for piece, level in levels if level is not None]
     xs = [x for piece, _ in drawn for x in (float(piece.start), float(piece.end), nan)]
     ys = [y for _, level in drawn for y in (level, level, nan)]
-    axes.plot(xs, ys, color=colour, linewidth=width, label=label, solid_capstyle="butt")
-    # A point that is closed in one piece is not hollow because its neighbour ends there too.
-    dots: dict[tuple[Fraction, float], bool] = {}
+    axes.plot(xs, ys, color=colour, linewidth=width, zorder=1.9, label=label, solid_capstyle="butt")
+    places = []
     for piece, level in drawn:
         if len(levels) <= _MARKED_PIECES or piece.start == piece.end:
             for end, closed in zip((piece.start, piece.end), piece.closed, strict=True):
-                dots[end, level] = closed or dots.get((end, level), False)
+                places.append((end, level))
+                if closed:
+                    faces[end, level] = colour
+    places.sort(key=lambda place: place in faces)
     size = 3 + 1.4 * width if len(levels) <= _MARKED_PIECES else 1.5 * width
-    for filled in (False, True):
-        places = [place for place, closed in dots.items() if closed == filled]
-        axes.plot(
-            [float(end) for end, _ in places],
-            [level for _, level in places],
-            "o",
-            color=colour,
-            markersize=size,
-            markerfacecolor=colour if filled else "white",
-        )
+    axes.scatter(
+        [float(end) for end, _ in places],
+        [level for _, level in places],
+        s=size**2,
+        facecolors=[faces.get(place, "white") for place in places],
+        edgecolors=colour,
+        zorder=2,
+    )
 
 
 def _bound(axes: "Axes", standing: Scope) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from algorithms.errors import LimitReached
 from algorithms.exact import rational
 from algorithms.formula import Scalar
 from algorithms.games.dolls import CLOSE
@@ -28,7 +29,10 @@ class Certified:
 def certify(market: Market, limit: int = DEFAULT_LIMIT, *, watch: Watch | None = None) -> Certified:
     """Solve a market and have the kernel replay the proof. It raises `Rejected` if that fails."""
     solution = solve(market, limit, watch=watch, record=True)
-    certificate = market_certificate(market, solution)
+    try:
+        certificate = market_certificate(market, solution)
+    except LimitReached as error:
+        raise LimitReached(f"in a certificate, {error}; ask for the answer without one") from None
     return Certified(solution, certificate, check(certificate))
 
 
