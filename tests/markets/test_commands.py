@@ -108,6 +108,17 @@ def test_sweep(cli):
     assert "for α in (1/2, 4/5]" in cli("sweep", COPYCAT).out
 
 
+def test_a_filled_dot_shows_through_a_hollow_one():
+    # At α = 1/4 the worst WRaE is still 6/5, and the best is not.
+    market = read_market(ARMS)
+    worst, best = games.phase_figure(market, games.sweep(market)).axes[0].collections
+
+    def face(dots):
+        return dots.get_facecolors()[dots.get_offsets().tolist().index([0.25, 1.2])].tolist()
+
+    assert face(best) == face(worst) == worst.get_edgecolors()[0].tolist()
+
+
 @pytest.mark.parametrize("arguments", [["game", "--mixed"], ["sweep"]])
 def test_names_stay_text_in_a_page_and_a_terminal(cli, arguments):
     names = ["<script>$\\bad{$", "[red]{{ 7 * 7 }}"]

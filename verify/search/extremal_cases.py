@@ -35,7 +35,6 @@ class Found:
     attained: bool
     path: dict[str, tuple[Fraction, Fraction]]
     proof: dict[str, Any]
-    programs: int
 
 
 @dataclass
@@ -64,7 +63,7 @@ def search(
         "cases": [_tree(root, state.answer) for root in roots],
         "path": {name: list(map(exact_text, pair)) for name, pair in path.items()},
     }
-    return Found(_exact(state.answer[0]), state.answer[1], path, proof, state.programs)
+    return Found(_exact(state.answer[0]), state.answer[1], path, proof)
 
 
 class _Search:
@@ -76,7 +75,7 @@ class _Search:
         self._tickets = count()
         self.answer: Bound = fmpq(0), True
         self.path: dict[str, tuple[fmpq, fmpq]] = {}
-        self.programs = 0
+        self._programs = 0
 
     def widen(self, shape: Shape) -> None:
         """Add a seller whose data changes nothing, which keeps both WRaEs."""
@@ -115,8 +114,8 @@ class _Search:
         return roots
 
     def _visit(self, case: Case, program: Program) -> _Node:
-        self.programs += 1
-        if self.programs > MAX_PROGRAMS:
+        self._programs += 1
+        if self._programs > MAX_PROGRAMS:
             raise LimitReached(f"stopped at {MAX_PROGRAMS:,} linear programs; no answer is claimed")
         value, slope = program.value
         node = _Node((value, not slope) if program.feasible else None, program.weights())
