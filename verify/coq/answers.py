@@ -22,7 +22,6 @@ def export_market(statement: Any, proof: Any) -> list[Part]:
     for entry in market["externality"]:
         table = entry["joint"] if "joint" in entry else [[loss] * orders for loss in entry["loss"]]
         losses[entry["from"]][entry["to"]] = table
-    require_at_most(len(market["externality"]) * orders**2, MAX_PLAYERS * MAX_PROFILES, "losses")
     tables = "\n".join(map(rationals, (market["alpha"], market["gains"], losses)))
     count = int(long_rational(statement["equilibrium_count"]))
     answer = _answer(count, statement["pure_equilibria"], statement)
