@@ -4,6 +4,7 @@ Code that asks what a value *is* can take one branch on terms and another on num
 """
 
 import inspect
+import warnings
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -29,7 +30,8 @@ def disagreement(build: Callable[..., Any], finding: Finding) -> str:
 def _goal(build: Callable[..., Any], names: list[str], point: Mapping[str, Fraction]) -> object:
     """The goal at a point that meets the hypotheses, and None at any other."""
     try:
-        statement = build(*(point.get(name, Fraction(0)) for name in names))
+        with warnings.catch_warnings(action="ignore"):  # `~` on a plain bool is deprecated.
+            statement = build(*(point.get(name, Fraction(0)) for name in names))
     except Exception:  # The point need not meet the hypotheses, and some claims need terms.
         return None
     met = isinstance(statement, ForAll) and all(given is True for given in statement.given)

@@ -1,7 +1,6 @@
 """`minimax`: the exact minimax α-regret of bilateral trade on a finite support."""
 
 from fractions import Fraction
-from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +10,7 @@ from typer import Option
 from algorithms.errors import LimitReached
 from algorithms.trade.protocol import Feedback
 from verify.cli.common import JsonFlag, number, print_json
-from verify.cli.outputs import check_outputs
+from verify.cli.outputs import check_outputs, write_certificate
 from verify.cli.searching import Timeout, watching
 from verify.cli.wording import counted, more_lines, number_text, table_lines
 
@@ -40,7 +39,6 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     """Find the least α-regret that a learner can guarantee on a few valuations, exactly."""
-    from instances.formats.files import write_file
     from instances.formats.valuations import read_valuations
     from verify.search.minimax import minimax_regret
 
@@ -54,7 +52,7 @@ def command(
         except LimitReached as error:
             raise LimitReached(f"{file}: {error}") from None
     if certificate:
-        write_file(certificate, dumps(found.certificate, separators=(",", ":")) + "\n")
+        write_certificate(found.certificate, certificate)
     if json:
         answer = found.certificate["statement"] | found.certificate["proof"]
         print_json({key: value for key, value in answer.items() if key != "kind"})

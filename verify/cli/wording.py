@@ -26,8 +26,10 @@ def first_few(names: Iterable[str]) -> str:
 
 
 def table_lines(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    from rich.cells import cell_len, set_cell_size  # Some characters are two columns wide.
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows]
 
 
 def more_lines(count: int) -> list[str]:
