@@ -49,10 +49,18 @@ def runnable(page):
     return any(kind in ("python", "console") for kind, _, _ in BLOCK.findall(page.read_text()))
 
 
-@pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=name)
-def test_examples_run(page, tmp_path, monkeypatch):
+@pytest.fixture
+def working_folder(tmp_path, monkeypatch):
+    """Two pages may give the same name to different modules."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    yield
+    for path in tmp_path.glob("*.py"):
+        sys.modules.pop(path.stem, None)
+
+
+@pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=name)
+def test_examples_run(page, tmp_path, working_folder):
     namespace = {"__name__": "example"}
     for kind, title, text in BLOCK.findall(page.read_text()):
         if title:

@@ -23,7 +23,6 @@ class Assumption(Enum):
         "deterministic learner's average against any distribution of inputs."
     )
     COIN_TOSSES = "In n fair tosses, k come up heads with probability C(n, k)/2^n."
-    JENSEN = "Jensen's inequality: for convex f, f(E X) ≤ E f(X)."
     PINSKER = "Pinsker's inequality: total variation is at most √(KL/2)."
     KL_CHAIN_RULE = (
         "The chain rule: the KL divergence of two sequences is the sum of the expected "

@@ -36,7 +36,7 @@ def disjoint(p: Real, q: Real) -> ForAll:
     """
 
     def count(*names: str) -> Real:
-        return sum((inside(p, q, name) for name in names), exact(0))
+        return exact(sum(inside(p, q, name) for name in names))
 
     return ForAll(then=count("X", "G1", "G2") <= 1, but_not=count("X", "G1", "E1") <= 1)
 
