@@ -2,15 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: report test lint
+.PRECIOUS: .venv/with-%
 
 report: .venv/installed
 	$(BIN)/python -m verify all
 
-test: .venv/installed
+test: .venv/with-test
 	$(BIN)/python -m pytest -n 2 --dist loadfile
 
-lint: .venv/installed
-	$(BIN)/python -m pip install --quiet --editable '.[lint]'
+lint: .venv/with-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
@@ -18,5 +18,9 @@ lint: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[test]'
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/with-%: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@

@@ -17,7 +17,7 @@ from markupsafe import Markup, escape
 # As in Pandoc, "$5 and $6" is not a formula.
 _SPAN = re.compile(r"(?<!\\)\$(?P<math>[^\s$](?:[^$]*[^\s$])?)\$(?!\d)|`(?P<code>[^`]+)`")
 _ID = re.compile(r"(\w[\w-]*(?:\.[\w-]+)+)")
-_POWER = re.compile(r"\^(?:([¼-¾⅐-⅞])|\(([\w/+− ]+)\))")  # as in a title's T^¾ or 2^(k/4)
+_POWER = re.compile(r"\^(?:([¼-¾⅐-⅞]|[a-z]\b)|\(([\w/+− ]+)\))")  # as in a title's T^¾ or 2^(k/4)
 _TAGS = frozenset(
     {"menclose", "mfrac", "mi", "mn", "mo", "mover", "mpadded", "mphantom", "mroot", "mrow"}
     | {"mspace", "msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr"}

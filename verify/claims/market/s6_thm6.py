@@ -111,7 +111,7 @@ def equation21() -> None:
 
 @theorem("market.eq22", source="Equation 22", steps=["market.eq21"], assumes=[Assumption.INDUCTION])
 def equation22() -> None:
-    r"""So does any number of rounds.
+    r"""Any number of rounds raises the potential.
 
     In a symmetric market, if some buyer gains strictly in each round, $\Phi$ is higher at the end
     than at the start.

@@ -66,7 +66,7 @@ def equation23() -> None:
 
 @theorem("market.eq24", source="Equation 24", steps=["market.eq23"], assumes=[Assumption.SUM])
 def equation24() -> None:
-    r"""So does every later move.
+    r"""Every later move gains too.
 
     At $\alpha = 0$ and at each move, $\Delta g > \sum_j \Delta e$, against the orders that the
     others hold at the time.

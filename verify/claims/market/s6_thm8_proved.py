@@ -60,7 +60,7 @@ def theorem8() -> None:
     assumes=[Assumption.INSTANTIATION],
 )
 def carried_over() -> None:
-    r"""So does every joint market at α = 1/2.
+    r"""At α = 1/2, some equilibrium of any joint market loses at most n/2.
 
     At $\alpha = 1/2$, every joint market within the model has a pure equilibrium within $n/2$ of
     the optimum.

@@ -39,7 +39,7 @@ def short(r: Real, rounds: Real) -> ForAll:
 
 @claim("trade.thm5.logarithms", source="Proof of Theorem 5")
 def logarithms(r: Real, prices: Real) -> ForAll:
-    r"""Beyond that, ln K is at most half of ln T.
+    r"""From T = 65536 on, ln K is at most half of ln T.
 
     If $r \ge 16$ and $2 \le K \le r + 2$, then $0 < \ln K \le \ln(r^4)/2$ and $\ln(r^4) \ge 9$.
     """

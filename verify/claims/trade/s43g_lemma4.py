@@ -76,7 +76,7 @@ def first_round(p: Real, q: Real, eps: Real) -> ForAll:
 
 @claim("trade.lemma4.short", source="Proof of Lemma 4")
 def short(r: Real) -> ForAll:
-    r"""Below T = 8, that is enough.
+    r"""Below T = 8, the first round's lead is enough.
 
     With $T = r^3$ and $1 \le r \le 2$, $1/6 + (T - 1)/12 - 2T(1/24 + 1/576) \ge 5r^2/648$.
     """
