@@ -10,7 +10,7 @@ bits. Only `play_blocks` holds the valuations.
 from collections.abc import Callable
 from fractions import Fraction
 from math import isqrt
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias, cast
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from algorithms.formula import Scalar, jitable
 from algorithms.trade.draws import injection, weighted_index
 from algorithms.trade.estimator import probe_prices
 from algorithms.trade.levels import Array, Levels
-from algorithms.trade.protocol import one_bit
+from algorithms.trade.protocol import one_bit, two_bits
 from algorithms.trade.valuations import Valuations
 from algorithms.trade.weights import grid_price, learning_rate, update_factor
 
@@ -38,18 +38,23 @@ class Expert(Protocol):
 
 
 class MultiplicativeWeights:
-    """The expert algorithm of Theorem 5. With a Fraction for the rate it is exact."""
+    """The expert algorithm of Theorem 5. With a Fraction for the rate it is exact.
+
+    The estimates do not depend on its choices, so it takes all its rounds in one call.
+    """
 
     def __init__(self, actions: int, rounds: int, rate: Scalar = None) -> None:
         self.rate = learning_rate(rounds, actions) if rate is None else rate
+
+    def offers(self, gains: Array) -> Array:
+        """The weights in each round, which depend on the earlier rows of `gains` alone."""
+        weights = np.ones_like(gains)
+        weights[1:] = update_factor(self.rate, gains[:-1])
         # With the default rate no weight passes e^√(S ln K), which is below e^140.
-        self.state = np.full(actions, self.rate * 0 + 1)
+        return np.cumprod(weights, axis=0, out=weights)
 
-    def weights(self) -> Array:
-        return self.state
 
-    def update(self, gains: Array) -> None:
-        self.state = self.state * update_factor(self.rate, gains)
+ExpertClass: TypeAlias = Callable[[int, int], Expert | MultiplicativeWeights]
 
 
 class Draws(NamedTuple):
@@ -98,19 +103,28 @@ def plan_probes(rounds: int, grid: Array, draws: Array) -> tuple[Array, Array, A
     return times, to_seller, to_buyer
 
 
-def choose_prices(expert: Expert, estimates: Array, draws: Array) -> Array:
+def choose_prices(expert: Expert | MultiplicativeWeights, estimates: Array, draws: Array) -> Array:
     """The index of each block's price, chosen before the expert learns that block's estimates."""
-    weights = np.empty(estimates.shape, draws.dtype)
+    # A subclass with an `update` of its own is asked in turn, like any other expert.
+    if isinstance(expert, MultiplicativeWeights) and not hasattr(expert, "update"):
+        weights = expert.offers(estimates)
+    else:
+        weights = _ask_in_turn(cast(Expert, expert), estimates)
+    totals = weights.sum(axis=1)
+    if not ((weights >= 0).all() and (totals > 0).all() and (totals < np.inf).all()):
+        raise InputError("the expert's weights must be finite, at least 0, and not all 0")
+    return np.asarray(weighted_index(weights, draws))
+
+
+def _ask_in_turn(expert: Expert, estimates: Array) -> Array:
+    weights = np.empty_like(estimates)
     for block, gains in enumerate(estimates):
         offered = expert.weights()
         if np.shape(offered) != gains.shape:
             raise InputError(f"the expert must give {len(gains)} weights, one for each price")
         weights[block] = offered
         expert.update(gains)
-    totals = weights.sum(axis=1)
-    if not ((weights >= 0).all() and (totals > 0).all() and (totals < np.inf).all()):
-        raise InputError("the expert's weights must be finite, at least 0, and not all 0")
-    return np.asarray(weighted_index(weights, draws))
+    return weights
 
 
 class BlockRun(NamedTuple):
@@ -129,7 +143,7 @@ class BlockRun(NamedTuple):
 def play_blocks(
     valuations: Valuations,
     draws: Draws,
-    expert: Callable[[int, int], Expert] = MultiplicativeWeights,
+    expert: ExpertClass = MultiplicativeWeights,
     marks: Array | None = None,
 ) -> BlockRun:
     """One run. The shape of the draws sets K and S, and fractions as draws make it exact.
@@ -144,14 +158,18 @@ def play_blocks(
     positions = np.array([valuations.levels.position(price) for price in exact_grid], float)
 
     times, to_seller, to_buyer = sized(plan_probes, rounds, grid)(rounds, grid, draws.probes)
-    probed = valuations.take(times.ravel())
-    bits = sized(_trades, rounds)(
-        _place(valuations.levels, probed.seller, to_seller, grid, positions),
-        _place(valuations.levels, probed.buyer, to_buyer, grid, positions),
-        probed.seller,
-        probed.buyer,
-    ).reshape(times.shape)
-    bits[times < 0] = 0
+    seller, buyer = valuations.seller.take(times), valuations.buyer.take(times)
+    # A probe's two prices enclose its grid price, so it can trade only where that one would.
+    seller_accepts, buyer_accepts = two_bits(positions, positions, seller, buyer)
+    live = np.flatnonzero(seller_accepts & buyer_accepts & (times >= 0))
+    seller, buyer, k = seller.take(live), buyer.take(live), live % prices
+    bits = np.zeros(times.shape, np.int8)
+    bits.flat[live] = sized(_trades, rounds)(
+        _place(valuations.levels, seller, to_seller.take(live), grid[k], positions[k]),
+        _place(valuations.levels, buyer, to_buyer.take(live), grid[k], positions[k]),
+        seller,
+        buyer,
+    )
     estimates = bits.astype(grid.dtype)
     choices = choose_prices(expert(prices, blocks), estimates, draws.choices)
     earned = sized(_earnings, rounds, gains)(
@@ -166,10 +184,10 @@ def _place(scale: Levels, levels: Array, prices: Array, grid: Array, positions: 
     A grid price has its own position. Any other goes at, just below or just above the valuation
     that it meets.
     """
-    places = np.tile(positions, len(prices))
+    places = positions.copy()
     off = np.flatnonzero(prices != grid)
     met = levels[off]
-    places[off] = met + scale.sides(met, prices.ravel()[off]) / 2
+    places[off] = met + scale.sides(met, prices[off]) / 2
     return places
 
 

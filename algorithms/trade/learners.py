@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.errors import InputError
 from algorithms.exact import excerpt, rational
 from algorithms.trade.baselines import play_fixed, uniform_gain
-from algorithms.trade.blocks import Expert, MultiplicativeWeights, play_blocks, random_draws
+from algorithms.trade.blocks import ExpertClass, MultiplicativeWeights, play_blocks, random_draws
 from algorithms.trade.bounds import THEOREM_2, THEOREM_5, Bound
 from algorithms.trade.custom import play_class
 from algorithms.trade.leader import play_leader
@@ -42,9 +42,7 @@ class Learner:
     """The paper's bound on its 2-regret."""
 
 
-def blocks(
-    expert: Callable[[int, int], Expert] = MultiplicativeWeights, name: str = "blocks"
-) -> Learner:
+def blocks(expert: ExpertClass = MultiplicativeWeights, name: str = "blocks") -> Learner:
     """Block-Decomposition over an expert algorithm, which is built as `expert(actions, rounds)`."""
     bound = THEOREM_5 if expert is MultiplicativeWeights else None
     return Learner(name, Feedback.ONE_BIT, 2, partial(_blocks, expert), sampled=True, bound=bound)
@@ -121,7 +119,7 @@ def _uniform(valuations: Valuations) -> Array:
 
 
 def _blocks(
-    expert: Callable[[int, int], Expert],
+    expert: ExpertClass,
     valuations: Valuations,
     generator: np.random.Generator,
     marks: Array,

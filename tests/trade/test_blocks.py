@@ -13,6 +13,7 @@ from algorithms.trade.blocks import (
     MultiplicativeWeights,
     block_bounds,
     block_parameters,
+    choose_prices,
     play_blocks,
     random_draws,
 )
@@ -79,6 +80,22 @@ def test_compiled_run_matches_both_baselines():
     for baseline in (loop_blocks, numpy_blocks):
         expected = baseline(floats[valuations.seller], floats[valuations.buyer], *draws)
         assert play_blocks(valuations, draws).earned[-1] == pytest.approx(expected, rel=1e-11)
+
+
+def test_an_expert_asked_in_turn_plays_as_the_built_in_one():
+    class InTurn(MultiplicativeWeights):
+        state, offers = np.ones(10), None
+
+        def weights(self):
+            return self.state
+
+        def update(self, gains):
+            self.state = self.state * (1 + self.rate * gains)
+
+    generator = np.random.default_rng(3)
+    estimates, draws = generator.integers(0, 2, (2000, 10)).astype(float), generator.random(2000)
+    ours = choose_prices(MultiplicativeWeights(10, 2000), estimates, draws)
+    assert list(choose_prices(InTurn(10, 2000), estimates, draws)) == list(ours)
 
 
 def expert_with(weights):
