@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -173,10 +174,18 @@ def _closed_proof(
         return None
 
 
+def _coordinate(entry: tuple[str, Fraction]) -> str:
+    """A long fraction stands for an irrational value, and reads better as a decimal."""
+    name, value = entry
+    if value.denominator < 10**15:
+        return f"{name} = {value}"
+    return f"{name} ≈ {Decimal(value.numerator) / value.denominator:.8g}"
+
+
 def _why_stuck(problem: Problem, values: dict[str, Fraction]) -> str:
     language = Language(list(values), values)
     defined = language.formula(("and", *problem.hypotheses, problem.goal))[1]
-    point = ", ".join(f"{name} = {value}" for name, value in values.items()) or "its only point"
+    point = ", ".join(map(_coordinate, values.items())) or "its only point"
     if language.logic.knows(-defined):
         return f"it is not defined at {point:.300}: a division by zero, or an error in the code"
     return f"it could not be decided near {point:.300}"

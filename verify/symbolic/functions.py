@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 
+from verify.kernel.syntax import Expr
 from verify.symbolic.runner import piecewise
 from verify.symbolic.term import (
     CannotFollow,
@@ -58,9 +59,17 @@ def integral(integrand: Callable[[Real], Number], lower: Number = 0, upper: Numb
     name = f"{BOUND_PREFIX}{_depth.get()}"
     try:
         body = term_expr(piecewise(integrand, Real(name)))
+        if _binds(body, name):  # An integral that was built earlier has taken this name.
+            return integral(integrand, lower, upper)
     finally:
         _depth.reset(token)
     return Real(("integral", name, term_expr(lower), term_expr(upper), body))
+
+
+def _binds(expr: Expr, name: str) -> bool:
+    if isinstance(expr, str):
+        return False
+    return expr[:2] == ("integral", name) or any(_binds(operand, name) for operand in expr[1:])
 
 
 def all_of(formulas: Iterable[Truth]) -> Formula:

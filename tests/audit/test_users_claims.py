@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from algorithms.errors import InputError
-from gamecert.claims import ForAll, check, claim
+from gamecert.claims import ForAll, check, claim, integral
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,16 @@ def test_a_wrong_declaration_is_refused(declared):
 def test_a_bare_hypothesis_is_refused():
     with pytest.raises(InputError, match="given takes a list"):
         check(lambda x: ForAll(given=x > 0, then=x >= 0))
+
+
+def test_an_integral_built_earlier_can_be_integrated_over():
+    def area(r):
+        inner = integral(lambda v: v * r)
+        return ForAll(then=integral(lambda u: u * inner) == r / 4)
+
+    assert check(area).evidence == "certificate"
+
+
+def test_an_irrational_counterexample_leaves_the_claim_open():
+    checked = check(lambda x: ForAll(given=[x > 0], then=x * x != 2))
+    assert checked.verdict == "open" and "x ≈ 1.4142136" in checked.reason
