@@ -10,8 +10,9 @@ from verify.cli.common import console
 from verify.report import summary
 from verify.report.entry import Entry, Status
 from verify.report.exhibit import Gallery
-from verify.report.model import Paper, Report, counted
-from verify.report.typeset import plain, printable
+from verify.report.model import Paper, Report
+from verify.report.typeset import plain
+from verify.report.wording import counted, printable
 
 _COLOURS = {"good": "green", "bad": "red", "warn": "yellow"}
 _ONE_LINE: dict[str, Any] = {"no_wrap": True, "overflow": "ellipsis"}

@@ -7,6 +7,7 @@ import typer
 
 from algorithms.errors import InputError
 from verify.cli.common import JsonFlag, print_json, progress
+from verify.report.wording import printable
 
 if TYPE_CHECKING:
     from verify.coq.run import Outcome as CoqOutcome
@@ -92,5 +93,5 @@ def _report_coq(outcomes: "dict[str, CoqOutcome]", out: Path | None) -> None:
         word = "accepted" if outcome.accepted else "REFUSED" if outcome.file else "did not check"
         kept = f" as {out / outcome.file}" if out and outcome.file else ""
         line = f"Coq {word} {name}{kept}" + (f": {outcome.reason}" if outcome.reason else "")
-        print("".join(c if c.isprintable() else "?" for c in line))
+        print(printable(line))
     print(f"Coq accepted {sum(o.accepted for o in outcomes.values())} of {len(outcomes)}")

@@ -9,7 +9,7 @@ from typer import Option
 from verify.cli.common import JsonFlag, number, print_json
 from verify.cli.outputs import check_market_name, check_outputs, write_certificate
 from verify.cli.searching import Timeout, long_numbers, watching
-from verify.cli.wording import counted, number_text
+from verify.report.wording import counted, number_text
 
 
 class Kind(StrEnum):

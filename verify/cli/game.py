@@ -12,7 +12,7 @@ from algorithms.games.normal_form import NormalForm
 from verify.cli.common import JsonFlag, number, print_json
 from verify.cli.outputs import check_outputs, is_nfg, write_certificate
 from verify.cli.searching import Html, Limit, Timeout, long_numbers, watching
-from verify.cli.wording import SHOWN
+from verify.report.wording import SHOWN
 
 if TYPE_CHECKING:
     from algorithms.market.model import Market

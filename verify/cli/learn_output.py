@@ -15,7 +15,7 @@ from algorithms.market.online import Learning, equilibrium_regret
 from algorithms.market.schedule import Phase
 from algorithms.replicates import Estimate
 from verify.cli.common import console
-from verify.cli.wording import counted, number_text
+from verify.report.wording import counted, number_text
 
 MAX_ROWS = 30
 """The most buyers in the printed table."""

@@ -23,8 +23,8 @@ from verify.cli.market_text import (
     wrae_answer,
 )
 from verify.cli.normal_form import Section, trajectory_json
-from verify.cli.wording import SHOWN, counted, first_few
 from verify.report.block import Block
+from verify.report.wording import SHOWN, counted, first_few
 
 MAX_ACCOUNTS = 200_000
 """Listed equilibria carry utilities and transfers until they hold this many of each."""

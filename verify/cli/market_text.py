@@ -9,9 +9,9 @@ from algorithms.games.solution import Solution
 from algorithms.market.guarantees import Scope
 from algorithms.market.model import Market, Profile
 from algorithms.market.names import buyer_names, order_index, order_name, positions, seller_names
-from verify.cli import wording
-from verify.cli.wording import SHOWN, counted, first_few, table_lines
+from verify.report import wording
 from verify.report.block import Block
+from verify.report.wording import SHOWN, counted, first_few, table_lines
 
 WIDTH = 100
 

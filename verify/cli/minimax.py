@@ -12,7 +12,7 @@ from algorithms.trade.protocol import Feedback
 from verify.cli.common import JsonFlag, number, print_json
 from verify.cli.outputs import check_outputs, write_certificate
 from verify.cli.searching import Timeout, watching
-from verify.cli.wording import counted, more_lines, number_text, table_lines
+from verify.report.wording import counted, more_lines, number_text, table_lines
 
 if TYPE_CHECKING:
     from verify.search.minimax import Minimax

@@ -18,7 +18,7 @@ from algorithms.games.dynamics import Move, Trajectory
 from algorithms.games.normal_form import NormalForm, Profile
 from algorithms.games.solution import Solution
 from algorithms.games.watch import Watch
-from verify.cli.wording import SHOWN, counted, first_few, more_lines, number_text, table_lines
+from verify.report.wording import SHOWN, counted, first_few, more_lines, number_text, table_lines
 from verify.search.exact_text import long_text, outcome_json, wrae_json
 
 

@@ -12,8 +12,8 @@ from verify.cli.market_text import (
     number_text,
     wrae_answer,
 )
-from verify.cli.wording import counted, first_few
 from verify.report.block import Block
+from verify.report.wording import counted, first_few
 
 _SHOWN_PIECES = 60
 _ROOM = 60

@@ -8,7 +8,7 @@ from algorithms.trade.cells import Interval
 from algorithms.trade.family import Family
 from algorithms.trade.polynomial import Polynomial
 from algorithms.trade.regions import Box, Law, Posted, Table, is_informative
-from verify.cli.wording import counted, table_lines
+from verify.report.wording import counted, table_lines
 
 ACCEPTS = ("neither", "buyer", "seller", "both")
 """Who accepts, for each of `distribution.SIGNALS`."""

@@ -10,7 +10,7 @@ from algorithms.errors import InputError
 from algorithms.trade.protocol import Feedback
 from verify.cli.common import JsonFlag, Seed, Workers, number, print_json, progress
 from verify.cli.outputs import CurveCsv, CurvePlot, check_outputs
-from verify.cli.wording import counted
+from verify.report.wording import counted
 
 
 def command(

@@ -9,8 +9,8 @@ import numpy as np
 from algorithms.trade.levels import DIGITS, Enclosure, enclosure
 from algorithms.trade.regret import Experiment, Result
 from verify.cli.common import console
-from verify.cli.wording import counted, number_text
 from verify.report.regret_plot import regret_label
+from verify.report.wording import counted, number_text
 
 PLACES = 40
 """The decimals of a printed enclosure."""

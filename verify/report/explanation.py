@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from verify.report.entry import Entry, Status
 from verify.report.formal import as_text
 from verify.report.model import Report
-from verify.report.typeset import plain, printable
+from verify.report.typeset import plain
 from verify.report.witness import number_text, point_text
+from verify.report.wording import printable
 
 _LABEL = 16
 _FORMAL_LIMIT = 2000

@@ -15,15 +15,12 @@ from verify.audit.claim import Claim
 from verify.audit.crosscheck import FALSE_ALARM
 from verify.audit.result import Result
 from verify.report.entry import Entry, Status
+from verify.report.wording import counted
 
 if TYPE_CHECKING:
     from verify.coq.run import Outcome
 
 _THEOREM = re.compile(r"[\w-]+\.thm(\d+)")
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def with_repairs(claims: Mapping[str, Claim], ids: Iterable[str]) -> list[str]:

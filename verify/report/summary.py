@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from verify.audit.crosscheck import FALSE_ALARM
 from verify.audit.result import STRONGEST_FIRST
 from verify.report.entry import Entry, Status
-from verify.report.model import Report, counted
+from verify.report.model import Report
+from verify.report.wording import counted
 
 _EVIDENCE = {
     "certificate": "by certificate",

@@ -14,6 +14,8 @@ from xml.etree.ElementTree import Element
 
 from markupsafe import Markup, escape
 
+from verify.report.wording import printable
+
 # As in Pandoc, "$5 and $6" is not a formula.
 _SPAN = re.compile(r"(?<!\\)\$(?P<math>[^\s$](?:[^$]*[^\s$])?)\$(?!\d)|`(?P<code>[^`]+)`")
 _ID = re.compile(r"(\w[\w-]*(?:\.[\w-]+)+)")
@@ -85,11 +87,6 @@ def plain(text: str) -> str:
         for kind, span in _spans(text)
     )
     return printable(" ".join("".join(parts).split()))
-
-
-def printable(text: str) -> str:
-    """Without the characters that would steer a terminal."""
-    return "".join(mark if mark.isprintable() else "?" for mark in text)
 
 
 def _spans(text: str) -> Iterator[tuple[str, str]]:

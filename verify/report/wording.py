@@ -34,3 +34,8 @@ def table_lines(rows: list[list[str]]) -> list[str]:
 
 def more_lines(count: int) -> list[str]:
     return [f"  ... and {count:,} more (see --json)"] if count > 0 else []
+
+
+def printable(text: str) -> str:
+    """Without the characters that would steer a terminal."""
+    return "".join(mark if mark.isprintable() else "?" for mark in text)

@@ -1,4 +1,4 @@
-from verify.cli.wording import table_lines
+from verify.report.wording import table_lines
 
 
 def test_columns_line_up_after_wide_characters():
