@@ -63,7 +63,10 @@ def repaired(
     nested = all_of([c <= next_c, next_d <= d, low <= s, s <= next_c, next_d <= b, b <= high])
     return ForAll(
         given=[delta > 0, power > 0, d - c == delta / power, low <= c, d <= high],
-        then=nested & (3 * step == 2 * (d - c)) & (next_d - next_c == delta / (3 * power)),
+        then=nested
+        & (3 * step == 2 * (d - c))
+        & (step == repaired_step(d - c, 1))
+        & (next_d - next_c == delta / (3 * power)),
         but_not=next_d - next_c == delta / (2 * power),
     )
 

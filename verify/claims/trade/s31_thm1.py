@@ -3,7 +3,7 @@ from fractions import Fraction as F
 from algorithms.formula import Scalar
 from algorithms.trade.hindsight import alpha_regret
 from algorithms.trade.protocol import gft
-from instances.trade.nested import Copy, nested_step, single_copy, single_delta
+from instances.trade.nested import Copy, nested_step, repaired_step, single_copy, single_delta
 from verify.audit.api import Assumption, ForAll, Formula, Real, all_of, claim, theorem
 
 
@@ -14,7 +14,8 @@ def within(copy: Copy, c: Real, d: Real) -> Formula:
 
 def offers(copy: Copy, c: Real, d: Real) -> list[tuple[Scalar, Scalar]]:
     """The next valuations after a left turn and after a right turn."""
-    return [nested_step(c, d, 2 * (d - c) / 3, turn, copy[0], copy[3])[2:] for turn in (0, 1)]
+    step = repaired_step(d - c, 1)  # The step depends only on the present width.
+    return [nested_step(c, d, step, turn, copy[0], copy[3])[2:] for turn in (0, 1)]
 
 
 def starts_well(copy: Copy, width: Real) -> Formula:
