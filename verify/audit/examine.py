@@ -32,12 +32,14 @@ def examine(claim: Claim, seed: int = 0) -> Finding:
     """The first part that does not hold decides; otherwise the parts hold together."""
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
-    parts, findings = parts_of(claim), []
+    parts = parts_of(claim)
+    if len(parts) == 1:
+        finding = _examine_part(parts[0], seed)
+        reason = disagreement(claim.build, finding) if isinstance(parts[0], ForAll) else ""
+        return Finding("open", reason=reason) if reason else finding
+    findings = []
     for part in parts:
         findings.append(_examine_part(part, seed))
-        if len(parts) == 1:
-            reason = disagreement(claim.build, findings[0]) if isinstance(part, ForAll) else ""
-            return Finding("open", reason=reason) if reason else findings[0]
         if findings[-1].verdict == "refuted":
             return findings[-1]
     return next((f for f in findings if f.verdict == "open"), None) or _together(findings)
