@@ -13,7 +13,7 @@ import z3
 from algorithms.market.model import created, deviate, utility, welfare
 from benchmarks.harness import Row, timed, timed_command
 from instances.market.unknown import Externality, unknown_market
-from verify.search.extremal import Wrae, extremal
+from verify.market.extremal.supremum import Wrae, extremal
 
 PATIENCE = 20
 """The seconds after which z3 is stopped."""

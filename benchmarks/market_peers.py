@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.games.polymatrix import Array
+from gamecert.finite.polymatrix.game import Array
 
 
 def run(package: str, peer: Callable[..., Any], *arguments: Any) -> Any:

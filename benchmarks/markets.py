@@ -18,18 +18,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from algorithms.games.either import best_profile, equilibria
-from algorithms.games.polymatrix import Array
-from algorithms.games.watch import Watch
+from algorithms.market.certificate import market_certificate
 from algorithms.market.model import Independent, Joint, Market
 from algorithms.market.solve import solve
 from algorithms.market.sweep import sweep
 from algorithms.market.tables import Tables, Weights
 from benchmarks import market_peers
 from benchmarks.harness import Row, timed, timed_command
-from instances.formats.market_file import write_market
-from verify.kernel.certificate import check
-from verify.search.market_certificate import market_certificate
+from gamecert.core.watch import Watch
+from gamecert.finite.polymatrix.game import Array
+from gamecert.finite.polymatrix.portfolio import best_profile, equilibria
+from gamecert.kernel.certificate import check
+from instances.market.file import write_market
 
 ALPHA = Fraction(1, 4)
 SHAPES = ((12, 8), (14, 8), (17, 8), (8, 16))

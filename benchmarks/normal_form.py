@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.games.mixed import Mixture
 from benchmarks.harness import Row, timed, timed_command
+from gamecert.finite.bimatrix.enumeration import Mixture
 from gamecert.normal_form import (
     correlated_range,
     make_game,

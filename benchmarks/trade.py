@@ -57,9 +57,9 @@ def _weights(files: dict[int, Path]) -> Iterator[Row]:
 
 
 def _blocks(files: dict[int, Path], seed: int) -> Iterator[Row]:
-    from algorithms.replicates import stream
     from algorithms.trade.blocks import play_blocks, random_draws
     from benchmarks.trade_baselines import loop_blocks, numpy_blocks
+    from gamecert.core.replicates import stream
     from gamecert.trade import read_valuations
 
     peers = ("a Python loop over lists", loop_blocks, 100), ("NumPy by block", numpy_blocks, 2)
@@ -111,7 +111,7 @@ def _pandas_levels(path: Path) -> Any:
 
 
 def _write(path: Path, rounds: int, seed: int) -> None:
-    from algorithms.replicates import stream
+    from gamecert.core.replicates import stream
 
     generator = stream(seed, rounds)
     with path.open("w") as file:

@@ -26,8 +26,8 @@ def rows(seed: int) -> Iterator[Row]:
 
 
 def _rows(buyers: int, sellers: int, rounds: int, seed: int) -> Iterator[Row]:
-    from algorithms.replicates import stream
     from benchmarks.zooming_baseline import numpy_learners
+    from gamecert.core.replicates import stream
     from gamecert.learning import contested_market, learn, means_of
 
     job = f"Zooming, {buyers} buyers, k = {sellers}, T = 10^{math.log10(rounds):.0f}"

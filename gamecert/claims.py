@@ -8,9 +8,9 @@ print(check(cheapest).proof)
 assert_holds(cheapest)  # in a test
 """
 
-from verify.audit import api
-from verify.audit.api import *  # noqa: F403
-from verify.report.checked import Checked, assert_holds, check
+from gamecert.audit import api
+from gamecert.audit.api import *  # noqa: F403
+from gamecert.report.checked import Checked, assert_holds, check
 
 __all__ = ["Checked", "assert_holds", "check"]
 __all__ += api.__all__

@@ -1,21 +1,21 @@
 """Your own market or game: exact equilibria, the optimum, WRaE, and certificates of them."""
 
-from algorithms.errors import InputError, LimitReached
-from algorithms.games.dynamics import Move, Trajectory
-from algorithms.games.solution import Outcome, Solution
-from algorithms.games.watch import Watch
 from algorithms.market.accounts import Account, accounts
+from algorithms.market.certificate import Certified, certify
 from algorithms.market.dynamics import best_response_dynamics, improving_cycle
 from algorithms.market.guarantees import Guarantee, Scope, Violation, scope
 from algorithms.market.model import Independent, Joint, Market, is_equilibrium, utility, welfare
 from algorithms.market.solve import MarketSolution, solve, solve_egalitarian
 from algorithms.market.sweep import PhaseDiagram, Piece, sweep
 from algorithms.market.tensor import normal_form
-from instances.examples.catalogue import example_names, example_path
-from instances.formats.market_document import make_market
-from instances.formats.market_file import read_market, write_market
-from verify.report.phase_plot import phase_figure, plot_phases
-from verify.search.market_certificate import Certified, certify
+from gamecert.core.errors import InputError, LimitReached
+from gamecert.core.watch import Watch
+from gamecert.finite.dynamics import Move, Trajectory
+from gamecert.finite.solution import Outcome, Solution
+from instances.market.document import make_market
+from instances.market.examples.catalogue import example_names, example_path
+from instances.market.file import read_market, write_market
+from verify.market.plots.phases import phase_figure, plot_phases
 
 __all__ = [
     "Account",

@@ -4,10 +4,10 @@ from algorithms.market.closeness import Closeness, closeness, common_lipschitz
 from algorithms.market.means import Means, means_of
 from algorithms.market.online import Learning, equilibrium_regret, learn
 from algorithms.market.schedule import Phase, corollary_alpha
-from algorithms.replicates import Estimate, estimate, replicate
-from instances.formats.market_file import read_market
+from gamecert.core.replicates import Estimate, estimate, replicate
+from instances.market.file import read_market
 from instances.market.generated import additive_market, contested_market
-from verify.report.learning_curves import plot_regret, regret_figure, write_curves
+from verify.market.plots.learning_curves import plot_regret, regret_figure, write_curves
 
 __all__ = [
     "Closeness",

@@ -1,12 +1,12 @@
 """The exact minimax α-regret of bilateral trade on a finite support."""
 
-from algorithms.errors import InputError, LimitReached
-from algorithms.games.watch import Watch
-from algorithms.trade.minimax import Setting
+from algorithms.trade.minimax.regret import Minimax, minimax_regret
+from algorithms.trade.minimax.setting import Setting
 from algorithms.trade.protocol import Feedback
-from instances.formats.valuations import read_valuations
-from verify.kernel.certificate import check
-from verify.search.minimax import Minimax, minimax_regret
+from gamecert.core.errors import InputError, LimitReached
+from gamecert.core.watch import Watch
+from gamecert.kernel.certificate import check
+from instances.trade.valuations_file import read_valuations
 
 __all__ = [
     "Feedback",

@@ -1,22 +1,22 @@
 """Games given by their payoffs: pure, mixed and correlated equilibria, exactly."""
 
-from algorithms.errors import InputError, LimitReached
-from algorithms.games.dense import (
+from gamecert.core.errors import InputError, LimitReached
+from gamecert.core.watch import Watch
+from gamecert.finite.bimatrix.enumeration import expected_utilities
+from gamecert.finite.certificates import MixedEquilibria, mixed_equilibria, pure_certificate
+from gamecert.finite.correlated import CorrelatedRange, correlated_range
+from gamecert.finite.dense import (
     best_response_dynamics,
     dominant_strategies,
     pure_equilibria,
     solve,
 )
-from algorithms.games.dynamics import Move, Trajectory
-from algorithms.games.mixed import expected_utilities
-from algorithms.games.normal_form import NormalForm
-from algorithms.games.payoff_arrays import make_game
-from algorithms.games.solution import Outcome, Solution
-from algorithms.games.watch import Watch
-from instances.formats.nfg import read_nfg, write_nfg
-from verify.kernel.certificate import check
-from verify.search.correlated import CorrelatedRange, correlated_range
-from verify.search.normal_form import MixedEquilibria, mixed_equilibria, pure_certificate
+from gamecert.finite.dynamics import Move, Trajectory
+from gamecert.finite.nfg import read_nfg, write_nfg
+from gamecert.finite.normal_form import NormalForm
+from gamecert.finite.payoff_arrays import make_game
+from gamecert.finite.solution import Outcome, Solution
+from gamecert.kernel.certificate import check
 
 __all__ = [
     "CorrelatedRange",

@@ -5,10 +5,10 @@ from algorithms.trade.distribution import SIGNALS, Atom
 from algorithms.trade.family import Family, family
 from algorithms.trade.polynomial import Polynomial, parameter
 from algorithms.trade.regions import Box, Posted, Region, Table, gft_table, is_informative, post
-from instances.formats.distribution_file import read_distribution
+from instances.trade.distribution_file import read_distribution
 from instances.trade.eight_point import eight_point
-from verify.report.table_latex import latex_table
-from verify.report.triangle import plot_table, triangle_figure
+from verify.trade.plots.table_latex import latex_table
+from verify.trade.plots.triangle import plot_table, triangle_figure
 
 __all__ = [
     "SIGNALS",

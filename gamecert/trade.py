@@ -13,9 +13,9 @@ from algorithms.trade.protocol import Feedback, gft, social_welfare
 from algorithms.trade.regret import Adversary, Experiment, Result, fitted_exponent, run_trade
 from algorithms.trade.valuations import Valuations, from_pairs
 from algorithms.trade.weights import play_weights
-from instances.formats.valuations import read_valuations
 from instances.trade.adversaries import adversary
-from verify.report.regret_plot import plot_regret, write_curves
+from instances.trade.valuations_file import read_valuations
+from verify.trade.plots.regret import plot_regret, write_curves
 
 __all__ = [
     "Adversary",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
-from verify.cli.main import main
+from gamecert.cli.main import main
 
 settings.register_profile(
     "seeded",

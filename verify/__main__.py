@@ -1,4 +1,4 @@
-from verify.cli.main import main
+from gamecert.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -7,10 +7,10 @@ from functools import cache
 
 import numpy as np
 
-from algorithms.errors import InputError
-from algorithms.formula import Scalar
 from algorithms.market.model import Market, net_utility, transfer
 from algorithms.market.tables import Tables
+from gamecert.core.errors import InputError
+from gamecert.core.formula import Scalar
 
 
 @dataclass(frozen=True)

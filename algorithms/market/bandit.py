@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.compiled import compiled
-from algorithms.formula import jitable
 from algorithms.market.confidence import covers, squared_radius, ucb_index, zooming_index
 from algorithms.market.covering import Spheres, first_uncovered, shed, spheres
 from algorithms.market.noise import noisy_reward
+from gamecert.core.compiled import compiled
+from gamecert.core.formula import jitable
 
 
 class Learner(StrEnum):

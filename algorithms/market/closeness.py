@@ -11,10 +11,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from algorithms.exact import rational
 from algorithms.market.confidence import is_close
 from algorithms.market.means import Means, means_of
 from algorithms.market.model import Market
+from gamecert.core.exact import rational
 
 
 @dataclass(frozen=True)

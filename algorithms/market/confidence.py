@@ -1,6 +1,6 @@
 """The formulas of Algorithm 1 and Corollary 1. Logarithms and roots are taken by the caller."""
 
-from algorithms.formula import Scalar, formula
+from gamecert.core.formula import Scalar, formula
 
 
 @formula

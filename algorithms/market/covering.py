@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.formula import jitable
+from gamecert.core.formula import jitable
 
 
 class Spheres(NamedTuple):

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from algorithms.formula import Scalar
-from algorithms.games.dynamics import Move, Trajectory, follow_best_responses
-from algorithms.games.watch import Watch
 from algorithms.market.model import Market, Profile, deviate, utility
+from gamecert.core.formula import Scalar
+from gamecert.core.watch import Watch
+from gamecert.finite.dynamics import Move, Trajectory, follow_best_responses
 
 
 def best_response_dynamics(

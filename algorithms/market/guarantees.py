@@ -9,12 +9,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from algorithms.formula import Scalar, formula
-from algorithms.games.polymatrix import Array, exact
-from algorithms.games.solution import Solution
 from algorithms.market.model import Market
 from algorithms.market.names import buyer_names, order_name, seller_names
 from algorithms.market.tables import Tables
+from gamecert.core.formula import Scalar, formula
+from gamecert.finite.polymatrix.game import Array, exact
+from gamecert.finite.solution import Solution
 
 
 @formula

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from algorithms.errors import InputError
-from algorithms.exact import excerpt, rational
-from algorithms.formula import Scalar
 from algorithms.market.model import Independent, Market, effective_utility
 from algorithms.market.names import buyer_names
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt, rational
+from gamecert.core.formula import Scalar
 
 MAX_BUYERS = 10_000
 MAX_SELLERS = 20

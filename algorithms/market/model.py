@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import TypeAlias
 
-from algorithms.formula import Scalar, formula
+from gamecert.core.formula import Scalar, formula
 
 Profile: TypeAlias = tuple[int, ...]
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
-from algorithms.errors import InputError
-from algorithms.exact import excerpt
 from algorithms.market.model import Market
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt
 
 NOTHING = "none"
 

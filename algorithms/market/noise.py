@@ -7,9 +7,9 @@ a buyer creates is 0 or 1 in total, and its victims share it in proportion to th
 
 from collections.abc import Sequence
 
-from algorithms.formula import Scalar, formula
 from algorithms.market import model
 from algorithms.market.model import Market, Profile
+from gamecert.core.formula import Scalar, formula
 
 
 @formula

@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.compiled import sized
-from algorithms.errors import InputError
-from algorithms.exact import excerpt, rational
 from algorithms.market import bandit
 from algorithms.market.bandit import Learner, Learners
 from algorithms.market.means import Means, means_of
 from algorithms.market.model import Market
 from algorithms.market.schedule import Phase, doubling_phases
-from algorithms.replicates import Estimate, Progress, estimate, replicate, stream
+from gamecert.core.compiled import sized
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt, rational
+from gamecert.core.replicates import Estimate, Progress, estimate, replicate, stream
 
 MAX_ROUNDS = 10**9
 MAX_LIPSCHITZ = 1000

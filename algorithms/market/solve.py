@@ -6,23 +6,23 @@ from fractions import Fraction
 
 import numpy as np
 
-from algorithms.errors import InputError, LimitReached
-from algorithms.formula import Scalar
-from algorithms.games.either import (
+from algorithms.market.model import Market
+from algorithms.market.tables import Tables, Weights
+from gamecert.core.errors import InputError, LimitReached
+from gamecert.core.formula import Scalar
+from gamecert.core.watch import Watch
+from gamecert.finite.polymatrix.game import Polymatrix
+from gamecert.finite.polymatrix.optimum import Bounding, maximise
+from gamecert.finite.polymatrix.portfolio import (
     best_profile,
     egalitarian_equilibria,
     equilibria,
     fairest_profile,
 )
-from algorithms.games.optimum import Bounding, maximise
-from algorithms.games.pacing import MAX_TRACE
-from algorithms.games.polymatrix import Polymatrix
-from algorithms.games.product import join, join_censuses
-from algorithms.games.pure import Census, Valued, census
-from algorithms.games.solution import Outcome, Solution
-from algorithms.games.watch import Watch
-from algorithms.market.model import Market
-from algorithms.market.tables import Tables, Weights
+from gamecert.finite.polymatrix.product import join, join_censuses
+from gamecert.finite.polymatrix.pure import Census, Valued, census
+from gamecert.finite.polymatrix.slices import MAX_TRACE
+from gamecert.finite.solution import Outcome, Solution
 
 DEFAULT_LIMIT = 10_000
 

@@ -13,12 +13,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from algorithms.errors import LimitReached
-from algorithms.formula import Scalar
-from algorithms.games.polymatrix import WORD, Array, Polymatrix
-from algorithms.games.pure import Valued, stable_profiles, valued
-from algorithms.games.race import Rival
-from algorithms.games.watch import Watch
+from gamecert.core.errors import LimitReached
+from gamecert.core.formula import Scalar
+from gamecert.core.watch import Watch
+from gamecert.finite.polymatrix.game import WORD, Array, Polymatrix
+from gamecert.finite.polymatrix.interleaving import Rival
+from gamecert.finite.polymatrix.pure import Valued, stable_profiles, valued
 
 MAX_PROFILES = 200_000
 """The most profiles that are followed one by one, and the most situations of one buyer."""

@@ -10,18 +10,18 @@ from itertools import groupby, pairwise, repeat
 from math import lcm
 from typing import TypeAlias
 
-from algorithms.errors import LimitReached
-from algorithms.games.either import equilibria
-from algorithms.games.polymatrix import Polymatrix
-from algorithms.games.product import join_censuses
-from algorithms.games.pure import MAX_ENTRIES, Census, Valued
-from algorithms.games.race import finish, race
-from algorithms.games.solution import Solution
-from algorithms.games.watch import Watch
 from algorithms.market import spans
 from algorithms.market.model import Market
 from algorithms.market.solve import DEFAULT_LIMIT, Welfare, check_limit, solution_of
 from algorithms.market.tables import Tables, Weights
+from gamecert.core.errors import LimitReached
+from gamecert.core.watch import Watch
+from gamecert.finite.polymatrix.game import Polymatrix
+from gamecert.finite.polymatrix.interleaving import finish, race
+from gamecert.finite.polymatrix.portfolio import equilibria
+from gamecert.finite.polymatrix.product import join_censuses
+from gamecert.finite.polymatrix.pure import MAX_ENTRIES, Census, Valued
+from gamecert.finite.solution import Solution
 
 Moment: TypeAlias = tuple[Fraction, bool]
 """An α, and whether it means just after that α."""

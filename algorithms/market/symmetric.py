@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from algorithms.formula import Scalar
 from algorithms.market.model import Joint, Market, Profile, created
+from gamecert.core.formula import Scalar
 
 HALF = Fraction(1, 2)
 

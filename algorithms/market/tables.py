@@ -14,11 +14,11 @@ from math import lcm
 
 import numpy as np
 
-from algorithms.errors import InputError, LimitReached
-from algorithms.exact import rational
-from algorithms.formula import Scalar
-from algorithms.games.polymatrix import WORD, Array, Polymatrix
 from algorithms.market.model import Independent, Market, net_utility
+from gamecert.core.errors import InputError, LimitReached
+from gamecert.core.exact import rational
+from gamecert.core.formula import Scalar
+from gamecert.finite.polymatrix.game import WORD, Array, Polymatrix
 
 MAX_ROWS = 2048
 """The most buyers times orders in a group that has to be searched."""

@@ -5,11 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from algorithms.errors import LimitReached
-from algorithms.games.normal_form import NormalForm, packed, scaled
 from algorithms.market.model import Market
 from algorithms.market.names import buyer_names, order_name, seller_names
 from algorithms.market.tables import Tables, Weights
+from gamecert.core.errors import LimitReached
+from gamecert.finite.normal_form import NormalForm, packed, scaled
 
 MAX_PAYOFFS = 2**21
 _BATCH = 4096

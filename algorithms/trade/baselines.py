@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from algorithms.formula import Scalar, formula
 from algorithms.trade.levels import Array
 from algorithms.trade.protocol import two_bits
 from algorithms.trade.valuations import Valuations
+from gamecert.core.formula import Scalar, formula
 
 
 def play_fixed(valuations: Valuations, price: Fraction) -> Array:

@@ -14,15 +14,15 @@ from typing import NamedTuple, Protocol, TypeAlias, cast
 
 import numpy as np
 
-from algorithms.compiled import sized
-from algorithms.errors import InputError
-from algorithms.formula import Scalar, jitable
 from algorithms.trade.draws import injection, weighted_index
 from algorithms.trade.estimator import probe_prices
 from algorithms.trade.levels import Array, Levels
 from algorithms.trade.protocol import one_bit, two_bits
 from algorithms.trade.valuations import Valuations
 from algorithms.trade.weights import grid_price, learning_rate, update_factor
+from gamecert.core.compiled import sized
+from gamecert.core.errors import InputError
+from gamecert.core.formula import Scalar, jitable
 
 SLOT, COIN, DRAW = 0, 1, 2
 

@@ -9,8 +9,8 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise
 from typing import NamedTuple
 
-from algorithms.formula import Scalar
 from algorithms.trade.distribution import Distribution
+from gamecert.core.formula import Scalar
 
 
 class Interval(NamedTuple):

@@ -22,12 +22,12 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.errors import InputError
-from algorithms.exact import excerpt, rational
-from algorithms.formula import Scalar
 from algorithms.trade.levels import Array, Levels
 from algorithms.trade.protocol import Feedback, check_prices, observe, one_bit
 from algorithms.trade.valuations import Valuations
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt, rational
+from gamecert.core.formula import Scalar
 
 _CHUNK = 2**16
 _IMPORTER = ("<frozen", importlib.__file__)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from algorithms.formula import Scalar, formula
 from algorithms.trade.protocol import gft, two_bits
+from gamecert.core.formula import Scalar, formula
 
 
 class Atom(NamedTuple):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from algorithms.formula import Scalar, formula, jitable
 from algorithms.trade.levels import Array
+from gamecert.core.formula import Scalar, formula, jitable
 
 
 @formula

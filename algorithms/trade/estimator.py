@@ -3,8 +3,8 @@
 `coin` and `draw` are independent and uniform on [0, 1), so an expectation is an integral.
 """
 
-from algorithms.formula import Scalar, formula
 from algorithms.trade.protocol import one_bit
+from gamecert.core.formula import Scalar, formula
 
 
 @formula

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
-from algorithms.errors import InputError
-from algorithms.exact import excerpt, rational
-from algorithms.formula import Scalar
 from algorithms.trade.distribution import Atom
 from algorithms.trade.polynomial import ZERO, Polynomial, common_name, polynomial
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt, rational
+from gamecert.core.formula import Scalar
 
 MAX_DIGITS = 1000
 """The longest common denominator of the valuations, and that of the probabilities."""

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.compiled import sized
-from algorithms.formula import Scalar, formula, jitable
 from algorithms.trade.levels import DIGITS, Array, Enclosure
 from algorithms.trade.valuations import Valuations, from_pairs
+from gamecert.core.compiled import sized
+from gamecert.core.formula import Scalar, formula, jitable
 
 
 class Objective(StrEnum):

@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.errors import InputError
-from algorithms.exact import excerpt, rational
 from algorithms.trade.baselines import play_fixed, uniform_gain
 from algorithms.trade.blocks import ExpertClass, MultiplicativeWeights, play_blocks, random_draws
 from algorithms.trade.bounds import THEOREM_2, THEOREM_5, Bound
@@ -18,6 +16,8 @@ from algorithms.trade.levels import Array
 from algorithms.trade.protocol import Feedback
 from algorithms.trade.valuations import Valuations
 from algorithms.trade.weights import play_weights
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt, rational
 
 NAMES = "mw, blocks, uniform, leader, fixed or fixed=PRICE"
 

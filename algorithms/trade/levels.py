@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.exact import rational
+from gamecert.core.exact import rational
 
 Array: TypeAlias = NDArray[Any]
 

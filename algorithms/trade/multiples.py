@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.compiled import sized
-from algorithms.formula import jitable
 from algorithms.trade.levels import DIGITS, ROUNDING, Array, Enclosure, Levels
+from gamecert.core.compiled import sized
+from gamecert.core.formula import jitable
 
 _HUGE = Fraction(2**500)  # Floats are cut off here, so that a product with a count stays finite.
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import zip_longest
 
-from algorithms.errors import InputError
-from algorithms.exact import excerpt, rational
-from algorithms.formula import Scalar
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt, rational
+from gamecert.core.formula import Scalar
 
 _NOUGHT = Fraction(0)
 

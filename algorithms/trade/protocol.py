@@ -6,8 +6,8 @@ the buyer, with p ≤ q so that it never subsidises a trade. Ties trade.
 
 from enum import StrEnum
 
-from algorithms.errors import InputError
-from algorithms.formula import Scalar, formula
+from gamecert.core.errors import InputError
+from gamecert.core.formula import Scalar, formula
 
 
 class Feedback(StrEnum):

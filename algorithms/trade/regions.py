@@ -15,14 +15,14 @@ from math import lcm
 from operator import add, sub
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from algorithms.errors import InputError
-from algorithms.exact import rational
-from algorithms.formula import Scalar
 from algorithms.trade.cells import Interval, pieces
 from algorithms.trade.distribution import Distribution, expected_gft, feedback_law
 from algorithms.trade.family import Family, family
 from algorithms.trade.polynomial import Polynomial, polynomial
 from algorithms.trade.protocol import check_prices, two_bits
+from gamecert.core.errors import InputError
+from gamecert.core.exact import rational
+from gamecert.core.formula import Scalar
 
 MAX_WORK = 100_000
 """The most atoms × distinct valuations of the seller. Values above `_SHORT_BITS` lower it."""

@@ -8,9 +8,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from algorithms.errors import InputError
-from algorithms.exact import rational
-from algorithms.replicates import Progress, check_runs, half_width, replicate, stream
 from algorithms.trade.bounds import Bound
 from algorithms.trade.hindsight import (
     BestPrice,
@@ -24,6 +21,9 @@ from algorithms.trade.learners import Learner, as_learner, totals_at
 from algorithms.trade.levels import Array, Enclosure, enclosure
 from algorithms.trade.protocol import Feedback
 from algorithms.trade.valuations import Valuations, from_pairs
+from gamecert.core.errors import InputError
+from gamecert.core.exact import rational
+from gamecert.core.replicates import Progress, check_runs, half_width, replicate, stream
 
 MAX_FACTOR = 10**6
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.errors import InputError
-from algorithms.exact import excerpt, rational
 from algorithms.trade.levels import DIGITS, Array, Enclosure, Levels
 from algorithms.trade.multiples import Multiples, as_multiples, shortest_decimals
 from algorithms.trade.ordering import sort_levels
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt, rational
 
 MAX_ROUNDS = 20_000_000
 

@@ -12,10 +12,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.compiled import sized
-from algorithms.formula import Scalar, formula, jitable
 from algorithms.trade.levels import Array
 from algorithms.trade.valuations import Valuations
+from gamecert.core.compiled import sized
+from gamecert.core.formula import Scalar, formula, jitable
 
 TOTAL, FACTOR = 0, 1
 

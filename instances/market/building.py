@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from algorithms.errors import InputError
-from algorithms.formula import Scalar
 from algorithms.market.model import Joint, Market
+from gamecert.core.errors import InputError
+from gamecert.core.formula import Scalar
 
 Matrix: TypeAlias = Sequence[Sequence[Scalar]]
 

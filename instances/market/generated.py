@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from algorithms.errors import InputError
-from algorithms.exact import rational
 from algorithms.market.means import check_size
 from algorithms.market.model import Independent, Market
+from gamecert.core.errors import InputError
+from gamecert.core.exact import rational
 
 
 def additive_market(buyers: int, sellers: int, alpha: object = 0) -> Market:

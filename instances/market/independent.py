@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from algorithms.formula import Scalar
 from algorithms.market.model import Independent, Market
+from gamecert.core.formula import Scalar
 from instances.market.building import check_count, everyone, full_loss
 
 OWN, OTHER = 1, 2

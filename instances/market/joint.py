@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from algorithms.formula import Scalar
 from algorithms.market.model import Independent, Joint, Market
+from gamecert.core.formula import Scalar
 from instances.market.building import BOTH, FIRST, NONE, SECOND, check_count, everyone, full_loss
 
 MAX_SELLERS = 10

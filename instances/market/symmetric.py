@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from algorithms.formula import Scalar
 from algorithms.market.model import Market
+from gamecert.core.formula import Scalar
 from instances.market.building import Matrix, everyone, full_loss, symmetric_market
 
 _HALF = Fraction(1, 2)

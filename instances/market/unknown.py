@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import permutations
 from typing import Literal, TypeAlias
 
-from algorithms.formula import Scalar
 from algorithms.market.model import Independent, Joint, Market
+from gamecert.core.formula import Scalar
 
 Externality: TypeAlias = Literal["independent", "symmetric", "joint"]
 

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.errors import InputError
-from algorithms.exact import excerpt
 from algorithms.trade import bounds
 from algorithms.trade.multiples import Multiples
 from algorithms.trade.protocol import Feedback
 from algorithms.trade.regret import Adversary, check_factor
 from algorithms.trade.valuations import Valuations, check_rounds, from_multiples
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt
 from instances.trade.hidden_block import hidden_valuations
 from instances.trade.long_nested import nested_valuations, twin_valuations
 from instances.trade.mixture import mixture_valuations, repaired_epsilon

@@ -2,8 +2,8 @@
 
 from fractions import Fraction as F
 
-from algorithms.formula import Scalar
 from algorithms.trade.distribution import Atom, Distribution
+from gamecert.core.formula import Scalar
 
 
 def eight_point(eps: Scalar) -> Distribution:

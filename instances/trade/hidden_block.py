@@ -11,10 +11,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from algorithms.formula import Scalar, formula
 from algorithms.trade.draws import uniform_index
 from algorithms.trade.levels import Array
 from algorithms.trade.valuations import Valuations, from_pairs
+from gamecert.core.formula import Scalar, formula
 from instances.trade.shift import shift_pairs
 
 PairRule: TypeAlias = Callable[[Scalar, Scalar, Scalar, Scalar], tuple[Scalar, Scalar]]

@@ -12,11 +12,11 @@ from itertools import islice
 
 import numpy as np
 
-from algorithms.compiled import sized
-from algorithms.formula import jitable
 from algorithms.trade.draws import heads
 from algorithms.trade.levels import DIGITS, Array, Enclosure, Levels
 from algorithms.trade.valuations import Valuations
+from gamecert.core.compiled import sized
+from gamecert.core.formula import jitable
 from instances.trade.nested import (
     Copy,
     choose_copy,

@@ -3,7 +3,7 @@
 The interval starts near 0 and nearly always turns left, so sellers' valuations add almost nothing.
 """
 
-from algorithms.formula import Scalar, formula
+from gamecert.core.formula import Scalar, formula
 from instances.trade.nested import Copy
 
 

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from algorithms.formula import Scalar, formula
 from algorithms.trade.draws import weighted_index
 from algorithms.trade.levels import Array
 from algorithms.trade.valuations import Valuations, from_pairs
+from gamecert.core.formula import Scalar, formula
 from instances.trade.eight_point import eight_point
 from instances.trade.shift import shift_pairs
 

@@ -8,8 +8,8 @@ All its offers share a price, yet the two possible offers of a round share none.
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
-from algorithms.formula import Scalar, formula
 from algorithms.trade.draws import heads
+from gamecert.core.formula import Scalar, formula
 
 Copy: TypeAlias = tuple[Scalar, Scalar, Scalar, Scalar]
 """Where a construction starts: (low, c, d, high), its interval within its range."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from algorithms.formula import Scalar, formula
+from gamecert.core.formula import Scalar, formula
 
 
 @formula

@@ -1,1 +1,1 @@
-from tests.search.conftest import no_stored_proofs  # noqa: F401
+from tests.prover.conftest import no_stored_proofs  # noqa: F401

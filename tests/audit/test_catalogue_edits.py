@@ -1,7 +1,7 @@
 import pytest
 
-from algorithms.errors import InputError
-from verify.audit.run import audit
+from gamecert.audit.run import audit
+from gamecert.core.errors import InputError
 
 HEADER = "from gamecert.claims import ForAll, claim\n"
 

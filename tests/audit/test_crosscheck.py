@@ -4,8 +4,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from verify.audit.api import CannotFollow, Instances, Simulation
-from verify.audit.crosscheck import simulate, try_instances
+from gamecert.audit.api import CannotFollow, Instances, Simulation
+from gamecert.audit.crosscheck import simulate, try_instances
 
 
 def coin(chance):

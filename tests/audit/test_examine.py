@@ -4,9 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.kernel.proofs import PROOFS
-from tests.kernel.writing import forall
-from verify.audit.api import (
+from gamecert.audit.api import (
     CannotFollow,
     Certified,
     Exists,
@@ -20,8 +18,10 @@ from verify.audit.api import (
     run,
     sqrt,
 )
-from verify.audit.examine import examine
-from verify.kernel.certificate import check
+from gamecert.audit.examine import examine
+from gamecert.kernel.certificate import check
+from tests.kernel.proofs import PROOFS
+from tests.kernel.writing import forall
 
 
 def found(build):

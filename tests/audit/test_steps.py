@@ -4,13 +4,13 @@ import sys
 
 import pytest
 
-from algorithms.errors import InputError
-from verify.audit.api import Assumption
-from verify.audit.run import audit
+from gamecert.audit.api import Assumption
+from gamecert.audit.run import audit
+from gamecert.core.errors import InputError
 
 CLAIMS = """
 import sys
-from verify.audit.api import *
+from gamecert.audit.api import *
 
 def add(id, decorator, function=lambda: None, **details):
     globals()[id] = decorator(id, **details)(function)

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from algorithms.errors import InputError
 from gamecert.claims import ForAll, check, claim, integral
+from gamecert.core.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_no_folder_for_a_cache(tmp_path):
 
 def test_cached_code_loads_without_the_compiler(tmp_path):
     script = (
-        "import sys, numpy; from algorithms.compiled import compiled;"
+        "import sys, numpy; from gamecert.core.compiled import compiled;"
         "from algorithms.trade.draws import injection;"
         "print(compiled(injection)(3, numpy.array([0.9, 0])), 'numba.np.linalg' in sys.modules)"
     )

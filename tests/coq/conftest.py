@@ -3,10 +3,10 @@ from contextlib import nullcontext
 
 import pytest
 
-from algorithms.errors import InputError
-from verify.coq import run
-from verify.coq.library import library
-from verify.coq.workspace import require_coq, workspace
+from gamecert.coq import run
+from gamecert.coq.library import library
+from gamecert.coq.workspace import require_coq, workspace
+from gamecert.core.errors import InputError
 
 
 @pytest.fixture(scope="session")

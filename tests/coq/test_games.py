@@ -6,19 +6,19 @@ from fractions import Fraction as F
 
 import pytest
 
-from algorithms.games.dense import solve
-from algorithms.games.normal_form import NormalForm
+from algorithms.market.certificate import certify
+from algorithms.trade.minimax.regret import minimax_regret
+from gamecert.coq.export import EXPORTERS, export
+from gamecert.coq.part import NotExported
+from gamecert.finite.certificates import mixed_equilibria, pure_certificate
+from gamecert.finite.correlated import correlated_range
+from gamecert.finite.dense import solve
+from gamecert.finite.normal_form import NormalForm
+from gamecert.kernel.certificate import CHECKERS
 from instances.market.independent import tied_market
 from instances.market.joint import theorem5_market
 from instances.market.symmetric import theorem7_market
-from verify.coq.export import EXPORTERS, export
-from verify.coq.part import NotExported
-from verify.kernel.certificate import CHECKERS
-from verify.search.correlated import correlated_range
-from verify.search.extremal import extremal
-from verify.search.market_certificate import certify
-from verify.search.minimax import minimax_regret
-from verify.search.normal_form import mixed_equilibria, pure_certificate
+from verify.market.extremal.supremum import extremal
 
 POINTS = [(0, F(1, 3)), (F(1, 2), 1), (F(1, 4), F(3, 4))]
 

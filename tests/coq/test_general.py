@@ -6,12 +6,12 @@ from functools import wraps
 import pytest
 
 from algorithms.market import model
-from verify.audit.assumptions import Assumption
-from verify.audit.catalogue import load
-from verify.audit.result import Finding, Result
-from verify.coq import code
-from verify.coq.library import general_theorems, library
-from verify.coq.run import check_results
+from gamecert.audit.assumptions import Assumption
+from gamecert.audit.catalogue import load
+from gamecert.audit.result import Finding, Result
+from gamecert.coq.library import general_theorems, library
+from gamecert.coq.run import check_results
+from verify import coq_definitions as code
 
 GENERAL = {
     "market.thm2", "market.thm6", "market.thm8", "market.lemma4",

@@ -7,7 +7,7 @@ from math import floor as whole_part
 
 import pytest
 
-from verify.audit.api import (
+from gamecert.audit.api import (
     Exists,
     ForAll,
     claim,
@@ -22,13 +22,13 @@ from verify.audit.api import (
     real,
     sqrt,
 )
-from verify.audit.examine import examine
-from verify.coq import statement
-from verify.coq.export import export
-from verify.kernel import rules
-from verify.kernel.certificate import check
-from verify.kernel.facts import FACTS
-from verify.kernel.reading import Rejected
+from gamecert.audit.examine import examine
+from gamecert.coq import statement
+from gamecert.coq.export import export
+from gamecert.kernel import rules
+from gamecert.kernel.certificate import check
+from gamecert.kernel.facts import FACTS
+from gamecert.kernel.reading import Rejected
 
 x, y = real("x"), real("y")
 
@@ -169,7 +169,7 @@ def test_coq_catches_what_a_broken_kernel_lets_through(coq, monkeypatch):
         with pytest.raises(Rejected):
             check(forgery)
     monkeypatch.setattr(rules, "require", lambda condition, reason: None)
-    monkeypatch.setattr("verify.kernel.logic.Logic.knows", lambda self, literal: True)
+    monkeypatch.setattr("gamecert.kernel.logic.Logic.knows", lambda self, literal: True)
     refusals = coq(**{name: export(forgery) for name, forgery in forged.items()})
     assert all("Coq refused" in (refusal or "") for refusal in refusals.values()), refusals
 

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from gamecert.kernel.facts import FACTS
 from tests.kernel.oracle import GRID, evaluate
-from verify.kernel.facts import FACTS
 
 
 def arguments(random):

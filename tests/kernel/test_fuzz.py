@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
+from gamecert.kernel.certificate import Theorem
+from gamecert.kernel.reading import Rejected
+from gamecert.kernel.replay import replay, report
 from tests.kernel.mutants import corrupted, malformed, plausible
 from tests.kernel.oracle import confirm
 from tests.kernel.proofs import PROOFS
 from tests.kernel.writing import accepted
-from verify.kernel.certificate import Theorem
-from verify.kernel.reading import Rejected
-from verify.kernel.replay import replay, report
 
 STORED = sorted((Path(__file__).parent / "format_1").glob("*.json"))
 EVERY_KIND = PROOFS | {file.name: json.loads(file.read_bytes()) for file in STORED}

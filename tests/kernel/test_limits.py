@@ -2,11 +2,11 @@
 
 import pytest
 
+from gamecert.kernel import certificate, work
+from gamecert.kernel.certificate import check, check_file
+from gamecert.kernel.reading import Rejected
 from tests.kernel.proofs import PROOFS
 from tests.kernel.writing import accepted, combine, forall, have, integrate, together
-from verify.kernel import certificate, work
-from verify.kernel.certificate import check, check_file
-from verify.kernel.reading import Rejected
 
 NAMES = [f"x{k}" for k in range(60)]
 SUM = f"(+ {' '.join(NAMES)})"

@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
+from gamecert.kernel.certificate import check
+from gamecert.kernel.syntax import show
 from tests.kernel.oracle import GRID, evaluate
 from tests.kernel.proofs import PROOFS
 from tests.kernel.writing import e, exists, forall
-from tests.search.formulas import formula
-from verify.kernel.certificate import check
-from verify.kernel.syntax import show
+from tests.prover.formulas import formula
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from random import Random
 
 import pytest
 
+from gamecert.kernel.certificate import CHECKERS, check
+from gamecert.kernel.reading import Rejected
 from tests.kernel.oracle import confirm
 from tests.kernel.proofs import ABOVE_P, PROOFS, STEP, STEP_RULE, UNIT
 from tests.kernel.writing import (
@@ -19,8 +21,6 @@ from tests.kernel.writing import (
     times,
     together,
 )
-from verify.kernel.certificate import CHECKERS, check
-from verify.kernel.reading import Rejected
 
 OPEN, UNKNOWN = "a case is left open", "used but not known"
 AREA = "(integral u 0 1 u)"

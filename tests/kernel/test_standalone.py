@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from gamecert import kernel
+from gamecert.kernel.__main__ import main
+from gamecert.kernel.certificate import CHECKERS, Theorem, check, check_file
 from tests.kernel.proofs import PROOFS
 from tests.kernel.writing import forall
-from verify import kernel
-from verify.kernel.__main__ import main
-from verify.kernel.certificate import CHECKERS, Theorem, check, check_file
 
 KERNEL = Path(kernel.__file__).parent
 STORED = Path(__file__).parent / "format_1"

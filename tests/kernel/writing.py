@@ -3,8 +3,8 @@
 import json
 import re
 
-from verify.kernel.certificate import check
-from verify.kernel.reading import Rejected
+from gamecert.kernel.certificate import check
+from gamecert.kernel.reading import Rejected
 
 
 def e(text):

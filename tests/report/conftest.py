@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from verify.audit.catalogue import load
-from verify.audit.result import Finding
-from verify.audit.run import conclude
-from verify.report.model import Report
+from gamecert.audit.catalogue import load
+from gamecert.audit.result import Finding
+from gamecert.audit.run import conclude
+from gamecert.report.model import Report
 
 
 @pytest.fixture(scope="session")

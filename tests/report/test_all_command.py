@@ -6,10 +6,11 @@ import sys
 
 import pytest
 
-from verify.audit.assumptions import Assumption
-from verify.coq import run as coq
-from verify.kernel.certificate import check_file
-from verify.report import build, exhibit, experiments
+from gamecert.audit.assumptions import Assumption
+from gamecert.coq import run as coq
+from gamecert.kernel.certificate import check_file
+from gamecert.report import build, exhibit
+from verify.trade import experiments
 
 FALSE = """
 @claim()
@@ -209,8 +210,8 @@ def test_a_failing_figure_hides_neither_the_audit_nor_the_others(cli, tmp_path, 
 def test_an_experiment_is_found_by_its_file_and_gets_the_seed(cli, tmp_path, monkeypatch):
     (tmp_path / "_helper.py").touch()
     (tmp_path / "counting.py").write_text(
-        "from verify.report.block import Block\n"
-        "from verify.report.exhibit import Exhibit\n"
+        "from gamecert.report.block import Block\n"
+        "from gamecert.report.exhibit import Exhibit\n"
         "def exhibits(seed):\n"
         "    table = Block('', [['<seed>'], [str(seed)]])\n"
         "    yield Exhibit(title='Counted', caption='', paper='trade', tables=[table])"

@@ -6,10 +6,10 @@ import shutil
 
 import pytest
 
-from verify.audit.run import audit
-from verify.report.exhibit import FIGURES, Gallery, collect, modules
-from verify.report.index import report_html
-from verify.report.model import Report
+from gamecert.audit.run import audit
+from gamecert.report.exhibit import FIGURES, Gallery, collect, modules
+from gamecert.report.index import report_html
+from gamecert.report.model import Report
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 

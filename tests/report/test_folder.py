@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from algorithms.errors import InputError
-from verify.report.folder import LEDGER, SIGNATURES, prepare, publish
+from gamecert.core.errors import InputError
+from gamecert.report.folder import LEDGER, SIGNATURES, prepare, publish
 
 
 def report(version, *certificates):
@@ -99,7 +99,7 @@ def publish_until_signalled(folder, method, call, number):
     """Publish NEW in a process that signals itself at one call of a method of `Path`."""
     script = f"""
 import itertools, pathlib, signal
-from verify.report.folder import publish
+from gamecert.report.folder import publish
 original, calls = pathlib.Path.{method}, itertools.count(1)
 def interrupted(*arguments):
     if next(calls) == {call}:

@@ -4,10 +4,10 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify.audit.claim import Heading
-from verify.audit.result import Finding, Result
-from verify.report.graph import MAX_WIDTH, NODE_HEIGHT, graphs
-from verify.report.model import Report
+from gamecert.audit.claim import Heading
+from gamecert.audit.result import Finding, Result
+from gamecert.report.graph import MAX_WIDTH, NODE_HEIGHT, graphs
+from gamecert.report.model import Report
 
 
 @st.composite

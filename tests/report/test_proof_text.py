@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamecert.claims import Exists, ForAll, check, exact, if_else, integral, ln, real, run, unit
-from verify.kernel.language import Language
-from verify.kernel.logic import TRUE
-from verify.report.notation import Notation, opposite
+from gamecert.kernel.language import Language
+from gamecert.kernel.logic import TRUE
+from gamecert.report.notation import Notation, opposite
 
 NUMBERS = st.fractions(-2, 2, max_denominator=3)
 POINTS = st.fixed_dictionaries({"x": NUMBERS, "y": NUMBERS})

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from verify.audit.catalogue import load
-from verify.report.typeset import markdown, plain, prose
+from gamecert.audit.catalogue import load
+from gamecert.report.typeset import markdown, plain, prose
 
 PIECES = [
     *"$$$${}{}^_&<>\"'`*[]()|#!\\ x1-\x1b\n", "<b>", "</math>", "&#x3c;", "&lt;", "&#xD800;",

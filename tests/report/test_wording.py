@@ -1,4 +1,4 @@
-from verify.report.wording import table_lines
+from gamecert.report.wording import table_lines
 
 
 def test_columns_line_up_after_wide_characters():

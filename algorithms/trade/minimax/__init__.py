@@ -1,0 +1,1 @@
+"""The exact minimax α-regret on a finite support."""

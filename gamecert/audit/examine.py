@@ -1,0 +1,140 @@
+"""Carries out one claim's own calculation."""
+
+import inspect
+from dataclasses import replace
+
+from gamecert.audit.claim import Claim
+from gamecert.audit.crosscheck import simulate, try_instances
+from gamecert.audit.rerun import disagreement
+from gamecert.audit.result import Finding, weakest
+from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
+from gamecert.core.exact import excerpt, rational
+from gamecert.follow.functions import real
+from gamecert.follow.runner import run
+from gamecert.follow.term import FALSE, CannotFollow, Formula, formula_expr
+from gamecert.kernel.certificate import FORMAT, check
+from gamecert.kernel.reading import Rejected
+from gamecert.kernel.syntax import COMPARISONS, Expr
+from gamecert.prover.decide import Decision, Problem, decide
+
+
+def parts_of(claim: Claim) -> list[Part]:
+    """Run the claim's function on one variable for each of its parameters."""
+    assert claim.build is not None
+    built = run(claim.build, *map(real, inspect.signature(claim.build).parameters))
+    parts = built if isinstance(built, list) else [built]
+    if not parts or not all(isinstance(part, Part) for part in parts):
+        raise CannotFollow(f"a claim must return ForAll(...) or the like, not {excerpt(built)}")
+    return parts
+
+
+def examine(claim: Claim, seed: int = 0) -> Finding:
+    """The first part that does not hold decides; otherwise the parts hold together."""
+    if claim.build is None:
+        return Finding(claim.argued, None if claim.argued == "open" else "conditional")
+    parts = parts_of(claim)
+    if len(parts) == 1:
+        finding = _examine_part(parts[0], seed)
+        reason = disagreement(claim.build, finding) if isinstance(parts[0], ForAll) else ""
+        return Finding("open", reason=reason) if reason else finding
+    findings = []
+    for part in parts:
+        findings.append(_examine_part(part, seed))
+        if findings[-1].verdict == "refuted":
+            return findings[-1]
+    return next((f for f in findings if f.verdict == "open"), None) or _together(findings)
+
+
+def _together(findings: list[Finding]) -> Finding:
+    certificates = [finding.certificate for finding in findings if finding.certificate]
+    whole = {
+        "format": FORMAT,
+        "statement": {"kind": "all", "parts": [c["statement"] for c in certificates]},
+        "proof": [c["proof"] for c in certificates],
+    }
+    return replace(
+        findings[0],
+        evidence=weakest([finding.evidence for finding in findings]),
+        reason="; ".join(finding.reason for finding in findings if finding.reason),
+        certificate=whole if len(certificates) == len(findings) else None,
+        comparisons=tuple(c for finding in findings for c in finding.comparisons),
+    )
+
+
+def _examine_part(part: Part, seed: int) -> Finding:
+    match part:
+        case ForAll():
+            return _universal(part)
+        case Exists():
+            found = decide(_problem(part.negation()))
+            if found.holds is None:
+                return Finding("open", reason=found.reason)
+            if found.holds:
+                return Finding("refuted", "certificate", certificate=found.certificate)
+            return Finding("holds", "certificate", "", found.certificate, example=found.witness)
+        case Certified():
+            try:
+                if answer(part.says(check(part.certificate).statement)):
+                    return Finding("holds", "certificate", certificate=part.certificate)
+            except Rejected as rejection:
+                return Finding("open", reason=f"the kernel rejected the certificate: {rejection}")
+            return Finding("open", reason="the certificate proves something else")
+        case Simulation():
+            return simulate(part, seed)
+        case Instances():
+            return try_instances(part)
+
+
+def _universal(statement: ForAll) -> Finding:
+    """A proof counts only if the hypotheses can be met and the false variant is refuted."""
+    problem = _problem(statement)
+    found = decide(problem)
+    if found.holds is None:
+        return Finding("open", reason=found.reason)
+    if not found.holds:
+        return Finding("refuted", "certificate", "", found.certificate, found.witness)
+    variant: Decision | None = None
+    if isinstance(statement.but_not, ForAll):
+        variant = decide(_problem(statement.but_not))
+    elif statement.but_not is not None:
+        variant = decide(_problem(replace(statement, then=statement.but_not, using=())))
+    example = variant
+    if example is None or example.holds is not False or isinstance(statement.but_not, ForAll):
+        example = decide(Problem(problem.hypotheses, FALSE, guess=problem.guess))
+    if example.holds:
+        return Finding("open", reason="the hypotheses contradict each other, so it says nothing")
+    if example.holds is None:
+        return Finding(
+            "open", reason=f"no point was found to meet the hypotheses: {example.reason}"
+        )
+    if variant is not None and variant.holds is not False:
+        why = "is true" if variant.holds else f"was not refuted: {variant.reason}"
+        return Finding("open", reason=f"it is proved, but its false variant {why}")
+    return Finding(
+        "holds",
+        "certificate",
+        certificate=found.certificate,
+        example=example.witness,
+        false_variant=variant.witness if variant else None,
+    )
+
+
+def _problem(statement: ForAll) -> Problem:
+    if not isinstance(statement.then, Formula) or not _compares(statement.then.expr):
+        raise CannotFollow(
+            f"the goal is {excerpt(statement.then)}, which leaves the kernel nothing to check; "
+            "state it over the claim's variables, or over exact(number)"
+        )
+    guess = statement.counterexample
+    return Problem(
+        tuple(map(formula_expr, statement.given)),
+        statement.then.expr,
+        tuple(statement.using),
+        None if guess is None else {name: rational(value) for name, value in guess.items()},
+        statement.effort,
+    )
+
+
+def _compares(formula: Expr) -> bool:
+    """False of a formula that Python has already decided, such as `all_of([])`."""
+    return formula[0] in COMPARISONS or any(map(_compares, formula[1:]))

@@ -1,0 +1,64 @@
+"""`gamecert all`: check every claim and write the report."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gamecert.cli.common import JsonFlag, Seed, print_json, progress
+
+Source = Annotated[
+    str | None,
+    typer.Option(
+        "--claims", metavar="MODULE_OR_FILE.py", help="Your own claims, to check instead."
+    ),
+]
+
+
+def command(
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder to write the report in.")
+    ] = Path("reports"),
+    source: Source = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ID_PREFIX", help="Only these claims, with their steps and repairs. Repeatable."
+        ),
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Add the long experiments.")] = False,
+    experiment: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Add one long experiment. Repeatable.")
+    ] = None,
+    coq: Annotated[bool, typer.Option("--coq", help="Have Coq check the results too.")] = False,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=64, help="Processes for the claims; by default up to 4."),
+    ] = None,
+    seed: Seed = 0,
+    as_json: JsonFlag = False,
+) -> int:
+    """Check every claim, and write the report and the certificates."""
+    from gamecert.audit.catalogue import PAPERS
+    from gamecert.cli.all_output import print_failures, print_summary
+    from gamecert.report import folder
+    from gamecert.report.build import check_claims, exhibit_modules, report_files
+    from gamecert.report.data import report_json
+    from gamecert.report.exhibit import collect
+
+    source, only = PAPERS if source is None else source, only or []
+    modules = exhibit_modules(source, only, full, experiment or [])
+    folder.prepare(out)
+    with redirect_stdout(sys.stderr):  # A claim may print.
+        report, sources = check_claims(source, only, seed=seed, jobs=jobs, coq=coq, stage=progress)
+        with progress("Running experiments" if full else "Drawing figures") as advance:
+            gallery = collect(modules, seed, advance)
+    folder.publish(out, report_files(report, gallery, sources))
+    if as_json:
+        print_json(report_json(report))
+    else:
+        print_summary(report, out)
+    print_failures(report, gallery, stderr=as_json)
+    return 0 if report.passed else 1

@@ -1,0 +1,1 @@
+"""Mixed equilibria of two-player games."""

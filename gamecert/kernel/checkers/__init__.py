@@ -1,0 +1,1 @@
+"""Trusted checkers for finite problems. Each derives its obligations from the statement."""

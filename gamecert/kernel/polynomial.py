@@ -1,0 +1,100 @@
+"""Polynomials with rational coefficients, in symbols that are numbered."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TypeAlias
+
+from gamecert.kernel.reading import require
+from gamecert.kernel.work import spend
+
+Monomial: TypeAlias = tuple[int, ...]
+"""Symbols in ascending order, each repeated as often as its exponent."""
+
+MAX_PRODUCTS = 250_000
+MAX_DEGREE = 256
+MAX_BITS = 100_000
+
+
+class Polynomial:
+    """Immutable, and in normal form: equal polynomials have equal `terms`."""
+
+    __slots__ = ("terms",)
+
+    def __init__(self, terms: Iterable[tuple[Monomial, Fraction]] = ()) -> None:
+        total: dict[Monomial, Fraction] = {}
+        for monomial, value in terms:
+            total[monomial] = value = total[monomial] + value if monomial in total else value
+            spend(1 + len(monomial) // 8 + (_bits(value) // 1024) ** 2)
+        self.terms = {monomial: value for monomial, value in total.items() if value}
+
+    def __eq__(self, other: object) -> bool:
+        spend(len(self.terms))
+        return isinstance(other, Polynomial) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash(frozenset((m, c.numerator, c.denominator) for m, c in self.terms.items()))
+
+    def __add__(self, other: "Polynomial") -> "Polynomial":
+        return total((self, other))
+
+    def __neg__(self) -> "Polynomial":
+        return Polynomial((monomial, -value) for monomial, value in self.terms.items())
+
+    def __sub__(self, other: "Polynomial") -> "Polynomial":
+        return self + -other
+
+    def __mul__(self, other: "Polynomial") -> "Polynomial":
+        require(len(self.terms) * len(other.terms) <= MAX_PRODUCTS, "a product has too many terms")
+        product = Polynomial(
+            (tuple(sorted(m + n)), c * d)
+            for m, c in self.terms.items()
+            for n, d in other.terms.items()
+        )
+        for monomial, value in product.terms.items():
+            require(len(monomial) <= MAX_DEGREE, f"a degree is above {MAX_DEGREE}")
+            require(_bits(value) <= MAX_BITS, "a number has too many digits")
+        return product
+
+    def __pow__(self, exponent: int) -> "Polynomial":
+        require(0 <= exponent <= MAX_DEGREE, f"an exponent must be from 0 to {MAX_DEGREE}")
+        return product([self] * exponent)
+
+    def value(self) -> Fraction | None:
+        """The polynomial's value, if it is a constant."""
+        if not self.terms:
+            return Fraction(0)
+        return self.terms.get(()) if len(self.terms) == 1 else None
+
+    def scaled(self) -> "Polynomial":
+        """The positive multiple that stands for all positive multiples. It has the same sign."""
+        lead = abs(self.terms[max(self.terms)])
+        if lead == 1:
+            return self
+        return Polynomial((monomial, value / lead) for monomial, value in self.terms.items())
+
+
+def _bits(value: Fraction) -> int:
+    numerator, denominator = value.as_integer_ratio()
+    return numerator.bit_length() + denominator.bit_length()
+
+
+def constant(value: Fraction | int) -> Polynomial:
+    return Polynomial([((), Fraction(value))])
+
+
+def symbol(number: int) -> Polynomial:
+    return Polynomial([((number,), Fraction(1))])
+
+
+def total(summands: Iterable[Polynomial]) -> Polynomial:
+    return Polynomial(term for summand in summands for term in summand.terms.items())
+
+
+def product(factors: Iterable[Polynomial]) -> Polynomial:
+    result = ONE
+    for factor in factors:
+        result = factor if result is ONE else result * factor
+    return result
+
+
+ZERO, ONE = constant(0), constant(1)

@@ -1,0 +1,1 @@
+"""Linear programs, solved exactly. Untrusted: a kernel checker confirms what they find."""

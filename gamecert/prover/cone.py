@@ -1,0 +1,134 @@
+"""Finds a sum of products of constraints and squares that is zero and yet must be positive."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations_with_replacement, islice
+from math import lcm
+
+from gamecert.kernel.polynomial import ONE, Monomial, Polynomial
+from gamecert.prover.algebra import Constraint, degree, monomial, symbols_of
+from gamecert.prover.smt import Smt
+
+_EXACT_COLUMNS = 150
+"""Up to here, exact simplex is quicker than importing a floating-point solver."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A product of constraints (by position) and squares, or a multiple of one equation."""
+
+    polynomial: Polynomial
+    sign: str
+    factors: tuple[int, ...] = ()
+    squares: tuple[Polynomial, ...] = ()
+    multiplier: Polynomial = ONE
+
+    def times(self, other: "Column") -> "Column":
+        return Column(
+            self.polynomial * other.polynomial,
+            "<" if self.sign == other.sign == "<" else "<=",
+            self.factors + other.factors,
+            self.squares + other.squares,
+        )
+
+
+UNIT = Column(ONE, "<")
+
+
+def squared(root: Polynomial) -> Column:
+    return Column(root * root, "<=", squares=(root,))
+
+
+def singles(constraints: Sequence[Constraint]) -> list[Column]:
+    """The columns of Farkas' lemma."""
+    return [UNIT, *(Column(c.polynomial, c.relation, (k,)) for k, c in enumerate(constraints))]
+
+
+def monomials(variables: Sequence[int], most: int) -> Iterator[Monomial]:
+    for size in range(most + 1):
+        yield from combinations_with_replacement(variables, size)
+
+
+def products(
+    constraints: Sequence[Constraint], roots: Sequence[Polynomial], most: int, limit: int
+) -> list[Column] | None:
+    """All columns up to degree `most`, or None if there are more than `limit`."""
+    variables = symbols_of(constraint.polynomial for constraint in constraints)
+    _, *given = singles(constraints)
+    generators = [column for column in given if column.sign != "="]
+    generators += [squared(root) for root in (*roots, *(monomial((s,)) for s in variables))]
+    generators = [column for column in generators if degree(column.polynomial) > 0]
+    counts = [1] + [0] * most  # how many products there are of each degree
+    for generator in generators:
+        for size in range(degree(generator.polynomial), most + 1):
+            counts[size] += counts[size - degree(generator.polynomial)]
+    if sum(counts) > limit:
+        return None
+    columns = [(UNIT, 0)]
+    for generator in generators:
+        step = degree(generator.polynomial)
+        for column, size in columns:  # The list grows, which gives the generator's powers.
+            if size + step <= most:
+                columns.append((column.times(generator), size + step))
+    multiples = (
+        Column(column.polynomial * monomial(m), "=", column.factors, multiplier=monomial(m))
+        for column in given
+        if column.sign == "="
+        for m in monomials(variables, most - degree(column.polynomial))
+    )
+    return [column for column, _ in columns] + list(islice(multiples, limit))
+
+
+def combination(smt: Smt, columns: Sequence[Column]) -> list[tuple[Fraction, Column]] | None:
+    """Weights under which the columns sum to zero.
+
+    Only an equation's weight may be negative, and some strict column has a positive one.
+    """
+    columns = _cancellable(columns)
+    if not any(column.sign == "<" for column in columns):
+        return None
+    attempts = [columns]
+    if len(columns) > _EXACT_COLUMNS:
+        from gamecert.prover.relaxation import support
+
+        # Rounded weights never cancel exactly, but the solver's support is nearly always right.
+        chosen = support(columns)
+        small = len(columns) <= 3 * _EXACT_COLUMNS
+        attempts = [] if chosen is None else [chosen, columns] if small else [chosen]
+    for attempt in attempts:
+        weights = smt.weights([c.polynomial for c in attempt], [c.sign for c in attempt])
+        if weights is not None:
+            scale = lcm(*(weight.denominator for weight in weights))
+            return [(w * scale, c) for w, c in zip(weights, attempt, strict=True) if w]
+    return None
+
+
+def _cancellable(columns: Sequence[Column]) -> list[Column]:
+    """Drop each column with a monomial that no other column can cancel."""
+
+    def signs(column: Column) -> list[tuple[Monomial, bool]]:
+        return [(m, c > 0) for m, c in column.polynomial.terms.items()]
+
+    kept = [(column, signs(column)) for column in columns]
+    while True:
+        offered = Counter(
+            (m, way)
+            for column, entries in kept
+            for m, positive in entries
+            for way in ((True, False) if column.sign == "=" else (positive,))
+        )
+        rest = [
+            (column, entries)
+            for column, entries in kept
+            if all(
+                max(offered[m, True], offered[m, False]) > 1
+                if column.sign == "="
+                else offered[m, not positive]
+                for m, positive in entries
+            )
+        ]
+        if len(rest) == len(kept):
+            return [column for column, _ in kept]
+        kept = rest

@@ -1,0 +1,68 @@
+"""Advice for the proof search. A wrong hint can lose a proof, but never makes one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gamecert.follow.functions import all_of, any_of, exact
+from gamecert.follow.term import CannotFollow, Formula, Number, Truth, formula_expr, term_expr
+from gamecert.kernel.facts import FACTS
+from gamecert.kernel.syntax import Expr
+
+
+@dataclass(frozen=True)
+class Fact:
+    name: str
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Square:
+    root: Expr
+
+
+@dataclass(frozen=True)
+class Split:
+    formula: Expr
+
+
+@dataclass(frozen=True)
+class Lemma:
+    formula: Expr
+    hints: "tuple[Hint, ...]"
+
+
+Hint: TypeAlias = Fact | Square | Split | Lemma
+
+
+def fact(name: str, *arguments: Number) -> Fact:
+    """Use this instance of one of the kernel's named facts."""
+    if name not in FACTS:
+        raise CannotFollow(f"there is no fact {name!r}; the facts are {', '.join(FACTS)}")
+    return Fact(name, tuple(map(term_expr, arguments)))
+
+
+def square(root: Number) -> Square:
+    """Try the square of this polynomial in combinations."""
+    return Square(term_expr(root))
+
+
+def split(formula: Truth) -> Split:
+    """Treat the cases in which this is true and false separately."""
+    return Split(formula_expr(formula))
+
+
+def lemma(formula: Truth, using: Sequence[Hint] = ()) -> Lemma:
+    """Prove this first, from the hypotheses and the hints before it."""
+    return Lemma(formula_expr(formula), tuple(using))
+
+
+def is_greatest(value: Number, values: Sequence[Number]) -> Formula:
+    return all_of(exact(other) <= value for other in values)
+
+
+def has_greatest(values: Sequence[Number]) -> Lemma:
+    """One of the values `is_greatest`. Adding one value at a time avoids a case for each order."""
+    prefixes = [values[:length] for length in range(1, len(values) + 1)]
+    *steps, whole = (any_of(is_greatest(value, prefix) for value in prefix) for prefix in prefixes)
+    return lemma(whole, [lemma(step) for step in steps])

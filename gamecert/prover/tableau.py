@@ -1,0 +1,291 @@
+"""Searches the cases of a formula, on the kernel's own propagation, and writes down the proof.
+
+A branch closes when its comparisons conflict. Each conflict is remembered as a lemma, and a case
+split that a proof does not use is left out of it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from gamecert.kernel.facts import FACTS
+from gamecert.kernel.language import Bound, Language
+from gamecert.kernel.logic import TRUE
+from gamecert.kernel.polynomial import Polynomial
+from gamecert.kernel.syntax import Expr, show
+from gamecert.prover.algebra import Constraint
+from gamecert.prover.budget import Budget, GaveUp
+from gamecert.prover.frontier import Frontier, Reader, assumptions, conflict_assumptions
+from gamecert.prover.hints import Fact, Hint, Lemma, Split, Square
+from gamecert.prover.positivity import Refuter
+from gamecert.prover.rows import Derivation, Row, Step, Writer, cases, have, row
+from gamecert.prover.smt import Smt
+
+_MAX_REFINEMENTS = 24
+
+
+class Proof(NamedTuple):
+    """Steps that reach a contradiction, and the assumed literals that they need."""
+
+    steps: list[Step]
+    needs: set[int]
+
+
+class Stuck(GaveUp):
+    """A branch has a point that nothing rules out."""
+
+    def __init__(self, point: dict[str, Fraction]) -> None:
+        super().__init__("a case could not be closed")
+        self.point = point
+
+
+@dataclass(frozen=True)
+class Branch:
+    goal: tuple[int, ...] = ()  # split first
+    background: tuple[int, ...] = ()
+    bound: Bound = ()
+    roots: tuple[Polynomial, ...] = ()  # of the squares that hints suggest
+    integrals: tuple[Expr, ...] = ()  # not yet evaluated
+    refinements: int = 0
+    settled: frozenset[int] = frozenset()  # known before the first split
+    lemmas: dict[int, Proof] = field(default_factory=dict)
+    visit: Callable[[dict[str, Fraction]], None] | None = None  # sees each candidate point
+
+
+class Tableau:
+    def __init__(self, language: Language, budget: Budget, fixed: Mapping[str, Fraction]) -> None:
+        self._language, self._logic = language, language.logic
+        self._budget, self._fixed = budget, fixed
+        self._reader, self._smt = Reader(language), Smt(budget)
+        self.unproved_hints: list[str] = []
+
+    def prove(self, whole: int, given: Expr, hints: Sequence[Hint], branch: Branch) -> list[Step]:
+        """Refute the negation of `whole`. The hints may rely on what is given."""
+        truth = self._truth(given, branch)
+        with self._logic.supposing(truth):
+            steps = self.refute([-whole], hints, replace(branch, background=(truth,))).steps
+        with self._logic.supposing(-whole):
+            if self._logic.knows(truth):
+                return steps
+        # Even where the hypotheses are false, they must be defined.
+        return [cases(given, steps, self.refute([-whole, -truth], (), branch).steps)]
+
+    def refute(self, supposed: Sequence[int], hints: Sequence[Hint], outer: Branch) -> Proof:
+        """Refute the supposed literals. Raises `GaveUp` if that fails."""
+        fresh = {literal for literal in supposed if literal not in self._logic.known}
+
+        def search(branch: Branch) -> Proof:
+            with self._logic.supposing(*supposed):
+                branch = replace(
+                    branch,
+                    goal=(*branch.goal, *supposed),
+                    integrals=tuple(self._reader.integrals(supposed, branch.bound)),
+                    settled=frozenset(self._logic.known),
+                    lemmas={},
+                )
+                steps, needs = self._search(branch)
+            for literal, lemma in reversed(branch.lemmas.items()):
+                if literal in needs:
+                    steps = [have(self._reader.formula(literal), lemma.steps), *steps]
+                    needs = needs - {literal} | lemma.needs
+            return Proof(steps, needs - fresh)
+
+        return self._with_hints(hints, replace(outer, goal=()), search)
+
+    def _with_hints(
+        self, hints: Sequence[Hint], branch: Branch, then: Callable[[Branch], Proof]
+    ) -> Proof:
+        gained: list[tuple[int, Proof]] = []
+        with self._logic.supposing():
+            for hint in hints:
+                if isinstance(hint, Square):
+                    root = self._language.term(hint.root, branch.bound)[0]
+                    branch = replace(branch, roots=(*branch.roots, root))
+                elif isinstance(hint, Split):
+                    truth = self._truth(hint.formula, branch)
+                    either = self._logic.any_of((truth, -truth))
+                    self._logic.assume(either)
+                    branch = replace(branch, goal=(*branch.goal, either))
+                else:
+                    truth = self._hint_truth(hint, branch)
+                    if not self._logic.knows(truth):
+                        if (proof := self._establish(hint, truth, branch)) is None:
+                            continue
+                        gained.append((truth, proof))
+                        self._logic.assume(truth)
+                    branch = replace(branch, background=(truth, *branch.background))
+            steps, needs = then(branch)
+        for truth, proof in reversed(gained):
+            if truth in needs:
+                steps, needs = [*proof.steps, *steps], needs - {truth} | proof.needs
+        return Proof(steps, needs)
+
+    def _truth(self, formula: Expr, branch: Branch) -> int:
+        return self._language.formula(formula, branch.bound)[0]
+
+    def _hint_truth(self, hint: Fact | Lemma, branch: Branch) -> int:
+        formula = hint.formula if isinstance(hint, Lemma) else FACTS[hint.name](*hint.arguments)
+        return self._truth(formula, branch)
+
+    def _establish(self, hint: Fact | Lemma, truth: int, branch: Branch) -> Proof | None:
+        if isinstance(hint, Fact):
+            return Proof([{"rule": "fact", "name": hint.name, "arguments": hint.arguments}], set())
+        try:
+            steps, needs = self.refute([-truth], hint.hints, replace(branch, visit=None))
+        except GaveUp:
+            self._budget.spend(0)
+            self.unproved_hints.append(show(hint.formula))
+            return None
+        return Proof([have(hint.formula, steps)], needs)
+
+    def _search(self, branch: Branch) -> Proof:
+        logic = self._logic
+        for literal in branch.lemmas:
+            if literal not in logic.known:
+                logic.assume(literal)
+        if logic.conflict is not None:
+            return Proof([], conflict_assumptions(logic, logic.conflict))
+        frontier = self._reader.frontier((branch.goal, branch.background), branch.bound)
+        self._budget.spend(len(frontier.comparisons) // 100)
+        if core := self._smt.linear_core(frontier.comparisons, self._reader.constraint):
+            rows = self._rows(core)
+            refuter = Refuter(self._smt, self._budget, Writer(self._language))
+            return self._closed(refuter.farkas(list(rows)), rows, branch)
+        if frontier.split is not None and not branch.integrals:
+            return self._split(frontier.split, branch)
+        rows = self._rows(frontier.comparisons)
+        self._budget.spend(sum(len(r.polynomial.terms) for r in rows) // 30)
+        writer = Writer(self._language, list(rows))
+        substituted = {writer.substituted(r): literals for r, literals in rows.items()}
+        live = [r for r in substituted if r.constraint.decided() is not True]
+        live = [r for r in live if r.constraint.decided() is False][:1] or live
+        model = self._smt.solve([r.constraint for r in live]).model
+        if model is None:
+            refuter = Refuter(self._smt, self._budget, writer, branch.roots)
+            return self._closed(refuter.refute(live), rows | substituted, branch)
+        if branch.integrals:
+            return self._integrate(self._point(writer.complete(model)), branch)
+        variables = [
+            s for s, entry in enumerate(self._language.symbols) if entry.kind == "variable"
+        ]
+        constraints = [r.cited for r in substituted]
+        model = self._smt.simple_model(constraints, writer.complete(model), variables)
+        return self._refine(frontier, model, branch)
+
+    def _rows(self, literals: Sequence[int]) -> dict[Row, tuple[int, ...]]:
+        """The rows that the literals give. Two opposite weak inequalities make one equation."""
+        weak = {self._reader.constraint(k).polynomial: k for k in literals if k < 0}
+        rows: dict[Row, tuple[int, ...]] = {}
+        for literal in literals:
+            constraint = self._reader.constraint(literal)
+            twin = weak.get(-constraint.polynomial) if literal < 0 else None
+            if twin is None:
+                rows[row(constraint)] = (literal,)
+            elif twin < literal:
+                rows[row(Constraint("=", constraint.polynomial))] = (literal, twin)
+        return rows
+
+    def _closed(
+        self, derivation: Derivation | None, rows: dict[Row, tuple[int, ...]], branch: Branch
+    ) -> Proof:
+        if derivation is None:
+            raise GaveUp("no certificate was found for one case")
+        used = [k for r, literals in rows.items() if r in derivation.used for k in literals]
+        lemma = -self._logic.all_of(k for k in used if k not in branch.settled)
+        settled = assumptions(self._logic, (k for k in used if k in branch.settled))
+        if lemma not in branch.settled:
+            branch.lemmas.setdefault(lemma, Proof(derivation.steps, settled))
+        return Proof(derivation.steps, assumptions(self._logic, used))
+
+    def _split(self, literal: int, branch: Branch) -> Proof:
+        sides = []
+        for side in (literal, -literal):
+            # A decided comparison may close the branch even if no root needs it.
+            atom = (side,) if abs(side) in self._language.atoms else ()
+            with self._logic.supposing(side):
+                proof = self._search(replace(branch, background=(*branch.background, *atom)))
+            if side not in proof.needs:
+                return proof
+            sides.append(proof)
+        (first, first_needs), (second, second_needs) = sides
+        needs = first_needs - {literal} | second_needs - {-literal}
+        formula = self._reader.formula(literal)
+        if formula is None:
+            raise GaveUp("an integral could not be evaluated")
+        if len(second) > 1 or (second and second[0]["rule"] == "cases"):
+            # A long run of cases reads better, and nests less, as a run of lemmas.
+            return Proof([have(self._reader.formula(-literal), first), *second], needs)
+        return Proof([cases(formula, first, second)], needs)
+
+    def _point(self, model: Mapping[int, Fraction]) -> dict[str, Fraction]:
+        return dict(self._fixed) | {
+            entry.expr: model.get(number, Fraction(0))
+            for number, entry in enumerate(self._language.symbols)
+            if entry.kind == "variable"
+        }
+
+    def _refine(self, frontier: Frontier, model: dict[int, Fraction], branch: Branch) -> Proof:
+        """Every case is decided and the comparisons have a solution: is it a real one?"""
+        point = self._point(model)
+        if branch.visit is not None:
+            branch.visit(point)
+        kinds = {self._language.symbols[s].kind for s in frontier.symbols}
+        if branch.refinements < _MAX_REFINEMENTS and kinds & {"ln", "exp", "floor"}:
+            from gamecert.prover.refinement import refinements
+
+            for hints in refinements(self._language, frontier.symbols, model, branch.bound):
+                truths = [self._hint_truth(h, branch) for h in hints if isinstance(h, Fact | Lemma)]
+                if any(truth != TRUE and truth not in branch.background for truth in truths):
+                    deeper = replace(branch, refinements=branch.refinements + 1)
+                    return self._with_hints(hints, deeper, self._search)
+        raise Stuck(point)
+
+    def _integrate(self, point: dict[str, Fraction], branch: Branch) -> Proof:
+        """Split until one plan of integration fits the whole branch, and then carry it out."""
+        from gamecert.prover.integrals import NotPiecewisePolynomial, plan
+
+        integral, *later = branch.integrals
+        rest = replace(branch, integrals=tuple(later))
+        try:
+            planned = plan(integral, point)
+        except NotPiecewisePolynomial:
+            return self._search(rest)
+        conditions = [self._truth(condition, branch) for condition in planned.conditions]
+        for condition in conditions:
+            if -condition in self._logic.known:  # Known by propagation, but not yet to the solver.
+                return self._search(replace(branch, background=(*branch.background, -condition)))
+            if condition not in self._logic.known:
+                return self._split(condition, branch)
+        _, name, lower, upper, body = integral
+        ends = [lower, *planned.cuts, upper]
+        outer = replace(branch, background=(*conditions, *branch.background), visit=None)
+        ascending = ("and", *(("<=", a, b) for a, b in pairwise(ends)))
+        order, needs = self.refute([-self._truth(ascending, branch)], (), outer)
+        inner = replace(outer, bound=(*branch.bound, name))
+        pieces, areas = [], []
+        for (a, b), antiderivative in zip(pairwise(ends), planned.antiderivatives, strict=True):
+            powers = list(enumerate(antiderivative))
+            slope = ("+", *(("*", str(k), c, ("^", name, str(k - 1))) for k, c in powers[1:]))
+            areas += [("*", c, ("-", ("^", b, str(k)), ("^", a, str(k)))) for k, c in powers]
+            defined = self._language.term(body, inner.bound)[1]
+            agrees = self._logic.all_of((defined, self._truth(("=", slope, body), inner)))
+            between = [self._truth(("<", a, name), inner), self._truth(("<", name, b), inner)]
+            proof = self.refute([*between, -agrees], (), inner)
+            pieces.append({"antiderivative": antiderivative, "proof": proof.steps})
+            needs |= proof.needs
+        step = {
+            "rule": "integrate",
+            "integral": integral,
+            "cuts": planned.cuts,
+            "order": order,
+            "pieces": pieces,
+        }
+        exists = self._language.integral(integral, branch.bound)[1]
+        gained = self._logic.all_of((exists, self._truth(("=", ("+", *areas), integral), branch)))
+        with self._logic.supposing(gained):
+            steps, used = self._search(replace(rest, background=(gained, *outer.background)))
+        return (
+            Proof([step, *steps], used - {gained} | needs) if gained in used else Proof(steps, used)
+        )

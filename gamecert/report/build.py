@@ -1,0 +1,76 @@
+"""From claims to the files of a report."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import TypeAlias
+
+from gamecert.audit.catalogue import PAPERS, load
+from gamecert.audit.claim import Claim
+from gamecert.audit.run import audit
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt
+from gamecert.report.data import report_json
+from gamecert.report.exhibit import EXPERIMENTS, FIGURES, Gallery, modules
+from gamecert.report.index import report_html
+from gamecert.report.markdown import report_markdown
+from gamecert.report.model import Report, with_repairs
+
+Stage: TypeAlias = Callable[[str], AbstractContextManager[Callable[[float, float], None]]]
+"""Given a label, shows the progress of one stage."""
+
+
+def matching(claims: Mapping[str, Claim], prefixes: Sequence[str]) -> list[str]:
+    for prefix in prefixes:
+        if not any(id.startswith(prefix) for id in claims):
+            raise InputError(f"--only: no claim's id starts with {excerpt(prefix)}")
+    return [id for id in claims if id.startswith(tuple(prefixes))]
+
+
+def check_claims(
+    source: str, only: Sequence[str], *, seed: int, jobs: int | None, coq: bool, stage: Stage
+) -> tuple[Report, dict[str, str]]:
+    """The report, and the sources that Coq checked."""
+    if coq:
+        from gamecert.coq.run import check_results, require_coq
+
+        require_coq()
+    claims = load(source)
+    ids = with_repairs(claims, matching(claims, only)) if only else None
+    with stage("Checking claims") as progress:
+        results = audit(source, ids, seed=seed, jobs=jobs, progress=progress)
+    if not coq:
+        return Report(results, source, only=only, seed=seed), {}
+    with stage("Checking in Coq") as progress:
+        run = check_results(results, progress)
+    return Report(results, source, only=only, seed=seed, coq=run.outcomes), run.files
+
+
+def exhibit_modules(
+    source: str, only: Sequence[str], full: bool, named: Sequence[str]
+) -> list[str]:
+    """The figures belong to a whole run on the papers; the experiments must be asked for."""
+    if source != PAPERS and (full or named):
+        raise InputError("the experiments are about the built-in papers; leave out --claims")
+    experiments = {module.rpartition(".")[2]: module for module in modules(EXPERIMENTS)}
+    for name in named:
+        if name not in experiments:
+            raise InputError(f"--experiment: {excerpt(name)} is none of {', '.join(experiments)}")
+    figures = modules(FIGURES) if source == PAPERS and (full or not only) else []
+    return figures + [module for name, module in experiments.items() if full or name in named]
+
+
+def report_files(report: Report, gallery: Gallery, coq: Mapping[str, str]) -> dict[str, str]:
+    """By relative path. A file comes after those that it links to."""
+    certificates = {
+        entry.certificate: json.dumps(entry.result.finding.certificate, separators=(",", ":"))
+        for entry in report.entries.values()
+        if entry.certificate
+    }
+    return {
+        **certificates,
+        **{f"coq/{name}": text for name, text in coq.items()},
+        "report.json": json.dumps(report_json(report), indent=1) + "\n",
+        "report.md": report_markdown(report),
+        "index.html": report_html(report, gallery),
+    }

@@ -1,0 +1,79 @@
+"""Checks one claim from Python or from a test."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from gamecert.audit.assumptions import Assumption
+from gamecert.audit.claim import Claim, Verdict, claim
+from gamecert.audit.examine import examine
+from gamecert.audit.result import Evidence
+from gamecert.audit.run import conclude
+from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt
+from gamecert.report.explanation import explanation
+from gamecert.report.model import Report
+
+Statement = Claim | Callable[..., Any]
+
+
+class Checked:
+    """What checking a claim found. It is true only if the claim holds, and prints in full."""
+
+    def __init__(self, report: Report, id: str) -> None:
+        self._report, self._entry = report, report.entries[id]
+        result = self._entry.result
+        self.id = id
+        self.verdict: Verdict = result.verdict
+        self.evidence: Evidence | None = result.evidence
+        self.assumes: tuple[Assumption, ...] = result.assumes
+        self.reason = self._entry.why
+        self.counterexample: dict[str, Fraction] | None = result.finding.counterexample
+        self.certificate = result.finding.certificate if self._entry.certificate else None
+
+    @property
+    def proof(self) -> str:
+        """The certificate as steps to read; empty if there is none."""
+        return self._entry.proof
+
+    def __bool__(self) -> bool:
+        return self.verdict == "holds"
+
+    def __str__(self) -> str:
+        return explanation(self._report, self._entry)
+
+    def __repr__(self) -> str:
+        return f"<{self.id}: {self.verdict}, {self.reason or self.evidence}>"
+
+
+def check(statement: Statement, *steps: Statement, seed: int = 0) -> Checked:
+    """Decide a claim, or a function that could be one. `steps` are the claims that it rests on.
+
+    Raises `CannotFollow` if the code has no exact meaning, and lets the code's own errors through.
+    """
+    main = _as_claim(statement)
+    claims: dict[str, Claim] = {}
+    for one in (main, *map(_as_claim, steps)):
+        if claims.setdefault(one.heading.id, one) is not one:
+            raise InputError(f"two claims have the id {one.heading.id}")
+    results = conclude(claims, {id: examine(one, seed) for id, one in claims.items()})
+    return Checked(Report(results, source="", seed=seed), main.heading.id)
+
+
+def assert_holds(statement: Statement, *steps: Statement, seed: int = 0) -> Checked:
+    """Fail, with the counterexample or the reason, unless the claim holds."""
+    __tracebackhide__ = True  # pytest then points at the caller.
+    checked = check(statement, *steps, seed=seed)
+    if not checked:
+        reason = f"; {checked.reason}" if checked.reason else ""
+        raise AssertionError(f"{checked.id} is {checked.verdict}{reason}\n\n{checked}")
+    return checked
+
+
+def _as_claim(statement: Statement) -> Claim:
+    if isinstance(statement, Claim):
+        return statement
+    if not callable(statement):
+        raise InputError(f"expected a claim or a function, found {excerpt(statement)}")
+    name = getattr(statement, "__name__", "")
+    return claim(name if name.isascii() and name.isidentifier() else "claim")(statement)

@@ -1,0 +1,92 @@
+"""report.json. It has no times and no paths of the machine, so two runs give the same bytes."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from math import isfinite
+from typing import Any
+
+from gamecert.audit.claim import Heading
+from gamecert.audit.result import Comparison
+from gamecert.report.entry import Entry
+from gamecert.report.model import Report
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    return {
+        "format": 1,
+        "generator": "gamecert",
+        "passed": report.passed,
+        "seed": report.seed,
+        "only": list(report.only),
+        "comparisons": report.comparisons,
+        "false_alarm_rate": report.false_alarm_rate,
+        "theorems": [
+            {
+                "id": theorem.entry.id,
+                "survives": theorem.survives,
+                "repaired_steps": [slip.id for slip in theorem.repaired],
+            }
+            for theorem in report.theorems
+        ],
+        "assumptions": {assumption.label: assumption.value for assumption in report.assumptions},
+        "claims": [entry_json(entry) for entry in report.entries.values()],
+    }
+
+
+def heading_json(heading: Heading) -> dict[str, Any]:
+    """What is declared, and needs no checking."""
+    return {
+        "id": heading.id,
+        "title": heading.title,
+        "source": heading.source,
+        "statement": heading.statement,
+        "expected": heading.expected,
+        "kind": heading.kind,
+        "depends_on": list(heading.depends_on),
+        "repair": heading.repair,
+        "printed": heading.printed,
+        "effect": heading.effect,
+    }
+
+
+def entry_json(entry: Entry) -> dict[str, Any]:
+    result, finding, coq = entry.result, entry.result.finding, entry.coq
+    return {
+        "id": entry.id,
+        "verdict": result.verdict,
+        "evidence": result.evidence,
+        **heading_json(entry.heading),
+        "assumes": [assumption.label for assumption in result.assumes],
+        "certificate": entry.certificate,
+        "as_expected": result.as_expected,
+        "crashed": finding.crashed,
+        "reason": result.reason,
+        "counterexample": _point(finding.counterexample),
+        "example": _point(finding.example),
+        "false_variant": _point(finding.false_variant),
+        "comparisons": [_comparison(comparison) for comparison in finding.comparisons],
+        "coq": entry.coq_accepted,
+        "coq_check": coq
+        and {
+            "file": f"coq/{coq.file}" if coq.file else None,
+            "theorem": coq.theorem,
+            "discharged": [assumption.label for assumption in coq.discharged],
+            "reason": coq.reason,
+        },
+    }
+
+
+def _point(point: Mapping[str, Fraction] | None) -> dict[str, str] | None:
+    return None if point is None else {name: _exact(value) for name, value in point.items()}
+
+
+def _comparison(comparison: Comparison) -> dict[str, Any]:
+    missing = {k: None for k, v in vars(comparison).items() if type(v) is float and not isfinite(v)}
+    return vars(comparison) | missing | {"exact": _exact(comparison.exact)}
+
+
+def _exact(value: Fraction) -> str:
+    """Through Decimal, which prints an integer of any length."""
+    numerator, denominator = map(Decimal, value.as_integer_ratio())
+    return f"{numerator}" if denominator == 1 else f"{numerator}/{denominator}"

@@ -1,0 +1,148 @@
+"""One claim's result in words. The page, the Markdown and the terminal all say these."""
+
+import shlex
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from gamecert.audit.catalogue import PAPERS
+from gamecert.audit.claim import Heading
+from gamecert.audit.result import Result
+from gamecert.report.formal import Line, formal
+from gamecert.report.proof_text import proof_text
+from gamecert.report.witness import counterexample_text
+
+if TYPE_CHECKING:
+    from gamecert.coq.run import Outcome
+
+EVIDENCE = {
+    "certificate": "the kernel replayed the whole statement in exact arithmetic",
+    "conditional": "each calculation is certified; the written argument and assumptions are not",
+    "solver": "a solver said so, with no certificate",
+    "sampled": "checked on instances or by simulation only, which proves nothing",
+}
+_TOO_DEEP = "(nested too deeply to write out; see the certificate)"
+_REFUTATIONS = {
+    "certificate": "the kernel replayed the refutation in exact arithmetic",
+    "sampled": "it failed on an instance or in a simulation, with no certificate",
+}
+
+
+class Status(Enum):
+    """A verdict with its kind. The sign is for where colour cannot be seen."""
+
+    HOLDS = "holds", "✓", "good"
+    MISPRINT = "misprint", "✎", "good"
+    REFUTED = "refuted", "✗", "bad"
+    GAP = "gap", "△", "warn"
+    OPEN = "open", "?", "warn"
+    ERROR = "error", "!", "bad"
+
+    def __init__(self, word: str, sign: str, tone: str) -> None:
+        self.word, self.sign, self.tone = word, sign, tone
+
+    def __str__(self) -> str:
+        return f"{self.sign} {self.word}"
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    result: Result
+    source: str = PAPERS
+    coq: "Outcome | None" = None
+
+    @property
+    def id(self) -> str:
+        return self.result.id
+
+    @property
+    def heading(self) -> Heading:
+        return self.result.heading
+
+    @property
+    def holds(self) -> bool:
+        return self.result.verdict == "holds"
+
+    @property
+    def proved(self) -> bool:
+        """Samples, or a solver's word, do not make a theorem survive."""
+        return self.holds and self.result.evidence in ("certificate", "conditional")
+
+    @property
+    def status(self) -> Status:
+        if self.result.finding.crashed:
+            return Status.ERROR
+        if self.holds:
+            return Status.MISPRINT if self.heading.kind == "misprint" else Status.HOLDS
+        if self.result.verdict == "refuted":
+            return Status.REFUTED
+        return Status.GAP if self.heading.kind == "gap" else Status.OPEN
+
+    @property
+    def is_erratum(self) -> bool:
+        """A surprise is none: the fault may be in the code, and not in the paper."""
+        slip = self.status in (Status.REFUTED, Status.GAP, Status.MISPRINT)
+        return slip and self.result.as_expected
+
+    @property
+    def grounds(self) -> str:
+        """What its evidence means."""
+        if self.result.evidence is None:
+            return ""
+        meanings = _REFUTATIONS if self.result.verdict == "refuted" else {}
+        return (EVIDENCE | meanings)[self.result.evidence]
+
+    @property
+    def coq_accepted(self) -> bool:
+        return self.coq is not None and self.coq.accepted
+
+    @property
+    def certificate(self) -> str | None:
+        """Its path in the report. A claim that a failed step has left open has none."""
+        settled = self.result.finding.certificate and self.result.verdict != "open"
+        return f"certificates/{self.id}.json" if settled else None
+
+    @property
+    def command(self) -> str:
+        own = ["--claims", self.source] if self.source != PAPERS else []
+        return shlex.join(["gamecert", "claim", self.id, *own])
+
+    @cached_property
+    def formal(self) -> list[list[Line]]:
+        try:
+            return formal(self.result.finding)
+        except RecursionError:
+            return [[Line("goal", _TOO_DEEP)]]
+
+    @cached_property
+    def counterexample(self) -> str:
+        return counterexample_text(self.result.finding)
+
+    @property
+    def proof(self) -> str:
+        """Of the statement or, if it is refuted, of that. Empty without a certificate."""
+        certificate = self.result.finding.certificate
+        try:
+            return proof_text(certificate) if certificate and self.certificate else ""
+        except RecursionError:
+            return _TOO_DEEP
+
+    @property
+    def surprise(self) -> str:
+        """Such as "refuted, expected to hold". Empty if the result is as expected."""
+        if self.result.as_expected:
+            return ""
+        if self.result.finding.crashed:
+            return "could not be checked"
+        expected = "hold" if self.heading.expected == "holds" else f"be {self.heading.expected}"
+        return f"{self.result.verdict}, expected to {expected}"
+
+    @property
+    def why(self) -> str:
+        """What stands behind a result other than a proof of the claim."""
+        if self.counterexample:
+            return f"counterexample: {self.counterexample}"
+        if self.result.verdict == "refuted" and self.result.finding.certificate:
+            return "it is proved that no such point exists"
+        return self.result.reason

@@ -1,0 +1,53 @@
+"""index.html: the whole report as one page."""
+
+import json
+from collections import Counter
+
+from gamecert.report import summary
+from gamecert.report.entry import EVIDENCE, Entry, Status
+from gamecert.report.exhibit import Gallery
+from gamecert.report.formal import REAL_KINDS, as_text
+from gamecert.report.graph import NODE_HEIGHT, graphs
+from gamecert.report.model import Report, citation
+from gamecert.report.page import render
+from gamecert.report.witness import in_symbols, number_text, point_text
+
+_FORMAL_LIMIT = 3000
+_SHORT_PROOF = 3000  # bytes of certificate; `claim ID --proof` prints a longer one
+
+
+def report_html(report: Report, gallery: Gallery) -> str:
+    return render(
+        "index.html",
+        report=report,
+        gallery=gallery,
+        graphs={paper.key: graphs(report, paper) for paper in report.papers},
+        verdicts=Counter(entry.result.verdict for entry in report.entries.values()),
+        summary=summary,
+        citation=citation,
+        formal_text=_formal_text,
+        short_proof=_short_proof,
+        in_symbols=in_symbols,
+        point_text=point_text,
+        number_text=number_text,
+        Status=Status,
+        EVIDENCE=EVIDENCE,
+        NODE_HEIGHT=NODE_HEIGHT,
+    )
+
+
+def _formal_text(entry: Entry) -> list[str]:
+    texts: list[str] = []
+    for lines in entry.formal:
+        room = _FORMAL_LIMIT - sum(map(len, texts))
+        if room <= 0:
+            return [*texts, f"and {len(entry.formal) - len(texts)} more in the certificate"]
+        texts.append(as_text(lines, max(room, _FORMAL_LIMIT // 2)))
+    return texts
+
+
+def _short_proof(entry: Entry) -> str:
+    certificate = entry.result.finding.certificate
+    if not (certificate and entry.holds and certificate["statement"]["kind"] in REAL_KINDS):
+        return ""
+    return entry.proof if len(json.dumps(certificate)) <= _SHORT_PROOF else ""

@@ -1,0 +1,37 @@
+"""A distribution file: CSV with the columns seller, buyer and probability."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+from algorithms.trade.distribution import Atom
+from algorithms.trade.family import AtomError, Family, family
+from gamecert.core.errors import InputError
+from gamecert.core.sheet import Sheet, decimal_points, open_sheet
+from instances.trade.probability import parse_probability
+
+MAX_BYTES = 4 * 2**20
+
+
+def read_distribution(path: str | PathLike[str]) -> Family:
+    """The distribution in a file. Its probabilities may be polynomials in one parameter."""
+    sheet = open_sheet(Path(path), ("seller", "buyer", "probability"), MAX_BYTES)
+    rows = dict(_atoms(sheet))
+    try:
+        return family(rows.values())
+    except AtomError as error:
+        raise sheet.error(list(rows)[error.position], error.cause) from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _atoms(sheet: Sheet) -> Iterator[tuple[int, Atom]]:
+    parse = lru_cache(maxsize=1024)(parse_probability)
+    for row in sheet.rows():
+        seller, buyer = sheet.number(row, 0), sheet.number(row, 1)
+        try:
+            probability = parse(decimal_points(row.cells[2]))
+        except InputError as error:
+            raise sheet.error(row.line, str(error), 2) from None
+        yield row.line, Atom(seller, buyer, probability)

@@ -1,0 +1,101 @@
+"""The audit of the two papers: its verdicts, and the standards that every claim must meet."""
+
+import pytest
+
+from gamecert.audit.assumptions import Assumption
+from gamecert.audit.catalogue import load
+from gamecert.audit.crosscheck import FALSE_ALARM
+from gamecert.audit.examine import parts_of
+from gamecert.audit.run import audit
+from gamecert.audit.statements import ForAll
+from gamecert.prover.decide import free_variables
+from tests.mutation.planting import ROOT, copy_source, fault_lists, planted
+from tests.mutation.planting import audit as audit_copy
+
+# What an independent audit, in exact arithmetic, found to be false as printed.
+REFUTED = """
+    trade.thm1.recursion trade.thm4.hiding trade.thm4.feedback trade.eq8 trade.thm4.parameters
+    trade.claim2 trade.eq11 trade.eq17 trade.eq18 market.thm1.instance market.eq2 market.thm2.ties
+    market.eq6 market.eq13.symmetry market.eq15 market.lemma3.entropy market.lemma4.normalisation
+    market.eq26 market.eq27
+"""
+PROVED = """
+    trade.obs1 trade.yao trade.claim1 trade.thm1.last-step trade.thm1 trade.thm2 trade.lemma1
+    trade.thm3 trade.thm4 trade.lemma2 trade.lemma3 trade.thm5 trade.table trade.eq12 trade.eq13
+    trade.eq14 trade.eq15 trade.eq16 trade.eq23 trade.claim3 trade.claim4 trade.lemma4 trade.thm6
+    trade.welfare market.revenue-neutral market.thm1 market.thm2 market.closeness market.eq8
+    market.eq9 market.lemma1 market.covering market.lemma2.pulls market.thm3 market.thm4
+    market.cor1 market.thm5 market.lemma4 market.thm6 market.thm7 market.thm8
+"""
+
+
+@pytest.fixture(scope="module")
+def results():
+    return {result.id: result for result in audit(jobs=1)}
+
+
+def test_every_claim_has_its_expected_verdict(results):
+    assert {id: r.reason for id, r in results.items() if not r.as_expected} == {}
+
+
+def test_verdicts_agree_with_the_independent_audit(results):
+    for id in REFUTED.split():
+        assert (results[id].verdict, results[id].evidence) == ("refuted", "certificate"), id
+    for id in PROVED.split():
+        assert results[id].verdict == "holds", id
+        assert results[id].evidence in ("certificate", "conditional"), id
+
+
+def test_each_false_step_and_gap_has_a_proved_repair_and_an_effect(results):
+    for id, result in results.items():
+        if result.verdict == "refuted" or result.heading.kind == "gap":
+            repair = results[result.heading.repair]
+            assert repair.verdict == "holds" and repair.evidence != "sampled", id
+            assert result.heading.effect, id
+
+
+def test_conditional_results_name_what_they_assume(results):
+    for id, result in results.items():
+        assert bool(result.assumes) == (result.evidence == "conditional"), id
+    assert {a for result in results.values() for a in result.assumes} == set(Assumption)
+
+
+def test_the_false_alarm_rate_is_at_most_one_in_a_million(results):
+    comparisons = sum(len(result.finding.comparisons) for result in results.values())
+    assert 0 < comparisons * FALSE_ALARM <= 1e-6
+
+
+def test_each_universal_claim_has_a_false_variant():
+    for id, claim in load().items():
+        if claim.build is not None and claim.heading.expected == "holds":
+            for part in parts_of(claim):
+                if isinstance(part, ForAll) and free_variables(part.then.expr):
+                    assert part.but_not is not None, id
+
+
+def test_each_listed_fault_can_be_planted():
+    for faults in fault_lists().values():
+        for fault in faults:
+            assert (ROOT / fault["file"]).read_text().count(fault["old"]) == 1, fault["name"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "id", "variable"),
+    [
+        ("trade/estimator.py", "coin < p", "coin < 1 - p", "trade.lemma2", "p"),
+        (
+            "market/model.py",
+            "created - suffered",
+            "created + suffered",
+            "market.revenue-neutral.pair",
+            "alpha",
+        ),
+    ],
+)
+def test_a_fault_in_the_algorithms_gets_a_counterexample(tmp_path, file, old, new, id, variable):
+    copy_source(tmp_path)
+    assert audit_copy(tmp_path, "--only", id).returncode == 0
+    with planted(tmp_path, {"name": id, "file": f"algorithms/{file}", "old": old, "new": new}):
+        run = audit_copy(tmp_path, "--only", id)
+    assert run.returncode == 1
+    assert id in run.stdout and "refuted" in run.stdout and f"{variable} = " in run.stdout

@@ -1,1 +1,0 @@
-"""The statements of the two papers, one result to a file."""

@@ -1,0 +1,1 @@
+"""The long experiments of `all --full`."""

@@ -1,0 +1,1 @@
+"""The supremum of WRaE over all markets of a shape."""

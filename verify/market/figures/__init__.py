@@ -1,0 +1,1 @@
+"""The quick figures of every report."""

@@ -1,0 +1,1 @@
+"""Plots and pages of a user's own market results."""

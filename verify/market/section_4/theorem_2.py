@@ -1,0 +1,262 @@
+from fractions import Fraction as F
+from itertools import permutations
+
+from algorithms.market.guarantees import independent_bound
+from algorithms.market.model import Market, created, effective_utility, suffered, utility, welfare
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Formula,
+    Real,
+    all_of,
+    claim,
+    implies,
+    lemma,
+    real,
+    run,
+    theorem,
+    unit,
+)
+from instances.market.independent import tied_market
+from verify.market.equilibria import (
+    any_market,
+    deviations,
+    in_terms,
+    loses_at_most,
+    stable,
+    within_model,
+)
+
+# One buyer's gain and created loss: with a dominant order, and with its order in the optimum.
+G, C, G_STAR, C_STAR = map(real, ("g", "c", "g_star", "c_star"))
+
+
+def dominant(alpha: Real) -> list[Formula]:
+    leads = effective_utility(alpha, G, C) >= effective_utility(alpha, G_STAR, C_STAR)
+    return [unit(alpha, C, C_STAR), leads]
+
+
+@claim("market.thm2.dominant", source="Theorem 2", depends_on=["market.effective-utility"])
+def own_order_decides(alpha: Real) -> ForAll:
+    r"""A deviation changes utility by the change in effective utility.
+
+    In every independent market of 3 buyers and one seller, a buyer suffers the same whatever it
+    orders, and gains from a deviation just what its effective utility gains.
+    """
+    m, same, changes, naive = any_market(3, 2, "independent", alpha), [], [], []
+    for i, s, t in deviations(m):
+        old, new = (effective_utility(alpha, m.gains[i][p[i]], created(m, i, p)) for p in (s, t))
+        gain = utility(m, i, t) - utility(m, i, s)
+        same.append(suffered(m, i, s) == suffered(m, i, t))
+        changes.append(gain == new - old)
+        naive.append(gain == m.gains[i][t[i]] - m.gains[i][s[i]])
+    return ForAll(then=all_of([*same, *changes]), but_not=all_of(naive))
+
+
+@claim(
+    "market.thm2.ties",
+    source="Theorem 2",
+    expected="refuted",
+    repair="market.thm2.ties.repaired",
+    effect="The bound stands, for every equilibrium. But the best and worst WRaE can differ by "
+    "all of n(1 − α).",
+)
+def ties(alpha: Real) -> ForAll:
+    r"""Tied dominant strategies have the same outcome.
+
+    If nobody buying and everybody buying are both equilibria, they have the same welfare.
+
+    Let buying gain $\alpha$ and create a loss of 1. Then all $2^n$ profiles are equilibria, and
+    their welfare runs from 0 down to $-n(1 - \alpha)$. If "outcome" means only the buyer's own
+    utility, the sentence is true, but then it does not let the proof speak of one equilibrium.
+    """
+    market, nobody, everybody = in_terms(tied_market(2, alpha)), (0, 0), (1, 1)
+    return ForAll(
+        given=[
+            unit(alpha),
+            within_model(market),
+            stable(market, nobody),
+            stable(market, everybody),
+        ],
+        then=welfare(market, nobody) == welfare(market, everybody),
+        counterexample={"alpha": F(1, 2)},
+    )
+
+
+@claim("market.thm2.ties.repaired", source="Theorem 2")
+def any_dominant_order(alpha: Real) -> ForAll:
+    r"""Whichever dominant order a buyer takes, it wastes at most 1 − α.
+
+    If $g - \alpha c \ge g^* - \alpha c^*$ with $\alpha, c, c^* \in [0, 1]$, then
+    $(g^* - c^*) - (g - c) \le 1 - \alpha$.
+
+    This allows a tie, and $\alpha = 0$.
+    """
+    waste, bound = (G_STAR - C_STAR) - (G - C), independent_bound(1, alpha)
+    return ForAll(given=dominant(alpha), then=waste <= bound, but_not=waste <= bound * F(99, 100))
+
+
+@claim(
+    "market.eq2",
+    source="Equation 2",
+    expected="refuted",
+    repair="market.eq2.repaired",
+    effect="None. The weak inequality is enough, and multiplied through by α it covers α = 0.",
+)
+def equation2(alpha: Real) -> ForAll:
+    r"""A dominant order is strictly better than the socially optimal one.
+
+    For $\alpha > 0$, a dominant order has $g - \alpha c > g^* - \alpha c^*$, and so
+    $c - c^* \le \min(1, (g - g^*)/\alpha)$.
+
+    The inequality is not strict when the dominant order is the optimal one. The consequence also
+    divides by $\alpha$, which Definition 3 allows to be 0.
+    """
+    strict = G - alpha * C > G_STAR - alpha * C_STAR
+    return ForAll(
+        given=[*dominant(alpha), alpha > 0],
+        then=strict & (run(min, 1, (G - G_STAR) / alpha) >= C - C_STAR),
+        counterexample={"alpha": F(1, 2), "g": 1, "g_star": 1, "c": 0, "c_star": 0},
+    )
+
+
+@claim("market.eq2.repaired", source="Equation 2")
+def equation2_repaired(alpha: Real) -> ForAll:
+    r"""A dominant order is at least as good as the socially optimal one.
+
+    For every $\alpha \in [0, 1]$, a dominant order has $\alpha(c - c^*) \le \min(\alpha, g - g^*)$.
+    """
+    extra, cap = alpha * (C - C_STAR), run(min, alpha, G - G_STAR)
+    return ForAll(given=dominant(alpha), then=extra <= cap, but_not=extra < cap)
+
+
+@claim("market.eq3.small", source="Equation 3")
+def equation3_small(alpha: Real) -> ForAll:
+    r"""Equation 3 for three buyers.
+
+    In every independent market of 3 buyers and one seller, the welfare lost from one profile to
+    another is the sum over buyers of $(c - c^*) - (g - g^*)$.
+    """
+    m = any_market(3, 2, "independent", alpha)
+
+    def lost(weight: Real | int) -> Formula:
+        return all_of(
+            welfare(m, best) - welfare(m, s)
+            == sum(
+                weight * (created(m, i, s) - created(m, i, best))
+                - (m.gains[i][s[i]] - m.gains[i][best[i]])
+                for i in m.buyers
+            )
+            for best, s in permutations(m.profiles(), 2)
+            if best < s
+        )
+
+    return ForAll(then=lost(1), but_not=lost(alpha))
+
+
+@theorem(
+    "market.eq3",
+    source="Equation 3",
+    steps=["market.revenue-neutral", "market.eq3.small"],
+    assumes=[Assumption.SUM],
+)
+def equation3() -> None:
+    """The welfare regret is a sum over buyers.
+
+    It is the sum of $(c - c^*) - (g - g^*)$, where $c$ is the loss that the buyer creates.
+
+    Welfare is the total gain less the total loss, and the losses may be summed by who causes them.
+    """
+
+
+@claim("market.eq4.buyer", source="Equation 4", depends_on=["market.eq2.repaired"])
+def equation4_buyer(alpha: Real) -> ForAll:
+    r"""One buyer's term of Equation 4.
+
+    For $\alpha > 0$ and $v = g - g^*$, a dominant order has
+    $(c - c^*) - v \le \min(1, v/\alpha) - v = \min(1 - v, v/\alpha - v)$.
+    """
+    v = G - G_STAR
+    term, cap = (C - C_STAR) - v, run(min, 1, v / alpha) - v
+    return ForAll(
+        given=[*dominant(alpha), alpha > 0],
+        then=(term <= cap) & (cap == run(min, 1 - v, v / alpha - v)),
+        but_not=term < cap,
+    )
+
+
+@theorem(
+    "market.eq4",
+    source="Equation 4",
+    steps=["market.eq3", "market.eq4.buyer"],
+    assumes=[Assumption.SUM],
+)
+def equation4() -> None:
+    r"""The welfare regret is at most a sum of minima.
+
+    For $\alpha > 0$, it is at most $\sum_i \min(1 - v_i, v_i/\alpha - v_i)$.
+
+    Sum the buyers' terms.
+    """
+
+
+@claim("market.eq5.buyer", source="Equation 5")
+def equation5_buyer(alpha: Real, v: Real) -> ForAll:
+    r"""One buyer's term of Equation 5.
+
+    For $0 < \alpha \le 1$ and every $v$, $\min(1 - v, v/\alpha - v) \le 1 - \alpha$.
+    """
+    term = run(min, 1 - v, v / alpha - v)
+    return ForAll(given=[alpha > 0, alpha <= 1], then=term <= 1 - alpha, but_not=term < 1 - alpha)
+
+
+@theorem("market.eq5", source="Equation 5", steps=["market.eq5.buyer"], assumes=[Assumption.SUM])
+def equation5() -> None:
+    r"""The sum of minima is at most n(1 − α).
+
+    For $0 < \alpha \le 1$, $\sum_i \min(1 - v_i, v_i/\alpha - v_i) \le n(1 - \alpha)$.
+
+    Sum the buyers' terms.
+    """
+
+
+def every_market(buyers: int, alpha: Real) -> ForAll:
+    m = any_market(buyers, 2, "independent", alpha)
+
+    def all_lose_at_most(bound: Real) -> Formula:
+        return all_of(implies(stable(m, s), loses_at_most(m, s, bound)) for s in m.profiles())
+
+    bound = independent_bound(buyers, alpha)
+    return ForAll(
+        given=[unit(alpha), within_model(m)],
+        then=all_lose_at_most(bound),
+        but_not=all_lose_at_most(bound * F(99, 100)),
+        using=[lemma(step) for step in _scaled_ranges(m)],
+    )
+
+
+def _scaled_ranges(m: Market) -> list[Formula]:
+    """The only products that the proof needs; with them it is linear."""
+    corners = [(order,) * len(m.buyers) for order in m.orders]
+    losses = [(1 - m.alpha) * created(m, i, s) for i in m.buyers for s in corners]
+    return [bound for loss in losses for bound in (loss >= 0, loss <= 1 - m.alpha)]
+
+
+@claim("market.thm2.two-buyers", source="Theorem 2")
+def two_buyers(alpha: Real) -> ForAll:
+    r"""Theorem 2's bound for all markets of two buyers and one seller.
+
+    For every $\alpha \in [0, 1]$ and every such independent market within the model, each pure
+    equilibrium is within $2(1 - \alpha)$ of the optimum.
+    """
+    return every_market(2, alpha)
+
+
+@claim("market.thm2.three-buyers", source="Theorem 2")
+def three_buyers(alpha: Real) -> ForAll:
+    r"""Theorem 2's bound for all markets of three buyers and one seller.
+
+    For every $\alpha \in [0, 1]$ and every such independent market within the model, each pure
+    equilibrium is within $3(1 - \alpha)$ of the optimum.
+    """
+    return every_market(3, alpha)

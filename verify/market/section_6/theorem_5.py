@@ -1,0 +1,144 @@
+from fractions import Fraction as F
+
+from algorithms.market.model import Market, Profile, deviate, utility
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Formula,
+    Real,
+    all_of,
+    any_of,
+    claim,
+    exact,
+    theorem,
+    unit,
+)
+from instances.market.joint import theorem5_block, theorem5_market
+from verify.market.equilibria import in_terms, stable, within_model
+
+
+@claim(
+    "market.thm5.instance",
+    source="Theorem 5",
+    expected="refuted",
+    repair="market.thm5.instance.repaired",
+    effect="None: with one seller, give both orders the gain 0.",
+)
+def instance() -> ForAll:
+    """Theorem 5's instance is within the model.
+
+    With one seller, it keeps the ranges of Section 3.
+
+    It gives two orders the gain 1. With one seller, one of those is buying nothing, whose gain the
+    model fixes at 0.
+    """
+    return ForAll(then=within_model(in_terms(theorem5_market(1, 0, printed=True))))
+
+
+@claim("market.thm5.instance.repaired", source="Theorem 5")
+def repaired() -> ForAll:
+    """The repaired instance is within the model.
+
+    It keeps the ranges with one seller and no gains, and with two sellers and the gains as printed.
+    """
+    one, two = (within_model(in_terms(theorem5_market(sellers, 0))) for sellers in (1, 2))
+    printed = within_model(in_terms(theorem5_market(1, 0, printed=True)))
+    return ForAll(then=one & two, but_not=printed)
+
+
+@claim("market.thm5.rank", source="Theorem 5", misprint="The matrices are said to have rank 2.")
+def rank() -> ForAll:
+    """With two sellers the externality matrices have rank 3.
+
+    Each matrix has two equal rows and a non-zero minor of order 3.
+
+    With one seller the printed rank is right.
+    """
+    market, conditions, singular = in_terms(theorem5_market(2, 0)), [], []
+    for table in market.externality.values():
+        (a, b, c), (d, e, f), (g, h, i) = ([table.at(r, s) for s in range(3)] for r in range(3))
+        minor = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+        conditions += [minor != 0, *(table.at(0, s) == table.at(3, s) for s in market.orders)]
+        singular.append(minor == 0)
+    return ForAll(then=all_of(conditions), but_not=any_of(singular))
+
+
+@claim("market.thm5.table", source="Theorem 5")
+def table(alpha: Real) -> ForAll:
+    r"""The table of utilities is as printed.
+
+    On the orders $a$ and $b$, the utilities are $(1 - (1 - \alpha)/2, 1 - \alpha/2)$ when the two
+    buyers match, and the reverse when they do not.
+    """
+    m, block = in_terms(theorem5_market(2, alpha)), theorem5_block(2)
+
+    def on_match(first: Real, second: Real) -> Formula:
+        return all_of(
+            utility(m, buyer, (a, b)) == value
+            for a in block
+            for b in block
+            for buyer, value in enumerate((first, second) if a == b else (second, first))
+        )
+
+    suffers, causes = 1 - (1 - alpha) / 2, 1 - alpha / 2
+    return ForAll(then=on_match(suffers, causes), but_not=on_match(causes, suffers))
+
+
+@claim("market.thm5.small", source="Theorem 5")
+def small(alpha: Real) -> ForAll:
+    r"""No pure equilibrium with one or two sellers, for every α but 1/2.
+
+    For every $\alpha \in [0, 1]$ other than 1/2, no profile of the instance is an equilibrium, with
+    one seller (as printed or repaired) or with two.
+    """
+    markets = [
+        theorem5_market(1, alpha, printed=True),
+        *(theorem5_market(k, alpha) for k in (1, 2)),
+    ]
+    none = all_of(~stable(m, s) for m in map(in_terms, markets) for s in m.profiles())
+    return ForAll(
+        given=[unit(alpha), alpha != F(1, 2)],
+        then=none,
+        but_not=ForAll(given=[unit(alpha)], then=none),
+    )
+
+
+@claim("market.thm5.moves", source="Theorem 5")
+def moves(alpha: Real) -> ForAll:
+    r"""Someone always gains by moving to a or b.
+
+    With two sellers and $\alpha \in [0, 1]$ other than 1/2, at every profile one of the buyers
+    gains strictly by moving to one of those two orders.
+    """
+    m, (a, b) = in_terms(theorem5_market(2, alpha)), theorem5_block(2)
+
+    def always(*orders: int) -> Formula:
+        return all_of(_someone_gains(m, s, orders) for s in m.profiles())
+
+    return ForAll(given=[unit(alpha), alpha != F(1, 2)], then=always(a, b), but_not=always(a))
+
+
+def _someone_gains(m: Market, s: Profile, orders: tuple[int, ...]) -> Formula:
+    return any_of(
+        exact(utility(m, i, deviate(s, i, order))) > utility(m, i, s)
+        for i in m.buyers
+        for order in orders
+    )
+
+
+@theorem(
+    "market.thm5",
+    source="Theorem 5",
+    steps=["market.thm5.instance.repaired", "market.thm5.small", "market.thm5.moves"],
+    assumes=[Assumption.INSTANTIATION],
+)
+def theorem5() -> None:
+    r"""Under joint externality there may be no pure equilibrium.
+
+    For two buyers, any number of sellers and any $\alpha \in [0, 1]$ other than 1/2, some market
+    within the model has no pure equilibrium.
+
+    One seller and two are certified whole. With more, the instance gives every order other than $a$
+    and $b$ the gain and the losses that buying nothing has with two sellers. So each profile has
+    the utilities of a profile with two sellers, and the same move to $a$ or $b$ gains.
+    """

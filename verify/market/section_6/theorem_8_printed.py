@@ -1,0 +1,255 @@
+from itertools import permutations
+
+from algorithms.market.model import Market, Profile, deviate, suffered, utility, welfare
+from algorithms.market.symmetric import potential_of, total_gain, total_loss
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Formula,
+    Real,
+    all_of,
+    any_of,
+    between,
+    claim,
+    exact,
+    implies,
+    theorem,
+)
+from instances.market.symmetric import two_step_market
+from verify.market.equilibria import (
+    any_market,
+    deviations,
+    in_terms,
+    only_equilibrium,
+    optimal,
+    within_model,
+)
+
+START, END = (0, 0), (1, 1)
+
+
+def changes(m: Market, buyer: int, old: Profile, new: Profile) -> tuple[Real, Real]:
+    """The paper's Δg, and its Δe summed over the other buyers."""
+    gain = m.gains[buyer][new[buyer]] - m.gains[buyer][old[buyer]]
+    return exact(gain), exact(suffered(m, buyer, new) - suffered(m, buyer, old))
+
+
+@claim("market.eq24.small", source="Equations 23 and 24")
+def improvement_small() -> ForAll:
+    r"""Equations 23 and 24 for three buyers.
+
+    In every symmetric market of 3 buyers and one seller, a move changes the buyer's utility by
+    $\Delta g - \sum_j \Delta e$. So if it gains strictly, $\Delta g > \sum_j \Delta e$.
+    """
+    m, moves, doubled = any_market(3, 2, "symmetric"), [], []
+    for i, s, t in deviations(m):
+        (gain, loss), change = changes(m, i, s, t), utility(m, i, t) - utility(m, i, s)
+        moves += [change == gain - loss, implies(change > 0, gain > loss)]
+        doubled.append(implies(change > 0, gain > 2 * loss))
+    return ForAll(then=all_of(moves), but_not=all_of(doubled))
+
+
+@theorem(
+    "market.eq23",
+    source="Equation 23",
+    steps=["market.effective-utility", "market.eq24.small"],
+    assumes=[Assumption.INSTANTIATION],
+)
+def equation23() -> None:
+    r"""The first move from the optimum gains.
+
+    At $\alpha = 0$, a buyer who moves on a strict gain has a higher $g - \sum_j e$ after the move.
+
+    That is its utility.
+    """
+
+
+@theorem("market.eq24", source="Equation 24", steps=["market.eq23"], assumes=[Assumption.SUM])
+def equation24() -> None:
+    r"""Every later move gains too.
+
+    At $\alpha = 0$ and at each move, $\Delta g > \sum_j \Delta e$, against the orders that the
+    others hold at the time.
+
+    This is Equation 23, which does not use that the start is optimal, with its terms regrouped.
+    """
+
+
+@claim("market.eq25.small", source="Equation 25")
+def welfare_small() -> ForAll:
+    r"""Equation 25 for two and three buyers.
+
+    In every such symmetric market with one seller, a move changes welfare by
+    $\Delta g - 2\sum_j \Delta e$.
+    """
+
+    def counts_losses(times: int) -> Formula:
+        return all_of(
+            welfare(m, t) - welfare(m, s) == gain - times * loss
+            for m in (any_market(buyers, 2, "symmetric") for buyers in (2, 3))
+            for i, s, t in deviations(m)
+            for gain, loss in [changes(m, i, s, t)]
+        )
+
+    return ForAll(then=counts_losses(2), but_not=counts_losses(1))
+
+
+@theorem(
+    "market.eq25",
+    source="Equation 25",
+    steps=["market.revenue-neutral", "market.eq25.small"],
+    assumes=[Assumption.SUM, Assumption.INSTANTIATION],
+)
+def equation25() -> None:
+    r"""A move's losses count twice in welfare.
+
+    In a symmetric market, a move changes welfare by $\Delta g - 2\sum_j \Delta e$.
+
+    Only the pairs that the buyer is in change, and each as in a market of two.
+    """
+
+
+def two_steps() -> tuple[Market, list[Formula], Real, list[Real]]:
+    """A market, its hypotheses, ΣΔg, and c = ΣΣΔe on each reading of the paper's notation.
+
+    Equation 26 takes each Δe against the optimum. Equation 27 drops that argument, so it may also
+    mean the change from the optimum to the equilibrium.
+    """
+    m = in_terms(two_step_market())
+    given = [within_model(m), optimal(m, START), only_equilibrium(m, END)]
+    alone = sum(changes(m, i, START, deviate(START, i, END[i]))[1] for i in m.buyers)
+    together = total_loss(m, END) - total_loss(m, START)
+    return m, given, total_gain(m, END) - total_gain(m, START), [exact(alone), together]
+
+
+@claim(
+    "market.eq26",
+    source="Equation 26",
+    expected="refuted",
+    repair="market.eq26.repaired",
+    effect="The printed proof of Theorem 8 fails. The theorem holds, by the potential.",
+)
+def equation26() -> ForAll:
+    r"""Welfare at the equilibrium, from the changes at the optimum.
+
+    The equilibrium reached from the optimum has welfare $sw(S^*) + \sum_i \Delta g - 2c$, where
+    $c = \sum_i \sum_j \Delta e$.
+
+    It takes each $\Delta e$ at the optimum, but later moves meet the orders that earlier ones left.
+    In a market of two buyers with welfare $-1/2$ at its only equilibrium, it gives $-2$. If
+    $\Delta e$ is read as the whole change in the loss, each pair counts twice and it gives $-5/2$.
+    """
+    m, given, gained, readings = two_steps()
+    predicted = (welfare(m, START) + gained - 2 * c for c in readings)
+    return ForAll(given=given, then=any_of(welfare(m, END) == value for value in predicted))
+
+
+@claim("market.eq26.small", source="Equation 26")
+def equation26_small() -> ForAll:
+    r"""The repaired Equation 26 for three buyers.
+
+    In every symmetric market of 3 buyers and one seller, welfare changes between any two profiles
+    by $\sum_i \Delta g - 2c$, where $c$ is the change in $\sum_{i<j} e_{ij}$.
+    """
+    m = any_market(3, 2, "symmetric")
+
+    def with_pairs(pairs: list[tuple[int, int]]) -> Formula:
+        return all_of(
+            welfare(m, t) - welfare(m, s)
+            == total_gain(m, t)
+            - total_gain(m, s)
+            - 2 * sum(m.loss(i, j, t) - m.loss(i, j, s) for i, j in pairs)
+            for s, t in permutations(m.profiles(), 2)
+            if s < t
+        )
+
+    ordered = list(m.externality)
+    return ForAll(
+        then=with_pairs([(i, j) for i, j in ordered if i < j]), but_not=with_pairs(ordered)
+    )
+
+
+@theorem(
+    "market.eq26.repaired",
+    source="Equation 26",
+    steps=["market.revenue-neutral", "market.eq26.small"],
+    assumes=[Assumption.SUM],
+)
+def equation26_repaired() -> None:
+    r"""Equation 26 holds if each pair is counted once, from end to end.
+
+    In a symmetric market $sw(S^e) = sw(S^*) + \sum_i \Delta g - 2c$, where $c$ is the change in
+    $\sum_{i<j} e_{ij}$ from $S^*$ to $S^e$.
+
+    Welfare is the total gain less the total loss, which counts each pair twice.
+    """
+
+
+@claim(
+    "market.eq27",
+    source="Equation 27",
+    expected="refuted",
+    repair="market.eq27.repaired",
+    effect="The printed proof of Theorem 8 fails. The theorem holds, by the potential.",
+)
+def equation27() -> ForAll:
+    r"""The gains outweigh the losses.
+
+    From the optimum to the equilibrium reached from it, $\sum_i \Delta g \ge c$.
+
+    In the same market this reads $3/2 \ge 7/4$, or $3/2 \ge 2$ on the other reading.
+    """
+    _, given, gained, readings = two_steps()
+    return ForAll(given=given, then=any_of(gained >= c for c in readings))
+
+
+@theorem(
+    "market.eq27.repaired",
+    source="Equation 27",
+    steps=["market.potential"],
+    assumes=[Assumption.INDUCTION],
+)
+def equation27_repaired() -> None:
+    r"""Equation 27 holds if each pair is counted once, from end to end.
+
+    In a symmetric market, along best responses from $S^*$ to $S^e$, $\sum_i \Delta g \ge c$, where
+    $c$ is the change in $\sum_{i<j} e_{ij}$.
+
+    The difference of the two sides is the change in $\Phi$, which no move lowers.
+    """
+
+
+@claim(
+    "market.thm8.n-c",
+    source="Theorem 8",
+    expected="refuted",
+    repair="market.thm8.n-c.repaired",
+    effect="The last step, min(c, n − c) ≤ n/2, has no support. With each pair counted once, "
+    "c ≤ n/2 gives the theorem directly.",
+)
+def complement() -> ForAll:
+    r"""The equilibrium loses at most n − c.
+
+    The equilibrium reached from the optimum has WRaE $\le n - c$.
+
+    In the same market the WRaE is 1/2, and $n - c$ is 1/4, or 0 on the other reading.
+    """
+    m, given, _, readings = two_steps()
+    lost = welfare(m, START) - welfare(m, END)
+    return ForAll(given=given, then=any_of(lost <= len(m.buyers) - c for c in readings))
+
+
+@claim("market.thm8.n-c.repaired", source="Theorem 8")
+def complement_repaired(n: Real, g: Real, loss: Real, g_star: Real, loss_star: Real) -> ForAll:
+    r"""A profile of no less potential loses at most n/2.
+
+    Let two profiles have total gains $G, G^*$ and total losses $L, L^* \in [0, n]$, and let
+    $c = (L - L^*)/2$. If $\Phi \ge \Phi^*$, then $(G^* - L^*) - (G - L) \le c \le n/2 \le n - c$.
+    """
+    lost, c = (g_star - loss_star) - (g - loss), (loss - loss_star) / 2
+    climbs = potential_of(g, loss) >= potential_of(g_star, loss_star)
+    return ForAll(
+        given=[between(0, loss, n), between(0, loss_star, n), climbs],
+        then=(lost <= c) & (c <= n / 2) & (n / 2 <= n - c),
+        but_not=lost <= n * 49 / 100,
+    )

@@ -1,0 +1,1 @@
+"""The commands `trade`, `table` and `minimax`."""

@@ -1,0 +1,1 @@
+"""Plots and tables of a user's own trade results."""

@@ -1,0 +1,100 @@
+from fractions import Fraction as F
+
+from algorithms.trade.distribution import expected_gft, feedback_law
+from algorithms.trade.protocol import gft, two_bits
+from gamecert.audit.api import Assumption, ForAll, Real, all_of, between, claim, theorem, unit
+from instances.trade.hidden_block import printed_pair, printed_widths, repaired_pair
+from verify.trade.section_4_1.hiding import off_grid, sets
+
+
+@claim("trade.eq7.pair", source="Equation 7")
+def hindsight(i: Real, j: Real, cells: Real, narrow: Real, p: Real) -> ForAll:
+    r"""A price in the hidden block trades with the long pair.
+
+    On the printed sets and the repaired ones, it gains $\Delta$ from the long pair, which is one of
+    $1/\delta$, and at least 0 from any other.
+    """
+    wide = cells * narrow
+
+    def gains(pair: Real) -> list[Real]:
+        return [gft(p, p, *rule(i, pair, wide, narrow)) for rule in (printed_pair, repaired_pair)]
+
+    return ForAll(
+        given=[narrow > 0, cells >= 1, between(i * wide, p, (i + 1) * wide)],
+        then=all_of([gain == wide for gain in gains(i * cells)] + [gain >= 0 for gain in gains(j)]),
+        but_not=all_of(gain >= narrow for gain in gains(j)),
+        counterexample={"i": 0, "j": 1, "cells": 4, "narrow": "1/8", "p": "1/16"},
+    )
+
+
+@theorem("trade.eq7", source="Equation 7", steps=["trade.eq7.pair"], assumes=[Assumption.SUM])
+def hindsight_total() -> None:
+    r"""The best price gains at least δΔT.
+
+    On the printed sets and the repaired ones, a price in the hidden block gains at least
+    $\delta\Delta T$ in expectation.
+    """
+
+
+@claim(
+    "trade.eq8",
+    source="Equation 8",
+    expected="refuted",
+    repair="trade.eq8.repaired",
+    effect="None on the repaired sets, where feedback says nothing about the hidden block.",
+)
+def printed(first: Real, after_trade: Real, after_refusal: Real) -> ForAll:
+    r"""On the sets of Equation 6, no learner gains more than δ(Δ² + δ)T.
+
+    At $\alpha = 2$ and $T = 2$, that bound holds for a learner whose second price depends on
+    whether the first one traded.
+
+    Staying after a trade and moving to another block otherwise gains $97/16384$. The bound is
+    $96/16384$.
+    """
+    wide, narrow = printed_widths(F(2))
+    gain = 0
+    for pairs in sets(wide, narrow, printed_pair):
+        now, stay, move = (expected_gft(pairs, p, p) for p in (first, after_trade, after_refusal))
+        trade = feedback_law(pairs, first, first)[3]
+        gain += wide * (now + trade * stay + (1 - trade) * move)
+    return ForAll(
+        given=[off_grid(p, narrow) for p in (first, after_trade, after_refusal)],
+        then=gain <= 2 * narrow * (wide**2 + narrow),
+        counterexample={"first": "3/64", "after_trade": "3/64", "after_refusal": "19/64"},
+    )
+
+
+@claim("trade.eq8.outside", source="Equation 8")
+def outside(i: Real, j: Real, wide: Real, narrow: Real, p: Real) -> ForAll:
+    r"""A price outside [0, 1] gains nothing and learns nothing.
+
+    If block $i$ and cell $j$ lie in $[0, 1]$, so does the repaired pair. A price below 0 then sees
+    $(0, 1)$, and one above 1 sees $(1, 0)$.
+    """
+    s, b = repaired_pair(i, j, wide, narrow)
+    seller, buyer = two_bits(p, p, s, b)
+    inside = unit(i * wide, (i + 1) * wide, j * narrow, (j + 1) * narrow)
+    return ForAll(
+        given=[inside, ~unit(p)],
+        then=all_of([unit(s, b), seller == (p > 1), buyer == (p < 0), gft(p, p, s, b) == 0]),
+        but_not=b < 1,
+    )
+
+
+@theorem(
+    "trade.eq8.repaired",
+    source="Equation 8",
+    steps=["trade.thm4.pair", "trade.thm4.hiding.repaired", "trade.eq8.outside"],
+    assumes=[Assumption.SUM, Assumption.EXPECTATION],
+)
+def repaired() -> None:
+    r"""On the repaired sets, no learner gains more than δ(Δ² + (1 − Δ)δ)T.
+
+    That bounds the expected gain of any deterministic learner that posts single prices off the
+    grid.
+
+    Its price is independent of $i$, so it lies in the hidden block with probability $\Delta$. One
+    pair in $1/\delta$ trades, for a gain of $\Delta$ there and $\delta$ elsewhere. A price outside
+    $[0, 1]$ gains nothing and learns nothing.
+    """

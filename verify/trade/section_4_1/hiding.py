@@ -1,0 +1,175 @@
+"""What a single price sees of Theorem 4's sets."""
+
+from fractions import Fraction as F
+
+from algorithms.trade.distribution import Atom, Distribution, feedback_law
+from algorithms.trade.protocol import gft, two_bits
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Formula,
+    Real,
+    all_of,
+    claim,
+    fact,
+    floor,
+    if_else,
+    integer,
+    theorem,
+    unit,
+)
+from gamecert.core.formula import Scalar
+from instances.trade.hidden_block import (
+    PairRule,
+    hidden_set,
+    printed_pair,
+    repaired_pair,
+    repaired_widths,
+)
+
+
+def sets(wide: F, narrow: F, rule: PairRule) -> list[Distribution]:
+    """Each S_i, as a uniform distribution."""
+    return [
+        [Atom(s, b, narrow) for s, b in hidden_set(i, wide, narrow, rule)]
+        for i in range(int(1 / wide))
+    ]
+
+
+def off_grid(p: Real, narrow: F) -> Formula:
+    return unit(p) & ~integer(p / narrow)
+
+
+def laws(p: Real, rule: PairRule) -> list[tuple[Scalar, ...]]:
+    """The feedback of each set, at Δ = 1/2 and δ = 1/8."""
+    return [feedback_law(pairs, p, p) for pairs in sets(*repaired_widths(F(2)), rule)]
+
+
+@claim(
+    "trade.thm4.hiding",
+    source="Equation 6",
+    expected="refuted",
+    repair="trade.thm4.hiding.repaired",
+    effect="None with the pairs of zero length that Figure 3's caption describes.",
+)
+def printed(p: Real) -> ForAll:
+    r"""The sets of Equation 6 all give the same feedback.
+
+    At $\Delta = 1/2$ and $\delta = 1/8$, a price off the grid has the same two-bit feedback law
+    under $S_0$ and $S_1$.
+
+    Inside the hidden block it trades with both the long pair and a short one, so with probability
+    $2/N$ and not $1/N$.
+    """
+    first, second = laws(p, printed_pair)
+    return ForAll(
+        given=[off_grid(p, F(1, 8))],
+        then=all_of(a == b for a, b in zip(first, second, strict=True)),
+        counterexample={"p": "3/16"},
+    )
+
+
+@claim("trade.thm4.pair", source="Figure 3")
+def one_pair(i: Real, j: Real, k: Real, cells: Real, narrow: Real, p: Real) -> ForAll:
+    r"""What each repaired pair shows to a price in cell k.
+
+    Let a block have $m$ cells, and $k\delta < p < (k + 1)\delta$. Put $j^* = im$ if cell $k$ is in
+    block $i$, and $j^* = k$ if not. In pair $j$ of $S_i$ the seller accepts if and only if $j \le
+    k$, and the buyer if and only if $j > k$ or $j = j^*$. So only pair $j^*$ trades. It gains
+    $\Delta$ in block $i$, and $\delta$ elsewhere.
+    """
+    first = floor(i) * floor(cells)
+    hidden = (first <= k) & (k < first + cells)
+    trader = j == if_else(hidden, first, k)
+
+    def shows(rule: PairRule) -> Formula:
+        s, b = rule(i, j, cells * narrow, narrow)
+        seller, buyer = two_bits(p, p, s, b)
+        gain = if_else(trader, if_else(hidden, cells * narrow, narrow), 0)
+        return all_of([seller == (j <= k), buyer == ((j > k) | trader), gft(p, p, s, b) == gain])
+
+    ends = [floor(k), floor(k) + 1, first, first + floor(cells)]
+    gaps = [(a, floor(j)) for a in ends] + [(a, floor(k)) for a in ends[2:]]
+    return ForAll(
+        given=[
+            integer(i, j, k, cells),
+            cells >= 1,
+            narrow > 0,
+            k * narrow < p,
+            p < (k + 1) * narrow,
+        ],
+        then=shows(repaired_pair),
+        but_not=shows(printed_pair),
+        using=[fact("floor_gap", gap) for a, b in gaps for gap in (a - b, b - a)],
+        counterexample={"i": 0, "j": 1, "k": 1, "cells": 4, "narrow": "1/8", "p": "3/16"},
+    )
+
+
+@claim(
+    "trade.thm4.feedback",
+    source="Proof of Theorem 4",
+    expected="refuted",
+    repair="trade.thm4.feedback.repaired",
+    effect="None: the proof needs only that the law is the same for every set.",
+)
+def printed_law(p: Real) -> ForAll:
+    r"""The printed law of the feedback.
+
+    Even on the repaired sets, at $\Delta = 1/2$ and $\delta = 1/8$: a price in cell $k$ sees
+    $(1, 0)$ with probability $(k - 1)/N$.
+
+    In the first cell that would be negative.
+    """
+    return ForAll(
+        given=[off_grid(p, F(1, 8))],
+        then=all_of(law[2] == (floor(8 * p) - 1) / 8 for law in laws(p, repaired_pair)),
+        counterexample={"p": "1/16"},
+    )
+
+
+@claim("trade.thm4.feedback.small", source="Proof of Theorem 4")
+def small_law(p: Real) -> ForAll:
+    r"""The repaired law, with two blocks.
+
+    At $\Delta = 1/2$ and $\delta = 1/8$, under either repaired set, a price in cell $k$ sees
+    $(1, 1)$ with probability $1/8$ and $(1, 0)$ with probability $k/8$.
+    """
+
+    def follows(rule: PairRule) -> Formula:
+        return all_of((law[3] == F(1, 8)) & (law[2] == floor(8 * p) / 8) for law in laws(p, rule))
+
+    return ForAll(
+        given=[off_grid(p, F(1, 8))], then=follows(repaired_pair), but_not=follows(printed_pair)
+    )
+
+
+@theorem(
+    "trade.thm4.feedback.repaired",
+    source="Proof of Theorem 4",
+    steps=["trade.thm4.pair"],
+    assumes=[Assumption.SUM],
+)
+def repaired_law() -> None:
+    r"""The law of the feedback, without the −1.
+
+    On every repaired set, a price in cell $k$ of the $N$ sees $(1, 1)$ with probability $1/N$,
+    $(1, 0)$ with probability $k/N$, and otherwise $(0, 1)$.
+
+    The seller accepts in pairs $0$ to $k$, the buyer in one of those, and in all that follow.
+    """
+
+
+@theorem(
+    "trade.thm4.hiding.repaired",
+    source="Figure 3",
+    steps=["trade.thm4.feedback.repaired"],
+    assumes=[Assumption.INDUCTION],
+)
+def repaired() -> None:
+    r"""With pairs of zero length under the long one, the sets cannot be told apart.
+
+    For a deterministic learner that posts single prices off the grid, the whole history of feedback
+    is independent of $i$.
+
+    Each price is a function of the history, and the law of its feedback does not involve $i$.
+    """

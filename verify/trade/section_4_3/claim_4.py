@@ -1,0 +1,185 @@
+from fractions import Fraction as F
+
+from algorithms.trade.distribution import feedback_law
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Formula,
+    Real,
+    all_of,
+    any_of,
+    claim,
+    fact,
+    ln,
+    sqrt,
+    theorem,
+)
+from instances.trade.eight_point import eight_point
+from verify.trade.section_4_3.regions import inside
+
+
+def term(mass: Real | F, change: Real) -> Real:
+    """One signal's part of the KL divergence from the baseline."""
+    return mass * ln(mass / (mass + change))
+
+
+@claim("trade.claim4.laws", source="Equations 26 to 34")
+def laws(p: Real, q: Real, eps: Real) -> ForAll:
+    r"""In X, a perturbation moves ε from one signal to another.
+
+    For $(p, q) \in X$ and any $\varepsilon$, of either sign, one signal gains $\varepsilon$, one
+    loses it, and the other two are unchanged. Under the baseline, the first two have probability at
+    least $1/8$.
+    """
+    base, law = feedback_law(eight_point(F(0)), p, q), feedback_law(eight_point(eps), p, q)
+
+    def moves(least: F) -> Formula:
+        return any_of(
+            all_of(law[z] == base[z] + eps * ((z == up) - (z == down)) for z in range(4))
+            & (base[up] >= least)
+            & (base[down] >= least)
+            for up in range(4)
+            for down in range(4)
+            if up != down
+        )
+
+    return ForAll(
+        given=[inside(p, q, "X")],
+        then=moves(F(1, 8)),
+        but_not=moves(F(1, 7)),
+        counterexample={"p": 0, "q": 0, "eps": "1/30"},
+    )
+
+
+@claim(
+    "trade.claim4.masses",
+    source="Claim 4, case (ii)",
+    misprint="The last value of π is 5/4, which would make a probability negative.",
+    effect="None.",
+)
+def masses(p: Real, q: Real, eps: Real) -> ForAll:
+    r"""The values of π in X₂.
+
+    In $X_2$, the feedback $(0, 1)$ has probability $7/8 - \pi$ for some
+    $\pi \in \{1/8, 1/4, 3/8, 5/8\}$.
+    """
+    mass = F(7, 8) - feedback_law(eight_point(eps), p, q)[1]
+    usual = any_of(mass == F(eighths, 8) for eighths in (1, 2, 3))
+    return ForAll(
+        given=[inside(p, q, "X2")],
+        then=usual | (mass == F(5, 8)),
+        but_not=usual | (mass == F(5, 4)),
+    )
+
+
+@claim("trade.claim4.monotone", source="Equations 28 and 29")
+def monotone(mass: Real, change: Real) -> ForAll:
+    r"""A likelier signal adds less to the divergence.
+
+    For $a \ge 1/8$ and $d > -1/8$, $a \ln(a/(a + d))$ is at most its value at $a = 1/8$.
+    """
+    ratio, worst = mass / (mass + change), F(1, 8) / (F(1, 8) + change)
+    return ForAll(
+        given=[mass >= F(1, 8), change > -F(1, 8)],
+        then=term(mass, change) <= term(F(1, 8), change),
+        but_not=term(mass, change) <= term(F(1, 7), change),
+        using=[fact("ln_tangent", ratio, worst), fact("ln_tangent", ratio, 1)],
+        counterexample={"mass": "1/8", "change": "1/16"},
+    )
+
+
+@claim("trade.claim4.divergence", source="Equation 30")
+def divergence(eps: Real) -> list[ForAll]:
+    r"""The worst law has divergence at most 12ε², and 9ε² for ε ≤ 1/24.
+
+    For two signals of probability $1/8$, the divergence is at most $12\varepsilon^2$ on $(0, 1/12]$
+    and at most $9\varepsilon^2$ on $(0, 1/24]$. The paper claims $16\varepsilon^2$.
+    """
+    kl = term(F(1, 8), eps) + term(F(1, 8), -eps)
+    return [
+        ForAll(
+            given=[eps > 0, eps <= limit],
+            then=kl <= constant * eps**2,
+            but_not=kl <= too_small * eps**2,
+            counterexample={"eps": limit},
+        )
+        for limit, constant, too_small in ((F(1, 12), 12, 10), (F(1, 24), 9, 8))
+    ]
+
+
+@theorem(
+    "trade.eq35",
+    source="Equations 25 to 36",
+    steps=[
+        "trade.claim2.repaired",
+        "trade.claim4.laws",
+        "trade.claim4.monotone",
+        "trade.claim4.divergence",
+    ],
+    assumes=[Assumption.SUM],
+)
+def one_round() -> None:
+    r"""One round's divergence.
+
+    For $0 < \varepsilon < 1/12$, the KL divergence of a round's feedback from $P^0$ to $P^i$ is 0
+    outside $X$. In $X$ it is at most $12\varepsilon^2 \le 16\varepsilon^2$, and at most
+    $9\varepsilon^2$ if $\varepsilon \le 1/24$.
+
+    Only two signals contribute, and each at most what a signal of probability $1/8$ would.
+    """
+
+
+@claim("trade.claim4.distance", source="Equation 24")
+def pinsker(eps: Real, explored: Real, kl: Real, distance: Real) -> ForAll:
+    r"""From divergence to total variation.
+
+    If $0 \le TV \le \sqrt{KL/2}$ and $KL \le 16\varepsilon^2 N$, then $TV \le
+    4\varepsilon\sqrt{N}$.
+    """
+    return ForAll(
+        given=[
+            eps > 0,
+            explored >= 0,
+            kl >= 0,
+            distance <= sqrt(kl / 2),
+            kl <= 16 * eps**2 * explored,
+        ],
+        then=distance <= 4 * eps * sqrt(explored),
+        but_not=distance <= 2 * eps * sqrt(explored),
+        counterexample={"eps": "1/16", "explored": 2, "kl": "1/8", "distance": "1/4"},
+    )
+
+
+@theorem(
+    "trade.claim4",
+    source="Claim 4",
+    steps=["trade.eq35", "trade.claim4.distance"],
+    assumes=[Assumption.KL_CHAIN_RULE, Assumption.PINSKER],
+)
+def histories() -> None:
+    r"""Histories differ only as far as the learner explores.
+
+    For $0 < \varepsilon < 1/12$, the laws of the feedback up to any round under $P^i$ and $P^0$ are
+    within $4\varepsilon\sqrt{E^0[N_T]}$ in total variation. For $\varepsilon \le 1/24$ the square
+    of that distance is at most $9\varepsilon^2 E^0[N_T]/2$.
+
+    A deterministic learner's prices are fixed by the history, so the chain rule adds one round's
+    divergence for each round in $X$.
+    """
+
+
+@theorem(
+    "trade.claim3",
+    source="Claim 3, Equations 19 and 20",
+    steps=["trade.claim4"],
+    assumes=[Assumption.SUM],
+)
+def change_of_measure() -> None:
+    r"""Counts differ only as far as the learner explores.
+
+    For $0 < \varepsilon < 1/12$ and any $i, j \in \{1, 2\}$, $|E^i[M_T(j)] - E^0[M_T(j)]|$ is at
+    most $T$ times Claim 4's distance, and so at most $4\varepsilon T\sqrt{E^0[N_T]}$.
+
+    "The prices of round $t$ lie in $O_j$" is an event of the history, so its probabilities differ
+    by at most the total variation. This covers $i = j$, which Equation 21 needs too.
+    """
