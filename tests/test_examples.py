@@ -7,7 +7,7 @@ import pytest
 
 from gamecert.claims import check
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 VERDICTS = {
     "auctions.py": {"auction.second-price": "holds", "auction.first-price": "refuted"},
     "pigou.py": {"pigou.bound": "holds", "pigou.tight": "holds"},

@@ -15,7 +15,7 @@ from gamecert.audit.claim import DECLARED, Claim, claim
 from gamecert.core.errors import InputError
 from gamecert.core.files import read_bytes
 
-PAPERS = "verify.claims"
+PAPERS = "verify"
 
 _MAX_BYTES = 16 * 2**20
 
@@ -56,7 +56,7 @@ def with_steps(claims: Mapping[str, Claim], ids: list[str]) -> list[str]:
 def describe(error: BaseException) -> str:
     """An error on one line, with the innermost place that is not in this package's machinery."""
     package = Path(__file__).parents[1]
-    machinery = [package / name for name in ("audit", "symbolic", "search")]
+    machinery = [package / name for name in ("audit", "follow", "prover")]
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
@@ -80,11 +80,18 @@ def _namespaces(source: str) -> Iterator[Mapping[str, Any]]:
     except (Exception, SystemExit) as error:
         raise InputError(f"{source}: {describe(error)}") from None
     yield vars(module)
-    for member in pkgutil.walk_packages(getattr(module, "__path__", []), f"{source}."):
+    if source == PAPERS:
+        papers = (f"{PAPERS}.{key}" for key in ("market", "trade"))
+        names = [f"{p}.{name}" for p in papers for name in import_module(f"{p}.paper").CLAIMS]
+    else:
+        names = [
+            m.name for m in pkgutil.walk_packages(getattr(module, "__path__", []), f"{source}.")
+        ]
+    for name in names:
         try:
-            yield vars(import_module(member.name))
+            yield vars(import_module(name))
         except Exception as error:
-            yield {member.name: claim(member.name)(_raising(error))}
+            yield {name: claim(name)(_raising(error))}
 
 
 def _raising(error: Exception) -> Callable[[], None]:

@@ -10,20 +10,12 @@ from typing import cast
 
 from gamecert.core.errors import InputError, LimitReached
 
-COMMANDS = (
-    "all",
-    "claim",
-    "check",
-    "game",
-    "sweep",
-    "example",
-    "extremal",
-    "learn",
-    "trade",
-    "table",
-    "minimax",
-)
-"""Each is a module of this package with a function `command`."""
+COMMANDS = {
+    **dict.fromkeys(("all", "claim", "check", "game"), "gamecert.cli"),
+    **dict.fromkeys(("sweep", "example", "extremal", "learn"), "verify.market.commands"),
+    **dict.fromkeys(("trade", "table", "minimax"), "verify.trade.commands"),
+}
+"""Each is a module of its package, with a function `command`."""
 
 
 def overview() -> None:
@@ -73,7 +65,7 @@ def _run(arguments: list[str]) -> int:
 
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, callback=overview)
     for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
-        app.command(name)(import_module(f"gamecert.cli.{name}").command)
+        app.command(name)(import_module(f"{COMMANDS[name]}.{name}").command)
     try:
         return app(arguments, prog_name="gamecert", standalone_mode=False) or 0
     except typer.Abort:

@@ -50,30 +50,14 @@ def _compile(function: Callable[..., Any], bare: bool) -> Any:
     options = {"_nrt": False, "forceinline": True, "error_model": "numpy"} if bare else {}
     dispatcher = numba.njit(plain, nogil=True, **options)
     # Numba's own cache key misses an edit to a callee in another file.
-    folder = _folder(Path(inspect.getfile(plain)).parent)
+    folder = _folder(frozenset(Path(inspect.getfile(f)) for f in _reachable(plain)))
     if folder is not None:
         shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = shared
-        _load_without_compiler(dispatcher._cache)
     return dispatcher
-
-
-def _load_without_compiler(store: Any) -> None:
-    """Cached code needs Numba's runtime alone.
-
-    Left to itself, Numba first imports all that it can compile, and SciPy's BLAS with it: that is
-    longer than the rest of a command's start. A miss still sets up the compiler.
-    """
-    from numba.core.runtime import rtsys
-
-    def load_overload(signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        return store._load_overload(signature, context)
-
-    store.load_overload = load_overload
 
 
 @cache
@@ -84,8 +68,16 @@ def _register(callee: Callable[..., Any]) -> None:
 
 
 @cache
-def _folder(package: Path) -> Path | None:
-    """Compiled code may call into its own package, its namesake here and this package's top."""
-    top = Path(__file__).parent
-    folders = {package, top / package.name, top}
+def _folder(files: frozenset[Path]) -> Path | None:
+    """Whole folders count, since a function may read a constant from the file beside it."""
+    folders = {file.parent for file in files}
     return cache_folder("numba", [file for folder in folders for file in folder.glob("*.py")])
+
+
+def _reachable(function: Callable[..., Any]) -> list[Callable[..., Any]]:
+    """The function, and the jitable functions that its module or theirs can name."""
+    found = [function]
+    for caller in found:
+        named = (v for v in caller.__globals__.values() if inspect.isfunction(v) and v in JITABLE)
+        found += [f for f in dict.fromkeys(map(inspect.unwrap, named)) if f not in found]
+    return found

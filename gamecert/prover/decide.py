@@ -107,7 +107,7 @@ def _confirmed(problem: Problem, certificate: Certificate) -> Decision:
 @cache
 def _store() -> Path | None:
     package = Path(__file__).parents[1]
-    folders = (package / name for name in ("kernel", "search", "symbolic"))
+    folders = (package / name for name in ("kernel", "prover", "follow"))
     return cache_folder("proofs", [file for folder in folders for file in folder.glob("*.py")])
 
 

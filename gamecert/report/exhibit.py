@@ -13,8 +13,8 @@ from gamecert.report.plotting import svg
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FIGURES = "verify.trade.figures"
-EXPERIMENTS = "verify.trade.experiments"
+FIGURES = "figures"
+EXPERIMENTS = "experiments"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,9 +37,13 @@ class Gallery:
     failed: dict[str, str] = field(default_factory=dict)
 
 
-def modules(package: str) -> list[str]:
-    found = pkgutil.iter_modules(import_module(package).__path__)
-    return [f"{package}.{module.name}" for module in found if not module.name.startswith("_")]
+def modules(kind: str) -> list[str]:
+    return [
+        f"{package}.{module.name}"
+        for package in (f"verify.market.{kind}", f"verify.trade.{kind}")
+        for module in pkgutil.iter_modules(import_module(package).__path__)
+        if not module.name.startswith("_")
+    ]
 
 
 def collect(names: Sequence[str], seed: int, progress: Callable[[float, float], None]) -> Gallery:
@@ -51,5 +55,5 @@ def collect(names: Sequence[str], seed: int, progress: Callable[[float, float], 
                 picture = svg(exhibit.figure, exhibit.title) if exhibit.figure else ""
                 gallery.shown.append((exhibit, picture))
         except Exception as error:  # A figure must not hide the audit.
-            gallery.failed[name.removeprefix("gamecert.report.")] = describe(error)
+            gallery.failed[name.removeprefix("verify.")] = describe(error)
     return gallery

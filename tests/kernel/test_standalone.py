@@ -37,7 +37,7 @@ def test_it_runs_without_site_packages_on_an_ascii_terminal():
     assert run.stdout.endswith(f"{len(list(STORED.iterdir()))} accepted, 0 rejected\n")
 
 
-@pytest.mark.parametrize("file", sorted(KERNEL.glob("*.py")), ids=lambda file: file.name)
+@pytest.mark.parametrize("file", sorted(KERNEL.rglob("*.py")), ids=lambda file: file.name)
 def test_it_imports_the_standard_library_and_itself_only(file):
     modules = []
     for node in ast.walk(ast.parse(file.read_bytes())):
@@ -46,7 +46,7 @@ def test_it_imports_the_standard_library_and_itself_only(file):
         elif isinstance(node, ast.ImportFrom):
             modules.append("." * node.level + (node.module or ""))
     foreign = [name for name in modules if name.split(".")[0] not in sys.stdlib_module_names]
-    assert [name for name in foreign if not name.startswith("verify.kernel.")] == []
+    assert [name for name in foreign if not name.startswith("gamecert.kernel.")] == []
 
 
 def test_only_the_kernel_makes_a_theorem():

@@ -1,0 +1,1 @@
+"""The kernel under its documented names. It is `gamecert.kernel`."""

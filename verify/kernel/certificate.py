@@ -1,0 +1,3 @@
+from gamecert.kernel.certificate import check
+
+__all__ = ["check"]

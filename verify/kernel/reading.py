@@ -1,0 +1,3 @@
+from gamecert.kernel.reading import Rejected
+
+__all__ = ["Rejected"]
