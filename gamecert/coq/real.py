@@ -5,13 +5,15 @@ from typing import Any
 
 from gamecert.coq import statement as printer
 from gamecert.coq.encoding import Recording, Table, Writer
-from gamecert.coq.part import BY_COMPUTING, Part
+from gamecert.coq.part import BY_COMPUTING, NotExported, Part
 from gamecert.coq.refutation import Translator
 from gamecert.kernel.rules import refute
 from gamecert.kernel.syntax import Expr, expression, expressions
 
 
 def export_real(statement: Any, proof: Any) -> list[Part]:
+    if "definitions" in statement:
+        raise NotExported("the statement names its subterms")
     kind, variables = statement["kind"], statement["variables"]
     hypotheses, goal = expressions(statement["hypotheses"]), expression(statement["goal"])
     halves = printer.halves(kind, hypotheses, goal)

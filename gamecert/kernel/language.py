@@ -9,7 +9,7 @@ no root of a negative, no logarithm of a non-positive. `and`, `or` and `if` guar
 Python. Where a term is not defined its symbol stands for an arbitrary real.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from math import floor, isqrt
 from typing import NamedTuple, TypeAlias
@@ -33,8 +33,13 @@ class Symbol(NamedTuple):
 
 
 class Language:
-    def __init__(self, variables: list[str], values: Mapping[str, Fraction] | None = None) -> None:
-        """The variables are free, or else fixed at `values`."""
+    def __init__(
+        self,
+        variables: list[str],
+        values: Mapping[str, Fraction] | None = None,
+        definitions: Sequence[tuple[str, Expr]] = (),
+    ) -> None:
+        """The variables are free, or else fixed at `values`. Each definition names a term."""
         self.logic = Logic()
         self.symbols: list[Symbol] = []
         self.atoms: dict[int, Polynomial] = {}
@@ -42,10 +47,13 @@ class Language:
         self._symbol_of: dict[Hashable, int] = {}
         self._terms: dict[tuple[Expr, Bound], tuple[Polynomial, int]] = {}
         self._formulas: dict[tuple[Expr, Bound], tuple[int, int]] = {}
-        self._variables = {
-            name: self.variable(name) if values is None else constant(values[name])
+        self._names = {
+            name: (self.variable(name) if values is None else constant(values[name]), TRUE)
             for name in variables
         }
+        for name, term in definitions:
+            require(name.isidentifier() and name not in self._names, f"{name:.40} is no new name")
+            self._names[name] = self.term(term)
 
     def variable(self, name: str) -> Polynomial:
         require(name.isidentifier(), f"{name!r:.40} is not the name of a variable")
@@ -108,8 +116,8 @@ class Language:
             case str() if expr in bound:
                 return self.variable(expr), TRUE
             case str() if expr.isidentifier():
-                require(expr in self._variables, f"the variable {expr:.40} is not declared here")
-                return self._variables[expr], TRUE
+                require(expr in self._names, f"the variable {expr:.40} is not declared here")
+                return self._names[expr]
             case str():
                 return constant(rational(expr)), TRUE
             case ("+" | "*" as operator, *operands):
@@ -146,7 +154,7 @@ class Language:
         operator, name, lower, upper, body = expr
         require(operator == "integral" and isinstance(name, str), "expected an integral")
         # No shadowing: so nothing that is known outside an integral mentions its variable.
-        require(name not in bound and name not in self._variables, f"{name:.40} is bound twice")
+        require(name not in bound and name not in self._names, f"{name:.40} is bound twice")
         ends = self.term(lower, bound)[0], self.term(upper, bound)[0]
         key = self.variable(name), ends, self.term(body, (*bound, name))
         exists = self._symbol("integrable", key, expr)[0]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from fractions import Fraction
 from typing import Any
 
 from gamecert.kernel.language import Language
@@ -19,9 +20,10 @@ _PLAIN_NAME = re.compile(
 def check_forall(statement: Any, proof: Any) -> str:
     """For all reals: the hypotheses are defined, and if they hold the goal is defined and true."""
     variables, hypotheses, goal = _read(statement)
-    _establish(Language(variables), ("or", ("not", ("and", *hypotheses)), goal), proof)
+    formula = ("or", ("not", ("and", *hypotheses)), goal)
+    _establish(statement, None, formula, proof)
     names = ", ".join(map(_legible, variables))
-    return _describe(f"for all real {names}" if names else "", hypotheses, goal)
+    return _describe(f"for all real {names}" if names else "", hypotheses, goal) + _where(statement)
 
 
 def check_exists(statement: Any, proof: Any) -> str:
@@ -29,20 +31,34 @@ def check_exists(statement: Any, proof: Any) -> str:
     variables, hypotheses, goal = _read(statement)
     witness, steps = fields(proof, "witness", "steps")
     values = dict(zip(variables, map(rational, fields(witness, *variables)), strict=True))
-    _establish(Language(variables, values), ("and", *hypotheses, goal), steps)
+    _establish(statement, values, ("and", *hypotheses, goal), steps)
     point = ", ".join(f"{_legible(name)} = {value}" for name, value in values.items())
-    return _describe(f"at {point}" if point else "", [], ("and", *hypotheses, goal))
+    return _describe(f"at {point}" if point else "", [], ("and", *hypotheses, goal)) + _where(
+        statement
+    )
+
+
+def definitions(statement: Any) -> list[tuple[str, Expr]]:
+    """The terms that a statement names, so that one that recurs is written once."""
+    pairs = [items(pair, 2) for pair in items(statement.get("definitions", []))]
+    require(all(isinstance(name, str) for name, _ in pairs), "a definition starts with its name")
+    return [(name, expression(term)) for name, term in pairs]
 
 
 def _read(statement: Any) -> tuple[list[str], list[Expr], Expr]:
-    _, variables, hypotheses, goal = fields(statement, "kind", "variables", "hypotheses", "goal")
+    keys = ["kind", "variables", "hypotheses", "goal", *statement.keys() & {"definitions"}]
+    _, variables, hypotheses, goal, *_ = fields(statement, *keys)
     named = all(isinstance(name, str) and name.isidentifier() for name in items(variables))
     require(named and len(set(variables)) == len(variables), "variables must be distinct names")
     return variables, expressions(hypotheses), expression(goal)
 
 
-def _establish(language: Language, formula: Expr, steps: object) -> None:
-    earn(len(json.dumps([formula, steps], separators=(",", ":"))))
+def _establish(
+    statement: Any, values: dict[str, Fraction] | None, formula: Expr, steps: object
+) -> None:
+    named = definitions(statement)
+    earn(len(json.dumps([formula, steps, *named], separators=(",", ":"))))
+    language = Language(statement["variables"], values, named)
     refute(language, [-language.logic.all_of(language.formula(formula))], steps)
 
 
@@ -50,6 +66,11 @@ def _describe(quantifier: str, hypotheses: list[Expr], goal: Expr) -> str:
     given, then = (show(_legible(formula)) for formula in (("and", *hypotheses), goal))
     lead = ", ".join(part for part in (quantifier, f"if {given}" if hypotheses else "") if part)
     return f"{lead}: {then}" if lead else then
+
+
+def _where(statement: Any) -> str:
+    named = [show(_legible(("=", name, term))) for name, term in definitions(statement)]
+    return f", where {', '.join(named)}" if named else ""
 
 
 def _legible(expr: Expr) -> Expr:

@@ -35,12 +35,17 @@ class Problem:
     hints: tuple[Hint, ...] = ()
     guess: Mapping[str, Fraction] | None = None  # a counterexample to try first
     effort: int = EFFORT
+    definitions: tuple[tuple[str, Expr], ...] = ()  # names for large terms that recur
 
     def statement(self, kind: str) -> dict[str, Any]:
         """The problem itself (`forall`), or the statement that it has a counterexample."""
         goal = self.goal if kind == "forall" else negate(self.goal)
-        names = list(dict.fromkeys(free_variables(("and", *self.hypotheses, goal))))
+        named = dict(self.definitions)
+        mentioned = free_variables(("and", *self.hypotheses, *named.values(), goal))
+        names = [name for name in dict.fromkeys(mentioned) if name not in named]
         statement = {"kind": kind, "variables": names, "hypotheses": self.hypotheses, "goal": goal}
+        if named:
+            statement["definitions"] = self.definitions
         return dict(json.loads(json.dumps(statement)))
 
 
@@ -126,7 +131,7 @@ def _search(problem: Problem) -> Certificate:
             if certificate := _counterexample(problem, values, budget):
                 raise _Found(certificate)
 
-    language = Language(variables)
+    language = Language(variables, None, problem.definitions)
     given = ("and", *problem.hypotheses)
     tableau = Tableau(language, budget, {})
     try:
@@ -149,7 +154,7 @@ def _counterexample(
     problem: Problem, values: dict[str, Fraction], budget: Budget
 ) -> Certificate | None:
     statement = problem.statement("exists")
-    language = Language(statement["variables"], values)
+    language = Language(statement["variables"], values, problem.definitions)
     formula = ("and", *problem.hypotheses, negate(problem.goal))
     steps = _closed_proof(
         language, language.logic.all_of(language.formula(formula)), values, budget
@@ -183,7 +188,7 @@ def _coordinate(entry: tuple[str, Fraction]) -> str:
 
 
 def _why_stuck(problem: Problem, values: dict[str, Fraction]) -> str:
-    language = Language(list(values), values)
+    language = Language(list(values), values, problem.definitions)
     defined = language.formula(("and", *problem.hypotheses, problem.goal))[1]
     point = ", ".join(map(_coordinate, values.items())) or "its only point"
     if language.logic.knows(-defined):

@@ -7,6 +7,7 @@ from typing import Any
 from gamecert.audit.result import Finding
 from gamecert.follow.term import negate
 from gamecert.kernel.certificate import check
+from gamecert.kernel.real import definitions
 from gamecert.kernel.syntax import expression, expressions
 from gamecert.report.notation import Notation
 
@@ -60,11 +61,12 @@ def statement_lines(statement: dict[str, Any], notation: Notation) -> list[Line]
     goals = [notation(goal)]
     if len(goals[0]) > 100 and goal[0] == "and":
         goals = [notation(member) for member in goal[1:]]
+    named = _labelled("let", [f"{n} = {notation(term)}" for n, term in definitions(statement)])
     if statement["kind"] == "exists":
         label = "such that" if variables else "goal"
-        return _labelled("for some", variables) + _labelled(label, given + goals, "and")
+        return _labelled("for some", variables) + named + _labelled(label, given + goals, "and")
     conditions = _labelled("given", given, "and") + _labelled("goal", goals, "and")
-    return _labelled("for all", variables) + conditions
+    return _labelled("for all", variables) + named + conditions
 
 
 def _labelled(label: str, texts: list[str], joint: str = "") -> list[Line]:

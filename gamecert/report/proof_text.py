@@ -14,6 +14,7 @@ from gamecert.kernel.facts import FACTS
 from gamecert.kernel.language import Bound, Language
 from gamecert.kernel.logic import TRUE
 from gamecert.kernel.reading import rational
+from gamecert.kernel.real import definitions
 from gamecert.kernel.syntax import Expr, expression, expressions
 from gamecert.prover.algebra import polynomial_expr
 from gamecert.report.formal import REAL_KINDS, Certificate, as_text, parts, statement_lines
@@ -67,7 +68,7 @@ class _Narrator:
         self.hypotheses = expressions(self.statement["hypotheses"])
         self.goal = expression(self.statement["goal"])
         values = None if self.point is None else {k: rational(v) for k, v in self.point.items()}
-        self.language = Language(self.statement["variables"], values)
+        self.language = Language(self.statement["variables"], values, definitions(self.statement))
         self.logic = self.language.logic
         self.write = Notation(
             [*self.hypotheses, self.goal, opposite(self.goal), *_mentioned(proof)]

@@ -11,6 +11,7 @@ from gamecert.follow.term import negate
 from gamecert.kernel.language import Language
 from gamecert.kernel.logic import FALSE, TRUE
 from gamecert.kernel.reading import Rejected
+from gamecert.kernel.real import definitions
 from gamecert.kernel.syntax import Expr, expression
 
 # Decimal's ln, exp and sqrt are correctly rounded, so every machine prints the same digits.
@@ -38,7 +39,8 @@ def counterexample_text(finding: Finding) -> str:
         return ""
     point = finding.counterexample
     goal = negate(expression(finding.certificate["statement"]["goal"]))
-    reading = _false_comparison(Language(list(point), point), goal)
+    named = definitions(finding.certificate["statement"])
+    reading = _false_comparison(Language(list(point), point, named), goal)
     if not point:
         return "with its numbers put in, it " + (f"would need {reading}" if reading else "is false")
     return point_text(point) + f", where it would need {reading}" * bool(reading)
