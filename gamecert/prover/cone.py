@@ -1,54 +1,18 @@
 """Finds a sum of products of constraints and squares that is zero and yet must be positive."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, islice
+from itertools import islice
 from math import lcm
 
-from gamecert.kernel.polynomial import ONE, Monomial, Polynomial
+from gamecert.kernel.polynomial import Monomial, Polynomial
 from gamecert.prover.algebra import Constraint, degree, monomial, symbols_of
+from gamecert.prover.columns import UNIT, Column, monomials, singles, squared
 from gamecert.prover.smt import Smt
 
 _EXACT_COLUMNS = 150
 """Up to here, exact simplex is quicker than importing a floating-point solver."""
-
-
-@dataclass(frozen=True)
-class Column:
-    """A product of constraints (by position) and squares, or a multiple of one equation."""
-
-    polynomial: Polynomial
-    sign: str
-    factors: tuple[int, ...] = ()
-    squares: tuple[Polynomial, ...] = ()
-    multiplier: Polynomial = ONE
-
-    def times(self, other: "Column") -> "Column":
-        return Column(
-            self.polynomial * other.polynomial,
-            "<" if self.sign == other.sign == "<" else "<=",
-            self.factors + other.factors,
-            self.squares + other.squares,
-        )
-
-
-UNIT = Column(ONE, "<")
-
-
-def squared(root: Polynomial) -> Column:
-    return Column(root * root, "<=", squares=(root,))
-
-
-def singles(constraints: Sequence[Constraint]) -> list[Column]:
-    """The columns of Farkas' lemma."""
-    return [UNIT, *(Column(c.polynomial, c.relation, (k,)) for k, c in enumerate(constraints))]
-
-
-def monomials(variables: Sequence[int], most: int) -> Iterator[Monomial]:
-    for size in range(most + 1):
-        yield from combinations_with_replacement(variables, size)
 
 
 def products(

@@ -13,6 +13,7 @@ from gamecert.kernel.polynomial import Polynomial, constant, symbol
 from gamecert.prover import cone
 from gamecert.prover.algebra import Constraint, coefficients, degree, pseudo_divide, symbols_of
 from gamecert.prover.budget import Budget
+from gamecert.prover.columns import Column, singles
 from gamecert.prover.factors import rational_roots, repeated_factors
 from gamecert.prover.rows import Derivation, Product, Row, Writer, row
 from gamecert.prover.smt import Smt
@@ -31,7 +32,7 @@ class Refuter:
         self._roots = [writer.reduced(root) for root in roots]
 
     def farkas(self, rows: Sequence[Row]) -> Derivation | None:
-        return self._sum(rows, cone.singles([r.constraint for r in rows]))
+        return self._sum(rows, singles([r.constraint for r in rows]))
 
     def refute(self, rows: Sequence[Row]) -> Derivation | None:
         rows = [r for r in rows if r.constraint.decided() is not True]
@@ -61,7 +62,7 @@ class Refuter:
             or self._squares(rows, 2)
         )
 
-    def _sum(self, rows: Sequence[Row], columns: Sequence[cone.Column] | None) -> Derivation | None:
+    def _sum(self, rows: Sequence[Row], columns: Sequence[Column] | None) -> Derivation | None:
         weighted = cone.combination(self._smt, columns) if columns else None
         if weighted is None:
             return None
@@ -78,7 +79,7 @@ class Refuter:
             ],
         )
 
-    def _columns(self, rows: Sequence[Row], most: int, limit: int) -> list[cone.Column] | None:
+    def _columns(self, rows: Sequence[Row], most: int, limit: int) -> list[Column] | None:
         polynomials = [r.polynomial for r in rows]
         present = set(symbols_of(polynomials))
         roots = [root for root in self._roots if present.issuperset(symbols_of([root]))]
@@ -97,7 +98,7 @@ class Refuter:
         most = max(degree(r.polynomial) for r in rows) + extra
         most += most % 2
         constraints = [r.constraint for r in rows]
-        columns = self._columns(rows, most, _MANY_COLUMNS) or cone.singles(constraints)
+        columns = self._columns(rows, most, _MANY_COLUMNS) or singles(constraints)
         self._budget.spend(300)
         return self._sum(rows, columns + proposed_squares(constraints, columns, most))
 

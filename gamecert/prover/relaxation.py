@@ -13,7 +13,7 @@ import scipy.sparse
 
 from gamecert.kernel.polynomial import Monomial, Polynomial, constant, total
 from gamecert.prover.algebra import Constraint, degree, monomial, symbols_of
-from gamecert.prover.cone import Column, monomials, singles, squared
+from gamecert.prover.columns import Column, monomials, singles, squared
 
 _MAX_BASIS = 36
 

@@ -1,14 +1,18 @@
 """Questions to z3 about conjunctions of polynomial constraints.
 
 Problems go to z3 as SMT-LIB text, which is exact and much faster than its Python operators.
-Limits are on z3's own count of steps, which does not depend on the machine.
+Limits are on z3's own count of steps, which does not depend on the machine. Arithmetic on long
+numbers counts no steps, so each question has a limit on processor time as well.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor
-from typing import Any
+from threading import Thread
+from time import process_time
+from typing import Any, TypeVar
 
 import z3
 
@@ -17,7 +21,10 @@ from gamecert.prover.algebra import Constraint, degree, symbols_of
 from gamecert.prover.budget import Budget
 
 _STEPS = 400_000
-_SAFETY_MILLISECONDS = 30_000  # for the rare loop inside z3 that counts no steps
+_MAX_SECONDS = 4.0
+_POLL_SECONDS = 0.05
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ def _text(constraint: Constraint, name: Callable[[Monomial], str]) -> str:
     return f"({constraint.relation} 0.0 (+ 0.0 {summands}))"
 
 
-def _check(solver: Any, guards: Sequence[Any]) -> Any:
+def _check(solver: Any, guards: Sequence[Any] = ()) -> Any:
     array = (z3.Ast * len(guards))(*(guard.as_ast() for guard in guards))
     code = z3.Z3_solver_check_assumptions(solver.ctx.ref(), solver.solver, len(guards), array)
     return z3.CheckSatResult(code)
@@ -54,11 +61,55 @@ class Smt:
     """One z3 context for one search, so that no answer depends on an earlier search."""
 
     def __init__(self, budget: Budget) -> None:
-        self._context = z3.Context()
         self._budget = budget
-        self._linear = z3.SimpleSolver(ctx=self._context)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._context = z3.Context()
+        self._linear = self._solver("smt", 20 * _STEPS)
         self._guards: dict[int, Any] = {}
         self._monomials: set[Monomial] = set()
+
+    def _solver(self, engine: str, steps: int) -> Any:
+        if engine == "smt":
+            solver = z3.SimpleSolver(ctx=self._context)
+        else:
+            solver = z3.Tactic("qfnra-nlsat", self._context).solver()
+            solver.set(unsat_core=True)
+        solver.set(rlimit=steps, ctrl_c=False)
+        return solver
+
+    def _watched(self, question: Callable[[], _T]) -> _T | None:
+        """The answer, or None if it takes too long.
+
+        z3 works on another thread, so that this one stays free to see Ctrl-C and the deadline.
+        """
+        answers: list[_T] = []
+        errors: list[Exception] = []
+
+        def ask() -> None:
+            try:
+                answers.append(question())
+            except Exception as error:
+                errors.append(error)
+
+        worker, started = Thread(target=ask, daemon=True), process_time()
+        try:
+            worker.start()
+            worker.join(_POLL_SECONDS)
+            while worker.is_alive() and process_time() - started < _MAX_SECONDS:
+                self._budget.spend(0)
+                worker.join(_POLL_SECONDS)
+        finally:
+            if late := not (answers or errors):
+                self._context.interrupt()
+                self._start_afresh()  # The old context may be slow to stop.
+        if late:
+            self._budget.spend(round(1000 * _MAX_SECONDS))
+            return None
+        if errors:
+            raise errors[0]
+        return answers[0]
 
     def linear_core(
         self, literals: Sequence[int], meaning: Callable[[int], Constraint]
@@ -69,7 +120,7 @@ class Smt:
             if literal not in self._guards:
                 self._guards[literal] = self._add_linear(f"l{len(self._guards)}", meaning(literal))
         guards = [self._guards[literal] for literal in literals]
-        if _check(self._linear, guards) != z3.unsat:
+        if self._watched(partial(_check, self._linear, guards)) != z3.unsat:
             return None
         return [literals[position] for position in _core(self._linear, guards)]
 
@@ -92,35 +143,24 @@ class Smt:
             f"(declare-const g{k} Bool)(assert (=> g{k} {_text(constraint, _product)}))"
             for k, constraint in enumerate(constraints)
         )
-        guards = [z3.Bool(f"g{k}", self._context) for k in range(len(constraints))]
-        for solver in self._engines(constraints, len(variables)):
-            solver.set(rlimit=_STEPS, timeout=_SAFETY_MILLISECONDS)
+
+        def ask(solver: Any) -> Answer:
+            guards = [z3.Bool(f"g{k}", solver.ctx) for k in range(len(constraints))]
             solver.from_string(script)
             result = _check(solver, guards)
-            self._budget.spend(500 if result == z3.unknown else 3)
             if result == z3.unsat:
                 return Answer(core=_core(solver, guards) or list(range(len(guards))))
             if result == z3.sat:
                 model = solver.model()
-                return Answer(model={s: self._value(model, f"x{s}") for s in variables})
+                return Answer(model={s: _value(model, f"x{s}") for s in variables})
+            return Answer()
+
+        for engine in _engines(constraints, len(variables)):
+            answer = self._watched(partial(ask, self._solver(engine, _STEPS))) or Answer()
+            self._budget.spend(500 if answer == Answer() else 3)
+            if answer != Answer():
+                return answer
         return Answer()
-
-    def _engines(self, constraints: Sequence[Constraint], variables: int) -> Iterator[Any]:
-        """Cell decomposition suits few variables; linearisation suits many."""
-        engines = ["smt"]
-        if any(degree(constraint.polynomial) > 1 for constraint in constraints):
-            engines.insert(0 if variables <= 5 else 1, "nlsat")
-        for engine in engines:
-            if engine == "smt":
-                yield z3.SimpleSolver(ctx=self._context)
-            else:
-                solver = z3.Tactic("qfnra-nlsat", self._context).solver()
-                solver.set(unsat_core=True)
-                yield solver
-
-    def _value(self, model: Any, name: str) -> Fraction:
-        value = model.eval(z3.Real(name, self._context), model_completion=True)
-        return Fraction((value.approx(20) if z3.is_algebraic_value(value) else value).as_string())
 
     def minimal(self, constraints: Sequence[Constraint], core: list[int]) -> list[int]:
         """Shrink a core until z3 needs all of it."""
@@ -157,18 +197,29 @@ class Smt:
             for symbols, value in column.terms.items():
                 rows.setdefault(symbols, []).append(f"(* {number(value)} w{k})")
         strict = " ".join(f"w{k}" for k, sign in enumerate(signs) if sign == "<")
-        solver = z3.SimpleSolver(ctx=self._context)
-        solver.set(rlimit=20 * _STEPS, timeout=_SAFETY_MILLISECONDS)
+        solver = self._solver("smt", 20 * _STEPS)
         solver.from_string(
             "".join(f"(declare-const w{k} Real)" for k in range(len(columns)))
             + "".join(f"(assert (<= 0.0 w{k}))" for k, sign in enumerate(signs) if sign != "=")
             + "".join(f"(assert (= 0.0 (+ 0.0 {' '.join(row)})))" for row in rows.values())
             + f"(assert (= 1.0 (+ 0.0 {strict})))"
         )
-        if solver.check() != z3.sat:
+        if self._watched(partial(_check, solver)) != z3.sat:
             return None
         model = solver.model()
-        return [self._value(model, f"w{k}") for k in range(len(columns))]
+        return [_value(model, f"w{k}") for k in range(len(columns))]
+
+
+def _engines(constraints: Sequence[Constraint], variables: int) -> list[str]:
+    """Cell decomposition suits few variables; linearisation suits many."""
+    if all(degree(constraint.polynomial) <= 1 for constraint in constraints):
+        return ["smt"]
+    return ["nlsat", "smt"] if variables <= 5 else ["smt", "nlsat"]
+
+
+def _value(model: Any, name: str) -> Fraction:
+    value = model.eval(z3.Real(name, model.ctx), model_completion=True)
+    return Fraction((value.approx(20) if z3.is_algebraic_value(value) else value).as_string())
 
 
 def _product(symbols: Monomial) -> str:
