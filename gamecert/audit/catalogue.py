@@ -82,7 +82,7 @@ def _namespaces(source: str) -> Iterator[Mapping[str, Any]]:
     yield vars(module)
     if source == PAPERS:
         papers = (f"{PAPERS}.{key}" for key in ("market", "trade"))
-        names = [f"{p}.{name}" for p in papers for name in import_module(f"{p}.paper").CLAIMS]
+        names = [f"{p}.{name}" for p in papers for name in import_module(f"{p}.paper").PAPER.claims]
     else:
         names = [
             m.name for m in pkgutil.walk_packages(getattr(module, "__path__", []), f"{source}.")
