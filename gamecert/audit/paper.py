@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,7 @@ class Paper:
     """By a file's suffix, the module that `gamecert game` hands such a file to."""
     package: str = field(default="", repr=False)
     folder: Path = field(default=Path(), repr=False)
+    imports: AbstractContextManager[Any] = field(default=nullcontext(), repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.key, str) or not _KEY.fullmatch(self.key):

@@ -25,7 +25,7 @@ def export_market(statement: Any, proof: Any) -> list[Part]:
     tables = "\n".join(map(rationals, (market["alpha"], market["gains"], losses)))
     count = int(long_rational(statement["equilibrium_count"]))
     answer = _answer(count, statement["pure_equilibria"], statement)
-    return [_part(f"solves_market (tabled {tables})\n{answer}", "market_sound")]
+    return [_part(f"solves_market (tabled {tables})\n{answer}", "market_sound", "Market")]
 
 
 def export_pure(statement: Any, proof: Any) -> list[Part]:
@@ -42,9 +42,9 @@ def _require_small(shape: list[int]) -> None:
     require_at_most(prod(shape), MAX_PROFILES, "profiles")
 
 
-def _part(proposition: str, lemma: str) -> Part:
+def _part(proposition: str, lemma: str, prefix: str = "") -> Part:
     script = f"apply {lemma}. {BY_COMPUTING}"
-    return Part(proposition, "", script, "Answers", "Enumeration")
+    return Part(proposition, "", script, f"{prefix}Answers", f"{prefix}Enumeration")
 
 
 def _answer(count: int, listed: list[Any], statement: Any) -> str:

@@ -9,7 +9,6 @@ from itertools import combinations, product
 from math import prod
 from typing import Any
 
-from algorithms.market.model import deviate
 from gamecert.coq.part import NotExported, Part, require_at_most
 from gamecert.coq.real import export_real
 from gamecert.follow.functions import all_of, any_of, exact, implies, real
@@ -66,7 +65,7 @@ def export_correlated(statement: Any, proof: Any) -> Iterator[Part]:
     for i, u in enumerate(payoffs):
         own = range(shape[i])
         for new, advised in product(own, [own] if statement["coarse"] else [[a] for a in own]):
-            gains = (p[s] * (u[deviate(s, i, new)] - u[s]) for s in p if s[i] in advised)
+            gains = (p[s] * (u[*s[:i], new, *s[i + 1 :]] - u[s]) for s in p if s[i] in advised)
             stable.append(_total(gains) <= 0)
     welfare = _total(p[s] * _total(u[s] for u in payoffs) for s in p)
     ends = _numbers([statement["min_welfare"], statement["max_welfare"]])

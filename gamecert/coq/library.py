@@ -2,33 +2,60 @@
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from importlib import import_module
 from pathlib import Path
 
-from gamecert.audit.catalogue import describe
+from gamecert.audit.installed import working_papers
+from gamecert.audit.paper import Paper
 from gamecert.coq import statement as printer
 from gamecert.coq.encoding import Writer
+from gamecert.coq.workspace import RESERVED
+from gamecert.core.errors import InputError
+from gamecert.core.files import read_text
+from gamecert.core.imports import describe
 from gamecert.kernel.facts import FACTS
-from verify import coq_definitions as code
 
-_HEADER = re.compile(r"\(\*\* ([\w.-]+): (.*?) \*\)\n", re.DOTALL)
+_HEADER = re.compile(r"\(\*\* ([\w.-]+): (.*?) \*\)\r?\n", re.DOTALL)
+_MODULE = re.compile(r"[A-Za-z]\w*", re.ASCII)
+_MAX_BYTES = 16 * 2**20
 
 
-def library() -> dict[str, str]:
-    """The text of each module, by name."""
-    files = sorted((Path(__file__).parent / "theories").glob("*.v"))
-    sources = {file.stem: file.read_text(encoding="utf-8") for file in files}
-    for module, generate in (
-        ("Facts", facts),
-        ("Code", code.definitions),
-        ("MarketCode", code.market_agreement),
-    ):
+def library(papers: Iterable[Paper] | None = None) -> dict[str, str]:
+    """The text of each module, by name: the toolkit's, and those of these papers or of all."""
+    sources = _files(Path(__file__).parent / "theories") | {"Facts": facts()}
+    for paper in working_papers() if papers is None else papers:
+        for module, source in modules_of(paper):
+            # A paper must not replace a definition that others rely on. Some disks ignore case.
+            if module.lower() in {*map(str.lower, sources), *RESERVED}:
+                raise InputError(f"{paper.key}: there is already a Coq module named {module}")
+            if not _MODULE.fullmatch(module):
+                raise InputError(f"{paper.key}: {module!r} cannot be the name of a Coq module")
+            sources[module] = source
+    return sources
+
+
+def modules_of(paper: Paper) -> Iterator[tuple[str, str]]:
+    yield from written_by(paper).items()
+    for module, target in paper.coq_generated.items():
+        name, _, function = target.partition(":")
         try:
-            sources[module] = generate()
+            with paper.imports:
+                source = getattr(import_module(paper.module(name)), function)()
         except Exception as error:  # Broken code fails what rests on it, and nothing else.
             cause = re.sub(r"[^\w .,:]", " ", describe(error), flags=re.ASCII)
-            sources[module] = f'Goal True. fail "it could not be generated: {cause}". Qed.\n'
-    return sources
+            source = f'Goal True. fail "it could not be generated: {cause}". Qed.\n'
+        yield module, source
+
+
+def written_by(paper: Paper) -> dict[str, str]:
+    if paper.coq and not (paper.folder / paper.coq).is_dir():
+        raise InputError(f"{paper.key}: there is no folder {paper.folder / paper.coq}")
+    return _files(paper.folder / paper.coq) if paper.coq else {}
+
+
+def _files(folder: Path) -> dict[str, str]:
+    return {file.stem: read_text(file, _MAX_BYTES) for file in sorted(folder.glob("*.v"))}
 
 
 def general_theorems(sources: Mapping[str, str]) -> dict[str, tuple[str, str]]:

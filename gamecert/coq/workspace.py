@@ -23,6 +23,9 @@ ALLOWED_AXIOMS = frozenset({
 })  # fmt: skip
 """Those on which the standard library's real numbers, logarithm and integral rest."""
 
+RESERVED = frozenset({"audit"})
+"""Names, in any case, that a source may not have: the workspace writes these modules."""
+
 SECONDS_PER_FILE = 600
 _MAX_WORKERS = 4
 _IMPORTS = re.compile(r"^From Gamecert Require (?:Import |Export )?([\w ]+)\.$", re.MULTILINE)

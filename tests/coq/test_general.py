@@ -11,7 +11,7 @@ from gamecert.audit.catalogue import load
 from gamecert.audit.result import Finding, Result
 from gamecert.coq.library import general_theorems, library
 from gamecert.coq.run import check_results
-from verify import coq_definitions as code
+from verify.trade import coq_definitions as code
 
 GENERAL = {
     "market.thm2", "market.thm6", "market.thm8", "market.lemma4",

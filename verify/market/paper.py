@@ -4,7 +4,9 @@ from gamecert.audit.paper import Paper
 
 PAPER = Paper(
     key="market",
-    citation="Hossain and Chen, Equilibrium and Learning in Fixed-Price Data Markets with Externality",
+    citation=(
+        "Hossain and Chen, Equilibrium and Learning in Fixed-Price Data Markets with Externality"
+    ),
     provenance=(
         "A language model transcribed the statements and wrote the arguments of the conditional "
         "results. No person has refereed them."
@@ -43,6 +45,11 @@ PAPER = Paper(
     main_results=[f"market.thm{number}" for number in range(1, 9)],
     figures=["figures.cycle", "figures.wrae"],
     experiments=["experiments.extremal", "experiments.zooming"],
+    coq="coq",
+    coq_generated={
+        "MarketCode": "coq_definitions:definitions",
+        "MarketAgreement": "coq_definitions:market_agreement",
+    },
     commands={name: f"commands.{name}" for name in ("sweep", "example", "extremal", "learn")},
     game_formats={".toml": "commands.game", ".json": "commands.game"},
 )

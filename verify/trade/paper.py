@@ -43,5 +43,7 @@ PAPER = Paper(
     main_results=[f"trade.thm{number}" for number in range(1, 7)],
     figures=["figures.nested", "figures.regret", "figures.triangle"],
     experiments=["experiments.minimax", "experiments.trade_regret"],
+    coq="coq",
+    coq_generated={"TradeCode": "coq_definitions:definitions"},
     commands={name: f"commands.{name}" for name in ("trade", "table", "minimax")},
 )

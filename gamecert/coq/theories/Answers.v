@@ -1,7 +1,7 @@
 (** What the answer to a finite game says. Statements use these definitions: read them. *)
 
 From Coq Require Export QArith.
-From Gamecert Require Export Market.
+From Gamecert Require Export Games.
 #[global] Open Scope R_scope.
 
 Record answer := {
@@ -27,17 +27,7 @@ Definition solves (shape : list nat) (utility : nat -> profile -> R) (welfare : 
       forall s, stable s -> Q2R best <= regret s <= Q2R worst
   end.
 
-(** A market from its tables. [losses] is indexed by source, target and their two orders;
-    what it leaves out is 0. *)
 Definition gain_entry (gains : list (list Q)) i a := nth a (nth i gains []) 0%Q.
-Definition loss_entry (losses : list (list (list (list Q)))) i j :=
-  gain_entry (nth j (nth i losses []) []).
-
-Definition tabled (share : Q) gains losses : market :=
-  {| buyers := length gains; orders := length (hd [] gains); alpha := Q2R share;
-     gain i a := Q2R (gain_entry gains i a); loss i j a b := Q2R (loss_entry losses i j a b) |}.
-
-Definition solves_market (m : market) := solves (shape m) (utility m) (welfare m).
 
 (** A game from its payoffs: a list for each player, through the profiles in lexicographic order. *)
 Definition position (shape : list nat) (s : profile) : nat :=

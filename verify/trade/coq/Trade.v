@@ -1,7 +1,7 @@
 (** Bilateral trade over any number of rounds. Statements use these definitions: read them.
     [gft] is generated from the Python code. *)
 
-From Gamecert Require Export Games Code.
+From Gamecert Require Export Games TradeCode.
 
 Definition in_unit (x : R) : Prop := 0 <= x <= 1.
 

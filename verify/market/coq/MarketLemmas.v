@@ -1,7 +1,7 @@
 (** Welfare, and the potential of a symmetric market. *)
 
 From Coq Require Import Classical_Prop.
-From Gamecert Require Export Sums Market MarketCode.
+From Gamecert Require Export Sums Market MarketAgreement.
 
 Lemma uniform_profile k n a : (a < k)%nat -> is_profile (repeat k n) (repeat a n).
 Proof. induction n; constructor; auto. now apply IHn. Qed.

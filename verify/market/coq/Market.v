@@ -1,8 +1,8 @@
 (** The data market of Hossain and Chen, for any number of buyers and orders. Statements use these
     definitions: read them. [transfer] and [net_utility] are generated from the Python code, and
-    MarketCode.v proves the sums over buyers equal to the code's at three buyers. *)
+    MarketAgreement.v proves the sums over buyers equal to the code's at three buyers. *)
 
-From Gamecert Require Export Games Code.
+From Gamecert Require Export Games MarketCode.
 
 Record market := {
   buyers : nat;

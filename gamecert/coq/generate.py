@@ -1,0 +1,40 @@
+"""Coq definitions that are made by following Python functions.
+
+A paper's theorems are stated about these, so a fault in its Python code breaks their proofs.
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from gamecert.coq.export import definition
+from gamecert.coq.statement import name, text
+from gamecert.follow.functions import real
+from gamecert.follow.runner import run
+from gamecert.follow.term import term_expr
+
+
+def coq_module(*definitions: str) -> str:
+    """The text of a module with these definitions."""
+    header = "(** Generated from the Python functions of these names. *)\n\n"
+    return "\n".join([header + "From Gamecert Require Import Games.\n", *definitions])
+
+
+def coq_definition(
+    function: Callable[..., Any], label: str = "", part: Callable[[Any], Any] = lambda whole: whole
+) -> str:
+    """A function of real numbers, or `part` of its value, under its own name or `label`."""
+    parameters = list(inspect.signature(function).parameters)
+    value = part(run(function, *map(real, parameters)))
+    head = f"{label or function.__name__} ({' '.join(map(name, parameters))} : R)"
+    if isinstance(value, list):
+        return definition(head, f"[{'; '.join(map(coq_term, value))}]", "list R")
+    if isinstance(value, tuple):
+        return definition(
+            head, f"({', '.join(map(coq_term, value))})", " * ".join("R" * len(value))
+        )
+    return definition(head, coq_term(value), "R")
+
+
+def coq_term(value: Any) -> str:
+    return text(term_expr(value))
