@@ -14,6 +14,10 @@ def _when(conditions: list[Expr], consequence: Expr) -> Expr:
     return ("or", ("not", ("and", *conditions)), consequence)
 
 
+def _alike(first: Expr, second: Expr) -> Expr:
+    return ("and", ("or", ("not", first), second), ("or", ("not", second), first))
+
+
 def ln_tangent(a: Expr, b: Expr) -> Expr:
     """ln is concave: b·(ln a − ln b) ≤ a − b. So it is also increasing, and ln a ≤ a − 1."""
     gap = ("*", b, ("-", ("ln", a), ("ln", b)))
@@ -49,6 +53,16 @@ def ln_series(u: Expr) -> Expr:
     return _when([("<=", "1", u)], between)
 
 
+def ln_increasing(a: Expr, b: Expr) -> Expr:
+    """a < b exactly if ln a < ln b."""
+    return _when([("<", "0", a), ("<", "0", b)], _alike(("<", a, b), ("<", ("ln", a), ("ln", b))))
+
+
+def exp_increasing(a: Expr, b: Expr) -> Expr:
+    """a < b exactly if exp a < exp b."""
+    return _alike(("<", a, b), ("<", ("exp", a), ("exp", b)))
+
+
 def exp_inverse(a: Expr) -> Expr:
     """exp a > 0, and ln(exp a) = a."""
     return ("and", ("<", "0", ("exp", a)), ("=", ("ln", ("exp", a)), a))
@@ -75,6 +89,8 @@ FACTS: dict[str, Callable[..., Expr]] = {
     "ln_upper": ln_upper,
     "ln_lower": ln_lower,
     "ln_series": ln_series,
+    "ln_increasing": ln_increasing,
+    "exp_increasing": exp_increasing,
     "exp_inverse": exp_inverse,
     "exp_tangent": exp_tangent,
     "exp_sum": exp_sum,

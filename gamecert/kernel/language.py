@@ -21,7 +21,7 @@ from gamecert.kernel.syntax import Expr
 from gamecert.kernel.work import spend
 
 Bound: TypeAlias = tuple[str, ...]
-"""The variables of integration that are in scope."""
+"""The variables of integrals and derivatives that are in scope."""
 
 
 class Symbol(NamedTuple):
@@ -30,6 +30,12 @@ class Symbol(NamedTuple):
     kind: str
     expr: Expr
     axiom: int = TRUE
+
+
+def real_power(base: Expr, exponent: Expr) -> Expr:
+    """The value of `pow`."""
+    at_zero = ("if", ("=", exponent, "0"), "1", "0")
+    return ("if", ("<", "0", base), ("exp", ("*", exponent, ("ln", base))), at_zero)
 
 
 class Language:
@@ -135,6 +141,12 @@ class Language:
                 require(power.denominator == 1, "an exponent must be an integer")
                 value, defined = self.term(base, bound)
                 return value**power.numerator, defined
+            case ("pow", base, exponent):
+                (a, a_defined), (b, b_defined) = self.term(base, bound), self.term(exponent, bound)
+                at_zero = all_of((self.nonnegative(a), self.nonnegative(b)))
+                inside = self.logic.any_of((self.positive(a), at_zero))
+                value = self.term(real_power(base, exponent), bound)[0]
+                return value, all_of((a_defined, b_defined, inside))
             case ("if", _, _, _):
                 return self._branch(expr, bound)
             case ("sqrt" | "ln" | "exp" | "floor" as function, operand):
@@ -152,13 +164,19 @@ class Language:
     def integral(self, expr: Expr, bound: Bound) -> tuple[Polynomial, int]:
         """The integral's symbol, and "it exists", which only the rule `integrate` establishes."""
         operator, name, lower, upper, body = expr
-        require(operator == "integral" and isinstance(name, str), "expected an integral")
-        # No shadowing: so nothing that is known outside an integral mentions its variable.
-        require(name not in bound and name not in self._names, f"{name:.40} is bound twice")
+        require(operator == "integral", "expected an integral")
+        inside = self.binding(name, bound)
         ends = self.term(lower, bound)[0], self.term(upper, bound)[0]
-        key = self.variable(name), ends, self.term(body, (*bound, name))
+        key = self.variable(name), ends, self.term(body, inside)
         exists = self._symbol("integrable", key, expr)[0]
         return self._symbol("integral", key, expr)[0], self.positive(exists)
+
+    def binding(self, name: object, bound: Bound) -> Bound:
+        """The scope of a new variable. Nothing is shadowed, so nothing is known of it yet."""
+        if not isinstance(name, str) or not name.isidentifier():
+            raise Rejected(f"{name!r:.40} is not the name of a variable")
+        require(name not in bound and name not in self._names, f"{name:.40} is bound twice")
+        return (*bound, name)
 
     def _branch(self, expr: Expr, bound: Bound) -> tuple[Polynomial, int]:
         all_of, implies = self.logic.all_of, self.logic.implies

@@ -11,7 +11,7 @@ Monomial: TypeAlias = tuple[int, ...]
 """Symbols in ascending order, each repeated as often as its exponent."""
 
 MAX_PRODUCTS = 250_000
-MAX_DEGREE = 256
+MAX_DEGREE = 1024
 MAX_BITS = 100_000
 
 

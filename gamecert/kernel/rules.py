@@ -1,8 +1,10 @@
-"""The five rules of proof. A proof is a list of steps that ends in a contradiction."""
+"""The six rules of proof. A proof is a list of steps that ends in a contradiction."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
+from gamecert.kernel.derivatives import Function
 from gamecert.kernel.facts import FACTS
 from gamecert.kernel.language import Bound, Language
 from gamecert.kernel.logic import FALSE
@@ -77,8 +79,25 @@ def _combine(language: Language, step: Any, bound: Bound) -> int:
     return FALSE
 
 
+def _monotone(language: Language, step: Any, bound: Bound) -> int:
+    """The mean value theorem: a function grows where its derivative is positive."""
+    keys = "variable", "function", "from", "to", "relation", "continuous", "proof"
+    _, name, body, lower, upper, relation, continuity, proof = fields(step, "rule", *keys)
+    require(relation in ("<", "<="), "a function grows by < or by <=")
+    inside = language.binding(name, bound)
+    lower, upper = expression(lower), expression(upper)
+    a, b = language.term(lower, bound)[0], language.term(upper, bound)[0]
+    f = _function(language, body, inside)
+    continuous = language.formula(f.continuous, inside)[0]
+    _throughout(language, language.nonnegative, a, b, continuous, continuity, inside)
+    rises = language.formula(("and", f.differentiable, (relation, "0", f.derivative)), inside)[0]
+    _throughout(language, language.positive, a, b, rises, proof, inside)
+    grows = ("or", ("not", (relation, lower, upper)), (relation, f.at(lower), f.at(upper)))
+    return language.formula(grows, bound)[0]
+
+
 def _integrate(language: Language, step: Any, bound: Bound) -> int:
-    """The fundamental theorem of calculus, for an integrand that is piecewise polynomial.
+    """The fundamental theorem of calculus, piece by piece.
 
     Cuts and coefficients are read outside the integral's scope, so they are constant along it.
     """
@@ -88,19 +107,51 @@ def _integrate(language: Language, step: Any, bound: Bound) -> int:
     _, name, lower, upper, body = expr
     x, inside = language.variable(name), (*bound, name)
     integrand, defined = language.term(body, inside)
-    ends = [language.term(end, bound)[0] for end in (lower, *expressions(cuts), upper)]
-    ascending = logic.all_of([language.nonnegative(b - a) for a, b in pairwise(ends)])
+    ends = [(end, language.term(end, bound)[0]) for end in (lower, *expressions(cuts), upper)]
+    ascending = logic.all_of([language.nonnegative(b - a) for (_, a), (_, b) in pairwise(ends)])
     refute(language, [-ascending], order, bound)
     areas = []
-    for (a, b), piece in zip(pairwise(ends), items(pieces, len(ends) - 1), strict=True):
-        antiderivative, proof = fields(piece, "antiderivative", "proof")
-        powers = list(enumerate(language.term(c, bound)[0] for c in expressions(antiderivative)))
-        slope = total(constant(k) * c * x ** (k - 1) for k, c in powers[1:])
-        agrees = logic.all_of((defined, language.zero(integrand - slope)))
-        between = [language.positive(x - a), language.positive(b - x)]
-        refute(language, [*between, -agrees], proof, inside)
-        areas += [c * (b**k - a**k) for k, c in powers]
+    for ((start, a), (end, b)), piece in zip(
+        pairwise(ends), items(pieces, len(ends) - 1), strict=True
+    ):
+        if isinstance(piece, dict) and "primitive" in piece:
+            *terms, continuity, proof = fields(piece, "primitive", "slope", "continuous", "proof")
+            f, g = (_function(language, term, inside) for term in terms)
+            # The slope is continuous up to the ends, so it is integrable.
+            continuous = language.formula(("and", f.continuous, g.continuous), inside)[0]
+            _throughout(language, language.nonnegative, a, b, continuous, continuity, inside)
+            equal = ("and", f.differentiable, ("=", g.term, f.derivative), ("=", g.term, body))
+            agrees = language.formula(equal, inside)[0]
+            areas.append(language.term(("-", f.at(end), f.at(start)), bound)[0])
+        else:
+            antiderivative, proof = fields(piece, "antiderivative", "proof")
+            powers = [*enumerate(language.term(c, bound)[0] for c in expressions(antiderivative))]
+            slope = total(constant(k) * c * x ** (k - 1) for k, c in powers[1:])
+            agrees = language.zero(integrand - slope)
+            areas += [c * (b**k - a**k) for k, c in powers]
+        whole = logic.all_of((defined, agrees))
+        _throughout(language, language.positive, a, b, whole, proof, inside)
     return logic.all_of((exists, language.zero(value - total(areas))))
+
+
+def _function(language: Language, written: object, inside: Bound) -> Function:
+    term = expression(written)
+    language.term(term, inside)
+    return Function(inside[-1], term)
+
+
+def _throughout(
+    language: Language,
+    sign: Callable[[Polynomial], int],
+    a: Polynomial,
+    b: Polynomial,
+    truth: int,
+    steps: object,
+    inside: Bound,
+) -> None:
+    """Check a literal for all values of the innermost variable in an open or a closed interval."""
+    x = language.variable(inside[-1])
+    refute(language, [sign(x - a), sign(b - x), -truth], steps, inside)
 
 
 _RULES = {
@@ -108,5 +159,6 @@ _RULES = {
     "cases": _cases,
     "fact": _fact,
     "combine": _combine,
+    "monotone": _monotone,
     "integrate": _integrate,
 }

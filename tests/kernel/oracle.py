@@ -97,6 +97,10 @@ def _value(expr, point):
             return arb(a).sqrt() if _sign(a) else fmpq(0)
         case "ln", a if _sign(a) > 0:
             return arb(a).log()
+        case "pow", a, b if _sign(a) > 0:
+            return arb(a) ** arb(b)
+        case "pow", a, b if not _sign(a) and _sign(b) >= 0:
+            return fmpq(1 - _sign(b))
         case "exp", a:
             return arb(a).exp()
         case "floor", a:

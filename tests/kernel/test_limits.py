@@ -61,8 +61,8 @@ def test_a_long_proof_pays_for_itself(monkeypatch):
 @pytest.mark.parametrize(
     ("term", "reason"),
     [
-        ("(^ x0 257)", "exponent must be"),
-        ("(^ (^ x0 200) 2)", "degree is above"),
+        ("(^ x0 1025)", "exponent must be"),
+        ("(^ (^ x0 200) 6)", "degree is above"),
         (f"(^ {LONG} 16)", "too many digits"),
         (f"(* (^ {SUM} 2) (^ {SUM} 2))", "too many terms"),
         ("9" * 4001, "exact number"),

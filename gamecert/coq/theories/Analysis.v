@@ -122,7 +122,9 @@ Ltac named_fact :=
       cbn [Z.of_nat Pos.of_succ_nat Pos.succ]; lra
   | _ => solve [ apply floor_gap
                | intuition auto using ln_tangent, ln_mult, ln_upper, ln_lower, exp_pos, ln_exp,
-                                      exp_tangent, exp_plus ]
+                                      exp_tangent, exp_plus
+               | split; [apply exp_increasing | apply exp_lt_inv]
+               | split; [apply ln_increasing | apply ln_lt_inv]; tauto ]
   end.
 
 (** [f] has the integral [area] on [a, b]. Such pieces can be laid end to end. *)
