@@ -47,7 +47,10 @@ def market_certificate(market: Market, solution: MarketSolution) -> dict[str, An
         "wrae": wrae_json(solution),
     }
     proof = [
-        {"equilibria": _steps(group, len(market.orders), trace), "optimum": _bounding(group, trace)}
+        {
+            "equilibria": _steps(group, len(market.orders), trace),
+            "optimum": _optimum_proof(group, trace),
+        }
         for group, trace in solution.traces.items()
     ]
     return {"format": FORMAT, "statement": statement, "proof": proof}
@@ -79,8 +82,8 @@ def _steps(group: tuple[int, ...], orders: int, trace: Trace) -> list[list[int]]
     return list(map(step, trace.steps))
 
 
-def _bounding(group: tuple[int, ...], trace: Trace) -> dict[str, Any]:
-    search = trace.bounding.search
+def _optimum_proof(group: tuple[int, ...], trace: Trace) -> dict[str, Any]:
+    search = trace.optimum_search.search
     trees: list[list[int | None]] = []
     depth = 0
     for code in search.run.steps:
@@ -91,7 +94,7 @@ def _bounding(group: tuple[int, ...], trace: Trace) -> dict[str, Any]:
         depth += -1 if code == CLOSE else 1
     return {
         "order": [group[player] for player in search.order],
-        "scale": exact_text(trace.scale * trace.bounding.scale),
+        "scale": exact_text(trace.scale * trace.optimum_search.scale),
         "shares": [
             list(map(_texts, search.shares[player, search.linked[player]][:-1].tolist()))
             for player in search.order

@@ -12,15 +12,15 @@ from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.formula import Scalar
 from gamecert.core.watch import Watch
 from gamecert.finite.polymatrix.game import Polymatrix
-from gamecert.finite.polymatrix.optimum import Bounding, maximise
+from gamecert.finite.polymatrix.optimum import OptimumSearch, maximise
 from gamecert.finite.polymatrix.portfolio import (
     best_profile,
     egalitarian_equilibria,
     equilibria,
-    fairest_profile,
+    maximin_profile,
 )
-from gamecert.finite.polymatrix.product import join, join_censuses
-from gamecert.finite.polymatrix.pure import Census, Valued, census
+from gamecert.finite.polymatrix.product import join, join_equilibria
+from gamecert.finite.polymatrix.pure import EquilibriumSet, ScoredProfile, search_equilibria
 from gamecert.finite.polymatrix.slices import MAX_TRACE
 from gamecert.finite.solution import Outcome, Solution
 
@@ -29,10 +29,10 @@ DEFAULT_LIMIT = 10_000
 
 @dataclass(frozen=True)
 class Trace:
-    """How one group of buyers was searched. The bounding's numbers are welfare times `scale`."""
+    """How one group of buyers was searched. The optimum's numbers are welfare times `scale`."""
 
     steps: list[int]
-    bounding: Bounding
+    optimum_search: OptimumSearch
     scale: int
 
 
@@ -40,13 +40,18 @@ class Trace:
 class MarketSolution(Solution):
     """`dominant[i]` holds buyer i's orders that are best whatever the others buy.
 
-    Where there is no pure equilibrium, `restless` is a group of buyers who have none among
+    Where there is no pure equilibrium, `unstable_group` is a group of buyers who have none among
     themselves, whatever the others buy.
     """
 
     dominant: tuple[tuple[int, ...], ...]
-    restless: tuple[int, ...]
+    unstable_group: tuple[int, ...]
     traces: Mapping[tuple[int, ...], Trace] = field(repr=False, compare=False)
+
+    @property
+    def restless(self) -> tuple[int, ...]:
+        """Another name for `unstable_group`."""
+        return self.unstable_group
 
 
 class Welfare:
@@ -56,24 +61,26 @@ class Welfare:
         weights = Weights.of_welfare(tables.alpha)
         self.scale = tables.scale * weights.scale
         self.objectives = list(tables.games(weights))
-        self.boundings: dict[int, Bounding] = {}
+        self.optimum_searches: dict[int, OptimumSearch] = {}
         parts = []
         for group, objective in enumerate(self.objectives):
             if not isinstance(objective, Polymatrix):
                 order = _best_orders(objective)[0]
-                part: Valued = (order,), objective[order]
+                part: ScoredProfile = (order,), objective[order]
             elif record:
-                part, self.boundings[group] = maximise(objective, tables.linked(group), watch, True)
+                part, self.optimum_searches[group] = maximise(
+                    objective, tables.linked(group), watch, True
+                )
             else:
                 part = best_profile(objective, tables.linked(group), watch)
             parts.append(part)
         self.optimum = join(tables.groups, parts)
 
 
-def solution_of(found: Census, optimum: Valued, scale: int) -> Solution:
+def solution_of(found: EquilibriumSet, optimum: ScoredProfile, scale: int) -> Solution:
     """The answer in users' units, from searches on numbers times `scale`."""
 
-    def outcome(entry: Valued) -> Outcome:
+    def outcome(entry: ScoredProfile) -> Outcome:
         return Outcome(entry[0], Fraction(entry[1], scale))
 
     best, worst = (end and outcome(end) for end in (found.best, found.worst))
@@ -95,29 +102,33 @@ def solve(
         _check_recordable(tables, watch)
     welfare = Welfare(tables, watch, record)
     games = tables.games(Weights.of_utility(tables.alpha))
-    censuses, traces = [], {}
+    parts, traces = [], {}
     dominant: dict[int, tuple[int, ...]] = {}
     for group, (game, objective) in enumerate(zip(games, welfare.objectives, strict=True)):
         buyers = tables.groups[group]
         if isinstance(game, Polymatrix) and isinstance(objective, Polymatrix):
             dominant.update(zip(buyers, game.dominant_actions(), strict=True))
             if record:
-                found, steps = census(game, objective.objective, max(limit, 1), watch, True)
-                traces[tuple(buyers)] = Trace(steps, welfare.boundings[group], welfare.scale)
+                found, steps = search_equilibria(
+                    game, objective.objective, max(limit, 1), watch, True
+                )
+                traces[tuple(buyers)] = Trace(steps, welfare.optimum_searches[group], welfare.scale)
             else:
                 found = equilibria(game, objective, max(limit, 1), watch)
         else:
             assert isinstance(game, list) and isinstance(objective, list)
             watch.check()
             best = dominant[buyers[0]] = _best_orders(game)
-            found = Census.of([((order,), objective[order]) for order in best], max(limit, 1))
-        censuses.append(found)
-    whole = join_censuses(tables.groups, censuses, limit)
-    empty = (group for group, part in zip(tables.groups, censuses, strict=True) if not part.count)
+            found = EquilibriumSet.of(
+                [((order,), objective[order]) for order in best], max(limit, 1)
+            )
+        parts.append(found)
+    whole = join_equilibria(tables.groups, parts, limit)
+    empty = (group for group, part in zip(tables.groups, parts, strict=True) if not part.count)
     return MarketSolution(
         **vars(solution_of(whole, welfare.optimum, welfare.scale)),
         dominant=tuple(dominant[buyer] for buyer in market.buyers),
-        restless=tuple(next(empty, ())),
+        unstable_group=tuple(next(empty, ())),
         traces=traces,
     )
 
@@ -137,7 +148,7 @@ def solve_egalitarian(
     game = tables.whole_game(weights)
     found = egalitarian_equilibria(game, limit, watch)
     start = found.best or Welfare(tables, watch).optimum
-    return solution_of(found, fairest_profile(game, start[0], watch), tables.scale * weights.scale)
+    return solution_of(found, maximin_profile(game, start[0], watch), tables.scale * weights.scale)
 
 
 def check_limit(limit: int) -> None:

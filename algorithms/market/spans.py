@@ -16,19 +16,19 @@ import numpy as np
 from gamecert.core.errors import LimitReached
 from gamecert.core.formula import Scalar
 from gamecert.core.watch import Watch
-from gamecert.finite.polymatrix.game import WORD, Array, Polymatrix
-from gamecert.finite.polymatrix.interleaving import Rival
-from gamecert.finite.polymatrix.pure import Valued, stable_profiles, valued
+from gamecert.finite.polymatrix.game import INT64_SUMS, Array, Polymatrix
+from gamecert.finite.polymatrix.interleaving import Resumable
+from gamecert.finite.polymatrix.pure import ScoredProfile, scored, stable_profiles
 
 MAX_PROFILES = 200_000
 """The most profiles that are followed one by one, and the most situations of one buyer."""
 
 _FEW_PROFILES = 1024
-_STRETCHES = 32
+_SUBINTERVALS = 32
 _ENTRY_WORK, _SOLVE_WORK = 16, 2**20
-"""In a race, the work of one entry in plain Python, and of solving the group at one α."""
+"""For interleaving: the work of one entry in plain Python, and of solving the group at one α."""
 
-Span: TypeAlias = tuple[Valued, Fraction, Fraction]
+Span: TypeAlias = tuple[ScoredProfile, Fraction, Fraction]
 """A profile with its welfare, and the least and greatest α at which it is an equilibrium."""
 
 
@@ -63,17 +63,17 @@ def buyer_spans(
 def group_spans(
     at_zero: Polymatrix, at_one: Polymatrix, welfare: Polymatrix, watch: Watch
 ) -> list[Span]:
-    """Search the middle of each short stretch of α, with a tolerance that covers the stretch."""
-    halves = 2 * (1 if welfare.actions**welfare.players <= _FEW_PROFILES else _STRETCHES)
-    tolerance = _drift(at_zero, at_one)
-    spans: dict[Valued, Span] = {}
+    """Search the middle of each subinterval of α, with a tolerance that covers all of it."""
+    halves = 2 * (1 if welfare.actions**welfare.players <= _FEW_PROFILES else _SUBINTERVALS)
+    tolerance = _greatest_change(at_zero, at_one)
+    spans: dict[ScoredProfile, Span] = {}
 
     def collect(middle: int, batches: Iterator[Array]) -> None:
         for profiles in batches:
             left, right = at_zero.advantages(profiles), at_one.advantages(profiles)
             low, high = (halves * left + end * (right - left) for end in (middle - 1, middle + 1))
             near = ((low >= 0) | (high >= 0)).all(axis=(1, 2))
-            entries = valued(profiles[near], welfare.objective(profiles[near]))
+            entries = scored(profiles[near], welfare.objective(profiles[near]))
             for entry, before, after in zip(entries, left[near], right[near], strict=True):
                 if entry not in spans and (span := _stable_span(before, after)):
                     spans[entry] = (entry, *span)
@@ -84,7 +84,7 @@ def group_spans(
                 )
 
     for middle in range(1, halves, 2):
-        game = blend(at_zero, at_one, middle, halves)
+        game = interpolate(at_zero, at_one, middle, halves)
         stage = watch.stage(middle // 2, halves // 2)
         stable_profiles(game, partial(collect, middle), stage, tolerance)
     return list(spans.values())
@@ -102,7 +102,7 @@ def _stable_span(before: Array, after: Array) -> tuple[Fraction, Fraction] | Non
     return (start, end) if start <= end else None
 
 
-def turning_points(at_zero: Polymatrix, at_one: Polymatrix) -> Rival[set[Fraction]]:
+def breakpoints(at_zero: Polymatrix, at_one: Polymatrix) -> Resumable[set[Fraction]]:
     """0, 1, and each α at which some buyer's best replies to some orders of the others change.
 
     The equilibria are constant between two of these. They are few where buyers are alike or have
@@ -110,7 +110,7 @@ def turning_points(at_zero: Polymatrix, at_one: Polymatrix) -> Rival[set[Fractio
     """
     points, met = {Fraction(0), Fraction(1)}, set()
     own = np.hstack((at_zero.own, at_one.own))
-    for buyer in np.flatnonzero(_drift(at_zero, at_one).astype(bool).any(axis=(1, 2))):
+    for buyer in np.flatnonzero(_greatest_change(at_zero, at_one).astype(bool).any(axis=(1, 2))):
         both = np.dstack((at_zero.pair[:, :, buyer], at_one.pair[:, :, buyer]))
         linked = both[both.astype(bool).any(axis=(1, 2))].tolist()
         tables = tuple(sorted(tuple(map(tuple, table)) for table in linked))
@@ -131,9 +131,9 @@ def turning_points(at_zero: Polymatrix, at_one: Polymatrix) -> Rival[set[Fractio
     return points
 
 
-def blend(at_zero: Polymatrix, at_one: Polymatrix, top: int, bottom: int) -> Polymatrix:
+def interpolate(at_zero: Polymatrix, at_one: Polymatrix, top: int, bottom: int) -> Polymatrix:
     """The game at α = top/bottom, times `bottom`."""
-    fits = max(at_zero.largest, at_one.largest, 1) * at_zero.players * bottom < WORD
+    fits = max(at_zero.largest, at_one.largest, 1) * at_zero.players * bottom < INT64_SUMS
     kind = at_zero.own.dtype if fits else object
     own, pair = (
         (bottom - top) * left.astype(kind, copy=False) + top * right.astype(kind, copy=False)
@@ -142,8 +142,8 @@ def blend(at_zero: Polymatrix, at_one: Polymatrix, top: int, bottom: int) -> Pol
     return Polymatrix(own, pair)
 
 
-def _drift(at_zero: Polymatrix, at_one: Polymatrix) -> Array:
+def _greatest_change(at_zero: Polymatrix, at_one: Polymatrix) -> Array:
     """`[i, a, b]` is the most that buyer i's lead of order a over b can move from α = 0 to 1."""
     leads = Polymatrix(at_one.own - at_zero.own, at_one.pair - at_zero.pair).greatest_leads()
-    drift: Array = np.maximum(leads, leads.transpose(0, 2, 1))
-    return drift
+    change: Array = np.maximum(leads, leads.transpose(0, 2, 1))
+    return change

@@ -17,16 +17,16 @@ from algorithms.market.tables import Tables, Weights
 from gamecert.core.errors import LimitReached
 from gamecert.core.watch import Watch
 from gamecert.finite.polymatrix.game import Polymatrix
-from gamecert.finite.polymatrix.interleaving import finish, race
+from gamecert.finite.polymatrix.interleaving import finish, interleave
 from gamecert.finite.polymatrix.portfolio import equilibria
-from gamecert.finite.polymatrix.product import join_censuses
-from gamecert.finite.polymatrix.pure import MAX_ENTRIES, Census, Valued
+from gamecert.finite.polymatrix.product import join_equilibria
+from gamecert.finite.polymatrix.pure import MAX_ENTRIES, EquilibriumSet, ScoredProfile
 from gamecert.finite.solution import Solution
 
 Moment: TypeAlias = tuple[Fraction, bool]
 """An α, and whether it means just after that α."""
 
-Changes: TypeAlias = Iterator[tuple[Moment, Census]]
+Changes: TypeAlias = Iterator[tuple[Moment, EquilibriumSet]]
 """A group's equilibria at α = 0, and from each moment at which they change."""
 
 _FIRST, _LAST = (Fraction(0), False), (Fraction(1), True)
@@ -65,19 +65,19 @@ def sweep(
         zip(changes, repeat(group))
         for group, changes in enumerate(_changes(tables, welfare, max(limit, 1), watch))
     )
-    censuses = [Census.of((), 0)] * len(tables.groups)
+    parts = [EquilibriumSet.of((), 0)] * len(tables.groups)
     pieces: list[Piece] = []
     entries = 0
     merged = heapq.merge(*streams, key=_moment)
     for (alpha, after), changed in groupby(merged, key=_moment):
         watch.check()
-        for (_, census), group in changed:
-            censuses[group] = census
+        for (_, part), group in changed:
+            parts[group] = part
         if pieces:
-            if not (pieces[-1].count or all(part.count for part in censuses)):
+            if not (pieces[-1].count or all(part.count for part in parts)):
                 continue
             pieces[-1] = replace(pieces[-1], end=alpha, closed=(pieces[-1].closed[0], after))
-        whole = join_censuses(tables.groups, censuses, limit)
+        whole = join_equilibria(tables.groups, parts, limit)
         found = solution_of(whole, welfare.optimum, welfare.scale)
         pieces.append(Piece(**vars(found), start=alpha, end=Fraction(1), closed=(not after, True)))
         entries += (len(found.equilibria) + 2) * tables.buyers
@@ -88,12 +88,12 @@ def sweep(
     return PhaseDiagram(tuple(pieces))
 
 
-def _moment(change: tuple[tuple[Moment, Census], int]) -> Moment:
+def _moment(change: tuple[tuple[Moment, EquilibriumSet], int]) -> Moment:
     return change[0][0]
 
 
 def _changes(tables: Tables, welfare: Welfare, keep: int, watch: Watch) -> Iterator[Changes]:
-    """For each group: follow each of its equilibria or, if they are many, solve it at each turn."""
+    """For each group: follow each equilibrium or, if they are many, solve at each breakpoint."""
     extremes = Fraction(0), Fraction(1)
     scale = lcm(*(Weights.of_utility(alpha).scale for alpha in extremes))
     ends = (tables.games(Weights.of_utility(alpha, scale)) for alpha in extremes)
@@ -105,11 +105,13 @@ def _changes(tables: Tables, welfare: Welfare, keep: int, watch: Watch) -> Itera
             yield _followed([(((a,), objective[a]), start, end) for a, start, end in best], keep)
             continue
         assert isinstance(at_zero, Polymatrix) and isinstance(at_one, Polymatrix)
-        rival = spans.turning_points(at_zero, at_one)
+        alternative = spans.breakpoints(at_zero, at_one)
         try:
-            found = race(partial(spans.group_spans, at_zero, at_one, objective), rival, watch)
+            found = interleave(
+                partial(spans.group_spans, at_zero, at_one, objective), alternative, watch
+            )
         except spans.TooManyProfiles:
-            if not (found := finish(rival, watch) or set()):
+            if not (found := finish(alternative, watch) or set()):
                 raise
         if isinstance(found, set):
             yield _solved(at_zero, at_one, objective, sorted(found), keep, watch)
@@ -118,14 +120,14 @@ def _changes(tables: Tables, welfare: Welfare, keep: int, watch: Watch) -> Itera
 
 
 def _followed(listed: Iterable[spans.Span], keep: int) -> Changes:
-    toggled: dict[Moment, set[Valued]] = defaultdict(set, {_FIRST: set()})
+    toggled: dict[Moment, set[ScoredProfile]] = defaultdict(set, {_FIRST: set()})
     for profile, start, end in listed:
         toggled[start, False].add(profile)
         toggled[end, True].add(profile)
-    active: set[Valued] = set()
+    active: set[ScoredProfile] = set()
     for moment in sorted(toggled.keys() - {_LAST}):
         active ^= toggled[moment]
-        yield moment, Census.of(list(active), keep)
+        yield moment, EquilibriumSet.of(list(active), keep)
 
 
 def _solved(
@@ -143,8 +145,8 @@ def _solved(
         samples += [((start, True), mediant), ((end, False), end.as_integer_ratio())]
     count = None
     for number, (moment, alpha) in enumerate(samples):
-        game = spans.blend(at_zero, at_one, *alpha)
-        census = equilibria(game, objective, keep, watch.stage(number, len(samples)))
-        if census.count != count:
-            yield moment, census
-        count = census.count
+        game = spans.interpolate(at_zero, at_one, *alpha)
+        part = equilibria(game, objective, keep, watch.stage(number, len(samples)))
+        if part.count != count:
+            yield moment, part
+        count = part.count

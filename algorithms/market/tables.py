@@ -18,7 +18,7 @@ from algorithms.market.model import Independent, Market, net_utility
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.exact import rational
 from gamecert.core.formula import Scalar
-from gamecert.finite.polymatrix.game import WORD, Array, Polymatrix
+from gamecert.finite.polymatrix.game import INT64_SUMS, Array, Polymatrix
 
 MAX_ROWS = 2048
 """The most buyers times orders in a group that has to be searched."""
@@ -162,7 +162,11 @@ class Tables:
     def _widened(self, table: Array, weights: Weights) -> Array:
         """The table in a type that holds any weighted sum of the market's numbers, with room."""
         heaviest = max(map(abs, (weights.gain, weights.created, weights.suffered)))
-        return table if self._total * max(heaviest, 1) < WORD else table.astype(object, copy=False)
+        return (
+            table
+            if self._total * max(heaviest, 1) < INT64_SUMS
+            else table.astype(object, copy=False)
+        )
 
 
 def _check_shape(market: Market) -> None:
@@ -193,12 +197,12 @@ def _scaled(values: Sequence[Scalar], terms: int) -> tuple[Array, int, int]:
                     f"the denominators are so many and so long that a welfare could pass the "
                     f"limit of {MAX_SUM_DIGITS:,} digits"
                 )
-            return np.array(values, object), 1, WORD
+            return np.array(values, object), 1, INT64_SUMS
     if scale >= 2**63 or scale * max(int(ratios[:, 0].max()), -int(ratios[:, 0].min())) >= 2**63:
         ratios = ratios.astype(object, copy=False)
     integers = ratios[:, 0] * (scale // ratios[:, 1])
     total = terms * max(int(abs(integers).max()), 1)
-    return integers.astype(np.int64 if total < WORD else object, copy=False), scale, total
+    return integers.astype(np.int64 if total < INT64_SUMS else object, copy=False), scale, total
 
 
 def _ratios(values: Sequence[Scalar]) -> Array:

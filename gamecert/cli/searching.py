@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
+from traceback import walk_stack
 from types import FrameType
 from typing import Annotated
 
@@ -24,8 +25,7 @@ Timeout = Annotated[
 ]
 Html = Annotated[Path | None, Option(help="Also write the answer as one self-contained page.")]
 
-_ALARM_INTERVAL = 0.2
-_LONGEST_ALARM = 10**8
+_RETRY_SECONDS = 0.2
 _UNINTERRUPTED = "importlib", "numba", "llvmlite"
 """Half an import cannot be taken up again, and half a compilation would never reach the cache."""
 
@@ -41,34 +41,44 @@ def watching(label: str, timeout: float | None) -> Iterator[Watch]:
         bar = cache(lambda: stack.enter_context(progress(label)))
         watch = Watch(timeout, lambda done, total: bar()(done, total))
         try:
-            with _alarm(timeout):
+            with _deadline(timeout):
                 yield watch
         except _Expired:
             raise LimitReached(watch.expiry) from None
 
 
 @contextmanager
-def _alarm(seconds: float | None) -> Iterator[None]:
-    """Interrupt the stages that never look at the clock, such as a parser and the kernel."""
-    main = threading.current_thread() is threading.main_thread()
-    if seconds is None or sys.platform == "win32" or not main:
+def _deadline(seconds: float | None) -> Iterator[None]:
+    """Interrupt the stages that never look at the clock, such as a parser and the kernel.
+
+    A timer thread sends the one signal that every system has, which is Ctrl-C's.
+    """
+    if seconds is None or threading.current_thread() is not threading.main_thread():
         yield
         return
-    previous = signal.signal(signal.SIGALRM, _interrupt)
+    expired, finished = threading.Event(), threading.Event()
+
+    def send() -> None:
+        delay = min(seconds, threading.TIMEOUT_MAX)
+        while not finished.wait(_RETRY_SECONDS if expired.is_set() else delay):
+            expired.set()
+            signal.raise_signal(signal.SIGINT)
+
+    def receive(number: int, frame: FrameType | None) -> None:
+        if not expired.is_set():
+            raise KeyboardInterrupt
+        modules = (caller.f_globals.get("__name__", "") for caller, _ in walk_stack(frame))
+        if not finished.is_set() and not any(name.startswith(_UNINTERRUPTED) for name in modules):
+            raise _Expired
+
+    previous, timer = signal.signal(signal.SIGINT, receive), threading.Thread(target=send)
     try:
-        signal.setitimer(signal.ITIMER_REAL, min(seconds, _LONGEST_ALARM), _ALARM_INTERVAL)
+        timer.start()
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
-
-
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    while frame is not None:
-        if frame.f_globals.get("__name__", "").startswith(_UNINTERRUPTED):
-            return
-        frame = frame.f_back
-    raise _Expired
+        finished.set()
+        timer.join()
+        signal.signal(signal.SIGINT, previous)
 
 
 @contextmanager

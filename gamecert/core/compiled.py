@@ -1,21 +1,38 @@
 """Compiles the plain functions of this package with Numba, which is imported on first use."""
 
+import hashlib
 import inspect
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import Lock
+from types import CodeType
 from typing import Any, TypeVar, cast
 
-from gamecert.core.cache import cache_folder
 from gamecert.core.formula import JITABLE
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PLAIN_STEPS = 50_000
-"""Plain Python takes about this many steps while Numba loads."""
+"""Plain Python takes about this many steps, of some microseconds each, while Numba loads."""
 
-_steps_taken: Counter[object] = Counter()
+_steps_taken: Counter[str] = Counter()
+_compiling = Lock()
+
+
+def sized(function: F, steps: int, *arrays: Any, bare: bool = False) -> F:
+    """`function` as it is, or compiled. Both give the same result.
+
+    It runs as it is on arrays of fractions, and until its module has taken as long as Numba takes
+    to load.
+    """
+    if any(array.dtype.hasobject for array in arrays):
+        return function
+    _steps_taken[function.__module__] += steps
+    worthwhile = _steps_taken[function.__module__] >= _PLAIN_STEPS
+    return compiled(function, bare=bare) if worthwhile else function
 
 
 def compiled(function: F, *, bare: bool = False) -> F:
@@ -26,38 +43,73 @@ def compiled(function: F, *, bare: bool = False) -> F:
     `bare` suits a loop that allocates nothing and never divides by zero. Its callees are inlined
     and references to arrays are not counted, which can otherwise take most of the time.
     """
-    return cast(F, _compile(function, bare))
-
-
-def sized(function: F, steps: int, *arrays: Any, bare: bool = False) -> F:
-    """`function` as it is, or compiled. Both give the same result.
-
-    It runs as it is on arrays of fractions, and until it has taken as long as Numba takes to load.
-    """
-    if any(array.dtype == object for array in arrays):
-        return function
-    _steps_taken[function] += steps
-    return function if _steps_taken[function] < _PLAIN_STEPS else compiled(function, bare=bare)
+    return cast(F, _dispatcher(function, bare))
 
 
 @cache
-def _compile(function: Callable[..., Any], bare: bool) -> Any:
+def _dispatcher(function: Callable[..., Any], bare: bool) -> Callable[..., Any]:
     import numba
+
+    if numba.config.DISABLE_JIT:
+        return function
+    versions: dict[object, Callable[..., Any]] = {}
+
+    def call(*arguments: Any) -> Any:
+        kind = _kind(arguments)
+        if kind not in versions:
+            with _compiling:
+                versions[kind] = _compile(inspect.unwrap(function), bare, arguments)
+        return versions[kind](*arguments)
+
+    return call
+
+
+def _kind(value: Any) -> object:
+    """A quick stand-in for the value's Numba type. Where it is too coarse, Numba compiles more."""
+    if isinstance(value, tuple):
+        return tuple(map(_kind, value))
+    return getattr(value, "dtype", None) or getattr(value, "typecode", type(value))
+
+
+def _compile(function: Callable[..., Any], bare: bool, arguments: tuple[Any, ...]) -> Any:
+    """Numba's cache misses an edit to a callee, trusts damaged files, and can mix up signatures
+    that two processes save at once. So each version has a folder of its own, with a checksum.
+    """
+    import numba
+
+    from gamecert.core.cache import cache_folder
 
     for callee in JITABLE:
         _register(callee)
-    plain = inspect.unwrap(function)
     options = {"_nrt": False, "forceinline": True, "error_model": "numpy"} if bare else {}
-    dispatcher = numba.njit(plain, nogil=True, **options)
-    # Numba's own cache key misses an edit to a callee in another file.
-    folder = _folder(frozenset(Path(inspect.getfile(f)) for f in _reachable(plain)))
-    if folder is not None:
-        shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = shared
+    dispatcher = numba.njit(function, nogil=True, **options)
+    signature = tuple(map(numba.typeof, arguments))
+    version = hashlib.sha256(repr([signature, options, *_ingredients(function)]).encode())
+    folder = cache_folder(f"numba-{version.hexdigest()[:20]}", [])
+    if folder is None:
+        return dispatcher
+    checksum = folder / "checksum"
+    try:
+        if not checksum.exists() or checksum.read_bytes() != _checksum(folder):
+            for file in folder.glob("*/*.nb[ic]"):
+                file.unlink(missing_ok=True)
+    except OSError:
+        return dispatcher
+    shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        dispatcher.enable_caching()
+    finally:
+        numba.config.CACHE_DIR = shared
+    with suppress(OSError):  # A full disk loses only the cache.
+        dispatcher.compile(signature)
+        if dispatcher.stats.cache_misses:
+            checksum.write_bytes(_checksum(folder))
     return dispatcher
+
+
+def _checksum(folder: Path) -> bytes:
+    files = sorted(folder.glob("*/*.nb[ic]"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest().encode()
 
 
 @cache
@@ -67,17 +119,28 @@ def _register(callee: Callable[..., Any]) -> None:
     overload(callee, strict=False)(lambda *args, **kwargs: inspect.unwrap(callee))
 
 
-@cache
-def _folder(files: frozenset[Path]) -> Path | None:
-    """Whole folders count, since a function may read a constant from the file beside it."""
-    folders = {file.parent for file in files}
-    return cache_folder("numba", [file for folder in folders for file in folder.glob("*.py")])
-
-
-def _reachable(function: Callable[..., Any]) -> list[Callable[..., Any]]:
-    """The function, and the jitable functions that its module or theirs can name."""
-    found = [function]
-    for caller in found:
-        named = (v for v in caller.__globals__.values() if inspect.isfunction(v) and v in JITABLE)
-        found += [f for f in dict.fromkeys(map(inspect.unwrap, named)) if f not in found]
-    return found
+def _ingredients(function: Callable[..., Any]) -> Iterator[object]:
+    """What Numba builds into machine code: the code of the function and of all that it can call,
+    and the value of each global that they name, directly or through a module.
+    """
+    functions = [function]
+    for caller in functions:
+        codes, scopes = [caller.__code__], [caller.__globals__]
+        for code in codes:
+            codes += [part for part in code.co_consts if isinstance(part, CodeType)]
+            constants = [part for part in code.co_consts if not isinstance(part, CodeType)]
+            yield code.co_code, code.co_names, constants, caller.__defaults__
+        names = [name for code in codes for name in code.co_names]
+        for scope in scopes:
+            for value in (scope[name] for name in names if name in scope):
+                if inspect.ismodule(value):
+                    if not any(vars(value) is seen for seen in scopes):
+                        scopes.append(vars(value))
+                elif inspect.isfunction(value) and value in JITABLE:
+                    if inspect.unwrap(value) not in functions:
+                        functions.append(inspect.unwrap(value))
+                    yield functions.index(inspect.unwrap(value))
+                elif callable(value):
+                    yield getattr(value, "__name__", None), getattr(value, "_fields", None)
+                else:  # NumPy would print a long array only in part.
+                    yield (value.dtype, value.tolist()) if hasattr(value, "dtype") else value

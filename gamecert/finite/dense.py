@@ -3,12 +3,12 @@
 Each scan runs as plain Python on a small game or on long numbers, and compiled on a large one.
 """
 
-import sys
 from array import array
 from collections.abc import Callable, MutableSequence, Sequence
 from fractions import Fraction
 from typing import Any
 
+from gamecert.core.compiled import sized
 from gamecert.core.errors import InputError
 from gamecert.core.formula import Scalar, jitable
 from gamecert.core.watch import Watch
@@ -16,8 +16,7 @@ from gamecert.finite.dynamics import Trajectory, follow_best_responses
 from gamecert.finite.normal_form import NormalForm, Profile
 from gamecert.finite.solution import Outcome, Solution
 
-_WORTH_LOADING_NUMBA = 2**21
-_WORTH_COMPILING = 2**14
+_ENTRIES_PER_STEP = 32
 _BEATEN = 255
 
 
@@ -104,12 +103,11 @@ def _axis(game: NormalForm, player: int) -> tuple[int, int, int, int]:
 
 
 def _scan(function: Callable[..., Any], game: NormalForm) -> Callable[..., Any]:
-    threshold = _WORTH_COMPILING if "numba" in sys.modules else _WORTH_LOADING_NUMBA
-    if isinstance(game.table, array) and len(game.table) >= threshold:
-        from gamecert.core.compiled import compiled
-
-        return compiled(function)
-    return function
+    return (
+        sized(function, game.size // _ENTRIES_PER_STEP)
+        if isinstance(game.table, array)
+        else function
+    )
 
 
 def _positions_of(marks: bytearray, value: int) -> list[int]:

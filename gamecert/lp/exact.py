@@ -1,8 +1,8 @@
 """Linear programs, solved exactly.
 
-HiGHS, through CVXPY, proposes a basis in floats. Its primal and dual are then worked out in
+HiGHS proposes a basis in floats. Its primal and dual are then worked out in
 rationals, and wherever rounding misled HiGHS an exact simplex method goes on from there. So the
-answer never depends on a tolerance. Tiny programs skip the proposal, and CVXPY's import with it.
+answer never depends on a tolerance. Tiny programs skip the proposal, and NumPy's import with it.
 
     best = maximise({0: 1, 1: 1}, [Constraint({0: 3, 1: 1}, 1), Constraint({0: 1, 1: 2}, 1)])
     best.value, best.primal, best.dual   # 3/5, {0: 1/5, 1: 2/5}, [1/5, 2/5]
@@ -24,7 +24,7 @@ Key = TypeVar("Key", bound=Hashable)
 Number: TypeAlias = int | Fraction
 
 _TINY = 150
-"""Up to this many coefficients, the exact method alone is faster than calling CVXPY."""
+"""Up to this many coefficients, the exact method alone is faster than calling HiGHS."""
 
 _FEW_PIVOTS = 6
 """A proposal that needs more exact pivots than this is first refined in long fixed point."""
@@ -105,13 +105,13 @@ def maximise(
 def _solve(program: Program, watch: Watch) -> tuple[Vector, Vector]:
     basis = Basis(set(), set())
     if sum(map(len, program.rows)) > _TINY:
-        from gamecert.lp import rounded as rounded_lp
+        from gamecert.lp import rounded
 
-        basis = rounded_lp.highs_basis(program, watch)
-        if rounded_lp.worth_refining(program):
+        basis = rounded.highs_basis(program, watch)
+        if rounded.worth_refining(program):
             for answer in filter(None, islice(pivots(program, basis, watch), _FEW_PIVOTS)):
                 return answer
-            basis = rounded_lp.refined_basis(program, basis, watch)
+            basis = rounded.refined_basis(program, basis, watch)
     return next(filter(None, pivots(program, basis, watch)))
 
 

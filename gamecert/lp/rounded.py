@@ -22,7 +22,7 @@ def highs_basis(program: Program, watch: Watch) -> Basis:
         bounds.append(float(min(max(bound / unit, -(10**9)), 10**9)))
     largest = max(map(abs, program.costs)) or 1
     costs = [float(cost / largest) for cost in program.costs]
-    return Basis(*optimal_basis((entries, places, starts), bounds, costs, watch.check))
+    return Basis(*optimal_basis((entries, places, starts), bounds, costs, watch))
 
 
 def worth_refining(program: Program) -> bool:
@@ -51,7 +51,7 @@ class _Tableau:
 
     def __init__(self, program: Program, bits: int, watch: Watch) -> None:
         self.bits, self.watch, self.draws = bits, watch, random.Random(0)
-        self.noise = 1 << bits // 2
+        self.tolerance = 1 << bits // 2
         self.basic = [~r for r in range(len(program.rows))]
         self.free = list(range(len(program.costs)))
         self.cells: Any = np.zeros((len(self.basic) + 1, len(self.free) + 1), object)
@@ -65,7 +65,7 @@ class _Tableau:
         rows = set(basis.rows)
         for column in sorted(basis.columns):
             row = max(rows, key=lambda r: abs(self.cells[r, column]))
-            if abs(self.cells[row, column]) > self.noise:
+            if abs(self.cells[row, column]) > self.tolerance:
                 rows.remove(row)
                 self.pivot(row, column)
 
@@ -77,16 +77,16 @@ class _Tableau:
 
     def improve(self) -> None:
         """Steepest-edge pivots, for right-hand sides that are made positive and free of ties."""
-        nudges = [self.noise * self.draws.getrandbits(32) for _ in self.cells]
-        sides = np.maximum(self.cells[:, -1], 0) + np.array(nudges, object)
+        perturbation = [self.tolerance * self.draws.getrandbits(32) for _ in self.cells]
+        sides = np.maximum(self.cells[:, -1], 0) + np.array(perturbation, object)
         self.cells = np.column_stack([self.cells, sides])
         for _ in range(10 * sum(self.cells.shape)):
-            columns = np.flatnonzero(self.cells[-1, :-2] < -self.noise)
+            columns = np.flatnonzero(self.cells[-1, :-2] < -self.tolerance)
             if not len(columns):
                 break
             lengths = abs(self.cells[:-1, columns]).sum(axis=0) + (1 << self.bits)
             column = columns[np.argmin((self.cells[-1, columns] << self.bits) // lengths)]
-            rows = np.flatnonzero(self.cells[:-1, column] > self.noise)
+            rows = np.flatnonzero(self.cells[:-1, column] > self.tolerance)
             if not len(rows):
                 break
             ratios = (self.cells[rows, -1] << self.bits) // self.cells[rows, column]

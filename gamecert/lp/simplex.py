@@ -80,7 +80,7 @@ def pivots(program: Program, basis: Basis, watch: Watch) -> Iterator[tuple[Vecto
         start = _values(dual, basis.dual(), dict(enumerate(dual.bounds)), watch)
         try:
             yield from _improve(
-                dual, basis.dual(), {v: _lifted(x) for v, x in start.items()}, watch
+                dual, basis.dual(), {v: _made_feasible(x) for v, x in start.items()}, watch
             )
         except _Ray as ray:
             raise NoOptimum(ray.direction) from None
@@ -96,7 +96,7 @@ def denominator(values: Iterable[fmpq]) -> fmpz:
     return reduce(fmpz.lcm, (value.denominator for value in values), fmpz(1))
 
 
-def _lifted(value: fmpq) -> fmpq:
+def _made_feasible(value: fmpq) -> fmpq:
     """Raised to 0 or above by a power of two, which does not lengthen the program's numbers."""
     if value >= 0:
         return value
@@ -118,7 +118,7 @@ def _improve(
     """Move a feasible `basis` and its `values` to the optimum, and return the rows' prices."""
     # Each value has a random infinitesimal part, which breaks ties and so prevents cycling.
     draws = random.Random(0)
-    dust = {variable: fmpq(draws.getrandbits(48) + 1) for variable in sorted(values)}
+    perturbation = {variable: fmpq(draws.getrandbits(48) + 1) for variable in sorted(values)}
     while True:
         watch.check()
         costs = {c: program.costs[c] for c in basis.columns}
@@ -132,17 +132,19 @@ def _improve(
         entering = max(gains)[1]
         column = program.columns[entering] if entering >= 0 else {~entering: fmpq(1)}
         rates = _values(program, basis, column, watch)
-        ratios = [(values[v] / rate, dust[v] / rate, v) for v, rate in rates.items() if rate > 0]
+        ratios = [
+            (values[v] / rate, perturbation[v] / rate, v) for v, rate in rates.items() if rate > 0
+        ]
         if not ratios:
             ray = {v: -rate for v, rate in rates.items()} | {entering: fmpq(1)}
             raise _Ray({v: value for v, value in ray.items() if v >= 0})
-        step, speck, leaving = min(ratios)
+        step, perturbed_step, leaving = min(ratios)
         for variable, rate in rates.items():
             if rate:
                 values[variable] -= step * rate
-                dust[variable] -= speck * rate
-        values[entering], dust[entering] = step, speck
-        del values[leaving], dust[leaving]
+                perturbation[variable] -= perturbed_step * rate
+        values[entering], perturbation[entering] = step, perturbed_step
+        del values[leaving], perturbation[leaving]
         for variable in (entering, leaving):
             members = basis.columns if variable >= 0 else basis.rows
             members ^= {max(variable, ~variable)}

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from gamecert.finite.bimatrix import enumeration as mixed
+from gamecert.finite.bimatrix import enumeration
 from gamecert.kernel.checkers import best_replies
 from gamecert.normal_form import (
     InputError,
@@ -36,7 +36,7 @@ def test_searching_and_matching_all_vertices_agree_on_ties(monkeypatch, size, to
     for seed in range(5):
         game, answers = make_game(np.random.default_rng(seed).integers(0, top, (2, size, size))), []
         for most, certify in ((10**6, False), (0, False), (0, True)):
-            monkeypatch.setattr(mixed, "_FEW_VERTICES", most)
+            monkeypatch.setattr(enumeration, "_FEW_VERTICES", most)
             found = mixed_equilibria(game, certify=certify)
             answers.append(found.equilibria)
         assert answers[0] == answers[1] == answers[2]
@@ -86,6 +86,6 @@ def test_refusals(monkeypatch):
     large = make_game(np.random.default_rng(0).integers(0, 99, (2, 40, 40)))
     with pytest.raises(LimitReached, match="timeout"):
         mixed_equilibria(large, watch=Watch(0.01))
-    monkeypatch.setattr(mixed, "MAX_EQUILIBRIA", 3)
+    monkeypatch.setattr(enumeration, "MAX_EQUILIBRIA", 3)
     with pytest.raises(LimitReached, match="more than 3"):
         mixed_equilibria(make_game(np.zeros((2, 2, 2), int)))

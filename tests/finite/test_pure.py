@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from gamecert.finite import dense
+from gamecert.core import compiled
 from gamecert.normal_form import (
     InputError,
     LimitReached,
@@ -59,8 +59,7 @@ def test_against_the_definitions(payoffs):
     [[0, 1, 2], [2**63 - 1, -(2**63), 2**62], [0.1, 0.2, 0.3, 0.30000000000000004, -0.0, 1e-17]],
 )
 def test_machine_numbers_neither_wrap_nor_round(monkeypatch, compile_from, values):
-    monkeypatch.setattr(dense, "_WORTH_LOADING_NUMBA", compile_from)
-    monkeypatch.setattr(dense, "_WORTH_COMPILING", compile_from)
+    monkeypatch.setattr(compiled, "_PLAIN_STEPS", compile_from)
     for seed in range(15):
         payoffs = np.random.default_rng(seed).choice(values, (3, 2, 3, 2))
         exact = np.array([Fraction(str(entry)) for entry in payoffs.flat]).reshape(payoffs.shape)

@@ -1,5 +1,7 @@
 import random
+import threading
 from fractions import Fraction
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -7,13 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from gamecert.lp import exact as exact_lp
-from gamecert.lp import highs
-from gamecert.lp import rounded as rounded_lp
-from gamecert.lp import simplex as exact_simplex
+from gamecert.lp import exact, highs, rounded, simplex
 from gamecert.lp.exact import Constraint, Infeasible, Unbounded, maximise
 from gamecert.lp.simplex import Basis
-from gamecert.normal_form import LimitReached, correlated_range, make_game
+from gamecert.normal_form import LimitReached, Watch, correlated_range, make_game
 from tests.finite import oracle
 
 
@@ -74,11 +73,11 @@ def any_basis(program, watch):
 def test_every_outcome_carries_its_proof(start, program):
     with pytest.MonkeyPatch.context() as patch:
         if start != "nothing":
-            patch.setattr(exact_lp, "_TINY", 0)
+            patch.setattr(exact, "_TINY", 0)
         if start in ("a wrong basis", "a refined one"):
-            patch.setattr(rounded_lp, "highs_basis", any_basis)
+            patch.setattr(rounded, "highs_basis", any_basis)
         if start == "a refined one":
-            patch.setattr(exact_lp, "_FEW_PIVOTS", 1)
+            patch.setattr(exact, "_FEW_PIVOTS", 1)
         proves_its_answer(*program)
 
 
@@ -149,18 +148,22 @@ def test_refining_spares_the_exact_pivots(monkeypatch):
     entries = [chance.randrange(3) + Fraction(chance.randrange(3), 10**40) for _ in range(128)]
 
     def counted(*arguments):
-        for step in exact_simplex.pivots(*arguments):
+        for step in simplex.pivots(*arguments):
             taken.append(step)
             yield step
 
-    monkeypatch.setattr(exact_lp, "pivots", counted)
+    monkeypatch.setattr(exact, "pivots", counted)
     correlated_range(make_game(np.array(entries).reshape(2, 8, 8)))
     assert 2 < len(taken) < 30  # From HiGHS's bases alone, it takes hundreds.
 
 
-def test_highs_in_its_own_process_answers_and_can_be_stopped(monkeypatch):
-    monkeypatch.setattr(highs, "_OWN_PROCESS_FROM", 0)
+def test_highs_answers_and_can_be_stopped():
     program = ([3.0, 1.0, 1.0, 2.0, 1.0], [0, 1, 0, 1, 0], [0, 2, 4, 5]), [1, 1, 9], [1, 1]
-    assert highs.optimal_basis(*program, lambda: None) == ({0, 1}, {0, 1})
-    with pytest.raises(StopIteration):
-        highs.optimal_basis(*program, iter(range(2)).__next__)
+    assert highs.optimal_basis(*program, Watch()) == ({0, 1}, {0, 1})
+    size, watch, threads = 700, Watch(), threading.active_count()
+    entries = np.random.default_rng(0).random(size**2)
+    rows = entries, np.tile(np.arange(size), size), np.arange(size + 1) * size
+    watch.check = Mock(side_effect=[None, KeyboardInterrupt])
+    with pytest.raises(KeyboardInterrupt):
+        highs.optimal_basis(rows, [1] * size, [1] * size, watch)
+    assert threading.active_count() == threads

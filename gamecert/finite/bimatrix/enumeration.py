@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.watch import Watch
-from gamecert.finite.bimatrix.face import Face, Identity, distances, restrict, tighten, whole
+from gamecert.finite.bimatrix.face import Face, Identity, distances, polyhedron, restrict, tighten
 from gamecert.finite.bimatrix.vertices import Vertex, vertices
 from gamecert.finite.normal_form import NormalForm, whole_numbers
 
@@ -51,7 +51,7 @@ def extreme_equilibria(
     search.run()
     ranks, mixtures, chance = [], [], cache(Fraction)
     for player in (0, 1):
-        units = [unit for _, unit in search.rivals[player]]
+        units = [unit for _, unit in search.opponents[player]]
         found = {tuple(map(mul, v, units)): v for v in {pair[player] for pair in search.pairs}}
         order = _lexicographic(found.keys())
         ranks.append({found[vertex]: rank for rank, vertex in enumerate(order)})
@@ -88,7 +88,7 @@ def expected_utilities(game: NormalForm, x: Mixture, y: Mixture) -> tuple[Fracti
 
 
 class _Side(NamedTuple):
-    """A player's face, and the labels whose being zero on it an earlier branch has covered."""
+    """A player's face. Labels in `positive` are not zero: an earlier branch had that case."""
 
     face: Face
     distances: dict[int, float]
@@ -110,7 +110,7 @@ class _Search:
         self.labels = range(rows), range(rows, rows + columns)
         first, second = game.payoffs(0), game.payoffs(1)
         # Each strategy is counted in a unit of its own, which keeps unrelated denominators apart.
-        self.rivals = (
+        self.opponents = (
             [whole_numbers(second[i * columns : (i + 1) * columns]) for i in range(rows)],
             [whole_numbers(first[j::columns]) for j in range(columns)],
         )
@@ -123,7 +123,7 @@ class _Search:
     def run(self) -> None:
         sides = []
         for player, (own, other) in enumerate((self.labels, self.labels[::-1])):
-            face = whole([row for row, _ in self.rivals[player]], own, other, self.prove)
+            face = polyhedron([row for row, _ in self.opponents[player]], own, other, self.prove)
             sides.append(self.side(player, face, frozenset()))
         # Ties merge vertices, often into so few that matching them all beats any search.
         if self.many_ties and self.match(sides, _FEW_VERTICES):

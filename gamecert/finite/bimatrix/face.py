@@ -16,27 +16,27 @@ _NEVER_ZERO, _ZERO_NOW = 1e6, -3.0
 
 
 class Face(NamedTuple):
-    """Row r says: scale·basic[r] + Σ rows[r][1 + c]·(free + retired)[c] = rows[r][0] ≥ 0.
+    """Row r says: scale·basic[r] + Σ rows[r][1 + c]·(free + fixed)[c] = rows[r][0] ≥ 0.
 
-    Retired variables are fixed at zero. Their columns are kept only if their label is in `kept`,
+    Fixed variables are zero. Their columns are kept only if their label is in `kept`,
     for the sake of a proof. A face is never changed, so faces share their rows.
     """
 
     rows: list[list[int]]
     basic: list[int]
     free: list[int]
-    retired: list[int]
+    fixed: list[int]
     scale: int
     kept: range
 
 
-def whole(rival: Sequence[Sequence[int]], own: range, other: range, prove: bool) -> Face:
-    """The polyhedron, at the first pure strategy. `rival[i][j]` is what the opponent gets."""
-    reply = max(range(len(other)), key=rival[0].__getitem__)
+def polyhedron(opponent: Sequence[Sequence[int]], own: range, other: range, prove: bool) -> Face:
+    """The polyhedron, at the first pure strategy. `opponent[i][j]` is what the opponent gets."""
+    reply = max(range(len(other)), key=opponent[0].__getitem__)
     rows, basic = [[1] * len(own) + [0]], [own[0]]
     for j, label in enumerate(other):
         if j != reply:
-            first, *regrets = (payoffs[reply] - payoffs[j] for payoffs in rival)
+            first, *regrets = (payoffs[reply] - payoffs[j] for payoffs in opponent)
             rows.append([first, *(first - regret for regret in regrets), -1])
             basic.append(label)
     return Face(rows, basic, [*own[1:], other[reply]], [], 1, other if prove else range(0))
@@ -45,7 +45,7 @@ def whole(rival: Sequence[Sequence[int]], own: range, other: range, prove: bool)
 def restrict(face: Face, label: int) -> Face | Identity:
     """The face on which one more variable is zero, or the equation that shows there is none."""
     if label in face.free:
-        return _retire(face, 1 + face.free.index(label))
+        return _fix_at_zero(face, 1 + face.free.index(label))
     target, stalled = face.basic.index(label), False
     while True:  # The simplex method, minimising the variable.
         goal = face.rows[target]
@@ -54,7 +54,7 @@ def restrict(face: Face, label: int) -> Face | Identity:
             column = next((c for c, slope in enumerate(slopes, 1) if slope), None)
             if column is None:
                 return _without_row(face, target)
-            return _retire(_pivot(face, target, column), column)
+            return _fix_at_zero(_pivot(face, target, column), column)
         steepest = max(slopes, default=0)
         if steepest <= 0:
             return _identity(face, target, -1)
@@ -70,8 +70,8 @@ def restrict(face: Face, label: int) -> Face | Identity:
                 ):
                     leaving, top, bottom = r, row[0], row[column]
         if leaving == target:
-            return _retire(_pivot(face, leaving, column), column)
-        if not face.kept:  # Often the next dictionary's row already ends it, and is all it takes.
+            return _fix_at_zero(_pivot(face, leaving, column), column)
+        if not face.kept:  # Look one pivot ahead: the goal's next row often shows an empty face.
             ahead = zip(goal[1:], face.rows[leaving][1:], strict=True)
             if all(a * bottom <= goal[column] * b for a, b in ahead):
                 return {}
@@ -91,7 +91,7 @@ def tighten(face: Face) -> tuple[Face, list[Identity]]:
         row, face = face.rows[flat], _without_row(face, flat)
         for column in reversed(range(1, width)):
             if row[column]:
-                face = _retire(face, column)
+                face = _fix_at_zero(face, column)
 
 
 def distances(face: Face) -> dict[int, float]:
@@ -125,10 +125,10 @@ def _pivot(face: Face, leaving: int, column: int) -> Face:
     rows[leaving] = chosen
     basic, free = face.basic.copy(), face.free.copy()
     basic[leaving], free[column - 1] = free[column - 1], basic[leaving]
-    return Face(rows, basic, free, face.retired, pivot, face.kept)
+    return Face(rows, basic, free, face.fixed, pivot, face.kept)
 
 
-def _retire(face: Face, column: int) -> Face:
+def _fix_at_zero(face: Face, column: int) -> Face:
     label, free = face.free[column - 1], face.free[: column - 1] + face.free[column:]
     rows = [row.copy() for row in face.rows]
     keep = label in face.kept
@@ -136,8 +136,8 @@ def _retire(face: Face, column: int) -> Face:
         entry = row.pop(column)
         if keep:
             row.append(entry)
-    retired = [*face.retired, label] if keep else face.retired
-    return Face(rows, face.basic, free, retired, face.scale, face.kept)
+    fixed = [*face.fixed, label] if keep else face.fixed
+    return Face(rows, face.basic, free, fixed, face.scale, face.kept)
 
 
 def _without_row(face: Face, r: int) -> Face:
@@ -149,6 +149,6 @@ def _without_row(face: Face, r: int) -> Face:
 def _identity(face: Face, r: int, sign: int) -> Identity:
     if not face.kept:
         return {}
-    labels = [face.basic[r], *face.free, *face.retired]
+    labels = [face.basic[r], *face.free, *face.fixed]
     entries = [face.scale, *face.rows[r][1:]]
     return {label: sign * entry for label, entry in zip(labels, entries, strict=True)}

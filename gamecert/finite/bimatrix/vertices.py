@@ -14,7 +14,7 @@ from gamecert.finite.bimatrix.face import Face
 Vertex: TypeAlias = tuple[int, ...]
 """A mixed strategy, as whole numbers in proportion and in lowest terms."""
 
-_Valued: TypeAlias = tuple[int, int, list[int]]
+_Ray: TypeAlias = tuple[int, int, list[int]]
 """A ray: the cutting variable's value, the bits of the positive variables, and coordinates."""
 
 
@@ -31,9 +31,11 @@ def vertices(
         for label, row in zip(face.basic, face.rows, strict=True)
     }
     for label in sorted(forms, key=lambda label: label not in own):
-        valued = [(sum(map(mul, forms[label], point)), signs, point) for signs, point in rays]
-        cut = [(s | 1 << label if value else s, point) for value, s, point in valued if value >= 0]
-        for (above, high, first), (below, low, second) in _edges(valued, bits, width, check):
+        evaluated = [(sum(map(mul, forms[label], point)), signs, point) for signs, point in rays]
+        cut = [
+            (s | 1 << label if value else s, point) for value, s, point in evaluated if value >= 0
+        ]
+        for (above, high, first), (below, low, second) in _edges(evaluated, bits, width, check):
             point = [above * b - below * a for a, b in zip(first, second, strict=True)]
             cut.append((high | low, _lowest(point)))
             if len(cut) > most:
@@ -55,8 +57,8 @@ def vertices(
 
 
 def _edges(
-    rays: list[_Valued], bits: list[int], width: int, check: Callable[[], None]
-) -> Iterator[tuple[_Valued, _Valued]]:
+    rays: list[_Ray], bits: list[int], width: int, check: Callable[[], None]
+) -> Iterator[tuple[_Ray, _Ray]]:
     """The pairs of adjacent rays on opposite sides of the cut: no third ray shares their zeros."""
     below = [ray for ray in rays if ray[0] < 0]
     if not below:

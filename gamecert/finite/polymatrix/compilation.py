@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamecert.finite.polymatrix.diagram import NOWHERE, Diagram
+from gamecert.finite.polymatrix.diagram import NO_EDGE, Diagram
 from gamecert.finite.polymatrix.game import Array, Polymatrix
-from gamecert.finite.polymatrix.interleaving import Rival
+from gamecert.finite.polymatrix.interleaving import Resumable
 
 _MAX_ENTRIES = 20_000_000
 """The most numbers in the states of one layer, and the most edges in all. Past it, it gives up."""
@@ -21,13 +21,13 @@ _MAX_ENTRIES = 20_000_000
 _BATCH = 2**17
 _LONG_NUMBER = 16
 """How many 64-bit entries cost as much as one of Python's numbers."""
-_DISCOUNT = 16
+_PRIORITY = 16
 """Once states do merge, the diagram is likely to finish first, and its work counts for less."""
 
 
-def merge_profiles(
+def compile_diagram(
     objective: Polymatrix, game: Polymatrix | None = None, *, egalitarian: bool = False
-) -> Rival[Diagram]:
+) -> Resumable[Diagram]:
     """The equilibria of `game`, or with no game all profiles, with their objective.
 
     If `egalitarian`, that is the least payoff that `objective` gives any player.
@@ -37,14 +37,14 @@ def merge_profiles(
     weight = _LONG_NUMBER if any(part.own.dtype == object for part in games) else 1
     if objective.own.size * actions**2 * weight > _MAX_ENTRIES:
         return None
-    yield objective.pair.size * weight // _DISCOUNT
+    yield objective.pair.size * weight // _PRIORITY
     layout, diagram = _Layout(games, egalitarian), Diagram([], [], [])
     states = np.zeros((1, layout.own[0].size), layout.own.dtype)
-    edges, discount = 0, 1
+    edges, priority = 0, 1
     for _ in range(players):
         step = _Step(layout)
         seen: dict[Hashable, int] = {}
-        targets = np.full((len(states), actions), NOWHERE, np.int32)
+        targets = np.full((len(states), actions), NO_EDGE, np.int32)
         values = np.empty(targets.shape, states.dtype)
         edges += targets.size
         size = _BATCH // (actions * step.width * weight + 1) + 1
@@ -54,14 +54,14 @@ def merge_profiles(
             targets[batch][alive] = _numbered(_keys(children), seen)
             if max(len(seen) * step.width, edges) * weight > _MAX_ENTRIES:
                 return None
-            yield alive.size * step.width * weight // discount
+            yield alive.size * step.width * weight // priority
         diagram.players.append(step.player)
         diagram.targets.append(targets)
         diagram.values.append(values)
         if 4 * len(seen) <= 3 * targets.size:
-            discount = _DISCOUNT
+            priority = _PRIORITY
         states = _rows(seen, states.dtype).reshape(len(seen), step.width)
-    targets[targets != NOWHERE] = 0  # with nobody left to choose, all states are alike
+    targets[targets != NO_EDGE] = 0  # with nobody left to choose, all states are alike
     return diagram
 
 
@@ -95,7 +95,7 @@ class _Layout:
         """`[j, i]` is equal wherever j's table for i is, and 0 where there is none."""
         tables = self.pair[used].reshape(-1, self.pair[0, 0].size)
         self.kinds[used] = _numbered(_keys(tables), {}) + 1
-        self.waiting = _narrow_order(used | used.T)
+        self.waiting = _variable_order(used | used.T)
         self.classes = np.zeros(len(self.own), np.int64)
         self.decided: list[_Decided] = []
 
@@ -115,7 +115,7 @@ class _Step:
         self.player, waiting = int(layout.waiting[0]), layout.waiting[1:]
         self._last = not len(waiting)
         self._own, self._class = layout.own[self.player], layout.classes[0]
-        self._pulls = (layout.classes.max() + 1) * self._own.size
+        self._sum_columns = (layout.classes.max() + 1) * self._own.size
         labels = layout.classes[1:] * layout.kinds.size * 2 + layout.kinds[self.player, waiting]
         _, first, classes = np.unique(labels, return_index=True, return_inverse=True)
         self._parents = layout.classes[1:][first]
@@ -131,8 +131,8 @@ class _Step:
             gaps = layout.leads(layout.pair[sources, self.player])
             bounds = (-extreme(gaps, axis=1).sum(axis=0) for extreme in (np.min, np.max))
             decided.append(_Decided(self.player, *bounds))
-        futures = (layout.kinds[waiting, old.member].tobytes() for old in decided)
-        self._joins = _numbered(futures, {}).tolist()
+        effects = (layout.kinds[waiting, old.member].tobytes() for old in decided)
+        self._joins = _numbered(effects, {}).tolist()
         self._decided = list(dict(zip(self._joins, decided, strict=True)).values())
         layout.waiting, layout.classes, layout.decided = waiting, classes, self._decided
         self.width = self._added[0].size + sum(new.safe.size for new in self._decided)
@@ -141,16 +141,16 @@ class _Step:
         """By state and action, what the objective gains and whether every lead can still hold.
         Then the new states of those that can."""
         count, actions = len(states), self._own.shape[1]
-        pulls = states[:, : self._pulls].reshape(count, -1, *self._own.shape)
-        replies = pulls[:, self._class] + self._own
-        parts = [pulls[:, None, self._parents] + self._added]
+        partial_sums = states[:, : self._sum_columns].reshape(count, -1, *self._own.shape)
+        replies = partial_sums[:, self._class] + self._own
+        parts = [partial_sums[:, None, self._parents] + self._added]
         values, alive = replies[:, 0], np.ones((count, actions), np.bool_)
         if self._decided:
             safe = np.array([new.safe for new in self._decided])
-            leads = self._leads(states[:, self._pulls :], replies, safe)
+            leads = self._leads(states[:, self._sum_columns :], replies, safe)
             room = leads - [new.needed for new in self._decided]
             if self._layout.egalitarian:
-                # A payoff that is sure to reach what another cannot pass no longer matters.
+                # Drop a payoff whose lower bound is at least another player's upper bound.
                 least, room = room[..., -1].min(axis=(2, 3)), room[..., :-1]
                 leads[..., -1] = np.minimum(leads[..., -1], safe[..., -1] + least[..., None, None])
                 values = least if self._last else np.zeros_like(least)
@@ -172,19 +172,22 @@ class _Step:
         return leads
 
 
-def _narrow_order(linked: Array) -> Array:
-    """Next is whoever brings the fewest new players into play, and then the most lately touched."""
+def _variable_order(linked: Array) -> Array:
+    """Greedy: next is the player with the fewest neighbours not yet reached.
+
+    Ties go to the one whose neighbour chose last. This keeps the states small.
+    """
     players = len(linked)
     touched, waiting = np.zeros(players, np.int64), np.ones(players, np.bool_)
-    strangers, order = linked.sum(axis=1) + 1, np.empty(players, np.int64)
+    new_neighbours, order = linked.sum(axis=1) + 1, np.empty(players, np.int64)
     for turn in range(players):
-        score = np.where(waiting, strangers * players - touched, np.inf)
+        score = np.where(waiting, new_neighbours * players - touched, np.inf)
         order[turn] = player = score.argmin()
         waiting[player] = False
         for near in (player, *np.flatnonzero(linked[player] & (touched == 0))):
             if not touched[near]:
-                strangers -= linked[near]
-                strangers[near] -= 1
+                new_neighbours -= linked[near]
+                new_neighbours[near] -= 1
         touched[linked[player]] = touched[player] = turn + 1
     return order
 

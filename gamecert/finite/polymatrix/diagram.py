@@ -8,9 +8,9 @@ import numpy as np
 
 from gamecert.core.formula import Scalar
 from gamecert.finite.polymatrix.game import Array
-from gamecert.finite.polymatrix.pure import MAX_ENTRIES, Census, Valued, valued
+from gamecert.finite.polymatrix.pure import MAX_ENTRIES, EquilibriumSet, ScoredProfile, scored
 
-NOWHERE = -1
+NO_EDGE = -1
 """The target of an edge that is not there. It reads the entry appended to a layer's values."""
 
 
@@ -23,24 +23,24 @@ class Diagram(NamedTuple):
     targets: list[Array]
     values: list[Array]
 
-    def census(self, keep: int) -> Census:
+    def summary(self, keep: int) -> EquilibriumSet:
         paths = self._trimmed()
         if not len(paths.targets[0]):
-            return Census(0, (), None, None)
+            return EquilibriumSet(0, (), None, None)
         ways = np.ones(1, object)
         for targets in reversed(paths.targets):
             ways = np.append(ways, 0)[targets].sum(axis=1)
         first = paths._first(min(keep, ways[0], MAX_ENTRIES // len(self.players))) if keep else []
-        return Census(ways[0], first, paths.extreme(1), paths.extreme(-1))
+        return EquilibriumSet(ways[0], first, paths.extreme(1), paths.extreme(-1))
 
-    def extreme(self, sign: int) -> Valued:
+    def extreme(self, sign: int) -> ScoredProfile:
         """The first profile of greatest objective times `sign`. Every node must lie on a path."""
         ahead = np.zeros(1, self.values[0].dtype)
         tight: list[Array] = []
         for targets, values in zip(self.targets[::-1], self.values[::-1], strict=True):
             totals = sign * values + ahead[targets]
-            ahead = np.where(targets == NOWHERE, totals.min(), totals).max(axis=1)
-            tight.append(np.where(totals == ahead[:, None], targets, NOWHERE))
+            ahead = np.where(targets == NO_EDGE, totals.min(), totals).max(axis=1)
+            tight.append(np.where(totals == ahead[:, None], targets, NO_EDGE))
         return self._replace(targets=tight[::-1])._trimmed()._first(1)[0]
 
     def _trimmed(self) -> "Diagram":
@@ -55,10 +55,10 @@ class Diagram(NamedTuple):
             paths.values.append(values[nodes])
             targets, edges = targets[nodes], edges[nodes]
             nodes = np.unique(targets[edges])
-            paths.targets.append(np.where(edges, np.searchsorted(nodes, targets), NOWHERE))
+            paths.targets.append(np.where(edges, np.searchsorted(nodes, targets), NO_EDGE))
         return paths
 
-    def _first(self, keep: int) -> list[Valued]:
+    def _first(self, keep: int) -> list[ScoredProfile]:
         """The lexicographically first profiles, whatever the order of the layers.
 
         A profile's rank has its actions as digits, so ranks add up along a path, and these are the
@@ -83,7 +83,7 @@ class Diagram(NamedTuple):
             found = []
             for layer, (*tables, first) in enumerate(layers[start:], start + 1):
                 edges = list(zip(*(table[node].tolist() for table in tables), strict=True))
-                found += [(r, v, layer, end) for r, v, end in edges if r and end != NOWHERE]
+                found += [(r, v, layer, end) for r, v, end in edges if r and end != NO_EDGE]
                 node = edges[first[node]][2]
             return sorted(found)
 
@@ -102,4 +102,4 @@ class Diagram(NamedTuple):
         packed = np.frombuffer(b"".join(place for place, _ in listed), np.uint8).reshape(keep, -1)
         digits = np.unpackbits(packed, axis=1)[:, -bits * players :].reshape(keep, players, bits)
         profiles = digits @ (1 << np.arange(bits, dtype=np.uint16)[::-1])
-        return valued(profiles, np.array([total for _, total in listed], object))
+        return scored(profiles, np.array([total for _, total in listed], object))

@@ -13,7 +13,7 @@ from gamecert.core.formula import Scalar
 
 Array: TypeAlias = NDArray[Any]
 
-WORD = 2**48
+INT64_SUMS = 2**48
 """Sums below this are kept in 64 bits, which leaves room to average over actions or over games."""
 
 

@@ -1,4 +1,4 @@
-"""Runs a second method in the pauses of a search, and takes the answer that comes first.
+"""A portfolio of two methods, which take turns. The first to finish gives the answer.
 
 Both are exact, so they agree. Their turns are measured in work, and not by the clock.
 """
@@ -11,45 +11,45 @@ from gamecert.core.watch import Watch
 T = TypeVar("T")
 R = TypeVar("R")
 
-Rival: TypeAlias = Generator[int, None, T | None]
+Resumable: TypeAlias = Generator[int, None, T | None]
 """Yields the table entries that it has worked on. Returns its answer, or None if it gives up."""
 
-_ALLOWANCE = 2**18
-"""The rival's work in each pause: about a fifth of the time between two."""
+_WORK_PER_TURN = 2**18
+"""About a fifth of what the search does between two turns."""
 _HEAD_START = 2
 
 
-class _Overtaken(Exception):
+class _AlternativeFinished(Exception):
     pass
 
 
-def race(search: Callable[[Watch], T], rival: Rival[R], watch: Watch) -> T | R:
-    """A search that ends within its head start never pays for the rival."""
-    credit = -_HEAD_START * _ALLOWANCE
+def interleave(search: Callable[[Watch], T], alternative: Resumable[R], watch: Watch) -> T | R:
+    """The alternative starts only after the first turns, so a short search pays nothing for it."""
+    credit = -_HEAD_START * _WORK_PER_TURN
 
     def take_turn() -> None:
         nonlocal credit
-        credit += _ALLOWANCE
+        credit += _WORK_PER_TURN
         try:
             while credit > 0:
-                credit -= next(rival)
+                credit -= next(alternative)
                 watch.check()
         except StopIteration as stop:
             if stop.value is not None:
-                raise _Overtaken(stop.value) from None
+                raise _AlternativeFinished(stop.value) from None
 
     try:
         return search(watch.with_pause(take_turn))
-    except _Overtaken as overtaken:
-        answer: R = overtaken.args[0]
+    except _AlternativeFinished as finished:
+        answer: R = finished.args[0]
         return answer
 
 
-def finish(rival: Rival[R], watch: Watch) -> R | None:
-    """Run what is left of a rival on its own."""
+def finish(alternative: Resumable[R], watch: Watch) -> R | None:
+    """Run what is left of a alternative on its own."""
     try:
         while True:
-            next(rival)
+            next(alternative)
             watch.check()
     except StopIteration as stop:
         answer: R | None = stop.value

@@ -15,10 +15,10 @@ from gamecert.finite.polymatrix.game import Array, Polymatrix
 
 T = TypeVar("T")
 
-_ROOM = 2**56
+_MAX_SUM = 2**56
 """What the terms of one sum may add up to, so that differences and bounds fit in 64 bits."""
 
-_PATIENCE = 2**24
+_MAX_WASTED_WORK = 2**24
 """How many table entries may be read in deciding profiles that rounding let through."""
 
 
@@ -35,24 +35,24 @@ class Scaled:
     rounded: bool
     _wasted: int = 0
 
-    def wasted(self, profiles: int) -> None:
+    def count_false_positives(self, profiles: int) -> None:
         """Count profiles that survived only through rounding."""
         self._wasted += profiles * min(self.game.players * self.game.own.size + 500, 2**17)
-        if self.rounded and self._wasted > _PATIENCE:
+        if self.rounded and self._wasted > _MAX_WASTED_WORK:
             raise _TooCoarse
 
 
 def search_scaled(game: Polymatrix, terms: int, search: Callable[[Scaled], T]) -> T:
     """Run `search` on tables in which a sum of `terms` entries cannot overflow."""
     try:
-        return search(_in_words(game, _ROOM // terms))
+        return search(_in_64_bits(game, _MAX_SUM // terms))
     except _TooCoarse:
         factor = 2**16  # so that an entry can be shared out almost evenly
         own, pair = (table.astype(object) * factor for table in (game.own, game.pair))
         return search(Scaled(Polymatrix(own, pair), Fraction(factor), False))
 
 
-def _in_words(game: Polymatrix, room: int) -> Scaled:
+def _in_64_bits(game: Polymatrix, room: int) -> Scaled:
     largest = game.largest
     if game.own.dtype != object and largest <= room:
         factor = 1 << (room // max(largest, 1)).bit_length() - 1

@@ -4,13 +4,13 @@ import heapq
 from collections.abc import Sequence
 from math import prod
 
-from gamecert.finite.polymatrix.pure import MAX_ENTRIES, Census, Valued
+from gamecert.finite.polymatrix.pure import MAX_ENTRIES, EquilibriumSet, ScoredProfile
 
 Groups = Sequence[Sequence[int]]
 """The players of each group, in increasing order. Each player is in exactly one."""
 
 
-def join(groups: Groups, parts: Sequence[Valued]) -> Valued:
+def join(groups: Groups, parts: Sequence[ScoredProfile]) -> ScoredProfile:
     """One profile of all the players, from one of each group. The objectives add up."""
     profile = [0] * sum(map(len, groups))
     for players, (actions, _) in zip(groups, parts, strict=True):
@@ -19,18 +19,20 @@ def join(groups: Groups, parts: Sequence[Valued]) -> Valued:
     return tuple(profile), sum(value for _, value in parts)
 
 
-def join_censuses(groups: Groups, censuses: Sequence[Census], keep: int) -> Census:
-    """The census of the whole game. Each group's lists at least one equilibrium, if it has any."""
-    count = prod(census.count for census in censuses)
+def join_equilibria(groups: Groups, parts: Sequence[EquilibriumSet], keep: int) -> EquilibriumSet:
+    """The equilibria of the whole game. Each part lists at least one equilibrium, if it has any."""
+    count = prod(part.count for part in parts)
     if not count:
-        return Census(0, (), None, None)
-    best = join(groups, [census.best for census in censuses if census.best])
-    worst = join(groups, [census.worst for census in censuses if census.worst])
+        return EquilibriumSet(0, (), None, None)
+    best = join(groups, [part.best for part in parts if part.best])
+    worst = join(groups, [part.worst for part in parts if part.worst])
     keep = min(keep, count, MAX_ENTRIES // len(best[0]))
-    return Census(count, _first(groups, [census.first for census in censuses], keep), best, worst)
+    return EquilibriumSet(count, _first(groups, [part.first for part in parts], keep), best, worst)
 
 
-def _first(groups: Groups, lists: Sequence[Sequence[Valued]], keep: int) -> list[Valued]:
+def _first(
+    groups: Groups, lists: Sequence[Sequence[ScoredProfile]], keep: int
+) -> list[ScoredProfile]:
     """The first profiles of the product of sorted lists, whose players may interleave."""
 
     def first_change(group: int) -> int:
@@ -44,7 +46,7 @@ def _first(groups: Groups, lists: Sequence[Sequence[Valued]], keep: int) -> list
     place = {player: position for position, player in enumerate(players)}
     base, total = join(groups, [listed[0] for listed in lists])
     heap = [([base[player] for player in players], total, 0, 0)]
-    found: list[Valued] = []
+    found: list[ScoredProfile] = []
     profile = list(base)
     while len(found) < keep:
         actions, total, last, rank = heapq.heappop(heap)

@@ -1,4 +1,4 @@
-"""Finds the profiles of a polymatrix game that pass a list of tests, by narrowing and splitting.
+"""Finds the profiles of a polymatrix game that pass a list of tests, by propagation and branching.
 
 A *row* is a player with one of its actions. A test (row, rival) says: where the row is played,
 it earns at least `floor` more than the rival row would. For each test the search keeps the most
@@ -15,14 +15,14 @@ import numpy as np
 from gamecert.core.formula import Scalar, jitable
 from gamecert.core.watch import Watch
 from gamecert.finite.polymatrix.game import Array, Polymatrix
-from gamecert.finite.polymatrix.slices import DEPTH, FOUND, TRACED, Run, note, runner
+from gamecert.finite.polymatrix.slices import DEPTH, FOUND, TRACED, Run, record_step, runner
 
 LEAF = -1
 """In a trace: one profile is left. `row * rows + rival` removes the row, since the rival row would
 then beat its player's one action. `-2 - player` splits on the player."""
 
-# A row is open; or set aside, and still a rival; or dropped, because it failed a test of its own.
-# On the way there it is leaving, and the leads still count it.
+# A row is open; or set aside (unplayed in this branch, but still a possible deviation); or dropped
+# (it failed a test of its own). It is leaving until the leads have been updated for its removal.
 _OPEN, _ASIDE, _LEAVING_ASIDE, _LEAVING, _DROPPED = range(5)
 _PLAYER, _NEXT, _TRIED, _TESTS = range(4)
 _UNSPLIT, _SINGLE, _EMPTY = -1, -2, -3
@@ -41,7 +41,7 @@ class _State(NamedTuple):
     limits: Array  # the floor, whether a lead must exceed it, and what counts as close to it
 
 
-class Narrowing:
+class Propagation:
     """One search. The row `players * actions`, which earns nothing, may serve as a rival."""
 
     def __init__(
@@ -93,7 +93,7 @@ class Narrowing:
 def _start(arrays: tuple[Array, ...]) -> None:
     state = _State(*arrays)
     for player in range(state.left.shape[1]):
-        _most(state, 0, player, len(state.columns) // state.left.shape[1], 0)
+        _greatest_terms(state, 0, player, len(state.columns) // state.left.shape[1], 0)
         for test in range(state.nodes[0, _TESTS]):
             state.leads[0, test] += state.scratch[0, test]
 
@@ -108,10 +108,10 @@ def _search(
         if len(trace) and cursor[TRACED] + size >= len(trace):
             break
         if nodes[depth, _PLAYER] == _UNSPLIT:
-            player, spent = _narrow(state, cursor, trace, depth, actions)
+            player, spent = _propagate(state, cursor, trace, depth, actions)
             work += spent + size
             if player != _EMPTY:
-                note(cursor, trace, LEAF if player == _SINGLE else -2 - player)
+                record_step(cursor, trace, LEAF if player == _SINGLE else -2 - player)
             if player == _SINGLE:
                 for row in range(size):
                     if state.status[depth, row] == _OPEN:
@@ -121,7 +121,7 @@ def _search(
                 depth -= 1
                 continue
             # The player's part of each lead is taken out once, and each child adds its own.
-            work += _most(state, depth, player, actions, 0)
+            work += _greatest_terms(state, depth, player, actions, 0)
             for test in range(nodes[depth, _TESTS]):
                 state.leads[depth, test] -= state.scratch[0, test]
             nodes[depth, _PLAYER], nodes[depth, _NEXT] = player, player * actions
@@ -136,7 +136,7 @@ def _search(
 
 
 @jitable
-def _most(state: _State, depth: int, player: int, actions: int, line: int) -> int:
+def _greatest_terms(state: _State, depth: int, player: int, actions: int, line: int) -> int:
     """Put the most that a player's rows add to each lead into a line of the scratch space: line 0
     for its open rows, or line 1 for those leaving. Returns the work done.
     """
@@ -181,7 +181,7 @@ def _descend(state: _State, depth: int, actions: int) -> None:
 
 
 @jitable
-def _narrow(
+def _propagate(
     state: _State, cursor: Array, trace: Array, depth: int, actions: int
 ) -> tuple[int, int]:
     """Drop rows while any fails a test. Returns the player to split on, and the work done."""
@@ -194,7 +194,7 @@ def _narrow(
             if _fails(leads[depth, test], limits[0], limits[1]):
                 row = int(tests[depth, 0, test])
                 if status[depth, row] == _OPEN:
-                    note(cursor, trace, row * len(owner) + int(tests[depth, 1, test]))
+                    record_step(cursor, trace, row * len(owner) + int(tests[depth, 1, test]))
                     status[depth, row], stale[owner[row]], changed = _LEAVING, True, True
                     left[depth, owner[row]] -= 1
                     if left[depth, owner[row]] == 0:
@@ -218,7 +218,9 @@ def _narrow(
                 continue
             break
         stale[player] = False
-        work += _most(state, depth, player, actions, 0) + _most(state, depth, player, actions, 1)
+        work += _greatest_terms(state, depth, player, actions, 0) + _greatest_terms(
+            state, depth, player, actions, 1
+        )
         for test in range(count):
             leads[depth, test] -= max(scratch[1, test] - scratch[0, test], 0)
         for row in range(player * actions, (player + 1) * actions):
@@ -254,7 +256,7 @@ def _look_ahead(state: _State, cursor: Array, trace: Array, depth: int, actions:
             for row in range(player * actions, (player + 1) * actions):
                 term = columns[row, own] - columns[row, rival]
                 if status[depth, row] == _OPEN and _fails(lead - most + term, limits[0], limits[1]):
-                    note(cursor, trace, row * len(owner) + int(rival))
+                    record_step(cursor, trace, row * len(owner) + int(rival))
                     status[depth, row], stale[player], changed = _LEAVING_ASIDE, True, True
                     left[depth, player] -= 1
         if changed:

@@ -10,44 +10,46 @@ from gamecert.core.formula import Scalar
 from gamecert.core.watch import Watch
 from gamecert.finite.polymatrix.game import Array, Polymatrix
 from gamecert.finite.polymatrix.precision import Scaled, rounded_up, search_scaled
-from gamecert.finite.polymatrix.propagation import Narrowing
+from gamecert.finite.polymatrix.propagation import Propagation
 
 MAX_ENTRIES = 20_000_000
 """The most actions in a list of profiles. A list that would be longer is cut."""
 
 T = TypeVar("T")
-Valued: TypeAlias = tuple[tuple[int, ...], Scalar]
+ScoredProfile: TypeAlias = tuple[tuple[int, ...], Scalar]
 """A profile and its objective."""
 
 
 @dataclass(frozen=True)
-class Census:
+class EquilibriumSet:
     """How many equilibria there are, the lexicographically first ones, and the extreme ones."""
 
     count: int
-    first: Sequence[Valued]
-    best: Valued | None
-    worst: Valued | None
+    first: Sequence[ScoredProfile]
+    best: ScoredProfile | None
+    worst: ScoredProfile | None
 
     @classmethod
-    def of(cls, profiles: Sequence[Valued], keep: int, count: int | None = None) -> "Census":
+    def of(
+        cls, profiles: Sequence[ScoredProfile], keep: int, count: int | None = None
+    ) -> "EquilibriumSet":
         ordered = sorted(profiles)
         best = max(ordered, key=lambda entry: entry[1], default=None)
         worst = min(ordered, key=lambda entry: entry[1], default=None)
         return cls(len(ordered) if count is None else count, ordered[:keep], best, worst)
 
 
-def census(
+def search_equilibria(
     game: Polymatrix,
     objective: Callable[[Array], Array],
     keep: int,
     watch: Watch,
     record: bool = False,
-) -> tuple[Census, list[int]]:
+) -> tuple[EquilibriumSet, list[int]]:
     """The equilibria, of which `keep` are listed, and with `record` the trace of the search."""
     keep = min(keep, MAX_ENTRIES // game.players)
 
-    def collect(batches: Iterator[Array]) -> Census:
+    def collect(batches: Iterator[Array]) -> EquilibriumSet:
         count = held = 0
         kept, values = [np.empty((0, game.players), np.int64)], [np.empty(0, np.int64)]
         for batch in batches:
@@ -60,12 +62,12 @@ def census(
                 extremes = [worth[order].argmax(), worth[order].argmin()]
                 order = order[np.union1d(np.arange(keep), extremes)]
                 kept, values, held = [profiles[order]], [worth[order]], len(order)
-        return Census.of(valued(np.vstack(kept), np.concatenate(values)), keep, count)
+        return EquilibriumSet.of(scored(np.vstack(kept), np.concatenate(values)), keep, count)
 
     return stable_profiles(game, collect, watch, record=record)
 
 
-def valued(profiles: Array, values: Array) -> list[Valued]:
+def scored(profiles: Array, values: Array) -> list[ScoredProfile]:
     return list(zip(map(tuple, profiles.tolist()), values.tolist(), strict=True))
 
 
@@ -85,20 +87,20 @@ def stable_profiles(
     player, action, other = np.nonzero(np.tile(~np.eye(actions, dtype=bool), (players, 1, 1)))
     batch = min(max(2**22 // (players**2 * actions), 1), 512)
 
-    def survivors(search: Narrowing, scaled: Scaled) -> Iterator[Array]:
+    def survivors(search: Propagation, scaled: Scaled) -> Iterator[Array]:
         for profiles in search.profiles(watch):
             if scaled.rounded:
                 leads = game.advantages(profiles)
                 if tolerance is not None:
                     leads = leads + tolerance[np.arange(players), profiles]
                 stable = (leads >= 0).all(axis=(1, 2))
-                scaled.wasted(len(profiles) - int(stable.sum()))
+                scaled.count_false_positives(len(profiles) - int(stable.sum()))
                 profiles = profiles[stable]
             yield profiles
 
     def attempt(scaled: Scaled) -> tuple[T, list[int]]:
         first = player * actions
-        search = Narrowing(scaled.game, first + action, first + other, batch, record)
+        search = Propagation(scaled.game, first + action, first + other, batch, record)
         search.demand(-players if scaled.rounded else 0)
         if tolerance is not None:
             # No lead falls short by more than the cap, so nothing is lost and nothing overflows.

@@ -13,19 +13,19 @@ import numpy as np
 from gamecert.core.formula import Scalar, jitable
 from gamecert.core.watch import Watch
 from gamecert.finite.polymatrix.game import Array, Polymatrix
-from gamecert.finite.polymatrix.slices import DEPTH, FOUND, TRACED, Run, note, runner
+from gamecert.finite.polymatrix.slices import DEPTH, FOUND, TRACED, Run, record_step, runner
 
 CLOSE = -1
 """In a trace: the actions not yet opened at this node cannot beat the bound. Others open one,
 except for the last player, whose actions need no search."""
 
 _SWEEPS = 8
-_SO_FAR, _CEILING, _BEST = range(3)
-_CURRENT, _WITNESS, _PLACE, _TRIED = range(4)
+_SO_FAR, _BOUND_ON_REST, _BEST = range(3)
+_CURRENT, _INCUMBENT, _PLACE, _TRIED = range(4)
 _DOLL, _MARGIN = range(2)
 
 
-class Dolls:
+class RussianDolls:
     """One search among two or more players, each of whom is `linked` to some other.
 
     It finds the lexicographically first best profile, and all that are less than `margin` worse.
@@ -61,7 +61,7 @@ class Dolls:
         opened = np.zeros((players, actions), np.bool_)
         state = self._tables, sums, tops, self._values, self._choices, opened, self._stage
         yield from self.run.batches(_search, state, players**3 * actions, watch, self._share)
-        yield self._choices[_WITNESS, self._choices[_PLACE]][None]
+        yield self._choices[_INCUMBENT, self._choices[_PLACE]][None]
 
     def _share(self) -> float:
         doll = self._stage[_DOLL]  # each takes about as long as all before it
@@ -99,14 +99,14 @@ def _prepare(
                 shares[i, last, a] += totals[i, a] - part * degree
                 totals[i, a] -= peak
     # The players whose best action stands out most come first.
-    doubt = np.zeros(players)
+    closeness = np.zeros(players)
     lowest = min(totals.min(), -1)
     for i in range(players):
         for a in range(actions):
-            doubt[i] += np.exp(-8 * float(totals[i, a] / lowest))
+            closeness[i] += np.exp(-8 * float(totals[i, a] / lowest))
     for place in range(players):
-        order[place] = np.argmin(doubt)
-        doubt[order[place]] = np.inf
+        order[place] = np.argmin(closeness)
+        closeness[order[place]] = np.inf
     for first in range(players):
         for second in range(first + 1, players):
             i, j = order[first], order[second]
@@ -121,8 +121,8 @@ def _search(
 ) -> int:
     """Players are known by their place in the order, and depth d chooses for the d-th.
 
-    `sums[d, b, j]` is what the players before d add if j takes action b. The ceiling of depth d
-    bounds everything but `sums[d, :, d]`.
+    `sums[d, b, j]` is what the players before d add if j takes action b. At depth d, the bound on
+    the rest covers everything but `sums[d, :, d]`.
     """
     tables, sums, tops, values, choices, opened, stage = state
     players, actions = len(tables), tables.shape[1]
@@ -141,7 +141,7 @@ def _search(
                 action = a
         goal = values[_BEST, doll] - (int(stage[_MARGIN]) if doll == 0 else 0)
         if depth > doll and action >= 0:
-            bound = values[_CEILING, depth] + sums[depth, action, depth]
+            bound = values[_BOUND_ON_REST, depth] + sums[depth, action, depth]
             if bound < goal or (bound == goal and doll > 0):
                 action = -1
             elif bound == goal:
@@ -150,7 +150,7 @@ def _search(
                     opened[depth, action] = True
                     continue
         if action < 0:
-            note(cursor, trace, CLOSE)
+            record_step(cursor, trace, CLOSE)
             for a in range(actions):
                 opened[depth, a] = False
             choices[_TRIED, depth] = 0
@@ -162,7 +162,7 @@ def _search(
         if depth == players - 1:
             _reach_leaf(values, choices, cursor, found, doll, so_far)
             continue
-        note(cursor, trace, action)
+        record_step(cursor, trace, action)
         child = depth + 1
         work += (players - depth) * actions
         for j in range(child, players):
@@ -171,10 +171,10 @@ def _search(
             for j in range(child, players):
                 sums[child, b, j] = sums[depth, b, j] + tables[depth, action, b, j]
                 tops[j] = max(tops[j], sums[child, b, j])
-        ceiling = so_far + values[_BEST, child]
+        rest = so_far + values[_BEST, child]
         for j in range(child + 1, players):
-            ceiling += tops[j]
-        values[_SO_FAR, child], values[_CEILING, child] = so_far, ceiling
+            rest += tops[j]
+        values[_SO_FAR, child], values[_BOUND_ON_REST, child] = so_far, rest
         depth = child
     cursor[DEPTH], stage[_DOLL] = depth, doll
     return work
@@ -182,13 +182,13 @@ def _search(
 
 @jitable
 def _begin_doll(tables: Array, values: Array, choices: Array, doll: int) -> None:
-    """The first profile to beat is the last doll's best, with the new player's best reply."""
+    """Add a player. The incumbent is the last subproblem's optimum, with its best reply."""
     for a in range(tables.shape[1]):
         total = values[_BEST, doll + 1]
         for j in range(doll + 1, len(tables)):
-            total += tables[doll, a, choices[_WITNESS, j], j]
+            total += tables[doll, a, choices[_INCUMBENT, j], j]
         if a == 0 or total > values[_BEST, doll]:
-            values[_BEST, doll], choices[_WITNESS, doll] = total, a
+            values[_BEST, doll], choices[_INCUMBENT, doll] = total, a
 
 
 @jitable
@@ -197,8 +197,8 @@ def _may_come_first(choices: Array, depth: int) -> bool:
     for player in range(choices.shape[1]):
         place = choices[_PLACE, player]
         least = choices[_CURRENT, place] if place <= depth else 0
-        if least != choices[_WITNESS, place]:
-            return bool(least < choices[_WITNESS, place])
+        if least != choices[_INCUMBENT, place]:
+            return bool(least < choices[_INCUMBENT, place])
     return False
 
 
@@ -210,10 +210,10 @@ def _reach_leaf(
     if doll == 0:
         # Hand over the profile that this one may replace, too: it may be better before rounding.
         for player in range(players):
-            line = _WITNESS if value >= values[_BEST, 0] else _CURRENT
+            line = _INCUMBENT if value >= values[_BEST, 0] else _CURRENT
             found[cursor[FOUND], player] = choices[line, choices[_PLACE, player]]
         cursor[FOUND] += 1
     if value >= values[_BEST, doll]:
         values[_BEST, doll] = value
         for place in range(doll, players):
-            choices[_WITNESS, place] = choices[_CURRENT, place]
+            choices[_INCUMBENT, place] = choices[_CURRENT, place]

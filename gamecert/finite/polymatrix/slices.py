@@ -4,13 +4,12 @@ A search keeps its whole state in arrays, so it can stop for the clock, for Ctrl
 what it found, and go on in either form.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from gamecert.core.compiled import compiled
+from gamecert.core.compiled import sized
 from gamecert.core.errors import LimitReached
 from gamecert.core.formula import jitable
 from gamecert.core.watch import Watch
@@ -24,18 +23,12 @@ MAX_TRACE = 5_000_000
 # Work is counted in table entries read.
 _PLAIN_SLICE = 2**15
 _COMPILED_SLICE = 2**24
-_WORTH_LOADING_NUMBA = 2**20
-_plain_work = 0
+_STEPS_PER_SLICE = 2**11
 
 
 def runner(function: Callable[..., Any], table: Array, work: int) -> Callable[..., Any]:
-    """The form in which to do `work` more. Small jobs alone never load Numba."""
-    global _plain_work
-    if table.dtype == object:
-        return function
-    if work >= _PLAIN_SLICE:
-        _plain_work += work * (32 if "numba" in sys.modules else 1)
-    return compiled(function) if _plain_work >= _WORTH_LOADING_NUMBA else function
+    """Only whole slices count, so that many small games never wait for the compiler."""
+    return sized(function, work // _PLAIN_SLICE * _STEPS_PER_SLICE, table)
 
 
 class Run:
@@ -74,7 +67,7 @@ class Run:
 
 
 @jitable
-def note(cursor: Array, trace: Array, step: int) -> None:
+def record_step(cursor: Array, trace: Array, step: int) -> None:
     if len(trace):
         trace[cursor[TRACED]] = step
         cursor[TRACED] += 1

@@ -1,16 +1,16 @@
 import pytest
 
-from gamecert.finite.polymatrix import precision
-from gamecert.finite.polymatrix import slices as pacing
+from gamecert.core import compiled
+from gamecert.finite.polymatrix import precision, slices
 
 
 @pytest.fixture(params=["plain", "compiled", "unrounded"])
 def engine(request, monkeypatch):
     """Each form in which a search can run, in the shortest slices."""
     if request.param == "compiled":
-        monkeypatch.setattr(pacing, "_WORTH_LOADING_NUMBA", 0)
-        monkeypatch.setattr(pacing, "_COMPILED_SLICE", 1)
+        monkeypatch.setattr(compiled, "_PLAIN_STEPS", 0)
+        monkeypatch.setattr(slices, "_COMPILED_SLICE", 1)
     else:
-        monkeypatch.setattr(pacing, "_WORTH_LOADING_NUMBA", float("inf"))
+        monkeypatch.setattr(compiled, "_PLAIN_STEPS", float("inf"))
     if request.param == "unrounded":
-        monkeypatch.setattr(precision, "_PATIENCE", -1)
+        monkeypatch.setattr(precision, "_MAX_WASTED_WORK", -1)

@@ -116,8 +116,8 @@ def test_a_buyer_on_its_own_is_checked_too():
 )
 def test_forged_bounds_are_rejected(key, forge, reason):
     forged = deepcopy(GENUINE)
-    bounding = forged["proof"][0]["optimum"]
-    bounding[key] = forge(bounding[key])
+    optimum_search = forged["proof"][0]["optimum"]
+    optimum_search[key] = forge(optimum_search[key])
     rejected(forged, reason)
 
 

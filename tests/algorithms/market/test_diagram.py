@@ -12,7 +12,7 @@ from algorithms.market.solve import solve, solve_egalitarian
 from algorithms.market.tables import Tables, Weights
 from gamecert.core.errors import LimitReached
 from gamecert.core.watch import Watch
-from gamecert.finite.polymatrix import compilation as merging
+from gamecert.finite.polymatrix import compilation
 from gamecert.finite.polymatrix.interleaving import finish
 from tests.algorithms.market import oracle
 
@@ -26,13 +26,13 @@ def test_a_diagram_matches_brute_force(market, keep):
     tables = Tables(market)
     game = tables.whole_game(Weights.of_utility(tables.alpha))
     welfare = tables.whole_game(Weights.of_welfare(tables.alpha))
-    found = finish(merging.merge_profiles(welfare, game), Watch()).census(keep)
+    found = finish(compilation.compile_diagram(welfare, game), Watch()).summary(keep)
     expected = [(profile, value * tables.scale) for profile, value in oracle.equilibria(market)]
     assert (found.count, list(found.first)) == (len(expected), expected[:keep])
     assert found.best == max(expected, key=lambda entry: entry[1], default=None)
     assert found.worst == min(expected, key=lambda entry: entry[1], default=None)
     profile, value = oracle.optimum(market)
-    assert finish(merging.merge_profiles(welfare), Watch()).extreme(1) == (
+    assert finish(compilation.compile_diagram(welfare), Watch()).extreme(1) == (
         profile,
         value * tables.scale,
     )
@@ -49,9 +49,9 @@ def test_an_egalitarian_diagram_matches_brute_force(market):
     }
     stable = [profile for profile, _ in oracle.equilibria(market)]
     for rules, profiles in ((None, least), (game, stable)):
-        diagram = finish(merging.merge_profiles(game, rules, egalitarian=True), Watch())
-        assert diagram.census(len(least)).first in ([(p, least[p]) for p in profiles], ())
-        assert diagram.census(0).count == len(profiles)
+        diagram = finish(compilation.compile_diagram(game, rules, egalitarian=True), Watch())
+        assert diagram.summary(len(least)).first in ([(p, least[p]) for p in profiles], ())
+        assert diagram.summary(0).count == len(profiles)
 
 
 def test_identical_buyers_are_counted():
@@ -89,7 +89,7 @@ def test_a_shuffled_chain_has_its_maximal_independent_sets():
 
 
 def test_the_search_goes_on_when_the_diagram_gives_up(monkeypatch):
-    monkeypatch.setattr(merging, "_MAX_ENTRIES", 200)
+    monkeypatch.setattr(compilation, "_MAX_ENTRIES", 200)
     n = 16
     market = Market([[0, Fraction(15, 2)]] * n, dict.fromkeys(permutations(range(n), 2), CLASH))
     found = [outcome.profile for outcome in solve(market, 20_000).equilibria]

@@ -139,14 +139,15 @@ def test_a_timeout_claims_nothing(cli, command):
     assert not Path("page.html").exists()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no alarm")
 @pytest.mark.parametrize("stage", ["tomllib.loads", "gamecert.kernel.checkers.market._equilibria"])
 def test_a_timeout_interrupts_a_stage_that_never_looks_at_the_clock(cli, monkeypatch, stage):
-    monkeypatch.setattr(stage, lambda *arguments, **options: time.sleep(60))
+    monkeypatch.setattr(stage, lambda *_, **__: [time.sleep(0.01) for _ in range(6000)])
+    monkeypatch.delattr(signal, "SIGALRM", raising=False)
+    handler = signal.getsignal(signal.SIGINT)
     run = cli("game", TOWNS, "--timeout", 0.3, "--certificate", "proof.json")
     assert (run.status, run.out) == (3, "")
     assert "timeout of 0.3 s" in run.err
-    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+    assert signal.getsignal(signal.SIGINT) is handler
 
 
 def test_an_example_does_not_replace_a_file(cli):
