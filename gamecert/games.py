@@ -1,5 +1,9 @@
 """Your own market or game: exact equilibria, the optimum, WRaE, and certificates of them."""
 
+from gamecert.core.imports import require_unhidden
+
+require_unhidden("algorithms", "instances", "verify")
+
 from algorithms.market.accounts import Account, accounts
 from algorithms.market.certificate import Certified, certify
 from algorithms.market.dynamics import best_response_dynamics, improving_cycle

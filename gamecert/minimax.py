@@ -1,5 +1,9 @@
 """The exact minimax α-regret of bilateral trade on a finite support."""
 
+from gamecert.core.imports import require_unhidden
+
+require_unhidden("algorithms", "instances", "verify")
+
 from algorithms.trade.minimax.regret import Minimax, minimax_regret
 from algorithms.trade.minimax.setting import Setting
 from algorithms.trade.protocol import Feedback

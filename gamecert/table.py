@@ -1,5 +1,9 @@
 """The exact expected-GFT and feedback regions of a finite distribution of valuations."""
 
+from gamecert.core.imports import require_unhidden
+
+require_unhidden("algorithms", "instances", "verify")
+
 from algorithms.trade.cells import Cell, Interval, cells
 from algorithms.trade.distribution import SIGNALS, Atom
 from algorithms.trade.family import Family, family

@@ -4,6 +4,10 @@ experiment = run_trade(read_valuations("rides.csv"), ["mw", "blocks"], curve=Tru
 plot_regret(experiment, "regret.pdf")
 """
 
+from gamecert.core.imports import require_unhidden
+
+require_unhidden("algorithms", "instances", "verify")
+
 from algorithms.trade.blocks import Expert, MultiplicativeWeights
 from algorithms.trade.custom import Valuation
 from algorithms.trade.hindsight import BestPrice, Objective, alpha_regret, best_price

@@ -1,12 +1,21 @@
-"""The only steps that a `conditional` result may take without a certificate.
+"""The steps that a `conditional` result may take without a certificate.
 
 Each is a textbook result, or a way of gluing certified steps together. None is a paper's own.
 """
 
+from collections.abc import Iterable
 from enum import Enum
 
 
-class Assumption(Enum):
+class Textbook(Enum):
+    """A list of named assumptions, each with its statement. A paper may add a list of its own."""
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+class Assumption(Textbook):
     # Gluing steps
     SUM = "What holds for each round, buyer, pair or outcome may be summed over them, in any order."
     INDUCTION = "What holds at the start and is kept by every step holds after any number of steps."
@@ -41,15 +50,12 @@ class Assumption(Enum):
         "C(n, m) = C(n, n − m) counts the m-subsets of n things and grows with n. It is at least "
         "2^(n·H(m/n))/(n + 1), for the binary entropy H, and at most (1 + z)^n/z^m for any z > 0."
     )
-    SPHERE_PACKING = (
-        "The sphere-packing bound for constant weight: words of k bits with ℓ ones, pairwise more "
-        "than 4j apart, number at most C(k, ℓ)/(C(ℓ, j)·C(k − ℓ, j)), for j ≤ min(ℓ, k − ℓ)."
-    )
-    ELIAS = (
-        "The Elias bound: words of k bits, pairwise at least d apart, number at most "
-        "kd·2^k/(J·C(k, w)), for any whole w ≤ k/2 with J = 2w² − 2kw + kd > 0."
-    )
 
-    @property
-    def label(self) -> str:
-        return self.name.lower().replace("_", "-")
+
+def in_order(assumptions: Iterable[Textbook]) -> tuple[Textbook, ...]:
+    """The toolkit's first, and each list in its own order."""
+
+    def place(one: Textbook) -> tuple[bool, str, int]:
+        return not isinstance(one, Assumption), type(one).__name__, list(type(one)).index(one)
+
+    return tuple(sorted(assumptions, key=place))

@@ -8,10 +8,12 @@ Its docstring gives a title, then the statement, then any argument or remarks, a
 import inspect
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias, get_args
 
-from gamecert.audit.assumptions import Assumption
+from gamecert.audit.assumptions import Textbook
+from gamecert.audit.macros import expand
+from gamecert.audit.paper import Paper
 from gamecert.core.errors import InputError
 
 Verdict: TypeAlias = Literal["holds", "refuted", "open"]
@@ -20,6 +22,7 @@ Kind: TypeAlias = Literal["misprint", "gap"]
 DECLARED = "__claims__"
 """A module's list of its claims. One whose function's name is used again must not vanish."""
 
+_TEXTS = ("title", "statement", "printed", "effect")
 _ID = re.compile(r"\w[\w.-]{0,119}", re.ASCII)
 
 
@@ -34,22 +37,26 @@ class Heading:
     source: str = ""
     expected: Verdict = "holds"
     depends_on: tuple[str, ...] = ()
-    assumes: tuple[Assumption, ...] = ()
+    assumes: tuple[Textbook, ...] = ()
     repair: str | None = None
     printed: str = ""
     effect: str = ""
+    sides: tuple[str, ...] = ()
+    paper: str = ""  # the key of the paper that it belongs to
 
     def __post_init__(self) -> None:
         if self.expected not in get_args(Verdict):
             raise InputError(f"{self.id}: a verdict is holds, refuted or open")
-        if not all(isinstance(assumption, Assumption) for assumption in self.assumes):
-            raise InputError(f"{self.id}: `assumes` lists members of Assumption")
+        if not all(isinstance(assumption, Textbook) for assumption in self.assumes):
+            raise InputError(f"{self.id}: `assumes` lists members of Assumption or of a Textbook")
+        if len(self.sides) not in (0, 2) or not all(isinstance(s, str) for s in self.sides):
+            raise InputError(f"{self.id}: `sides` is two names")
 
     @property
     def kind(self) -> Kind | None:
         if self.expected == "open" and self.repair:
             return "gap"
-        return "misprint" if self.printed else None
+        return "misprint" if self.printed and self.expected == "holds" else None
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,19 @@ class Claim:
     heading: Heading
     build: Callable[..., Any] | None
     argued: Verdict = "open"
+
+    def of(self, paper: Paper) -> "Claim":
+        """This claim as one of a paper's, with the paper's macros expanded."""
+        heading, macros = self.heading, paper.macros
+        try:
+            texts: dict[str, Any] = {
+                name: expand(getattr(heading, name), macros) for name in _TEXTS
+            }
+            for name in ("remarks", "sides"):
+                texts[name] = tuple(expand(text, macros) for text in getattr(heading, name))
+        except InputError as error:
+            raise InputError(f"{heading.id}: {error}") from None
+        return replace(self, heading=replace(heading, paper=paper.key, **texts))
 
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Claim]
@@ -70,39 +90,52 @@ def claim(
     source: str = "",
     expected: Verdict = "holds",
     depends_on: Sequence[str] = (),
-    assumes: Sequence[Assumption] = (),
+    assumes: Sequence[Textbook] = (),
     repair: str | None = None,
     misprint: str = "",
+    printed: str = "",
     effect: str = "",
+    sides: Sequence[str] = (),
 ) -> Decorator:
     """A statement that is calculated. Its id is the function's name unless one is given.
 
-    `misprint` says what is printed, where the claim is the corrected text. `repair` names the claim
-    that replaces a false one, and `effect` says what the slip does to the theorem.
+    `misprint` says what is printed, where the claim is the corrected text. `printed` quotes the
+    paper, where the claim is our reading of a false step. `repair` names the claim that replaces
+    that, and `effect` says what the fault does to the theorem. `sides` names the two sides of the
+    goal for a counterexample, the one that should be the lesser first.
     """
     if callable(id):
         raise InputError("write @claim() with its brackets")
-    details = source, expected, _ids(depends_on), tuple(assumes), repair, misprint, effect
-    return lambda function: _declared(function, Claim(_heading(id, function, *details), function))
+    details = (
+        source,
+        expected,
+        _ids(depends_on),
+        tuple(assumes),
+        repair,
+        misprint or printed,
+        effect,
+    )
+    return lambda function: _declared(
+        function, Claim(_heading(id, function, *details, tuple(sides)), function)
+    )
 
 
 def theorem(
     id: str,
     *,
     steps: Sequence[str],
-    assumes: Sequence[Assumption],
+    assumes: Sequence[Textbook] = (),
     source: str = "",
     concludes: Literal["holds", "refuted"] = "holds",
     repair: str | None = None,
     misprint: str = "",
+    printed: str = "",
     effect: str = "",
 ) -> Decorator:
     """A statement that the docstring argues from certified steps. It is `conditional` at best."""
-    if not steps or not assumes:
-        raise InputError(
-            f"{id}: an argument in prose needs steps, and what it assumes to join them"
-        )
-    details = source, concludes, _ids(steps), tuple(assumes), repair, misprint, effect
+    if not steps:
+        raise InputError(f"{id}: an argument in prose needs steps")
+    details = source, concludes, _ids(steps), tuple(assumes), repair, misprint or printed, effect
     return lambda function: _declared(
         function, Claim(_heading(id, function, *details), None, concludes)
     )
@@ -114,12 +147,18 @@ def unsettled(
     source: str = "",
     steps: Sequence[str] = (),
     repair: str | None = None,
+    printed: str = "",
     effect: str = "",
 ) -> Decorator:
     """A statement that is `open`; its remarks say what is missing. With a repair, it is a gap:
     the printed step does not follow, but is not shown false."""
-    details = source, "open", _ids(steps), (), repair, "", effect
+    details = source, "open", _ids(steps), (), repair, printed, effect
     return lambda function: _declared(function, Claim(_heading(id, function, *details), None))
+
+
+def as_claim(function: Callable[..., Any], id: str | None = None) -> Claim:
+    """The claim that a function states. It is not declared, so no audit of its module finds it."""
+    return Claim(_heading(id, function), function)
 
 
 def _ids(steps: Sequence[str]) -> tuple[str, ...]:

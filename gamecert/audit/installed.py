@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -52,7 +53,7 @@ def read_paper(key: str, target: str) -> Paper:
         raise InputError(f"the paper {key} cannot be loaded: {describe(error)}") from None
     if not isinstance(paper, Paper) or paper.key != key:
         raise InputError(f"{target} is not a Paper with the key {key}")
-    return paper.declared_in(vars(module))
+    return replace(paper, namespace=vars(module))
 
 
 def working_papers() -> Iterator[Paper]:

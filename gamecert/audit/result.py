@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-from gamecert.audit.assumptions import Assumption
+from gamecert.audit.assumptions import Textbook
 from gamecert.audit.claim import Heading, Verdict
 
-Evidence: TypeAlias = Literal["certificate", "conditional", "solver", "sampled"]
+Evidence: TypeAlias = Literal["certificate", "conditional", "sampled"]
 
-STRONGEST_FIRST: tuple[Evidence, ...] = ("certificate", "conditional", "solver", "sampled")
+STRONGEST_FIRST: tuple[Evidence, ...] = ("certificate", "conditional", "sampled")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Result:
     heading: Heading
     verdict: Verdict
     evidence: Evidence | None
-    assumes: tuple[Assumption, ...]  # its own and those of every step below it
+    assumes: tuple[Textbook, ...]  # its own and those of every step below it
     reason: str
     finding: Finding = field(repr=False)
 

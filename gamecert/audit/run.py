@@ -1,23 +1,32 @@
 """Checks a set of claims. A result is only as strong as the weakest of its steps."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import TypeAlias
+from uuid import uuid4
 
-from gamecert.audit.assumptions import Assumption
-from gamecert.audit.catalogue import PAPERS, describe, load, with_steps
+from gamecert.audit.assumptions import in_order
+from gamecert.audit.catalogue import Catalogue, catalogue, with_steps
 from gamecert.audit.claim import Claim, Heading
 from gamecert.audit.examine import examine
 from gamecert.audit.result import Evidence, Finding, Result, weakest
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
+from gamecert.core.imports import describe
+
+Origin: TypeAlias = tuple[str | None, Path, str]
+"""A source, the folder that it is named from, and a name for this one audit of it."""
 
 _WORTH_A_POOL = 40
 _MAX_WORKERS = 4
 
 
 def audit(
-    source: str = PAPERS,
+    source: Catalogue | str | None = None,
     ids: list[str] | None = None,
     *,
     seed: int = 0,
@@ -25,19 +34,21 @@ def audit(
     progress: Callable[[float, float], None] = lambda done, total: None,
 ) -> list[Result]:
     """The results for `ids` and their steps, or for every claim, in the catalogue's order."""
-    claims = load(source)
+    loaded = source if isinstance(source, Catalogue) else catalogue(source)
+    claims = loaded.claims
     for id in ids or ():
         if id not in claims:
             raise InputError(f"there is no claim {excerpt(id)}")
     chosen = list(claims) if ids is None else with_steps(claims, ids)
     if jobs is None:
         jobs = min(os.cpu_count() or 1, _MAX_WORKERS) if len(chosen) >= _WORTH_A_POOL else 1
-    found: Iterable[tuple[str, Finding]] = (_examine(source, id, seed) for id in chosen)
+    found: Iterable[tuple[str, Finding]] = (_examine(loaded, id, seed) for id in chosen)
     if jobs > 1:
         from joblib import Parallel, delayed
 
         pool = Parallel(jobs, return_as="generator_unordered", batch_size=1)
-        found = pool(delayed(_examine)(source, id, seed) for id in chosen)
+        origin = loaded.source, Path.cwd(), uuid4().hex
+        found = pool(delayed(_examine_in_worker)(origin, id, seed) for id in chosen)
     findings: dict[str, Finding] = {}
     for id, finding in found:
         findings[id] = finding
@@ -45,11 +56,28 @@ def audit(
     return conclude({id: claims[id] for id in chosen}, findings)
 
 
-def _examine(source: str, id: str, seed: int) -> tuple[str, Finding]:
-    try:
-        return id, examine(load(source)[id], seed)
-    except (Exception, SystemExit) as error:  # One broken claim must not hide the others.
-        return id, Finding("open", reason=describe(error), crashed=True)
+def _examine(loaded: Catalogue, id: str, seed: int) -> tuple[str, Finding]:
+    with loaded.imports(id):
+        try:
+            return id, examine(loaded.claims[id], seed)
+        except (Exception, SystemExit) as error:  # One broken claim must not hide the others.
+            return id, Finding("open", reason=describe(error), crashed=True)
+
+
+def _examine_in_worker(origin: Origin, id: str, seed: int) -> tuple[str, Finding]:
+    loaded = _reloaded(origin)
+    if id not in loaded.claims:
+        return id, Finding("open", reason="it is gone when its file is run again", crashed=True)
+    return _examine(loaded, id, seed)
+
+
+@lru_cache(maxsize=1)
+def _reloaded(origin: Origin) -> Catalogue:
+    """A worker outlives an audit, so it loads the claims once for each."""
+    source, folder, _ = origin
+    os.chdir(folder)
+    sys.stdout = sys.stderr  # A claim may print.
+    return catalogue(source)
 
 
 def conclude(claims: Mapping[str, Claim], findings: Mapping[str, Finding]) -> list[Result]:
@@ -75,5 +103,4 @@ def _result(heading: Heading, finding: Finding, earlier: Mapping[str, Result]) -
     assumed = set(heading.assumes).union(*(earlier[id].assumes for id in steps))
     levels: list[Evidence | None] = [finding.evidence, *(earlier[id].evidence for id in steps)]
     evidence = weakest([*levels, "conditional" if assumed else None])
-    assumes = tuple(assumption for assumption in Assumption if assumption in assumed)
-    return Result(heading, finding.verdict, evidence, assumes, finding.reason, finding)
+    return Result(heading, finding.verdict, evidence, in_order(assumed), finding.reason, finding)

@@ -12,15 +12,20 @@ from gamecert.cli.common import JsonFlag, Seed, print_json, progress
 Source = Annotated[
     str | None,
     typer.Option(
-        "--claims", metavar="MODULE_OR_FILE.py", help="Your own claims, to check instead."
+        "--claims",
+        metavar="SOURCE",
+        help="A .py file, a module, or a paper's folder or key, to check alone.",
     ),
 ]
 
 
 def command(
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="The folder to write the report in.")
-    ] = Path("reports"),
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="The report's folder; by default reports/, or one inside it."
+        ),
+    ] = None,
     source: Source = None,
     only: Annotated[
         list[str] | None,
@@ -41,18 +46,21 @@ def command(
     as_json: JsonFlag = False,
 ) -> int:
     """Check every claim, and write the report and the certificates."""
-    from gamecert.audit.catalogue import PAPERS
+    from gamecert.audit.catalogue import catalogue
     from gamecert.cli.all_output import print_failures, print_summary
     from gamecert.report import folder
     from gamecert.report.build import check_claims, exhibit_modules, report_files
     from gamecert.report.data import report_json
+    from gamecert.report.destination import default_folder
     from gamecert.report.exhibit import collect
 
-    source, only = PAPERS if source is None else source, only or []
-    modules = exhibit_modules(source, only, full, experiment or [])
-    folder.prepare(out)
+    only = only or []
     with redirect_stdout(sys.stderr):  # A claim may print.
-        report, sources = check_claims(source, only, seed=seed, jobs=jobs, coq=coq, stage=progress)
+        loaded = catalogue(source)
+        modules = exhibit_modules(loaded.audited, only, full, experiment or [])
+        out = out or default_folder(loaded, only)
+        folder.prepare(out)
+        report, sources = check_claims(loaded, only, seed=seed, jobs=jobs, coq=coq, stage=progress)
         with progress("Running experiments" if full else "Drawing figures") as advance:
             gallery = collect(modules, seed, advance)
     folder.publish(out, report_files(report, gallery, sources))

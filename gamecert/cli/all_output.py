@@ -10,7 +10,7 @@ from gamecert.cli.common import console
 from gamecert.report import summary
 from gamecert.report.entry import Entry, Status
 from gamecert.report.exhibit import Gallery
-from gamecert.report.model import Paper, Report
+from gamecert.report.model import PaperReport, Report
 from gamecert.report.typeset import plain
 from gamecert.report.wording import counted, printable
 
@@ -54,7 +54,7 @@ def _print_claim(terminal: Console, entry: Entry, width: int) -> None:
     terminal.print(line, **_ONE_LINE)
 
 
-def _print_paper(terminal: Console, paper: Paper, own: bool) -> None:
+def _print_paper(terminal: Console, paper: PaperReport, own: bool) -> None:
     rows: dict[tuple[str, Status], list[str]] = {}
     for theorem in paper.theorems:
         label = "holds, proof repaired" if theorem.survives and theorem.repaired else theorem.fate

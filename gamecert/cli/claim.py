@@ -27,15 +27,15 @@ def command(
     as_json: JsonFlag = False,
 ) -> int:
     """List the claims, or check and explain one."""
-    from gamecert.audit.catalogue import PAPERS, load
+    from gamecert.audit.catalogue import catalogue, with_repairs
     from gamecert.audit.run import audit
     from gamecert.report.data import entry_json
     from gamecert.report.explanation import explanation
-    from gamecert.report.model import Report, with_repairs
+    from gamecert.report.model import Report
 
-    source = PAPERS if source is None else source
     with redirect_stdout(sys.stderr):  # A claim may print.
-        claims = load(source)
+        loaded = catalogue(source)
+    claims = loaded.claims
     if id is None:
         if proof:
             raise InputError("--proof needs a claim's id")
@@ -44,8 +44,8 @@ def command(
     if id not in claims:
         raise InputError(f"there is no claim {excerpt(id)}; {_suggestion(id, list(claims))}")
     with redirect_stdout(sys.stderr), progress("Checking claims") as advance:
-        results = audit(source, with_repairs(claims, [id]), seed=seed, jobs=1, progress=advance)
-    report = Report(results, source, seed=seed)
+        results = audit(loaded, with_repairs(claims, [id]), seed=seed, jobs=1, progress=advance)
+    report = Report(results, loaded, seed=seed)
     entry = report.entries[id]
     if as_json:
         # No file is written, so there is no path to give.

@@ -4,22 +4,18 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from io import TextIOWrapper
-from typing import cast
+from pathlib import Path
+from typing import Annotated, Any, cast
 
+from gamecert import __version__
 from gamecert.core.errors import InputError, LimitReached
+from gamecert.core.imports import ROOT, clash, describe
 
-COMMANDS = {
-    **dict.fromkeys(("all", "claim", "check", "game"), "gamecert.cli"),
-    **dict.fromkeys(("sweep", "example", "extremal", "learn"), "verify.market.commands"),
-    **dict.fromkeys(("trade", "table", "minimax"), "verify.trade.commands"),
-}
-"""Each is a module of its package, with a function `command`."""
-
-
-def overview() -> None:
-    """Check game-theory results by machine, with certificates that a small kernel replays."""
+COMMANDS = ("all", "claim", "check", "game", "init")
+"""Each is a module of this package, with a function `command`. A paper may add others."""
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -37,6 +33,10 @@ def main(arguments: list[str] | None = None) -> None:
         status = _fail(str(error), 2)
     except LimitReached as error:
         status = _fail(str(error), 3)
+    except ImportError as error:
+        if not clash(error):
+            raise
+        status = _fail(clash(error), 2)
     except MemoryError:
         status = _fail("out of memory; no answer is claimed", 3)
     except KeyboardInterrupt:
@@ -49,6 +49,9 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _prepare_process() -> None:
+    # `python -m` puts the current folder first, where a user's module would hide one of ours.
+    if sys.path and Path(sys.path[0]).resolve() == Path.cwd() != ROOT:
+        del sys.path[0]
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # The shell has closed it.
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), "w"))
@@ -63,12 +66,28 @@ def _prepare_process() -> None:
 def _run(arguments: list[str]) -> int:
     import typer
 
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, callback=overview)
-    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
-        app.command(name)(import_module(f"{COMMANDS[name]}.{name}").command)
+    def overview(
+        version: Annotated[
+            bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+        ] = False,
+    ) -> None:
+        """Check game-theory results by machine, with certificates that a small kernel replays."""
+
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,  # Rich would show each flag as taking a <bool>.
+        pretty_exceptions_enable=False,
+        callback=overview,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, module in _commands(arguments[0]).items():
+        app.command(name)(_command(name, module, wanted=name == arguments[0]))
     try:
         return app(arguments, prog_name="gamecert", standalone_mode=False) or 0
-    except typer.Abort:
+    except typer.Abort as abort:
+        # Typer takes any EOFError for the user's giving up, but no command reads the terminal.
+        if isinstance(abort.__context__, EOFError):
+            raise abort.__context__ from None
         return 130
     except SystemExit as stop:
         # Typer and Rich answer a closed pipe with status 1, which here means a failed check.
@@ -80,6 +99,37 @@ def _run(arguments: list[str]) -> int:
         if not hasattr(error, "format_message"):
             raise
         raise InputError(error.format_message()) from None
+
+
+def _commands(wanted: str) -> dict[str, str]:
+    """The module of this command alone or, if there is none, of each."""
+    found = {name: f"gamecert.cli.{name}" for name in COMMANDS}
+    if wanted not in found:
+        from gamecert.audit.installed import working_papers
+
+        for paper in working_papers():
+            found = {name: paper.module(m) for name, m in paper.commands.items()} | found
+            if wanted in found:
+                break
+    if wanted in found:
+        return {wanted: found[wanted]}
+    return {name: found[name] for name in dict.fromkeys((*COMMANDS, *sorted(found)))}
+
+
+def _command(name: str, module: str, *, wanted: bool) -> Callable[..., Any]:
+    """A paper's broken command must not take the list of commands with it."""
+    try:
+        return cast(Callable[..., Any], import_module(module).command)
+    except Exception as error:
+        if wanted:
+            raise InputError(f"the command {name} cannot be loaded: {describe(error)}") from None
+        return lambda: None
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print("gamecert", __version__)
+        sys.exit(0)
 
 
 def _fail(message: str, status: int) -> int:

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -10,20 +10,18 @@ from gamecert.audit.installed import working_papers
 from gamecert.audit.paper import Paper
 from gamecert.coq import statement as printer
 from gamecert.coq.encoding import Writer
+from gamecert.coq.stated import modules_in, written_by
 from gamecert.coq.workspace import RESERVED
 from gamecert.core.errors import InputError
-from gamecert.core.files import read_text
 from gamecert.core.imports import describe
 from gamecert.kernel.facts import FACTS
 
-_HEADER = re.compile(r"\(\*\* ([\w.-]+): (.*?) \*\)\r?\n", re.DOTALL)
 _MODULE = re.compile(r"[A-Za-z]\w*", re.ASCII)
-_MAX_BYTES = 16 * 2**20
 
 
 def library(papers: Iterable[Paper] | None = None) -> dict[str, str]:
     """The text of each module, by name: the toolkit's, and those of these papers or of all."""
-    sources = _files(Path(__file__).parent / "theories") | {"Facts": facts()}
+    sources = modules_in(Path(__file__).parent / "theories") | {"Facts": facts()}
     for paper in working_papers() if papers is None else papers:
         for module, source in modules_of(paper):
             # A paper must not replace a definition that others rely on. Some disks ignore case.
@@ -46,29 +44,6 @@ def modules_of(paper: Paper) -> Iterator[tuple[str, str]]:
             cause = re.sub(r"[^\w .,:]", " ", describe(error), flags=re.ASCII)
             source = f'Goal True. fail "it could not be generated: {cause}". Qed.\n'
         yield module, source
-
-
-def written_by(paper: Paper) -> dict[str, str]:
-    if paper.coq and not (paper.folder / paper.coq).is_dir():
-        raise InputError(f"{paper.key}: there is no folder {paper.folder / paper.coq}")
-    return _files(paper.folder / paper.coq) if paper.coq else {}
-
-
-def _files(folder: Path) -> dict[str, str]:
-    return {file.stem: read_text(file, _MAX_BYTES) for file in sorted(folder.glob("*.v"))}
-
-
-def general_theorems(sources: Mapping[str, str]) -> dict[str, tuple[str, str]]:
-    """By claim id: the module that proves the claim in full, and the wording that it formalises.
-
-    Such a module is named after the claim, and starts with the claim's id and statement.
-    """
-    headers = ((module, _HEADER.match(source)) for module, source in sources.items())
-    return {
-        header[1]: (module, " ".join(header[2].split()))
-        for module, header in headers
-        if header and module == module_name(header[1])
-    }
 
 
 def module_name(id: str) -> str:

@@ -1,18 +1,24 @@
 """The entry point: Coq checks results or certificates, and says which it accepts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
-from gamecert.audit.assumptions import Assumption
-from gamecert.audit.catalogue import describe
+from gamecert.audit.assumptions import Textbook
+from gamecert.audit.catalogue import Catalogue, catalogue
+from gamecert.audit.installed import working_papers
+from gamecert.audit.paper import Paper
 from gamecert.audit.result import Result
+from gamecert.audit.run import audit
 from gamecert.coq.export import export
-from gamecert.coq.library import general_theorems, library, module_name
+from gamecert.coq.library import library, module_name
 from gamecert.coq.part import NotExported
-from gamecert.coq.workspace import THEOREM, require_coq, with_imports, workspace
+from gamecert.coq.stated import Stated, stated_by
+from gamecert.coq.workspace import Goal, require_coq, with_imports, workspace
+from gamecert.core.imports import describe
 
 __all__ = ["CoqRun", "Outcome", "check_certificates", "check_results", "require_coq"]
 
@@ -26,8 +32,9 @@ class Outcome:
     accepted: bool
     file: str  # a key of `CoqRun.files`, or "" if the statement could not be exported
     theorem: str
-    discharged: tuple[Assumption, ...] = ()  # assumed in prose, and proved here
+    discharged: tuple[Textbook, ...] = ()  # assumed in prose, and proved here
     reason: str = ""  # why it is not accepted
+    stated: Stated | None = None  # the paper's own statement of the whole claim, if it has one
 
 
 @dataclass(frozen=True)
@@ -44,21 +51,44 @@ class CoqRun:
 
 
 def check_results(
-    results: Sequence[Result], progress: Progress = lambda done, total: None
+    results: Sequence[Result],
+    progress: Progress = lambda done, total: None,
+    loaded: Catalogue | None = None,
 ) -> CoqRun:
-    """Put to Coq each result of evidence `certificate`, and each that has a general theorem."""
-    job = _Job()
-    general = general_theorems(job.sources)
+    """Put to Coq each result of evidence `certificate`, and each that its paper states in Coq."""
+    loaded = loaded or catalogue()
+    job = _Job(loaded.papers.values())
+    general = {key: stated_by(paper) for key, paper in loaded.papers.items()}
+    stated = {r.id: s for r in results if (s := general.get(r.heading.paper, {}).get(r.id))}
     for result in results:
-        if result.id in general:
-            job.add_general(result, *general[result.id])
+        if result.id in stated:
+            job.add_stated(result, stated[result.id])
         if result.evidence == "certificate":
             job.add(result.id, result.finding.certificate)
+    _supply_lemmas(job, loaded)
     run = job.run(progress)
     for result in results:
-        if result.id in general and run.outcomes[result.id].accepted:
-            run.outcomes[result.id] = replace(run.outcomes[result.id], discharged=result.assumes)
+        if result.id in stated:
+            outcome = run.outcomes[result.id]
+            discharged = result.assumes if outcome.accepted else ()
+            run.outcomes[result.id] = replace(
+                outcome, discharged=discharged, stated=stated[result.id]
+            )
     return run
+
+
+def _supply_lemmas(job: "_Job", loaded: Catalogue) -> None:
+    """A paper's proof may import the certificate of a claim that this run has not exported."""
+    missing = set(job.modules) - job.sources.keys()
+    ids = [id for id in loaded.claims if _stem(id) in missing]
+    for result in audit(loaded, ids, jobs=1) if ids else ():
+        if result.id in ids and result.finding.certificate:
+            with suppress(NotExported):  # Coq then refuses what imports it.
+                job.sources[_stem(result.id)] = export(result.finding.certificate)
+
+
+def _stem(id: str) -> str:
+    return "claim_" + module_name(PurePath(id).name.removesuffix(".json"))[:120]
 
 
 def check_certificates(
@@ -72,24 +102,35 @@ def check_certificates(
 
 
 class _Job:
-    """A claim is accepted if every module of it is. It is shown by its first."""
+    """A claim is accepted if every goal of it is. It is shown by its first."""
 
-    def __init__(self) -> None:
+    def __init__(self, papers: Iterable[Paper] = ()) -> None:
         require_coq()
-        self.sources = library()
-        self._modules: dict[str, list[str]] = {}
+        # The installed papers have the words in which some kinds of certificate are stated.
+        self.papers = {paper.key: paper for paper in (*working_papers(), *papers)}
+        self.sources = library(self.papers.values())
+        self._goals: dict[str, list[Goal]] = {}
         self._refused: dict[str, str] = {}
 
-    def add_general(self, result: Result, module: str, wording: str) -> None:
-        """An id alone must not earn the mark: anyone can write a claim with that id."""
-        self._modules.setdefault(result.id, []).append(module)
-        if result.heading.statement != wording:
+    @property
+    def goals(self) -> list[Goal]:
+        return [goal for goals in self._goals.values() for goal in goals]
+
+    @property
+    def modules(self) -> list[str]:
+        return with_imports(self.sources, [m for goal in self.goals for m in goal.modules])
+
+    def add_stated(self, result: Result, stated: Stated) -> None:
+        """An id alone must not earn the mark: the claim may have changed since."""
+        goal = Goal(f"{stated.proved_in}.{stated.theorem}", f"{stated.module}.{stated.name}")
+        self._goals.setdefault(result.id, []).append(goal)
+        if result.heading.statement != stated.wording:
             self._refused[result.id] = (
-                f"the claim's statement is not the one that {module}.v quotes"
+                f"the claim's statement is not the one that {stated.module}.v quotes"
             )
 
     def add(self, id: str, certificate: Any) -> None:
-        modules = self._modules.setdefault(id, [])
+        goals = self._goals.setdefault(id, [])
         try:
             source = export(certificate)
         except NotExported as refusal:
@@ -97,24 +138,22 @@ class _Job:
         except Exception as error:  # One statement must not hide the others.
             self._refused[id] = f"it could not be exported: {describe(error)}"
         else:
-            stem = "claim_" + module_name(PurePath(id).name.removesuffix(".json"))[:120]
+            stem = _stem(id)
             taken = set(map(str.lower, self.sources))  # Some disks ignore case.
             names = chain([stem], (f"{stem}_{number}" for number in count(2)))
             module = next(name for name in names if name.lower() not in taken)
             self.sources[module] = source
-            modules.append(module)
+            goals.append(Goal.of(module))
 
     def run(self, progress: Progress) -> CoqRun:
-        every = [module for modules in self._modules.values() for module in modules]
         with workspace() as space:
-            verdicts = space.check(self.sources, every, progress)
+            verdicts = space.check_goals(self.sources, self.goals, progress)
         outcomes = {}
-        for id, modules in self._modules.items():
-            reasons = [self._refused.get(id), *(verdicts[module] for module in modules)]
+        for id, goals in self._goals.items():
+            reasons = [self._refused.get(id), *(verdicts[goal] for goal in goals)]
             problems = [reason for reason in reasons if reason is not None]
-            shown = (f"{modules[0]}.v", THEOREM) if modules else ("", "")
-            outcomes[id] = Outcome(not problems, *shown, reason="; ".join(problems))
-        files = {
-            f"{module}.v": self.sources[module] for module in with_imports(self.sources, every)
-        }
+            module, _, theorem = (goals[0].theorem if goals else "").partition(".")
+            file = module and f"{module}.v"
+            outcomes[id] = Outcome(not problems, file, theorem, reason="; ".join(problems))
+        files = {f"{name}.v": self.sources[name] for name in self.modules if name in self.sources}
         return CoqRun(files, outcomes)

@@ -9,11 +9,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from gamecert.core.errors import InputError
 
 THEOREM = "proved"
-"""Each checked module has `Definition statement` and `Theorem proved : statement`."""
+"""An exported module has `Definition statement` and `Theorem proved : statement`."""
 
 ALLOWED_AXIOMS = frozenset({
     "ClassicalDedekindReals.sig_forall_dec",
@@ -28,11 +29,26 @@ RESERVED = frozenset({"audit"})
 
 SECONDS_PER_FILE = 600
 _MAX_WORKERS = 4
-_IMPORTS = re.compile(r"^From Gamecert Require (?:Import |Export )?([\w ]+)\.$", re.MULTILINE)
+_IMPORTS = re.compile(r"^ *From Gamecert Require\s+(?:(?:Im|Ex)port\s)?([\w\s]+)\.", re.MULTILINE)
 _INSTALL = (
     "install Coq and Coquelicot with `apt install coq libcoq-coquelicot` "
     "or `opam install coq coq-coquelicot`"
 )
+
+
+class Goal(NamedTuple):
+    """A theorem, and the statement that it must prove. Each is "Module.name"."""
+
+    theorem: str
+    statement: str
+
+    @classmethod
+    def of(cls, module: str) -> "Goal":
+        return cls(f"{module}.{THEOREM}", f"{module}.statement")
+
+    @property
+    def modules(self) -> list[str]:
+        return [name.partition(".")[0] for name in self]
 
 
 class Refused(Exception):
@@ -58,13 +74,24 @@ def workspace() -> Iterator["Workspace"]:
 
 
 def with_imports(sources: Mapping[str, str], modules: Sequence[str]) -> list[str]:
-    """These modules and all that they import, each after its imports."""
-    needed = (m for module in modules for m in (*_imported(sources, module), module))
-    return list(dict.fromkeys(needed))
+    """These modules and all that they import, each after its imports. Some may have no source."""
+    order: dict[str, None] = {}
+    seen: set[str] = set()
+
+    def visit(module: str) -> None:
+        if module not in seen:
+            seen.add(module)
+            for other in _imported(sources.get(module, "")):
+                visit(other)
+            order[module] = None
+
+    for module in modules:
+        visit(module)
+    return list(order)
 
 
-def _imported(sources: Mapping[str, str], module: str) -> list[str]:
-    return with_imports(sources, " ".join(_IMPORTS.findall(sources[module])).split())
+def _imported(source: str) -> list[str]:
+    return " ".join(_IMPORTS.findall(source)).split()
 
 
 class Workspace:
@@ -75,18 +102,25 @@ class Workspace:
         self._built: dict[str, Future[None]] = {}
         self._inputs: dict[str, tuple[str, list[Future[None]]]] = {}
 
-    def check(
+    def check(self, sources: Mapping[str, str], modules: Sequence[str]) -> dict[str, str | None]:
+        """`check_goals` for modules that each state and prove one theorem."""
+        verdicts = self.check_goals(sources, [*map(Goal.of, modules)])
+        return {module: verdicts[Goal.of(module)] for module in modules}
+
+    def check_goals(
         self,
         sources: Mapping[str, str],
-        modules: Sequence[str],
+        goals: Sequence[Goal],
         progress: Callable[[float, float], None] = lambda done, total: None,
-    ) -> dict[str, str | None]:
-        """For each module: None if it is proved from the allowed axioms, or else why not."""
-        order = with_imports(sources, modules)
+    ) -> dict[Goal, str | None]:
+        """For each goal: None if it is proved from the allowed axioms, or else why not."""
+        order = with_imports(sources, [module for goal in goals for module in goal.modules])
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
         try:
-            for module in order:
-                source, imports = sources[module], _imported(sources, module)
+            for place, module in enumerate(order):
+                source = sources.get(module, 'Goal True. fail "there is no such module". Qed.')
+                # Coq itself refuses an import that goes round in a circle.
+                imports = [other for other in _imported(source) if other in order[:place]]
                 inputs = source, [self._built[other] for other in imports]
                 if self._inputs.get(module) != inputs:
                     self._inputs[module] = inputs
@@ -96,23 +130,28 @@ class Workspace:
                 progress(done, len(order) + 1)
         finally:
             pool.shutdown(cancel_futures=True)
-        errors = {module: self._built[module].exception() for module in modules}
-        verdicts = self._audit([module for module in modules if errors[module] is None])
-        return {m: verdicts[m] if errors[m] is None else str(errors[m]) for m in modules}
+        errors = {
+            goal: str(error)
+            for goal in goals
+            for module in goal.modules
+            if (error := self._built[module].exception())
+        }
+        return {**self._audit([goal for goal in goals if goal not in errors]), **errors}
 
     def _build(self, module: str, source: str, imports: list[Future[None]]) -> None:
         for built in imports:
             built.result()
         self.compile(module, source)
 
-    def _audit(self, modules: list[str]) -> dict[str, str | None]:
+    def _audit(self, goals: list[Goal]) -> dict[Goal, str | None]:
         """Coq compiles `Admitted` and `Axiom` without complaint, so ask what the theorems assume.
 
         Asking is slow, so it is done for all at once, and again for each half if that fails.
         """
-        if not modules:
+        if not goals:
             return {}
-        theorems = ", ".join(f"({module}.{THEOREM} : {module}.statement)" for module in modules)
+        theorems = ", ".join(f"(Gamecert.{a} : Gamecert.{b})" for a, b in goals)
+        modules = dict.fromkeys(module for goal in goals for module in goal.modules)
         try:
             answer = self.compile(
                 "Audit",
@@ -121,11 +160,11 @@ class Workspace:
             )
             _require_allowed(answer)
         except Refused as refusal:
-            if len(modules) == 1:
-                return {modules[0]: str(refusal)}
-            half = len(modules) // 2
-            return self._audit(modules[:half]) | self._audit(modules[half:])
-        return dict.fromkeys(modules)
+            if len(goals) == 1:
+                return {goals[0]: str(refusal)}
+            half = len(goals) // 2
+            return self._audit(goals[:half]) | self._audit(goals[half:])
+        return dict.fromkeys(goals)
 
     def compile(self, module: str, source: str) -> str:
         """What Coq printed. Raises `Refused` if the module does not compile."""

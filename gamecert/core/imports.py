@@ -11,6 +11,10 @@ ROOT = Path(__file__).resolve().parents[2]
 _MACHINERY = [ROOT / "gamecert" / name for name in ("audit", "follow", "prover")]
 
 
+class Clash(ImportError):
+    """A user's module has the name of a package that is needed."""
+
+
 def describe(error: BaseException) -> str:
     """An error on one line, with the innermost place that is not in this package's machinery."""
     import traceback
@@ -31,11 +35,24 @@ def describe(error: BaseException) -> str:
 
 def clash(error: ImportError) -> str:
     """If the import failed because a user's module hides one of our packages: a line to say so."""
+    if isinstance(error, Clash):
+        return str(error)
     name, *inner = (error.name or "").split(".")
-    found = getattr(sys.modules.get(name), "__file__", None)
     ours = ROOT.joinpath(name, *inner)
+    return _hidden(name) if inner and (ours.is_dir() or ours.with_suffix(".py").is_file()) else ""
+
+
+def require_unhidden(*packages: str) -> None:
+    """Raises `ImportError`, in one line, if a user's module has the name of one of these."""
+    for line in filter(None, map(_hidden, packages)):
+        raise Clash(line)
+
+
+def _hidden(name: str) -> str:
+    from importlib.util import find_spec
+
+    spec = getattr(sys.modules[name], "__spec__", None) if name in sys.modules else find_spec(name)
+    found = spec and (spec.origin or next(iter(spec.submodule_search_locations or ()), None))
     if not found or Path(found).resolve().is_relative_to(ROOT / name):
         return ""
-    if not inner or not (ours.is_dir() or ours.with_suffix(".py").is_file()):
-        return ""
-    return f"{found} hides the package `{name}` that this needs; rename it"
+    return f"{found} hides gamecert's package `{name}`, which this needs; rename it"

@@ -5,16 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TypeAlias
 
-from gamecert.audit.catalogue import PAPERS, load
+from gamecert.audit.catalogue import Catalogue, with_repairs
 from gamecert.audit.claim import Claim
+from gamecert.audit.paper import Paper
 from gamecert.audit.run import audit
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 from gamecert.report.data import report_json
-from gamecert.report.exhibit import EXPERIMENTS, FIGURES, Gallery, modules
+from gamecert.report.exhibit import Gallery
 from gamecert.report.index import report_html
 from gamecert.report.markdown import report_markdown
-from gamecert.report.model import Report, with_repairs
+from gamecert.report.model import Report
 
 Stage: TypeAlias = Callable[[str], AbstractContextManager[Callable[[float, float], None]]]
 """Given a label, shows the progress of one stage."""
@@ -28,36 +29,37 @@ def matching(claims: Mapping[str, Claim], prefixes: Sequence[str]) -> list[str]:
 
 
 def check_claims(
-    source: str, only: Sequence[str], *, seed: int, jobs: int | None, coq: bool, stage: Stage
+    loaded: Catalogue, only: Sequence[str], *, seed: int, jobs: int | None, coq: bool, stage: Stage
 ) -> tuple[Report, dict[str, str]]:
     """The report, and the sources that Coq checked."""
     if coq:
         from gamecert.coq.run import check_results, require_coq
 
         require_coq()
-    claims = load(source)
+    claims = loaded.claims
     ids = with_repairs(claims, matching(claims, only)) if only else None
     with stage("Checking claims") as progress:
-        results = audit(source, ids, seed=seed, jobs=jobs, progress=progress)
+        results = audit(loaded, ids, seed=seed, jobs=jobs, progress=progress)
     if not coq:
-        return Report(results, source, only=only, seed=seed), {}
+        return Report(results, loaded, only=only, seed=seed), {}
     with stage("Checking in Coq") as progress:
-        run = check_results(results, progress)
-    return Report(results, source, only=only, seed=seed, coq=run.outcomes), run.files
+        run = check_results(results, progress, loaded)
+    return Report(results, loaded, only=only, seed=seed, coq=run.outcomes), run.files
 
 
 def exhibit_modules(
-    source: str, only: Sequence[str], full: bool, named: Sequence[str]
-) -> list[str]:
-    """The figures belong to a whole run on the papers; the experiments must be asked for."""
-    if source != PAPERS and (full or named):
-        raise InputError("the experiments are about the built-in papers; leave out --claims")
-    experiments = {module.rpartition(".")[2]: module for module in modules(EXPERIMENTS)}
+    papers: Sequence[Paper], only: Sequence[str], full: bool, named: Sequence[str]
+) -> list[tuple[Paper, str]]:
+    """The figures belong to a whole run on a paper; the experiments must be asked for."""
+    if not papers and (full or named):
+        raise InputError("experiments belong to a paper, and these claims declare none")
+    experiments = {(p, name): name.rpartition(".")[2] for p in papers for name in p.experiments}
     for name in named:
-        if name not in experiments:
-            raise InputError(f"--experiment: {excerpt(name)} is none of {', '.join(experiments)}")
-    figures = modules(FIGURES) if source == PAPERS and (full or not only) else []
-    return figures + [module for name, module in experiments.items() if full or name in named]
+        if name not in experiments.values():
+            known = ", ".join(dict.fromkeys(experiments.values())) or "the experiments"
+            raise InputError(f"--experiment: {excerpt(name)} is none of {known}")
+    figures = [(p, name) for p in papers for name in p.figures] if full or not only else []
+    return figures + [module for module, name in experiments.items() if full or name in named]
 
 
 def report_files(report: Report, gallery: Gallery, coq: Mapping[str, str]) -> dict[str, str]:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from gamecert.audit.assumptions import Assumption
-from gamecert.audit.claim import Claim, Verdict, claim
+from gamecert.audit.assumptions import Textbook
+from gamecert.audit.claim import Claim, Verdict, as_claim
 from gamecert.audit.examine import examine
 from gamecert.audit.result import Evidence
 from gamecert.audit.run import conclude
@@ -26,7 +26,7 @@ class Checked:
         self.id = id
         self.verdict: Verdict = result.verdict
         self.evidence: Evidence | None = result.evidence
-        self.assumes: tuple[Assumption, ...] = result.assumes
+        self.assumes: tuple[Textbook, ...] = result.assumes
         self.reason = self._entry.why
         self.counterexample: dict[str, Fraction] | None = result.finding.counterexample
         self.certificate = result.finding.certificate if self._entry.certificate else None
@@ -57,7 +57,7 @@ def check(statement: Statement, *steps: Statement, seed: int = 0) -> Checked:
         if claims.setdefault(one.heading.id, one) is not one:
             raise InputError(f"two claims have the id {one.heading.id}")
     results = conclude(claims, {id: examine(one, seed) for id, one in claims.items()})
-    return Checked(Report(results, source="", seed=seed), main.heading.id)
+    return Checked(Report(results, seed=seed), main.heading.id)
 
 
 def assert_holds(statement: Statement, *steps: Statement, seed: int = 0) -> Checked:
@@ -76,4 +76,4 @@ def _as_claim(statement: Statement) -> Claim:
     if not callable(statement):
         raise InputError(f"expected a claim or a function, found {excerpt(statement)}")
     name = getattr(statement, "__name__", "")
-    return claim(name if name.isascii() and name.isidentifier() else "claim")(statement)
+    return as_claim(statement, name if name.isascii() and name.isidentifier() else "claim")

@@ -18,6 +18,7 @@ def report_json(report: Report) -> dict[str, Any]:
         "generator": "gamecert",
         "passed": report.passed,
         "seed": report.seed,
+        "subject": report.subject,
         "only": list(report.only),
         "comparisons": report.comparisons,
         "false_alarm_rate": report.false_alarm_rate,

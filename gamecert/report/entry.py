@@ -6,7 +6,6 @@ from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gamecert.audit.catalogue import PAPERS
 from gamecert.audit.claim import Heading
 from gamecert.audit.result import Result
 from gamecert.report.formal import Line, formal
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 EVIDENCE = {
     "certificate": "the kernel replayed the whole statement in exact arithmetic",
     "conditional": "each calculation is certified; the written argument and assumptions are not",
-    "solver": "a solver said so, with no certificate",
     "sampled": "checked on instances or by simulation only, which proves nothing",
 }
 _TOO_DEEP = "(nested too deeply to write out; see the certificate)"
@@ -49,7 +47,8 @@ class Status(Enum):
 @dataclass(frozen=True, eq=False)
 class Entry:
     result: Result
-    source: str = PAPERS
+    file_name: str
+    source: str | None = None
     coq: "Outcome | None" = None
 
     @property
@@ -66,7 +65,7 @@ class Entry:
 
     @property
     def proved(self) -> bool:
-        """Samples, or a solver's word, do not make a theorem survive."""
+        """Samples do not make a theorem survive."""
         return self.holds and self.result.evidence in ("certificate", "conditional")
 
     @property
@@ -101,11 +100,11 @@ class Entry:
     def certificate(self) -> str | None:
         """Its path in the report. A claim that a failed step has left open has none."""
         settled = self.result.finding.certificate and self.result.verdict != "open"
-        return f"certificates/{self.id}.json" if settled else None
+        return f"certificates/{self.file_name}.json" if settled else None
 
     @property
     def command(self) -> str:
-        own = ["--claims", self.source] if self.source != PAPERS else []
+        own = ["--claims", self.source] if self.source else []
         return shlex.join(["gamecert", "claim", self.id, *own])
 
     @cached_property

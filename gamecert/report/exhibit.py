@@ -1,20 +1,18 @@
 """Figures and tables for the report, and how they are collected."""
 
-import pkgutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from gamecert.audit.catalogue import describe
+from gamecert.audit.macros import expand
+from gamecert.audit.paper import Paper
+from gamecert.core.imports import describe
 from gamecert.report.block import Block
 from gamecert.report.plotting import svg
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-FIGURES = "figures"
-EXPERIMENTS = "experiments"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +21,7 @@ class Exhibit:
 
     title: str
     caption: str
-    paper: str  # the first part of its claims' ids
+    paper: str = ""  # set when it is collected
     figure: "Figure | None" = None
     tables: Sequence[Block] = ()
     claims: Sequence[str] = ()
@@ -37,23 +35,18 @@ class Gallery:
     failed: dict[str, str] = field(default_factory=dict)
 
 
-def modules(kind: str) -> list[str]:
-    return [
-        f"{package}.{module.name}"
-        for package in (f"verify.market.{kind}", f"verify.trade.{kind}")
-        for module in pkgutil.iter_modules(import_module(package).__path__)
-        if not module.name.startswith("_")
-    ]
-
-
-def collect(names: Sequence[str], seed: int, progress: Callable[[float, float], None]) -> Gallery:
+def collect(
+    modules: Sequence[tuple[Paper, str]], seed: int, progress: Callable[[float, float], None]
+) -> Gallery:
     gallery = Gallery()
-    for done, name in enumerate(names):
-        progress(done, len(names))
-        try:
-            for exhibit in import_module(name).exhibits(seed):
-                picture = svg(exhibit.figure, exhibit.title) if exhibit.figure else ""
-                gallery.shown.append((exhibit, picture))
-        except Exception as error:  # A figure must not hide the audit.
-            gallery.failed[name.removeprefix("verify.")] = describe(error)
+    for done, (paper, name) in enumerate(modules):
+        progress(done, len(modules))
+        with paper.imports:
+            try:
+                for made in import_module(paper.module(name)).exhibits(seed):
+                    caption = expand(made.caption, paper.macros)
+                    picture = svg(made.figure, made.title) if made.figure else ""
+                    gallery.shown.append((replace(made, paper=paper.key, caption=caption), picture))
+            except Exception as error:  # A figure must not hide the audit.
+                gallery.failed[f"{paper.key}.{name}"] = describe(error)
     return gallery

@@ -9,7 +9,7 @@ import shutil
 import signal
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -46,6 +46,8 @@ def publish(folder: Path, files: Mapping[str, str]) -> None:
         current = {(_digest(data), name) for name, data in contents.items()}
         changed = [name for name, data in contents.items() if not _has(folder / name, data)]
         listed = {name for _, name in earlier}
+        # On a disk that ignores case, a file may be ours under another spelling.
+        listed |= _aliases(folder, changed, listed)
         for name in changed:
             _require_ours(folder, name, listed)
         folder.mkdir(parents=True, exist_ok=True)
@@ -91,6 +93,7 @@ def _require_ours(folder: Path, name: str, listed: set[str]) -> None:
 def _stale(folder: Path, ledger: set[tuple[str, str]], kept: Mapping[str, bytes]) -> list[Path]:
     """Files of an earlier report that the new one lacks, unless they were edited since."""
     unwanted = {name for _, name in ledger} - kept.keys()
+    unwanted -= _aliases(folder, unwanted, kept)
     return [
         path
         for subfolder in _SUBFOLDERS
@@ -99,6 +102,13 @@ def _stale(folder: Path, ledger: set[tuple[str, str]], kept: Mapping[str, bytes]
         and path.is_file()
         and (_digest(path.read_bytes()), name) in ledger
     ]
+
+
+def _aliases(folder: Path, names: Iterable[str], others: Iterable[str]) -> set[str]:
+    """Those of `names` that are the same file as one of `others`."""
+    spelt = {other.lower(): folder / other for other in others}
+    pairs = ((name, folder / name, spelt.get(name.lower())) for name in names)
+    return {name for name, a, b in pairs if b and a.exists() and b.exists() and a.samefile(b)}
 
 
 def _has(path: Path, data: bytes) -> bool:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
 from gamecert.report.entry import Entry
-from gamecert.report.model import Paper, Report, Theorem
+from gamecert.report.model import PaperReport, Report, Theorem
 
 NODE_HEIGHT = 22
 MAX_WIDTH = 1050
@@ -47,7 +47,7 @@ class Graph:
     height: float
 
 
-def graphs(report: Report, paper: Paper) -> list[tuple[Theorem | None, list[Graph]]]:
+def graphs(report: Report, paper: PaperReport) -> list[tuple[Theorem | None, list[Graph]]]:
     """Those of each theorem, and then those of all other results that have steps or repair one."""
     elsewhere = {theorem.entry for theorem in report.theorems}
     found: list[tuple[Theorem | None, list[Graph]]] = []
@@ -64,7 +64,7 @@ def graphs(report: Report, paper: Paper) -> list[tuple[Theorem | None, list[Grap
 
 
 def _split(
-    report: Report, paper: Paper, roots: list[Entry], elsewhere: set[Entry]
+    report: Report, paper: PaperReport, roots: list[Entry], elsewhere: set[Entry]
 ) -> Iterator[Graph]:
     """Graphs that fit. What they draw in full is added to `elsewhere`."""
     later = []
@@ -84,7 +84,7 @@ def _split(
 
 
 class _Layout:
-    def __init__(self, report: Report, paper: Paper, roots: list[Entry], closed: set[Entry]):
+    def __init__(self, report: Report, paper: PaperReport, roots: list[Entry], closed: set[Entry]):
         self.children: dict[Entry, list[Entry]] = {}
         pending = list(roots)
         for entry in pending:

@@ -8,7 +8,7 @@ from gamecert.report.entry import EVIDENCE, Entry, Status
 from gamecert.report.exhibit import Gallery
 from gamecert.report.formal import REAL_KINDS, as_text
 from gamecert.report.graph import NODE_HEIGHT, graphs
-from gamecert.report.model import Report, citation
+from gamecert.report.model import Report
 from gamecert.report.page import render
 from gamecert.report.witness import in_symbols, number_text, point_text
 
@@ -24,7 +24,7 @@ def report_html(report: Report, gallery: Gallery) -> str:
         graphs={paper.key: graphs(report, paper) for paper in report.papers},
         verdicts=Counter(entry.result.verdict for entry in report.entries.values()),
         summary=summary,
-        citation=citation,
+        citations={paper.key: paper.citation for paper in report.papers},
         formal_text=_formal_text,
         short_proof=_short_proof,
         in_symbols=in_symbols,

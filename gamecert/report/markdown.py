@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from gamecert.report import summary
 from gamecert.report.entry import EVIDENCE, Entry, Status
-from gamecert.report.model import Paper, Report
+from gamecert.report.model import PaperReport, Report
 from gamecert.report.typeset import markdown as text
 from gamecert.report.witness import in_symbols
 
@@ -29,17 +29,18 @@ def _paragraphs(report: Report) -> Iterator[str]:
         yield from _paper(report, paper)
     yield "## Evidence"
     yield _table(("Evidence", "Meaning"), EVIDENCE.items())
-    yield summary.provenance(report)
+    yield text(summary.provenance(report))
     yield summary.false_alarms(report)
     if report.assumptions:
         rows = ((a.label, text(a.value), str(uses)) for a, uses in report.assumptions.items())
         yield _table(("Assumption", "Statement", "Results"), rows)
 
 
-def _paper(report: Report, paper: Paper) -> Iterator[str]:
+def _paper(report: Report, paper: PaperReport) -> Iterator[str]:
     level = "###" if paper.citation else "##"
     if paper.citation:
         yield f"## {text(paper.citation)}"
+        yield text(summary.edition(paper))
         yield summary.evidence(paper.entries)
     if paper.theorems:
         rows = (

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gamecert.audit.assumptions import Assumption
-from gamecert.audit.catalogue import PAPERS, with_steps
-from gamecert.audit.claim import Claim
+from gamecert.audit.assumptions import Textbook, in_order
+from gamecert.audit.catalogue import Catalogue
 from gamecert.audit.crosscheck import FALSE_ALARM
+from gamecert.audit.paper import Paper
 from gamecert.audit.result import Result
+from gamecert.report.destination import subject
 from gamecert.report.entry import Entry, Status
 from gamecert.report.wording import counted
 
@@ -23,21 +23,19 @@ if TYPE_CHECKING:
 _THEOREM = re.compile(r"[\w-]+\.thm(\d+)")
 
 
-def with_repairs(claims: Mapping[str, Claim], ids: Iterable[str]) -> list[str]:
-    """These ids, their steps and their repairs, and so on."""
-    chosen = with_steps(claims, list(ids))
-    repairs = {claims[id].heading.repair or id for id in chosen} & (claims.keys() - set(chosen))
-    return with_repairs(claims, [*chosen, *repairs]) if repairs else chosen
-
-
 @dataclass(frozen=True)
 class Theorem:
     """`standing` is the theorem, or the repair that replaces it; None if neither is proved."""
 
-    number: int
     entry: Entry
     standing: Entry | None
     repaired: tuple[Entry, ...]  # the false steps and gaps whose repairs its proof uses
+
+    @property
+    def name(self) -> str:
+        """Such as "Theorem 4"."""
+        numbered = _THEOREM.fullmatch(self.entry.id)
+        return f"Theorem {numbered[1]}" if numbered else self.entry.heading.source or self.entry.id
 
     @property
     def top(self) -> Entry:
@@ -65,13 +63,25 @@ class Theorem:
 
 
 @dataclass(frozen=True)
-class Paper:
-    """The claims whose ids start with `key`. A user's own claims are all in one, with no key."""
+class PaperReport:
+    """The results of one paper. Claims that belong to none are together, with no key."""
 
-    key: str
-    citation: str
+    declared: Paper | None
+    cited: bool  # It is not under audit: these are the steps that another paper takes from it.
     entries: tuple[Entry, ...]
     theorems: tuple[Theorem, ...]
+
+    @property
+    def key(self) -> str:
+        return self.declared.key if self.declared else ""
+
+    @property
+    def citation(self) -> str:
+        return self.declared.citation if self.declared else ""
+
+    @property
+    def version(self) -> str:
+        return self.declared.version if self.declared else ""
 
     @property
     def errata(self) -> list[Entry]:
@@ -89,15 +99,19 @@ class Report:
     def __init__(
         self,
         results: Sequence[Result],
-        source: str = PAPERS,
+        catalogue: Catalogue | None = None,
         *,
         only: Sequence[str] = (),
         seed: int = 0,
         coq: "Mapping[str, Outcome] | None" = None,
     ) -> None:
-        self.source, self.only, self.seed, self.with_coq = source, only, seed, coq is not None
-        self.own = source != PAPERS
-        self.entries = {r.id: Entry(r, source, (coq or {}).get(r.id)) for r in results}
+        catalogue = catalogue or Catalogue(None)
+        self.source = source = catalogue.source
+        self.only, self.seed, self.with_coq = only, seed, coq is not None
+        self.subject = subject(catalogue)
+        self.own = not catalogue.papers
+        files = _file_names(result.id for result in results)
+        self.entries = {r.id: Entry(r, files[r.id], source, (coq or {}).get(r.id)) for r in results}
         self._replaced: dict[str, list[Entry]] = {}
         self._users: dict[str, list[Entry]] = {}
         groups: dict[str, list[Entry]] = {}
@@ -106,21 +120,26 @@ class Report:
                 self._replaced.setdefault(entry.heading.repair, []).append(entry)
             for step in entry.heading.depends_on:
                 self._users.setdefault(step, []).append(entry)
-            # A file that could not be loaded is a claim with its module's name.
-            key = "" if self.own else entry.id.removeprefix(f"{PAPERS}.").partition(".")[0]
-            groups.setdefault(key, []).append(entry)
-        self.papers = [self._paper(key, entries) for key, entries in groups.items()]
+            groups.setdefault(entry.heading.paper, []).append(entry)
+        self.papers = [
+            self._paper(catalogue.papers.get(key), key in catalogue.cited, entries)
+            for key, entries in groups.items()
+        ]
 
-    def _paper(self, key: str, entries: list[Entry]) -> Paper:
-        numbered = [(int(m[1]), e) for e in entries if (m := _THEOREM.fullmatch(e.id))]
-        theorems = (self._theorem(*pair) for pair in sorted(numbered, key=lambda pair: pair[0]))
-        return Paper(key, citation(key) if key else "", tuple(entries), tuple(theorems))
+    def _paper(self, paper: Paper | None, cited: bool, entries: list[Entry]) -> PaperReport:
+        if paper and paper.main_results:
+            main = [self.entries[id] for id in paper.main_results if id in self.entries]
+        else:
+            numbers = {e: int(m[1]) for e in entries if (m := _THEOREM.fullmatch(e.id))}
+            main = sorted(numbers, key=numbers.__getitem__)
+        theorems = () if cited else tuple(map(self._theorem, main))
+        return PaperReport(paper, cited, tuple(entries), theorems)
 
-    def _theorem(self, number: int, entry: Entry) -> Theorem:
+    def _theorem(self, entry: Entry) -> Theorem:
         standing = next((e for e in (entry, self.repair(entry)) if e and e.proved), None)
         steps = self.steps_under(standing or entry)
         repaired = (slip for step in steps for slip in self.replaced_by(step) if not slip.holds)
-        return Theorem(number, entry, standing, tuple(dict.fromkeys(repaired)))
+        return Theorem(entry, standing, tuple(dict.fromkeys(repaired)))
 
     def repair(self, entry: Entry) -> Entry | None:
         return self.entries.get(entry.heading.repair or "")
@@ -153,9 +172,10 @@ class Report:
 
     @property
     def title(self) -> str:
-        if self.own:
-            return f"Audit of {Path(self.source).name}"
-        return f"Audit of {counted(len(self.papers), 'paper')}".replace(" 2 ", " two ")
+        audited = [paper for paper in self.papers if not paper.cited]
+        if len(audited) > 1:
+            return f"Audit of {len(audited)} papers".replace(" 2 ", " two ")
+        return f"Audit of {audited[0].citation or Path(self.source or 'claims').name}"
 
     @property
     def theorems(self) -> list[Theorem]:
@@ -185,15 +205,17 @@ class Report:
         return float(self.comparisons * Fraction(str(FALSE_ALARM)))
 
     @property
-    def assumptions(self) -> dict[Assumption, int]:
+    def assumptions(self) -> dict[Textbook, int]:
         """Each that is in use, and how many results rest on it."""
         uses = Counter(a for entry in self.entries.values() for a in entry.result.assumes)
-        return {assumption: uses[assumption] for assumption in Assumption if uses[assumption]}
+        return {assumption: uses[assumption] for assumption in in_order(uses)}
 
 
-def citation(key: str) -> str:
-    """The docstring of the paper's package of claims."""
-    try:
-        return (import_module(f"{PAPERS}.{key}").__doc__ or key).strip().removesuffix(".")
-    except ImportError:
-        return key
+def _file_names(ids: Iterable[str]) -> dict[str, str]:
+    """Each id, made distinct on a disk that ignores case. No id has a `~`."""
+    seen: Counter[str] = Counter()
+    names = {}
+    for id in ids:
+        seen[id.lower()] += 1
+        names[id] = id if seen[id.lower()] == 1 else f"{id}~{seen[id.lower()]}"
+    return names

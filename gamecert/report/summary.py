@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from gamecert.audit.crosscheck import FALSE_ALARM
 from gamecert.audit.result import STRONGEST_FIRST
 from gamecert.report.entry import Entry, Status
-from gamecert.report.model import Report
+from gamecert.report.model import PaperReport, Report
 from gamecert.report.wording import counted
 
 _EVIDENCE = {
     "certificate": "by certificate",
     "conditional": "conditional on a written argument",
-    "solver": "on a solver's word",
     "sampled": "on samples only",
 }
 
@@ -88,13 +87,17 @@ def scope(report: Report) -> str:
     )
 
 
+def edition(paper: PaperReport) -> str:
+    version = f"Version read: {paper.version}." if paper.version else ""
+    return f"{version} Cited, and not audited here.".strip() if paper.cited else version
+
+
 def provenance(report: Report) -> str:
-    if report.own:
-        return ""
-    return (
-        "A language model transcribed the papers' statements and wrote the arguments of the "
-        "conditional results. No person has refereed them."
-    )
+    """Said once if it is the same for every paper."""
+    notes = {p.key: p.declared.provenance for p in report.papers if p.declared}
+    if len(set(notes.values())) == 1:
+        return next(iter(notes.values()))
+    return " ".join(f"For {key}: {note}" for key, note in notes.items() if note)
 
 
 def false_alarms(report: Report) -> str:

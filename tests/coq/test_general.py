@@ -7,10 +7,10 @@ import pytest
 
 from algorithms.market import model
 from gamecert.audit.assumptions import Assumption
-from gamecert.audit.catalogue import load
+from gamecert.audit.catalogue import catalogue, load
 from gamecert.audit.result import Finding, Result
-from gamecert.coq.library import general_theorems, library
 from gamecert.coq.run import check_results
+from gamecert.coq.stated import stated_by
 from verify.trade import coq_definitions as code
 
 GENERAL = {
@@ -25,7 +25,8 @@ def argued(id, **changes):
 
 
 def test_each_quotes_its_claim():
-    quoted = {id: wording for id, (_, wording) in general_theorems(library()).items()}
+    papers = catalogue().audited
+    quoted = {id: one.wording for paper in papers for id, one in stated_by(paper).items()}
     assert quoted == {id: load()[id].heading.statement for id in GENERAL}
 
 

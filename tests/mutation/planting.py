@@ -19,6 +19,7 @@ def fault_lists():
 
 
 def copy_source(folder):
+    shutil.copy(ROOT / "pyproject.toml", folder)
     for package in ("algorithms", "instances", "verify", "gamecert"):
         shutil.copytree(
             ROOT / package, folder / package, ignore=shutil.ignore_patterns("__pycache__")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from gamecert.audit.catalogue import load
+from gamecert.audit.catalogue import catalogue
 from gamecert.audit.result import Finding
 from gamecert.audit.run import conclude
 from gamecert.report.model import Report
@@ -16,12 +16,13 @@ def small_paper():
 @pytest.fixture(scope="session")
 def declared():
     """The papers' report if each claim had its expected verdict: all the text, with no search."""
-    claims = load()
+    loaded = catalogue()
+    claims = loaded.claims
     findings = {
         id: Finding(claim.heading.expected, "certificate" if claim.build else "conditional")
         for id, claim in claims.items()
     }
-    return Report(conclude(claims, findings))
+    return Report(conclude(claims, findings), loaded)
 
 
 @pytest.fixture

@@ -9,8 +9,6 @@ import pytest
 from gamecert.audit.assumptions import Assumption
 from gamecert.coq import run as coq
 from gamecert.kernel.certificate import check_file
-from gamecert.report import build, exhibit
-from verify.trade import experiments
 
 FALSE = """
 @claim()
@@ -165,7 +163,7 @@ def test_the_markdown_has_errata_to_act_on_and_no_markup_of_the_user(audit, tmp_
         (["--claims", "no.such.module"], "No module named"),
         (["--claims", "json"], "there is no claim in it"),
         (["--claims", ""], "Empty module name"),
-        (["--claims", "json", "--full"], "leave out --claims"),
+        (["--claims", "examples/pigou.py", "--full"], "these claims declare none"),
         (["--experiment", "nothing"], "'nothing' is none of"),
         (["--jobs", "0"], "--jobs"),
         (["--seed", "-1"], "--seed"),
@@ -194,38 +192,3 @@ def test_only_what_coq_accepts_gets_the_mark(audit, tmp_path, monkeypatch):
     assert (out / "coq/Toy.v").read_text() == "(**)"
     assert audit().status == 0
     assert not (out / "coq").exists() and (out / "report.md").read_text() == marked
-
-
-def test_a_failing_figure_hides_neither_the_audit_nor_the_others(cli, tmp_path, monkeypatch):
-    (tmp_path / "broken_figure.py").write_text("def exhibits(seed): yield 1 / 0")
-    monkeypatch.syspath_prepend(tmp_path)
-    names = ["broken_figure", f"{exhibit.FIGURES}.market_cycle"]
-    monkeypatch.setattr(build, "exhibit_modules", lambda *_: names)
-    run = cli("all", "--only", "trade.obs1", "--out", tmp_path / "out")
-    assert run.status == 0 and "broken_figure is missing" in run.err
-    page = (tmp_path / "out/index.html").read_text()
-    assert "ZeroDivisionError" in page and "a cycle of 4 moves" in page
-
-
-def test_an_experiment_is_found_by_its_file_and_gets_the_seed(cli, tmp_path, monkeypatch):
-    (tmp_path / "_helper.py").touch()
-    (tmp_path / "counting.py").write_text(
-        "from gamecert.report.block import Block\n"
-        "from gamecert.report.exhibit import Exhibit\n"
-        "def exhibits(seed):\n"
-        "    table = Block('', [['<seed>'], [str(seed)]])\n"
-        "    yield Exhibit(title='Counted', caption='', paper='trade', tables=[table])"
-    )
-    monkeypatch.setattr(experiments, "__path__", [str(tmp_path)])
-    assert exhibit.modules(exhibit.EXPERIMENTS) == [f"{exhibit.EXPERIMENTS}.counting"]
-    cli("all", "--only", "trade.obs1", "--experiment", "counting", "--seed", 41, "--out", tmp_path)
-    page = (tmp_path / "index.html").read_text()
-    assert "&lt;seed&gt;</th>" in page and "<td>41</td>" in page
-
-
-def test_full_adds_every_experiment_to_the_figures():
-    figures, long = map(exhibit.modules, (exhibit.FIGURES, exhibit.EXPERIMENTS))
-    assert len(figures) == 5 and long
-    assert build.exhibit_modules("verify.claims", [], False, []) == figures
-    assert build.exhibit_modules("verify.claims", [], True, []) == figures + long
-    assert build.exhibit_modules("mine.py", [], False, []) == []

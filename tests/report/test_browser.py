@@ -6,8 +6,10 @@ import shutil
 
 import pytest
 
+from gamecert.audit.catalogue import catalogue
 from gamecert.audit.run import audit
-from gamecert.report.exhibit import FIGURES, Gallery, collect, modules
+from gamecert.report.build import exhibit_modules
+from gamecert.report.exhibit import Gallery, collect
 from gamecert.report.index import report_html
 from gamecert.report.model import Report
 
@@ -41,11 +43,14 @@ def browser():
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory, small_paper, declared):
-    folder, gallery = tmp_path_factory.mktemp("pages"), collect(modules(FIGURES), 0, lambda *_: 0)
+    folder, gallery = (
+        tmp_path_factory.mktemp("pages"),
+        collect(exhibit_modules(catalogue().audited, [], False, []), 0, lambda *_: 0),
+    )
     assert gallery.failed == {}
     texts = {
         "papers": report_html(declared, gallery),
-        "small": report_html(Report(audit(small_paper), small_paper), Gallery()),
+        "small": report_html(Report(audit(small_paper), catalogue(small_paper)), Gallery()),
     }
     for name, text in texts.items():
         (folder / f"{name}.html").write_text(text, encoding="utf-8")

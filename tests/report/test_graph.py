@@ -22,7 +22,7 @@ def reports(draw):
         verdict = "refuted" if repair else "holds"
         heading = Heading(id, id, "", (), "", verdict, tuple(steps), (), repair)
         results.append(Result(heading, verdict, "certificate", (), "", Finding(verdict)))
-    return Report(results, "mine.py")
+    return Report(results)
 
 
 def assert_faithful_and_legible(report, paper):

@@ -11,6 +11,7 @@ from gamecert.audit.statements import ForAll
 from gamecert.prover.decide import free_variables
 from tests.mutation.planting import ROOT, copy_source, fault_lists, planted
 from tests.mutation.planting import audit as audit_copy
+from verify.market.assumptions import Coding
 
 # What an independent audit, in exact arithmetic, found to be false as printed.
 REFUTED = """
@@ -57,7 +58,7 @@ def test_each_false_step_and_gap_has_a_proved_repair_and_an_effect(results):
 def test_conditional_results_name_what_they_assume(results):
     for id, result in results.items():
         assert bool(result.assumes) == (result.evidence == "conditional"), id
-    assert {a for result in results.values() for a in result.assumes} == set(Assumption)
+    assert {a for result in results.values() for a in result.assumes} <= {*Assumption, *Coding}
 
 
 def test_the_false_alarm_rate_is_at_most_one_in_a_million(results):

@@ -1,6 +1,6 @@
 """The paper, as the toolkit loads it."""
 
-from gamecert.audit.paper import Paper
+from gamecert.paper import Paper
 
 PAPER = Paper(
     key="trade",

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from algorithms.market.symmetric import HALF
-from gamecert.report.block import Block
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Block, Exhibit
 from gamecert.report.plotting import legend, line_style, new_figure
 from verify.market.extremal.supremum import extremal
 
@@ -49,7 +48,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             r" the points. Theorem 8 gives $n/2$ at $\alpha = 1/2$, and the paper says nothing"
             rf" elsewhere. From there to $\alpha = {HALF - NEAR}$: {jumps}."
         ),
-        paper="market",
         figure=figure,
         tables=[Block("", [header, *rows])],
         claims=["market.thm8.collapse", "market.thm8.one-seller"],

@@ -10,8 +10,7 @@ from algorithms.market import bandit
 from algorithms.market.means import Means, means_of
 from algorithms.market.online import learn, regret
 from gamecert.core.replicates import estimate, replicate
-from gamecert.report.block import Block
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Block, Exhibit
 from gamecert.report.plotting import legend, line_style, new_figure
 from instances.market.generated import additive_market
 
@@ -50,7 +49,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             r" has $2 \ln T$. The term $k^3 2^{3k/4}$ of Theorem 3 drops below $2^k$ only from"
             f" $k = {asymptotic}$."
         ),
-        paper="market",
         figure=figure,
         tables=[Block("", rows)],
         claims=["market.thm3"],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from algorithms.market.dynamics import best_response_dynamics
 from algorithms.market.model import Market, Profile, deviate, is_equilibrium, utility
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Exhibit
 from gamecert.report.plotting import INK, PALETTE, new_figure
 from instances.market.joint import theorem5_block, theorem5_market
 
@@ -34,7 +34,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             "their utilities. An arrow is a change of order that gains the amount beside it. "
             "A box with a heavy border is an equilibrium of the whole market."
         ),
-        paper="market",
         figure=figure,
         claims=["market.thm5", "market.thm6"],
     )

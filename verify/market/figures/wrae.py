@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from algorithms.market.sweep import sweep
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Exhibit
 from instances.market.independent import tied_market
 from verify.market.plots.phases import phase_figure
 
@@ -23,7 +23,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             f"welfare regret runs from ${tie.best_wrae}$ to ${tie.worst_wrae}$. A filled dot "
             "belongs to its line, and a hollow one does not."
         ),
-        paper="market",
         figure=phase_figure(market, diagram),
         claims=["market.thm2", "market.thm2.ties"],
     )

@@ -12,6 +12,7 @@ from gamecert.audit.api import (
     theorem,
     unsettled,
 )
+from verify.market.assumptions import Coding
 
 SOURCE = "Lemma 3"
 LARGE = 2**14
@@ -110,7 +111,7 @@ def sphere(k: Real, weight: Real, j: Real, m: Real) -> list[ForAll]:
     "market.lemma3.repaired",
     source=SOURCE,
     steps=["market.lemma3.sphere"],
-    assumes=[Assumption.SPHERE_PACKING, Assumption.BINOMIAL_BOUNDS],
+    assumes=[Coding.SPHERE_PACKING, Assumption.BINOMIAL_BOUNDS],
 )
 def repaired() -> None:
     r"""Each sphere alone has a small packing.
@@ -176,8 +177,8 @@ def inner_shells(k: Real, weight: Real, j: Real) -> list[ForAll]:
     source=SOURCE,
     steps=["market.lemma3.outer-shells", "market.lemma3.inner-shells"],
     assumes=[
-        Assumption.ELIAS,
-        Assumption.SPHERE_PACKING,
+        Coding.ELIAS,
+        Coding.SPHERE_PACKING,
         Assumption.BINOMIAL_BOUNDS,
         Assumption.SUM,
         Assumption.ASYMPTOTICS,

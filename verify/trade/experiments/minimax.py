@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from algorithms.trade.minimax.regret import minimax_regret
 from algorithms.trade.minimax.setting import Point
-from gamecert.report.block import Block
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Block, Exhibit
 from gamecert.report.plotting import legend, line_style, new_figure
 from instances.trade.eight_point import eight_point
 
@@ -79,7 +78,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             " can aim a single price between its valuations; Theorem 4 hides the support from the"
             " learner, which no finite list does."
         ),
-        paper="trade",
         figure=figure,
         tables=tables,
         claims=["trade.thm4", "trade.thm5", "trade.thm6"],

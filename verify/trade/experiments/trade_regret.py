@@ -9,8 +9,7 @@ import numpy as np
 from algorithms.trade import bounds
 from algorithms.trade.levels import Array
 from algorithms.trade.regret import LearnerLike, Result, fitted_exponent, run_trade
-from gamecert.report.block import Block
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Block, Exhibit
 from gamecert.report.plotting import INK, legend, line_style, new_figure
 from instances.trade.adversaries import adversary
 
@@ -117,7 +116,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             " new price after a round with no trade. The curves illustrate the rates and prove"
             " nothing: at these horizons even a uniformly random price is below Theorem 5's bound."
         ),
-        paper="trade",
         figure=figure,
         tables=[Block("", rows)],
         claims=[f"trade.thm{number}" for number in (2, 3, 4, 5, 6)],

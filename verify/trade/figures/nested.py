@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Exhibit
 from gamecert.report.plotting import PALETTE, new_figure
 from instances.trade.nested import StepSize, nested_pairs, printed_step, repaired_step
 
@@ -30,7 +30,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             "the proof needs a price that lies in all of them. With the printed step they share "
             f"{printed}. With the repaired step they share {repaired}."
         ),
-        paper="trade",
         figure=figure,
         claims=["trade.thm1.recursion", "trade.thm1.recursion.repaired", "trade.thm1"],
     )

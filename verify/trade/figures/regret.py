@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from algorithms.trade.regret import run_trade
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Exhibit
 from instances.trade.adversaries import adversary
 from verify.trade.plots.regret import plot_regret
 
@@ -21,7 +21,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             "Each is tuned to the last round, so the paper's bounds apply there. "
             "`gamecert all --full` adds long horizons."
         ),
-        paper="trade",
         figure=plot_regret(experiment),
         claims=["trade.thm2", "trade.thm3", "trade.thm5"],
     )

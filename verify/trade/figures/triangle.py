@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from algorithms.trade.polynomial import parameter
 from algorithms.trade.regions import gft_table, is_informative
-from gamecert.report.exhibit import Exhibit
+from gamecert.paper import Exhibit
 from instances.trade.eight_point import eight_point
 from verify.trade.plots.triangle import triangle_figure
 
@@ -19,7 +19,6 @@ def exhibits(seed: int) -> Iterator[Exhibit]:
             f"{len(table.gft)} regions of expected gain from trade, and {len(table.feedback)} of "
             rf"feedback. The feedback depends on $\varepsilon$ in {informative} of them."
         ),
-        paper="trade",
         figure=triangle_figure(table),
         claims=["trade.table", "trade.claim2", "trade.eq11"],
     )

@@ -1,0 +1,14 @@
+"""The textbook results on codes that the packing argument uses."""
+
+from gamecert.paper import Textbook
+
+
+class Coding(Textbook):
+    SPHERE_PACKING = (
+        "The sphere-packing bound for constant weight: words of k bits with ℓ ones, pairwise more "
+        "than 4j apart, number at most C(k, ℓ)/(C(ℓ, j)·C(k − ℓ, j)), for j ≤ min(ℓ, k − ℓ)."
+    )
+    ELIAS = (
+        "The Elias bound: words of k bits, pairwise at least d apart, number at most "
+        "kd·2^k/(J·C(k, w)), for any whole w ≤ k/2 with J = 2w² − 2kw + kd > 0."
+    )
