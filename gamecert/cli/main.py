@@ -81,7 +81,8 @@ def _run(arguments: list[str]) -> int:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name, module in _commands(arguments[0]).items():
-        app.command(name)(_command(name, module, wanted=name == arguments[0]))
+        command = _command(name, module, wanted=name == arguments[0])
+        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     try:
         return app(arguments, prog_name="gamecert", standalone_mode=False) or 0
     except typer.Abort as abort:

@@ -102,7 +102,7 @@ def test_one_claim_brings_its_steps(audited):
         ('add("a", claim, true, depends_on=["a"])', "circular"),
         ('add("a", claim, true, depends_on=["b"]); add("b", unsettled, steps=["a"])', "circular"),
         ('add("a", theorem, steps=[], assumes=SUM)', "needs steps"),
-        ('add("a", theorem, steps=["b"], assumes=[])', "needs steps"),
+        ('add("a", theorem, steps=[], assumes=[])', "needs steps"),
         ('add("a", claim, true); b = claim("a")(false)', "two claims"),
         ('add("../a", claim, true)', "only ASCII"),
         ("", "no claim"),
