@@ -11,7 +11,6 @@ import os
 import pkgutil
 import resource
 import statistics
-import tempfile
 import time
 from collections.abc import Callable
 from fnmatch import fnmatchcase
@@ -32,17 +31,25 @@ class Outcome(NamedTuple):
 
 
 def ours(row: Inequality) -> tuple[str, str]:
+    """The search and the replay, as `decide` runs them but in this process, and with no cache."""
+    from gamecert.kernel.certificate import check
     from gamecert.parse.text import problem
-    from gamecert.prover.decide import decide
+    from gamecert.prover.budget import Budget, GaveUp
+    from gamecert.prover.coordinates import point_of
+    from gamecert.prover.decide import SECONDS
+    from gamecert.prover.search import search
 
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["GAMECERT_CACHE"] = cache
-        decision = decide(problem(row["then"], row["given"]))
-    if decision.holds is None:
-        return "open", decision.reason
-    if decision.holds:
-        return "proved", f"{len(json.dumps(decision.certificate)):,} bytes"
-    return "refuted", ", ".join(f"{name} = {x}" for name, x in decision.witness.items())
+    asked = problem(row["then"], row["given"])
+    try:
+        text = json.dumps(search(asked, Budget(asked.effort, SECONDS)))
+    except GaveUp as failure:
+        return "open", str(failure)
+    certificate = json.loads(text)
+    proved = check(certificate).statement
+    assert proved == asked.statement(proved["kind"])
+    if proved["kind"] == "forall":
+        return "proved", f"{len(text):,} bytes"
+    return "refuted", ", ".join(f"{name} = {x}" for name, x in point_of(certificate).items())
 
 
 def attempt(

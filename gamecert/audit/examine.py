@@ -12,7 +12,7 @@ from gamecert.core.exact import excerpt, rational
 from gamecert.follow.functions import real
 from gamecert.follow.runner import run
 from gamecert.follow.term import FALSE, CannotFollow, Formula, formula_expr
-from gamecert.kernel.certificate import FORMAT, check
+from gamecert.kernel.certificate import check
 from gamecert.kernel.reading import Rejected
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.decide import Decision, Problem, decide
@@ -48,7 +48,7 @@ def examine(claim: Claim, seed: int = 0) -> Finding:
 def _together(findings: list[Finding]) -> Finding:
     certificates = [finding.certificate for finding in findings if finding.certificate]
     whole = {
-        "format": FORMAT,
+        "format": max((c["format"] for c in certificates), default=1),
         "statement": {"kind": "all", "parts": [c["statement"] for c in certificates]},
         "proof": [c["proof"] for c in certificates],
     }

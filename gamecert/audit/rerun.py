@@ -20,7 +20,8 @@ def disagreement(build: Callable[..., Any], finding: Finding) -> str:
     if found is None or not found.keys() <= set(names):
         return ""
     others = [dict.fromkeys(names, Fraction(value)) for value in (-1, 1)] if holds else []
-    for point in (found, *others):
+    rational = {name: x for name, x in found.items() if isinstance(x, Fraction)}
+    for point in [rational] * (rational == found) + others:
         if _goal(build, names, point) is (not holds):
             place = ", ".join(f"{name} = {value}" for name, value in point.items())
             return f"on plain fractions the code behaves otherwise than on variables, at {place}"

@@ -14,6 +14,8 @@ from gamecert.kernel.syntax import Expr, expression, expressions
 def export_real(statement: Any, proof: Any) -> list[Part]:
     if "definitions" in statement:
         raise NotExported("the statement names its subterms")
+    if statement["kind"] == "exists" and not isinstance(proof["witness"], dict):
+        raise NotExported("its point is irrational")
     kind, variables = statement["kind"], statement["variables"]
     hypotheses, goal = expressions(statement["hypotheses"]), expression(statement["goal"])
     halves = printer.halves(kind, hypotheses, goal)

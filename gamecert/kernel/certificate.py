@@ -11,10 +11,12 @@ from gamecert.kernel.checkers.market import check_market
 from gamecert.kernel.checkers.minimax import check_minimax
 from gamecert.kernel.checkers.normal_form import check_correlated, check_pure
 from gamecert.kernel.reading import Rejected, fields, items, require
-from gamecert.kernel.real import check_exists, check_forall
+from gamecert.kernel.real import check_real
 from gamecert.kernel.work import metered
 
 FORMAT = 1
+LATEST_FORMAT = 2
+"""It only adds to format 1, which is written wherever it will do, so that older kernels read it."""
 MAX_BYTES = 256 * 2**20
 
 Checker = Callable[[Any, Any], str]
@@ -49,7 +51,8 @@ class Theorem:
 def check(certificate: object) -> Theorem:
     """Replay a certificate. Raises `Rejected`, and nothing else, unless the proof is whole."""
     version, statement, proof = fields(certificate, "format", "statement", "proof")
-    require(type(version) is int and version == FORMAT, f"this kernel reads format {FORMAT} only")
+    known = type(version) is int and FORMAT <= version <= LATEST_FORMAT
+    require(known, f"this kernel reads formats up to {LATEST_FORMAT}")
     try:
         with metered():
             summary = _replay(statement, proof)
@@ -116,6 +119,6 @@ CHECKERS: dict[str, Checker] = {
     "normal-form.pure": check_pure,
     "normal-form.mixed": check_mixed,
     "normal-form.correlated": check_correlated,
-    "forall": check_forall,
-    "exists": check_exists,
+    "forall": check_real,
+    "exists": check_real,
 }

@@ -2,14 +2,14 @@
 
 import json
 import re
-from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from gamecert.kernel.language import Language
-from gamecert.kernel.reading import fields, items, rational, require
+from gamecert.kernel.reading import fields, items, require
 from gamecert.kernel.rules import refute
 from gamecert.kernel.syntax import Expr, expression, expressions, show
-from gamecert.kernel.work import earn
+from gamecert.kernel.witness import Witness, read_witness
+from gamecert.kernel.work import earn, spend
 
 # ASCII, and the Greek letters that look like no Latin one, but no word of the printed language.
 _PLAIN_NAME = re.compile(
@@ -17,25 +17,62 @@ _PLAIN_NAME = re.compile(
 )
 
 
-def check_forall(statement: Any, proof: Any) -> str:
-    """For all reals: the hypotheses are defined, and if they hold the goal is defined and true."""
-    variables, hypotheses, goal = _read(statement)
-    formula = ("or", ("not", ("and", *hypotheses)), goal)
-    _establish(statement, None, formula, proof)
-    names = ", ".join(map(_legible, variables))
-    return _describe(f"for all real {names}" if names else "", hypotheses, goal) + _where(statement)
+class Obligation(NamedTuple):
+    """The steps must show that the formula is defined and true wherever all of `given` is true."""
+
+    given: list[Expr]
+    formula: Expr
+    steps: Any
+
+    def failure(self, language: Language) -> list[int]:
+        """The literals that the steps refute."""
+        spend(len(self.given))
+        known = [language.formula(condition)[0] for condition in self.given]
+        return [*known, -language.logic.all_of(language.formula(self.formula))]
 
 
-def check_exists(statement: Any, proof: Any) -> str:
-    """At some point, the hypotheses and the goal are all defined and true."""
+class Task(NamedTuple):
+    """What a certificate has to show, in a language with these variables and named terms."""
+
+    variables: list[str]
+    named: list[tuple[str, Expr]]
+    obligations: list[Obligation]
+    witness: Witness | None = None
+
+
+def check_real(statement: Any, proof: Any) -> str:
+    """A `forall` or an `exists`."""
+    earn(len(json.dumps([statement, proof], separators=(",", ":"))))
+    variables, named, owed, witness = task(statement, proof)
+    language = Language(variables, None, named)
+    for obligation in owed:
+        refute(language, obligation.failure(language), obligation.steps)
+    return _summary(statement, witness)
+
+
+def task(statement: Any, proof: Any) -> Task:
     variables, hypotheses, goal = _read(statement)
-    witness, steps = fields(proof, "witness", "steps")
-    values = dict(zip(variables, map(rational, fields(witness, *variables)), strict=True))
-    _establish(statement, values, ("and", *hypotheses, goal), steps)
-    point = ", ".join(f"{_legible(name)} = {value}" for name, value in values.items())
-    return _describe(f"at {point}" if point else "", [], ("and", *hypotheses, goal)) + _where(
-        statement
-    )
+    if statement["kind"] == "forall":
+        # For all reals: the hypotheses are defined, and if they hold the goal is defined and true.
+        formula = ("or", ("not", ("and", *hypotheses)), goal)
+        return Task(variables, definitions(statement), [Obligation([], formula, proof)])
+    # At some point, the hypotheses and the goal are all defined and true.
+    point, steps = fields(proof, "witness", "steps")
+    witness = read_witness(point, variables)
+    owed = obligations(witness, ("and", *hypotheses, goal), steps)
+    roots = [root.name for root in witness.roots]
+    return Task(roots, [*witness.terms, *definitions(statement)], owed, witness)
+
+
+def obligations(witness: Witness, formula: Expr, steps: Any) -> list[Obligation]:
+    """Each root exists, given those before it; and given them all, the formula holds."""
+    known: list[Expr] = []
+    found = []
+    for root in witness.roots:
+        spend(len(known))
+        found.append(Obligation([*known, *root.within()], root.exists(), root.proof))
+        known += root.conditions()
+    return [*found, Obligation(known, formula, steps)]
 
 
 def definitions(statement: Any) -> list[tuple[str, Expr]]:
@@ -53,24 +90,25 @@ def _read(statement: Any) -> tuple[list[str], list[Expr], Expr]:
     return variables, expressions(hypotheses), expression(goal)
 
 
-def _establish(
-    statement: Any, values: dict[str, Fraction] | None, formula: Expr, steps: object
-) -> None:
-    named = definitions(statement)
-    earn(len(json.dumps([formula, steps, *named], separators=(",", ":"))))
-    language = Language(statement["variables"], values, named)
-    refute(language, [-language.logic.all_of(language.formula(formula))], steps)
-
-
-def _describe(quantifier: str, hypotheses: list[Expr], goal: Expr) -> str:
-    given, then = (show(_legible(formula)) for formula in (("and", *hypotheses), goal))
-    lead = ", ".join(part for part in (quantifier, f"if {given}" if hypotheses else "") if part)
-    return f"{lead}: {then}" if lead else then
-
-
-def _where(statement: Any) -> str:
+def _summary(statement: Any, witness: Witness | None) -> str:
+    variables, hypotheses, goal = _read(statement)
+    if witness is None:
+        lead = ["for all real " + ", ".join(map(_legible, variables))] if variables else []
+        lead += [f"if {show(_legible(('and', *hypotheses)))}"] if hypotheses else []
+    else:
+        place = ", ".join(map(_coordinates(witness).__getitem__, variables))
+        lead, goal = [f"at {place}"] if place else [], ("and", *hypotheses, goal)
     named = [show(_legible(("=", name, term))) for name, term in definitions(statement)]
-    return f", where {', '.join(named)}" if named else ""
+    where = f", where {', '.join(named)}" if named else ""
+    return (f"{', '.join(lead)}: " if lead else "") + show(_legible(goal)) + where
+
+
+def _coordinates(witness: Witness) -> dict[str, str]:
+    texts = {name: show(_legible(("=", name, term))) for name, term in witness.terms}
+    for name, function, low, high, _ in witness.roots:
+        equation = show(_legible(("=", function, "0")))
+        texts[name] = f"{_legible(name)} from {low} to {high} with {equation}"
+    return texts
 
 
 def _legible(expr: Expr) -> Expr:

@@ -1,4 +1,14 @@
-"""A limit on search that counts work and not time, so that every machine gets the same verdict."""
+"""The limits of a search.
+
+Work is counted, so that every machine gets the same verdict. Some work escapes the count, so
+there is a limit on processor time as well.
+"""
+
+from collections.abc import Callable
+from math import inf
+from time import process_time
+
+LIMIT_REACHED = "the search reached its limit"
 
 
 class GaveUp(Exception):
@@ -8,10 +18,31 @@ class GaveUp(Exception):
 class Budget:
     """One unit is roughly a millisecond."""
 
-    def __init__(self, units: int) -> None:
-        self._left = units
+    def __init__(self, units: int, seconds: float = inf, whole: "Budget | None" = None) -> None:
+        self._left, self._deadline, self._whole = units, process_time() + seconds, whole
+        self._pause: tuple[Budget, Callable[[], None]] | None = None
 
     def spend(self, units: int) -> None:
         self._left -= units
-        if self._left < 0:
-            raise GaveUp("the search reached its limit")
+        if self._whole is not None:
+            self._whole.spend(units)
+        if self._left < 0 or self.seconds_left() == 0:
+            raise GaveUp(LIMIT_REACHED)
+        if self._pause is not None:
+            try:
+                self._pause[0].spend(units)
+            except GaveUp:
+                (_, task), self._pause = self._pause, None
+                task()
+
+    def seconds_left(self) -> float:
+        """Infinite if only work is counted."""
+        return max(self._deadline - process_time(), 0)
+
+    def share(self, fraction: float) -> "Budget":
+        """A part of what is left, for one attempt. What it spends is spent here too."""
+        return Budget(int(fraction * self._left), fraction * self.seconds_left(), self)
+
+    def pause_after(self, first: "Budget", task: Callable[[], None]) -> None:
+        """Run `task` once, as soon as the work done here would have used up `first`."""
+        self._pause = first, task

@@ -2,51 +2,34 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
-from functools import cache
+from functools import cache, partial
+from math import inf
 from pathlib import Path
-from typing import Any
 
 from gamecert.core.cache import cache_folder
 from gamecert.core.errors import InputError
 from gamecert.core.files import write_file
-from gamecert.follow.term import negate
-from gamecert.kernel.certificate import FORMAT, check, load
-from gamecert.kernel.language import Language
+from gamecert.kernel.certificate import check, load
 from gamecert.kernel.reading import Rejected
-from gamecert.kernel.syntax import Expr
-from gamecert.prover.budget import Budget, GaveUp
-from gamecert.prover.hints import Hint
+from gamecert.prover import worker
+from gamecert.prover.budget import GaveUp
+from gamecert.prover.coordinates import Point, point_of
+from gamecert.prover.problem import EFFORT, Certificate, Problem, free_variables
 
-EFFORT = 20_000
-"""The default limit on one search, in the units of `Budget`."""
+__all__ = ["EFFORT", "Certificate", "Decision", "Problem", "decide", "free_variables", "time_limit"]
 
-Certificate = dict[str, Any]
+SECONDS = 9
+"""The processor time that goes with the default effort, and with any less."""
 
+TIMED_OUT = "the search stopped at the timeout"
 
-@dataclass(frozen=True)
-class Problem:
-    hypotheses: tuple[Expr, ...]
-    goal: Expr
-    hints: tuple[Hint, ...] = ()
-    guess: Mapping[str, Fraction] | None = None  # a counterexample to try first
-    effort: int = EFFORT
-    definitions: tuple[tuple[str, Expr], ...] = ()  # names for large terms that recur
-
-    def statement(self, kind: str) -> dict[str, Any]:
-        """The problem itself (`forall`), or the statement that it has a counterexample."""
-        goal = self.goal if kind == "forall" else negate(self.goal)
-        named = dict(self.definitions)
-        mentioned = free_variables(("and", *self.hypotheses, *named.values(), goal))
-        names = [name for name in dict.fromkeys(mentioned) if name not in named]
-        statement = {"kind": kind, "variables": names, "hypotheses": self.hypotheses, "goal": goal}
-        if named:
-            statement["definitions"] = self.definitions
-        return dict(json.loads(json.dumps(statement)))
+_LONGEST_TIMEOUT = 10**6
+_deadline: ContextVar[float] = ContextVar("deadline", default=inf)
 
 
 @dataclass(frozen=True)
@@ -58,25 +41,25 @@ class Decision:
     reason: str = ""
 
     @property
-    def witness(self) -> dict[str, Fraction]:
-        if self.holds is not False or self.certificate is None:
-            return {}
-        return {name: Fraction(v) for name, v in self.certificate["proof"]["witness"].items()}
+    def witness(self) -> Point:
+        return point_of(self.certificate) if self.certificate and not self.holds else {}
 
 
-class _Found(Exception):
-    """Ends the search with a counterexample."""
-
-    def __init__(self, certificate: Certificate) -> None:
-        self.certificate = certificate
+def check_timeout(timeout: float | None) -> None:
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r:.40}")
 
 
-def free_variables(expr: Expr) -> list[str]:
-    if isinstance(expr, str):
-        return [expr] if expr.isidentifier() else []
-    if expr[0] == "integral":
-        return [name for name in free_variables(("+", *expr[2:])) if name != expr[1]]
-    return [name for operand in expr[1:] for name in free_variables(operand)]
+@contextmanager
+def time_limit(timeout: float | None) -> Iterator[None]:
+    """The searches inside have this many seconds in all, in place of their default limit."""
+    check_timeout(timeout)
+    end = _deadline.get() if timeout is None else time.monotonic() + min(timeout, _LONGEST_TIMEOUT)
+    token = _deadline.set(end)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
 
 
 def decide(problem: Problem) -> Decision:
@@ -87,7 +70,7 @@ def decide(problem: Problem) -> Decision:
         if entry:
             return _confirmed(problem, load(entry))
     try:
-        text = json.dumps(_search(problem))
+        text = _search(problem)
         decision = _confirmed(problem, json.loads(text))
     except GaveUp as failure:
         return Decision(None, reason=str(failure))
@@ -113,84 +96,33 @@ def _confirmed(problem: Problem, certificate: Certificate) -> Decision:
 def _store() -> Path | None:
     package = Path(__file__).parents[1]
     folders = (package / name for name in ("kernel", "prover", "follow"))
-    return cache_folder("proofs", [file for folder in folders for file in folder.glob("*.py")])
+    return cache_folder("proofs", [file for folder in folders for file in folder.rglob("*.py")])
 
 
-def _search(problem: Problem) -> Certificate:
-    from gamecert.prover.tableau import Branch, Stuck, Tableau
-
-    budget = Budget(problem.effort)
-    statement = problem.statement("forall")
-    variables = statement["variables"]
-    tried: list[dict[str, Fraction]] = []
-
-    def visit(point: Mapping[str, Fraction]) -> None:
-        values = {name: point.get(name, Fraction(0)) for name in variables}
-        if values not in tried:
-            tried.append(values)
-            if certificate := _counterexample(problem, values, budget):
-                raise _Found(certificate)
-
-    language = Language(variables, None, problem.definitions)
-    given = ("and", *problem.hypotheses)
-    tableau = Tableau(language, budget, {})
+def _search(problem: Problem) -> str:
+    units, timeout = problem.effort, _deadline.get() - time.monotonic()
+    seconds = SECONDS * max(units / EFFORT, 1)
+    if timeout < inf:
+        # Some time is kept to say where the search stuck.
+        units, seconds = max(units, int(units * timeout / SECONDS)), 0.9 * timeout
     try:
-        if problem.guess is not None:
-            visit(problem.guess)
-        whole = language.logic.all_of(language.formula(("or", ("not", given), problem.goal)))
-        steps = tableau.prove(whole, given, problem.hints, Branch(visit=visit))
-    except _Found as found:
-        return found.certificate
+        if timeout <= 0:
+            raise GaveUp
+        # However busy the machine, a search that takes this long is not going to end.
+        patience = timeout if timeout < inf else 20 * seconds
+        return worker.call(partial(_job, problem, units, seconds), seconds / 0.9, patience)
     except GaveUp as failure:
-        reason = str(failure)
-        if isinstance(failure, Stuck):
-            reason = _why_stuck(problem, {name: failure.point[name] for name in variables})
-        hints = "".join(f"; the hint {hint:.80} was not proved" for hint in tableau.unproved_hints)
-        raise GaveUp(reason + hints) from None
-    return {"format": FORMAT, "statement": statement, "proof": steps}
+        if timeout == inf or _deadline.get() - time.monotonic() > 0.1 * timeout:
+            raise
+        _, stop, advice = str(failure).partition("; ")
+        raise GaveUp(TIMED_OUT + stop + advice) from None
 
 
-def _counterexample(
-    problem: Problem, values: dict[str, Fraction], budget: Budget
-) -> Certificate | None:
-    statement = problem.statement("exists")
-    language = Language(statement["variables"], values, problem.definitions)
-    formula = ("and", *problem.hypotheses, negate(problem.goal))
-    steps = _closed_proof(
-        language, language.logic.all_of(language.formula(formula)), values, budget
-    )
-    witness = {name: str(value) for name, value in values.items()}
-    proof = {"witness": witness, "steps": steps}
-    return None if steps is None else {"format": FORMAT, "statement": statement, "proof": proof}
+def _job(problem: Problem, units: int, seconds: float) -> str:
+    """Only the worker imports the solvers."""
+    from gamecert.prover.budget import Budget
 
+    budget = Budget(units, seconds)
+    from gamecert.prover.search import search
 
-def _closed_proof(
-    language: Language, truth: int, values: Mapping[str, Fraction], budget: Budget
-) -> Sequence[Any] | None:
-    """A proof of a formula without variables. Only roots, logarithms and integrals need steps."""
-    from gamecert.prover.tableau import Branch, Tableau
-
-    if abs(truth) == 1:
-        return [] if truth > 0 else None
-    try:
-        return Tableau(language, budget, values).refute([-truth], (), Branch()).steps
-    except GaveUp:
-        budget.spend(0)
-        return None
-
-
-def _coordinate(entry: tuple[str, Fraction]) -> str:
-    """A long fraction stands for an irrational value, and reads better as a decimal."""
-    name, value = entry
-    if value.denominator < 10**15:
-        return f"{name} = {value}"
-    return f"{name} ≈ {Decimal(value.numerator) / value.denominator:.8g}"
-
-
-def _why_stuck(problem: Problem, values: dict[str, Fraction]) -> str:
-    language = Language(list(values), values, problem.definitions)
-    defined = language.formula(("and", *problem.hypotheses, problem.goal))[1]
-    point = ", ".join(map(_coordinate, values.items())) or "its only point"
-    if language.logic.knows(-defined):
-        return f"it is not defined at {point:.300}: a division by zero, or an error in the code"
-    return f"it could not be decided near {point:.300}"
+    return json.dumps(search(problem, budget))

@@ -1,6 +1,5 @@
 """report.json. It has no times and no paths of the machine, so two runs give the same bytes."""
 
-from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite
@@ -8,6 +7,7 @@ from typing import Any
 
 from gamecert.audit.claim import Heading
 from gamecert.audit.result import Comparison
+from gamecert.prover.coordinates import Irrational, Point
 from gamecert.report.entry import Entry
 from gamecert.report.model import Report
 
@@ -78,8 +78,14 @@ def entry_json(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _point(point: Mapping[str, Fraction] | None) -> dict[str, str] | None:
-    return None if point is None else {name: _exact(value) for name, value in point.items()}
+def _point(point: Point | None) -> dict[str, Any] | None:
+    return None if point is None else {name: _coordinate(value) for name, value in point.items()}
+
+
+def _coordinate(value: Fraction | Irrational) -> str | dict[str, Any]:
+    if isinstance(value, Fraction):
+        return _exact(value)
+    return {"between": [_exact(value.low), _exact(value.high)], "exact": value.exact}
 
 
 def _comparison(comparison: Comparison) -> dict[str, Any]:

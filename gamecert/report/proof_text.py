@@ -14,8 +14,9 @@ from gamecert.kernel.facts import FACTS
 from gamecert.kernel.language import Bound, Language
 from gamecert.kernel.logic import TRUE
 from gamecert.kernel.reading import rational
-from gamecert.kernel.real import definitions
+from gamecert.kernel.real import Obligation, task
 from gamecert.kernel.syntax import Expr, expression, expressions
+from gamecert.kernel.witness import Witness
 from gamecert.prover.algebra import polynomial_expr
 from gamecert.report.formal import REAL_KINDS, Certificate, as_text, parts, statement_lines
 from gamecert.report.notation import Notation, opposite
@@ -60,18 +61,17 @@ def _mentioned(value: Any) -> Iterator[Expr]:
 
 class _Narrator:
     def __init__(self, certificate: Certificate) -> None:
-        self.statement, proof = certificate["statement"], certificate["proof"]
-        self.point: dict[str, str] | None = None
-        if self.statement["kind"] == "exists":
-            self.point, proof = proof["witness"], proof["steps"]
-        self.steps: list[Step] = proof
+        self.statement, self.task = (
+            certificate["statement"],
+            task(certificate["statement"], certificate["proof"]),
+        )
         self.hypotheses = expressions(self.statement["hypotheses"])
         self.goal = expression(self.statement["goal"])
-        values = None if self.point is None else {k: rational(v) for k, v in self.point.items()}
-        self.language = Language(self.statement["variables"], values, definitions(self.statement))
+        self.language = Language(self.task.variables, None, self.task.named)
         self.logic = self.language.logic
+        steps = [obligation.steps for obligation in self.task.obligations]
         self.write = Notation(
-            [*self.hypotheses, self.goal, opposite(self.goal), *_mentioned(proof)]
+            [*self.hypotheses, self.goal, opposite(self.goal), *_mentioned(steps)]
         )
         self.lines: list[str] = []
         self.numbers: dict[int, int] = {}  # the line on which each literal was taken as known
@@ -80,10 +80,10 @@ class _Narrator:
 
     def text(self) -> str:
         heading = as_text(statement_lines(self.statement, self.write))
-        if self.point is None:
+        if self.task.witness is None:
             self._universal()
         else:
-            self._at_point(self.point)
+            self._at_point(self.task.witness)
         where = ["where", *(f"  {line}" for line in self.write.definitions)]
         return "\n".join([heading, *where * (len(where) > 1), "", *self.lines])
 
@@ -100,18 +100,33 @@ class _Narrator:
             undefined = "" if self.logic.knows(partial) else ", or it is undefined"
             negation = self.write(opposite(self.goal))
             self._know(self._fails(self.goal), f"{negation}   [the goal fails{undefined}]")
-        self._refute(self.steps)
+        self._refute(self.task.obligations[0].steps)
         self._say("So there is no such point. ∎")
 
-    def _at_point(self, point: dict[str, str]) -> None:
-        take = f" Take {', '.join(f'{k} = {v}' for k, v in point.items())}." if point else ""
-        if not self.steps:
+    def _at_point(self, witness: Witness) -> None:
+        *existence, last = self.task.obligations
+        point = ", ".join(f"{name} = {self.write(term)}" for name, term in witness.terms)
+        take = f" Take {point}." if point else ""
+        if not existence and not last.steps:
             self._say(f"Proof.{take} Exact arithmetic confirms each condition. ∎")
             return
         self._say(f"Proof.{take}")
-        self._know(self._fails(("and", *self.hypotheses, self.goal)), "Suppose that it fails")
-        self._refute(self.steps)
+        for root, obligation in zip(witness.roots, existence, strict=True):
+            conditions = ("and", *root.conditions())
+            line = self._number(
+                f"Take {root.name} with {self.write(conditions)}. There is one, since the "
+                "function is continuous and changes sign. For otherwise:"
+            )
+            with self._supposing():
+                self._know(self._truth(("and", *root.within())), self.write(conditions[:3]))
+                self._failing(obligation, f"It is false that {self.write(obligation.formula)}")
+            self._assume(self._truth(conditions), line)
+        self._failing(last, "Suppose that it fails")
         self._say("So it holds. ∎")
+
+    def _failing(self, obligation: Obligation, text: str) -> None:
+        self._know(self._fails(obligation.formula), text)
+        self._refute(obligation.steps)
 
     def _refute(self, steps: list[Step]) -> None:
         for step in steps:

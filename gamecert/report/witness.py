@@ -1,21 +1,25 @@
 """A counterexample in words: the point, and the comparison that is false there."""
 
 import re
-from collections.abc import Mapping
-from decimal import Context, Decimal
+from decimal import Context
 from fractions import Fraction
-from math import prod
 
 from gamecert.audit.result import Finding
 from gamecert.follow.term import negate
 from gamecert.kernel.language import Language
-from gamecert.kernel.logic import FALSE, TRUE
-from gamecert.kernel.reading import Rejected
-from gamecert.kernel.real import definitions
+from gamecert.kernel.real import definitions, task
 from gamecert.kernel.syntax import Expr, expression
+from gamecert.prover.coordinates import Point
+from gamecert.prover.counterexample.balls import (
+    Undefined,
+    Unknown,
+    Values,
+    as_fraction,
+    balls_of,
+    fraction,
+    precision,
+)
 
-# Decimal's ln, exp and sqrt are correctly rounded, so every machine prints the same digits.
-_WORKING = Context(prec=60, Emax=999, Emin=-999)
 _SIGNS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠"}
 _SYMBOLS = {
     "alpha": "α",
@@ -29,7 +33,7 @@ _SYMBOLS = {
 _LONGEST_BITS = 130
 
 
-def point_text(point: Mapping[str, Fraction]) -> str:
+def point_text(point: Point) -> str:
     return ", ".join(f"{name} = {value}" for name, value in point.items())
 
 
@@ -37,10 +41,15 @@ def counterexample_text(finding: Finding) -> str:
     """Such as "x = 1/2, where the goal reads 3/4 < 3/4". Empty if there is no counterexample."""
     if finding.counterexample is None or finding.certificate is None:
         return ""
-    point = finding.counterexample
-    goal = negate(expression(finding.certificate["statement"]["goal"]))
-    named = definitions(finding.certificate["statement"])
-    reading = _false_comparison(Language(list(point), point, named), goal)
+    point, statement = finding.counterexample, finding.certificate["statement"]
+    variables, named, *_ = task(statement, finding.certificate["proof"])
+    language = Language(variables, None, named)
+    with precision():
+        values = Values(balls_of(finding.certificate), definitions(statement))
+        try:
+            reading = _false_comparison(language, values, negate(expression(statement["goal"])))
+        except (Undefined, Unknown):
+            reading = ""
     if not point:
         return "with its numbers put in, it " + (f"would need {reading}" if reading else "is false")
     return point_text(point) + f", where it would need {reading}" * bool(reading)
@@ -57,63 +66,42 @@ def number_text(value: Fraction) -> str:
     return str(value) if short else _rounded(value, 7)
 
 
-def _false_comparison(language: Language, goal: Expr) -> str:
+def _false_comparison(language: Language, values: Values, goal: Expr) -> str:
     """The comparison that makes a false goal false, with its two sides worked out."""
     match goal:
         case ("<" | "<=" | "=" as relation, left, right):
-            return _compared(language, relation, left, right)
+            return _compared(language, values, relation, left, right)
         case ("not", ("=", left, right)):
-            return _compared(language, "!=", left, right)
+            return _compared(language, values, "!=", left, right)
         case ("and", *members):
-            failed = [member for member in members if language.formula(member)[0] != TRUE]
-            # With a logarithm in it, a member may be undecided here, and not the false one.
-            false = [member for member in failed if language.formula(member)[0] == FALSE]
-            if false or len(failed) == 1:
-                return _false_comparison(language, (false or failed)[0])
+            false = (member for member in members if not values.holds(member))
+            return next((_false_comparison(language, values, member) for member in false), "")
         case ("or", *members) if 0 < len(members) <= 3:
-            readings = [_false_comparison(language, member) for member in members]
+            readings = [_false_comparison(language, values, member) for member in members]
             return " or ".join(readings) if all(readings) else ""
     return ""
 
 
-def _compared(language: Language, relation: str, left: Expr, right: Expr) -> str:
-    try:
-        sides = [_value(language, side) for side in (left, right)]
-    except (ArithmeticError, Rejected):
-        return ""
+def _compared(language: Language, values: Values, relation: str, left: Expr, right: Expr) -> str:
+    sides = [_value(language, values, side) for side in (left, right)]
     for digits in (7, 14, 28):
         texts = [
             number_text(value) if exact and digits == 7 else _rounded(value, digits)
             for value, exact in sides
         ]
-        if texts[0] != texts[1] or sides[0] == sides[1]:
+        if texts[0] != texts[1] or values.holds(("=", left, right)):
             return f" {_SIGNS[relation]} ".join(texts)
     return ""
 
 
-def _value(language: Language, term: Expr) -> tuple[Fraction, bool]:
-    """A closed term's value, and whether that is exact."""
-    polynomial = language.term(term)[0]
-    summands = (
-        weight * prod(_symbol_value(language, symbol) for symbol in monomial)
-        for monomial, weight in polynomial.terms.items()
-    )
-    return sum(summands, Fraction(0)), polynomial.value() is not None
-
-
-def _symbol_value(language: Language, number: int) -> Fraction:
-    kind, expr, _ = language.symbols[number]
-    if kind == "inverse":
-        return 1 / _value(language, expr[2])[0]
-    if kind not in ("ln", "exp", "sqrt"):
-        raise Rejected(f"{kind} is not evaluated")
-    return Fraction(getattr(_WORKING, kind)(_decimal(_value(language, expr[1])[0], _WORKING)))
-
-
-def _decimal(value: Fraction, context: Context) -> Decimal:
-    return context.divide(value.numerator, value.denominator)
+def _value(language: Language, values: Values, term: Expr) -> tuple[Fraction, bool]:
+    """A term's value at the point, and whether that is exact."""
+    exact = language.term(term)[0].value()
+    if exact is None:
+        exact = as_fraction(values.term(term))
+    return (fraction(values.term(term)), False) if exact is None else (exact, True)
 
 
 def _rounded(value: Fraction, digits: int) -> str:
-    rounded = _decimal(value, Context(prec=digits))
+    rounded = Context(prec=digits).divide(value.numerator, value.denominator)
     return f"{rounded:g}" if Fraction(rounded) == value else f"≈{rounded:g}"

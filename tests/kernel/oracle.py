@@ -28,7 +28,7 @@ def evaluate(expr, point):
     """A truth value, a Fraction or a ball; None where the expression is not defined."""
     with ctx.workprec(300):
         try:
-            found = _value(expr, {name: _exact(value) for name, value in point.items()})
+            found = _value(expr, _point(point))
         except Undefined:
             return None
     return Fraction(int(found.p), int(found.q)) if isinstance(found, fmpq) else found
@@ -54,6 +54,22 @@ def confirm(certificate, random, points=25):
             assert true_at(statement, point), (certificate, point)
         except Unsure:
             continue
+
+
+def _point(witness):
+    """Numbers, or the pairs of format 2. A root is found by bisection."""
+    point = {}
+    for name, value in dict(witness).items():
+        if not isinstance(value, dict):
+            point[name] = _value(value, point) if isinstance(witness, list) else _exact(value)
+            continue
+        low, high = map(_exact, value["between"])
+        for _ in range(120):
+            middle = low + (high - low) * fmpq(50, 101)
+            below = _sign(_value(value["root"], point | {name: middle})) < 0
+            low, high = (middle, high) if below else (low, middle)
+        point[name] = arb(low).union(arb(high))
+    return point
 
 
 def _exact(number):

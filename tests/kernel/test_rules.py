@@ -208,8 +208,8 @@ FORGERIES = {
     "no parts": (together(), "nothing to prove"),
     "one false part": (together(PROOFS["linear"], forall("", [], "(< 1 0)")), OPEN),
     "a part without a proof": (PROOFS["all"] | {"proof": [PROOFS["linear"]["proof"]]}, "list of 2"),
-    "a later format": (PROOFS["linear"] | {"format": 2}, "format 1 only"),
-    "true as a format": (PROOFS["linear"] | {"format": True}, "format 1 only"),
+    "a later format": (PROOFS["linear"] | {"format": 3}, "formats up to 2"),
+    "true as a format": (PROOFS["linear"] | {"format": True}, "formats up to 2"),
     "an extra key": (PROOFS["linear"] | {"verdict": "holds"}, "keys"),
 }
 

@@ -33,7 +33,7 @@ def confirmed(asked, random):
             if accepted(mutant):
                 confirm(mutant, random, points=10)
     if decision.holds is False:
-        assert not true_at(asked.statement("forall"), decision.witness)
+        assert not true_at(asked.statement("forall"), decision.certificate["proof"]["witness"])
     return decision.holds
 
 
@@ -78,9 +78,8 @@ def test_planted_polynomial_problems():
             True,
         ),
         (problem("(= (integral u 0 1 (if (< u x) u 0)) (/ (* x x) 2))", "(< 0 x)"), False),
-        # Neither true nor false: undefined at 0, and false only at irrational points.
-        (problem("(= (/ x x) 1)"), None),
-        (problem("(not (= (* x x) 2))"), None),
+        (problem("(not (= (* x x) 2))"), False),
+        (problem("(= (/ x x) 1)"), None),  # It is undefined at 0.
     ],
 )
 def test_known_answers(asked, holds):
