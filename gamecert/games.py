@@ -19,6 +19,7 @@ from gamecert.finite.solution import Outcome, Solution
 from instances.market.document import make_market
 from instances.market.examples.catalogue import example_names, example_path
 from instances.market.file import read_market, write_market
+from verify.market.answers.game import analyse
 from verify.market.plots.phases import phase_figure, plot_phases
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "Violation",
     "Watch",
     "accounts",
+    "analyse",
     "best_response_dynamics",
     "certify",
     "example_names",

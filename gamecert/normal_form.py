@@ -17,6 +17,7 @@ from gamecert.finite.normal_form import NormalForm
 from gamecert.finite.payoff_arrays import make_game
 from gamecert.finite.solution import Outcome, Solution
 from gamecert.kernel.certificate import check
+from gamecert.report.games.analysis import analyse
 
 __all__ = [
     "CorrelatedRange",
@@ -29,6 +30,7 @@ __all__ = [
     "Solution",
     "Trajectory",
     "Watch",
+    "analyse",
     "best_response_dynamics",
     "check",
     "correlated_range",

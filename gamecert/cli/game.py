@@ -1,6 +1,6 @@
 """`game`: the equilibria and the optimum of a market or of a game in normal form."""
 
-from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,14 +8,13 @@ import typer
 from typer import Option
 
 from gamecert.cli.common import JsonFlag, number, print_json
-from gamecert.cli.outputs import check_outputs, is_nfg, write_certificate
+from gamecert.cli.outputs import check_outputs, write_certificate
 from gamecert.cli.searching import Html, Limit, Timeout, long_numbers, watching
 from gamecert.core.errors import InputError
-from gamecert.finite.normal_form import NormalForm
 from gamecert.report.wording import SHOWN
 
 if TYPE_CHECKING:
-    from algorithms.market.model import Market
+    from gamecert.report.games.subject import Subject
 
 
 def command(
@@ -51,99 +50,61 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     """Find every pure equilibrium, the optimum and the welfare regret (WRaE), exactly."""
-    from gamecert.cli import normal_form
+    from gamecert.core.files import write_file
+    from gamecert.finite.nfg import write_nfg
+    from gamecert.report.games.analysis import analyse
 
     check_outputs(file, certificate, export, html)
-    formats = (".nfg",) if is_nfg(file) else (".nfg", ".toml", ".json")
-    if export and export.suffix.lower() not in formats:
-        raise InputError(f"--export: the name must end in {' or '.join(formats)}")
-    certify, correlated = certificate is not None, correlated or coarse
     with watching("Searching", timeout) as watch:
-        game = _read(file, alpha)
+        subject = _read(file, alpha)
+        formats = ".nfg", *subject.formats
+        if export and export.suffix.lower() not in formats:
+            raise InputError(f"--export: the name must end in {' or '.join(formats)}")
+        table = subject.normal_form() if export and export.suffix.lower() == ".nfg" else None
         with long_numbers():
-            wanted = mixed or correlated or (export is not None and is_nfg(export))
-            table = _table(game, mixed, correlated) if wanted else None
-            if isinstance(game, NormalForm):
-                path = (
-                    []
-                    if dynamics is None
-                    else [normal_form.dynamics_section(game, dynamics, watch=watch)]
-                )
-                pure = normal_form.pure_section(
-                    game, limit=limit, egalitarian=egalitarian, certify=certify, watch=watch
-                )
-                sections = [pure, *path]
-            else:
-                from verify.market.commands.market_output import market_sections
-
-                listed = limit if json or certify else min(limit, SHOWN)
-                sections = market_sections(game, listed, certify, egalitarian, dynamics, watch)
-            if table and mixed:
-                sections.append(normal_form.mixed_section(table, certify=certify, watch=watch))
-            if table and correlated:
-                sections.append(normal_form.correlated_section(table, coarse=coarse, watch=watch))
+            answer = analyse(
+                subject,
+                limit=limit if json or html or certificate else min(limit, SHOWN),
+                egalitarian=egalitarian,
+                dynamics=dynamics,
+                mixed=mixed,
+                correlated=correlated,
+                coarse=coarse,
+                certify=certificate is not None,
+                watch=watch,
+            )
     with long_numbers():
         notes = []
-        if certificate:
-            write_certificate(
-                normal_form.joined([s.certificate for s in sections if s.certificate]), certificate
-            )
-            notes.append(f"The kernel accepted the certificate, which is in {certificate}")
-            if egalitarian and not isinstance(game, NormalForm):
-                notes.append("It does not cover the egalitarian objective")
         if export:
-            _export(table if table and is_nfg(export) else game, export)
+            write_nfg(table, export) if table else subject.export(export)
             notes.append(f"Wrote the game to {export}")
+        if certificate and answer.certificate:
+            write_certificate(answer.certificate, certificate)
+            notes.append(f"The kernel accepted the certificate, which is in {certificate}")
         if html:
-            from verify.market.commands.market_output import page_parts
-            from verify.market.plots.pages import write_game_page
-
-            write_game_page(file.name, page_parts(sections), html)
+            write_file(html, answer.html(file.name))
             notes.append(f"Wrote the page {html}")
         if json:
-            print_json({key: value for part in sections for key, value in part.answer.items()})
+            print_json(answer.data)
         else:
-            parts = [section.lines for section in sections] + [notes] * bool(notes)
-            print("\n\n".join("\n".join(lines) for lines in parts))
+            print(answer, *[""] * bool(notes), *notes, sep="\n")
 
 
-def _read(file: Path, alpha: str | None) -> "Market | NormalForm":
-    if is_nfg(file):
-        from gamecert.finite.nfg import read_nfg
+def _read(file: Path, alpha: str | None) -> "Subject":
+    """A table of payoffs is ours to read. Any other kind of game belongs to a paper."""
+    from gamecert.finite.files import game_text, table_in
+    from gamecert.report.games.subject import TableSubject
 
-        if alpha is not None:
-            raise InputError("--alpha: an .nfg file has no transaction cost")
-        return read_nfg(file)
-    from instances.market.file import read_market
+    share, text = None if alpha is None else number("--alpha", alpha), game_text(file)
+    if game := table_in(file, text):
+        if share is not None:
+            raise InputError("--alpha: a table of payoffs has no transaction cost")
+        return TableSubject(game)
+    from gamecert.audit.installed import game_formats
 
-    share = None if alpha is None else number("--alpha", alpha)
-    market = read_market(file)
-    return market if share is None else replace(market, alpha=share)
-
-
-def _table(game: "Market | NormalForm", mixed: bool, correlated: bool) -> NormalForm:
-    """The game in normal form. What is too large for its purpose is refused before any search."""
-    shape = game.shape if isinstance(game, NormalForm) else (len(game.orders),) * len(game.buyers)
-    if mixed:
-        from gamecert.finite.bimatrix.enumeration import check_bimatrix
-
-        check_bimatrix(shape)
-    if correlated:
-        from gamecert.finite.correlated import check_size
-
-        check_size(shape)
-    if isinstance(game, NormalForm):
-        return game
-    from algorithms.market.tensor import normal_form
-
-    return normal_form(game)
-
-
-def _export(game: "Market | NormalForm", path: Path) -> None:
-    from gamecert.finite.nfg import write_nfg
-    from instances.market.file import write_market
-
-    if isinstance(game, NormalForm):
-        write_nfg(game, path)
-    else:
-        write_market(game, path)
+    for wanted in (file.suffix.lower(), ".toml"):
+        for suffix, module in game_formats():
+            if suffix == wanted:
+                subject: Subject = import_module(module).read(file, text, share)
+                return subject
+    raise InputError(f"{file}: no installed paper reads such a file")

@@ -28,7 +28,10 @@ _SEPARATING_COMMA = re.compile(r",(?!\S)")
 
 def read_nfg(path: Path | str) -> NormalForm:
     """The game in an `.nfg` file. Decimals mean exactly what is written."""
-    text = read_text(Path(path), MAX_BYTES)
+    return parse_nfg(Path(path), read_text(Path(path), MAX_BYTES))
+
+
+def parse_nfg(path: Path, text: str) -> NormalForm:
     try:
         return _Parser(text).game()
     except (InputError, LimitReached) as error:

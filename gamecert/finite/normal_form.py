@@ -12,6 +12,7 @@ from typing import TypeAlias
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.exact import rational
 from gamecert.core.formula import Scalar
+from gamecert.finite.names import Names
 
 Profile: TypeAlias = tuple[int, ...]
 
@@ -56,6 +57,10 @@ class NormalForm:
     @property
     def players(self) -> range:
         return range(len(self.shape))
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.shape, self.player_names, self.strategy_names)
 
     @cached_property
     def size(self) -> int:

@@ -1,6 +1,6 @@
 """Exact numbers, counts and tables as plain text for people."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context
 from fractions import Fraction
 
@@ -16,8 +16,16 @@ def number_text(value: Fraction) -> str:
     return f"≈{rounding.divide(value.numerator, value.denominator):g}"
 
 
+def count_text(count: int) -> str:
+    return f"{count:,}" if count < 10**16 else number_text(Fraction(count))
+
+
+def more(count: int, what: str) -> list[str]:
+    return [f"... and {count_text(count)} more {what}"] if count > 0 else []
+
+
 def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    return f"{count_text(count)} {one if count == 1 else many or one + 's'}"
 
 
 def first_few(names: Iterable[str]) -> str:
@@ -25,7 +33,7 @@ def first_few(names: Iterable[str]) -> str:
     return ", ".join(listed[:8]) + (f" and {len(listed) - 8:,} more" if len(listed) > 8 else "")
 
 
-def table_lines(rows: list[list[str]]) -> list[str]:
+def table_lines(rows: Sequence[Sequence[str]]) -> list[str]:
     from rich.cells import cell_len, set_cell_size  # Some characters are two columns wide.
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
@@ -33,7 +41,7 @@ def table_lines(rows: list[list[str]]) -> list[str]:
 
 
 def more_lines(count: int) -> list[str]:
-    return [f"  ... and {count:,} more (see --json)"] if count > 0 else []
+    return [f"  {line}" for line in more(count, "(see --json)")]
 
 
 def printable(text: str) -> str:

@@ -12,10 +12,9 @@ from algorithms.market.model import Independent, Market
 from algorithms.market.names import buyer_names, seller_names
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt, rational
-from gamecert.core.files import read_text, write_file
+from gamecert.core.files import write_file
+from gamecert.finite.files import game_text, table_in
 from instances.market.document import parse_market
-
-MAX_BYTES = 64 * 2**20
 
 _DEEP_KEY = re.compile(
     r"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){128}"""
@@ -23,7 +22,6 @@ _DEEP_KEY = re.compile(
 """A dotted key with more parts than a name has room for. tomllib's memory grows as their square."""
 
 _HINTS = {
-    r"\A\s*NFG\s": "a Gambit file's name must end in .nfg",
     r"[=:\[,]\s*-?\d+ */ *\d+\s*[,\]}\n]": 'put a fraction in quotation marks, as in "1/3"',
     r"(?m)(?:^|[{,]) *\w+(?:\+\w+)+ *=": 'put a name with + in quotation marks, as in "a+b"',
 }
@@ -32,7 +30,15 @@ _HINTS = {
 
 def read_market(path: str | PathLike[str]) -> Market:
     """The market in a file. It is JSON if it opens with a brace, and TOML otherwise."""
-    text = read_text(Path(path), MAX_BYTES)
+    text = game_text(Path(path))
+    if table_in(Path(path), text):
+        raise InputError(
+            f"{path}: this is a table of payoffs with no transaction cost, not a market"
+        )
+    return market_in(Path(path), text)
+
+
+def market_in(path: Path, text: str) -> Market:
     is_json = text.lstrip().startswith("{") or _names_json(path)
     try:
         # Decimals stay text, since a float would round them.

@@ -51,5 +51,5 @@ PAPER = Paper(
         "MarketAgreement": "coq_definitions:market_agreement",
     },
     commands={name: f"commands.{name}" for name in ("sweep", "example", "extremal", "learn")},
-    game_formats={".toml": "commands.game", ".json": "commands.game"},
+    game_formats={".toml": "answers.game", ".json": "answers.game"},
 )

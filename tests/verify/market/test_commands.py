@@ -54,7 +54,7 @@ def test_people_see_names(cli):
     text = " ".join(cli("game", TOWNS, "--dynamics", "south, 1").out.split())
     assert "4 pure equilibria bakery cafe welfare WRaE none north+south 3/5 2/5" in text
     assert "best WRaE ≤ n/2 applies: bound 1, room 1" in text
-    assert "in 0 moves They start at bakery: south, cafe: north." in text
+    assert "from bakery: south, cafe: north stop after 0 moves" in text
 
 
 def test_no_pure_equilibrium(cli):
@@ -86,6 +86,17 @@ def test_many_buyers_fit_a_terminal(cli):
     assert "≈1.26765e+30 pure equilibria" in lines
     assert len(lines) < 120
     assert max(map(len, lines)) <= 100
+
+
+def test_a_page_honours_the_limit_and_has_tables_only(cli):
+    write_market(Market([[0] * 16] * 2, {}), "ties.toml")
+    for limit in (256, 30):
+        assert cli("game", "ties.toml", "--limit", limit, "--html", "page.html").status == 0
+        first = Path("page.html").read_text(encoding="utf-8").split("<tbody>")[1]
+        assert first.count("<tr><td>") == limit
+    cli("game", COPYCAT, "--mixed", "--correlated", "--html", "page.html")
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert "<td>none: 5/8, survey: 3/8</td>" in page and "<pre>" not in page
 
 
 def test_sweep(cli):

@@ -1,6 +1,5 @@
 """`sweep`: a market's pure equilibria at every α from 0 to 1."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +7,8 @@ import typer
 from typer import Option
 
 from gamecert.cli.common import JsonFlag, print_json
-from gamecert.cli.outputs import check_outputs, is_nfg
+from gamecert.cli.outputs import check_outputs
 from gamecert.cli.searching import Html, Limit, Timeout, long_numbers, watching
-from gamecert.core.errors import InputError
 
 
 def command(
@@ -24,16 +22,13 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     """Cut α from 0 to 1 into the exact pieces on which the pure equilibria do not change."""
-    from algorithms.market.guarantees import scope
     from algorithms.market.sweep import sweep
-    from gamecert.report.plotting import picture_format
+    from gamecert.core.files import write_file
+    from gamecert.report.plotting import picture_format, svg
     from instances.market.file import read_market
-    from verify.market.commands.market_text import Names, block_lines
-    from verify.market.commands.sweep_output import sweep_answer, sweep_blocks
-    from verify.market.plots.phases import plot_phases
+    from verify.market.answers.sweep import sweep_answer
+    from verify.market.plots.phases import CAPTION, phase_figure, plot_phases
 
-    if is_nfg(file):
-        raise InputError(f"{file}: an .nfg file has no transaction cost to sweep; give a market")
     if plot:
         picture_format(plot)
     check_outputs(file, plot, html)
@@ -41,17 +36,13 @@ def command(
         market = read_market(file)
         diagram = sweep(market, limit if json else 0, watch=watch)
     with long_numbers():
-        names, standing = Names(market), scope(replace(market, alpha=0))
-        blocks = sweep_blocks(names, standing, diagram)
+        answer = sweep_answer(market, diagram)
         if plot:
             plot_phases(market, diagram, plot)
         if html:
-            from verify.market.plots.pages import write_sweep_page
-
-            write_sweep_page(file.name, blocks, market, diagram, html)
+            picture = svg(phase_figure(market, diagram), "Best and worst WRaE against α")
+            write_file(html, answer.html(file.name, picture, CAPTION))
         if json:
-            print_json(sweep_answer(names, standing, diagram))
+            print_json(answer.data)
         else:
-            print("\n".join(block_lines(blocks)))
-            for path in filter(None, (plot, html)):
-                print(f"\nWrote {path}")
+            print(answer, *(f"Wrote {path}" for path in (plot, html) if path), sep="\n\n")

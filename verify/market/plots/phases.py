@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 Place: TypeAlias = tuple[Fraction, float]
 
+CAPTION = (
+    "Welfare regret at equilibrium (WRaE). "
+    "A filled dot belongs to its piece, and a hollow one does not."
+)
 _MARKED_PIECES = 16
 
 

@@ -1,0 +1,1 @@
+"""The answer about one game, for programs, terminals and pages."""

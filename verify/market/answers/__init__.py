@@ -1,0 +1,1 @@
+"""What `game` and `sweep` say about a market."""
