@@ -7,8 +7,9 @@ require_unhidden("algorithms", "instances", "verify")
 from algorithms.market.accounts import Account, accounts
 from algorithms.market.certificate import Certified, certify
 from algorithms.market.dynamics import best_response_dynamics, improving_cycle
+from algorithms.market.floats import is_equilibrium
 from algorithms.market.guarantees import Guarantee, Scope, Violation, scope
-from algorithms.market.model import Independent, Joint, Market, is_equilibrium, utility, welfare
+from algorithms.market.model import Independent, Joint, Market, utility, welfare
 from algorithms.market.solve import MarketSolution, solve, solve_egalitarian
 from algorithms.market.sweep import PhaseDiagram, Piece, sweep
 from algorithms.market.tensor import normal_form

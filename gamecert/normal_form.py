@@ -14,7 +14,7 @@ from gamecert.finite.dense import (
 from gamecert.finite.dynamics import Move, Trajectory
 from gamecert.finite.nfg import read_nfg, write_nfg
 from gamecert.finite.normal_form import NormalForm
-from gamecert.finite.payoff_arrays import make_game
+from gamecert.finite.payoff_arrays import make_game, matrix_game
 from gamecert.finite.solution import Outcome, Solution
 from gamecert.kernel.certificate import check
 from gamecert.report.games.analysis import analyse
@@ -37,6 +37,7 @@ __all__ = [
     "dominant_strategies",
     "expected_utilities",
     "make_game",
+    "matrix_game",
     "mixed_equilibria",
     "pure_certificate",
     "pure_equilibria",

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
+from algorithms.market.floats import exact_market
 from algorithms.market.model import Independent, Market
 from algorithms.market.solve import DEFAULT_LIMIT, MarketSolution, Trace, solve
 from gamecert.core.errors import LimitReached
-from gamecert.core.exact import rational
 from gamecert.core.formula import Scalar
 from gamecert.core.watch import Watch
 from gamecert.finite.exact_text import exact_text, outcome_json, wrae_json
@@ -40,7 +39,7 @@ def market_certificate(market: Market, solution: MarketSolution) -> dict[str, An
     """The certificate of `solve(market, record=True)`, not yet checked."""
     statement = {
         "kind": "market",
-        "market": _market(market),
+        "market": _market(exact_market(market)),
         "equilibrium_count": exact_text(solution.count),
         "pure_equilibria": list(map(outcome_json, solution.equilibria)),
         "optimum": outcome_json(solution.optimum),
@@ -58,7 +57,7 @@ def market_certificate(market: Market, solution: MarketSolution) -> dict[str, An
 
 def _market(market: Market) -> dict[str, Any]:
     return {
-        "alpha": exact_text(rational(market.alpha)),
+        "alpha": exact_text(market.alpha),
         "gains": list(map(_texts, market.gains)),
         "externality": [
             {"from": int(source), "to": int(target)}
@@ -105,4 +104,4 @@ def _optimum_proof(group: tuple[int, ...], trace: Trace) -> dict[str, Any]:
 
 
 def _texts(values: Iterable[Scalar]) -> list[str]:
-    return [exact_text(x if type(x) in (int, Fraction) else rational(x)) for x in values]
+    return list(map(exact_text, values))

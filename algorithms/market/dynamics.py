@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from algorithms.market.floats import exact_market
 from algorithms.market.model import Market, Profile, deviate, utility
 from gamecert.core.formula import Scalar
 from gamecert.core.watch import Watch
@@ -47,7 +48,7 @@ def improving_cycle(
 
 
 def _replies(market: Market) -> Callable[[int, Profile], Sequence[Scalar]]:
-    views = _neighbourhoods(market)
+    views = _neighbourhoods(exact_market(market))
 
     def replies(buyer: int, profile: Profile) -> list[Scalar]:
         members, view = views[buyer]

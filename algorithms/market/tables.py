@@ -14,9 +14,9 @@ from math import lcm
 
 import numpy as np
 
+from algorithms.market.floats import exact_numbers
 from algorithms.market.model import Independent, Market, net_utility
 from gamecert.core.errors import InputError, LimitReached
-from gamecert.core.exact import rational
 from gamecert.core.formula import Scalar
 from gamecert.finite.polymatrix.game import INT64_SUMS, Array, Polymatrix
 
@@ -58,7 +58,7 @@ class Tables:
     def __init__(self, market: Market) -> None:
         _check_shape(market)
         self.buyers, self.orders = len(market.buyers), len(market.orders)
-        self.alpha = rational(market.alpha)
+        self.alpha = Fraction(exact_numbers([market.alpha])[0])
         single = {ends: t for ends, t in market.externality.items() if isinstance(t, Independent)}
         joint = {ends: t for ends, t in market.externality.items() if ends not in single}
         rows = [*market.gains, *(table.losses for table in single.values())]
@@ -182,8 +182,7 @@ def _check_shape(market: Market) -> None:
 
 def _scaled(values: Sequence[Scalar], terms: int) -> tuple[Array, int, int]:
     """The values times a scale, that scale, and a bound on any sum of `terms` of them."""
-    if not set(map(type, values)) <= {int, Fraction}:
-        values = list(map(rational, values))
+    values = exact_numbers(values)
     ratios = _ratios(values)
     denominators = set(ratios[:, 1].tolist())
     scale = 1

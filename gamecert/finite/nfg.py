@@ -14,6 +14,7 @@ from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.exact import MAX_DIGITS, excerpt, rational
 from gamecert.core.files import read_text, write_file
 from gamecert.core.formula import Scalar
+from gamecert.finite.names import distinct
 from gamecert.finite.normal_form import MAX_PLAYERS, NormalForm, check_shape, packed, scaled
 
 MAX_BYTES = 64 * 2**20
@@ -40,9 +41,9 @@ def parse_nfg(path: Path, text: str) -> NormalForm:
 
 def write_nfg(game: NormalForm, path: Path | str) -> None:
     """Write the game so that Gambit reads the same exact payoffs, one profile to a line."""
-    players = game.player_names or [f"Player {player + 1}" for player in game.players]
-    strategies = [_quoted(names) for names in game.strategy_names] or map(str, game.shape)
-    header = f"NFG 1 R {_quote(game.title)} {_quoted(players)}\n{{ {' '.join(strategies)} }}\n"
+    players = _labels(game.player_names or [""] * len(game.shape), "Player {}", 1)
+    strategies = [_labels(names, "#{}", 0) for names in game.strategy_names] or map(str, game.shape)
+    header = f"NFG 1 R {_quote(game.title)} {players}\n{{ {' '.join(strategies)} }}\n"
     order = _reversed_axes(game.shape)
     columns = []
     for player in game.players:
@@ -65,11 +66,19 @@ def _number(value: Fraction) -> str:
 
 
 def _quote(text: str) -> str:
-    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+    """Gambit keeps a lone backslash as it is, and has no way to read the others back."""
+    if re.search(r'\\(?:["\\]|\Z)', text):
+        raise InputError(
+            f"Gambit cannot read the name {excerpt(text)}: it has a backslash at its end, or "
+            "before a quotation mark or another backslash"
+        )
+    return '"' + text.replace('"', '\\"') + '"'
 
 
-def _quoted(names: Sequence[str]) -> str:
-    return f"{{ {' '.join(map(_quote, names))} }}"
+def _labels(names: Sequence[str], fallback: str, first: int) -> str:
+    """Gambit wants distinct labels, with no control characters and only single spaces within."""
+    spaced = [" ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", name).split()) for name in names]
+    return f"{{ {' '.join(map(_quote, distinct(spaced, fallback, first)))} }}"
 
 
 def _reversed_axes(shape: Sequence[int]) -> list[int]:
@@ -170,17 +179,17 @@ class _Parser:
 
     def numbers(self, words: list[str], start_of: Callable[[int], int]) -> tuple[list[Scalar], int]:
         # Repeated words are read once, unless the beginning shows that they are rare.
-        distinct = words if len(set(words[:5000])) > 4500 else list(dict.fromkeys(words))
+        unique = words if len(set(words[:5000])) > 4500 else list(dict.fromkeys(words))
         ratios: list[tuple[int, int]] = []
         try:
-            for word in distinct:
+            for word in unique:
                 ratios.append(_ratio(word))
         except InputError as error:
             self.start = start_of(words.index(word))
             self.fail(str(error))
         entries, denominator = scaled(ratios)
-        if distinct is not words:
-            entries = list(map(dict(zip(distinct, entries, strict=True)).get, words))
+        if unique is not words:
+            entries = list(map(dict(zip(unique, entries, strict=True)).get, words))
         return entries, denominator
 
     def take(self) -> str:

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.exact import rational
 from gamecert.core.formula import Scalar
+from gamecert.finite.floats import denoised
 from gamecert.finite.names import Names
 
 Profile: TypeAlias = tuple[int, ...]
@@ -46,11 +47,9 @@ class NormalForm:
     ) -> "NormalForm":
         """The game in which `payoff(player, profile)` is what the player gets."""
         check_shape(shape)
-        ratios = [
-            rational(payoff(player, profile)).as_integer_ratio()
-            for player in range(len(shape))
-            for profile in product(*map(range, shape))
-        ]
+        profiles = list(product(*map(range, shape)))
+        values = [payoff(player, profile) for player in range(len(shape)) for profile in profiles]
+        ratios = [rational(value).as_integer_ratio() for value in denoised(values, shape)]
         entries, denominator = scaled(ratios)
         return cls(tuple(shape), packed(entries), denominator, player_names, strategy_names, title)
 

@@ -2,12 +2,14 @@
 
 from array import array
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt, rational
 from gamecert.core.formula import Scalar
+from gamecert.finite.floats import denoised
 from gamecert.finite.normal_form import MAX_PLAYERS, NormalForm, check_shape, packed, scaled
 
 _LARGEST_FLOAT = 1e300
@@ -19,13 +21,17 @@ def make_game(
     players: Sequence[str] = (),
     strategies: Sequence[Sequence[str]] = (),
     title: str = "",
+    *,
+    cells: bool | None = None,
 ) -> NormalForm:
     """The game in which player i gets `payoffs[i][s₁][s₂]…` at the profile (s₁, s₂, …).
 
     The arrays are nested lists or NumPy arrays of integers, fractions, strings such as "1/3", or
-    floats, each of which means its shortest decimal.
+    floats. With `cells`, player i gets `payoffs[s₁][s₂]…[i]`, as in a textbook's table.
     """
-    tables = [_as_array(table) for table in _entries(payoffs, "payoffs")]
+    if cells is None:
+        cells = _holds_cells(payoffs)
+    tables = _by_player(payoffs) if cells else list(map(_as_array, _entries(payoffs, "payoffs")))
     shape: list[int] = []
     corner = tables[0] if tables else None
     for depth in range(min(len(tables), MAX_PLAYERS + 1)):
@@ -37,10 +43,63 @@ def make_game(
         raise InputError(f"give a list of {len(shape)} names for the players")
     if [len(names) for names in strategies] not in ([], shape):
         raise InputError(f"give lists of {', '.join(map(str, shape))} names for the strategies")
-    machine = _machine_numbers(tables, tuple(shape))
-    table, denominator = (machine, 1) if machine else _any_numbers(tables, shape)
+    values = _machine_numbers(tables, tuple(shape)) or _flattened(tables, shape)
+    table, denominator = _exact(values, shape)
     names = [list(map(str, names)) for names in strategies]
     return NormalForm(tuple(shape), table, denominator, list(map(str, players)), names, title)
+
+
+def matrix_game(row_payoffs: Any, column_payoffs: Any = None, **names: Any) -> NormalForm:
+    """The game of two matrices, as Nashpy takes them. One matrix alone is a zero-sum game."""
+    if column_payoffs is not None:
+        return make_game([row_payoffs, column_payoffs], cells=False, **names)
+    game = make_game([row_payoffs, row_payoffs], cells=False, **names)
+    entries = list(game.entries(0))
+    entries += [-entry for entry in entries]
+    floats = getattr(game.table, "typecode", None) == "d"
+    return replace(game, table=array("d", entries) if floats else packed(entries))
+
+
+def _corner(payoffs: Any) -> list[Any]:
+    """The first list at each depth."""
+    path, value = [], _as_array(payoffs)
+    while len(path) <= MAX_PLAYERS and _is_list(value) and len(value):
+        path.append(value)
+        value = _as_array(value[0])
+    return path
+
+
+def _holds_cells(payoffs: Any) -> bool:
+    """Whether the players are the last index. Some shapes, such as 2 × 2 × 2, fit both ways."""
+    path = _corner(payoffs)
+    if len(path) < 3 or len(path[-1]) != len(path) - 1:
+        return False
+    if len(path[0]) != len(path) - 1:
+        return True
+    if isinstance(path[-1], tuple) and isinstance(path[-2], list):
+        raise InputError(
+            "payoffs: lists of tuples are ambiguous here; pass cells=True if each tuple holds the "
+            "players' payoffs at one profile, or cells=False if there is one array for each player"
+        )
+    return False
+
+
+def _by_player(payoffs: Any) -> list[Any]:
+    players = len(_corner(payoffs)) - 1
+
+    def part(value: Any, player: int, place: str, depth: int) -> Any:
+        entries = _entries(value, place)
+        if depth < players:
+            return [part(e, player, f"{place}[{k}]", depth + 1) for k, e in enumerate(entries)]
+        if len(entries) != players:
+            raise InputError(f"{place}: expected {players} payoffs, found {len(entries)}")
+        return entries[player]
+
+    return [part(payoffs, player, "payoffs", 0) for player in range(players)]
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
 
 
 def _as_array(value: Any) -> Any:
@@ -57,7 +116,7 @@ def _as_array(value: Any) -> Any:
 
 def _entries(value: Any, place: str) -> Any:
     value = _as_array(value)
-    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0:
+    if _is_list(value):
         return value
     raise InputError(f"{place}: expected a list, found {excerpt(value)}")
 
@@ -79,7 +138,7 @@ def _machine_numbers(tables: list[Any], shape: tuple[int, ...]) -> Sequence[Scal
     return entries
 
 
-def _any_numbers(tables: list[Any], shape: list[int]) -> tuple[Sequence[Scalar], int]:
+def _flattened(tables: list[Any], shape: list[int]) -> list[Any]:
     values = list(tables)
     for depth, count in enumerate(shape):
         for number, value in enumerate(values):
@@ -90,6 +149,14 @@ def _any_numbers(tables: list[Any], shape: list[int]) -> tuple[Sequence[Scalar],
                     raise InputError(f"{place}: expected {count} entries, found {len(found)}")
                 values[number] = found.tolist() if hasattr(found, "tolist") else found
         values = list(chain.from_iterable(values))
+    return values
+
+
+def _exact(values: Any, shape: list[int]) -> tuple[Sequence[Scalar], int]:
+    if getattr(values, "typecode", None) != "q":
+        values = denoised(values, shape)
+    if isinstance(values, array):
+        return values, 1
     types = set(map(type, values))
     if types == {int}:
         return packed(values), 1

@@ -7,8 +7,8 @@ from gamecert.report.entry import Entry, Status
 from gamecert.report.formal import as_text
 from gamecert.report.model import Report
 from gamecert.report.typeset import plain
-from gamecert.report.witness import number_text, point_text
-from gamecert.report.wording import printable
+from gamecert.report.witness import point_text
+from gamecert.report.wording import number_text, printable
 
 _LABEL = 16
 _FORMAL_LIMIT = 2000

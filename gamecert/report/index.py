@@ -10,7 +10,8 @@ from gamecert.report.formal import REAL_KINDS, as_text
 from gamecert.report.graph import NODE_HEIGHT, graphs
 from gamecert.report.model import Report
 from gamecert.report.page import render
-from gamecert.report.witness import in_symbols, number_text, point_text
+from gamecert.report.witness import in_symbols, point_text
+from gamecert.report.wording import number_text
 
 _FORMAL_LIMIT = 3000
 _SHORT_PROOF = 3000  # bytes of certificate; `claim ID --proof` prints a longer one

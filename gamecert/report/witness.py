@@ -19,6 +19,7 @@ from gamecert.prover.counterexample.balls import (
     fraction,
     precision,
 )
+from gamecert.report.wording import number_text
 
 _SIGNS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠"}
 _SYMBOLS = {
@@ -30,7 +31,6 @@ _SYMBOLS = {
     "eta": "η",
     "-": "−",
 }
-_LONGEST_BITS = 130
 
 
 def point_text(point: Point) -> str:
@@ -58,12 +58,6 @@ def counterexample_text(finding: Finding) -> str:
 def in_symbols(text: str) -> str:
     """With a paper's letters and signs: "alpha = -1" as "α = −1"."""
     return re.sub(r"[A-Za-z]+|(?<!e)-", lambda word: _SYMBOLS.get(word[0], word[0]), text)
-
-
-def number_text(value: Fraction) -> str:
-    """Exact, unless that is too long to read."""
-    short = value.numerator.bit_length() + value.denominator.bit_length() <= _LONGEST_BITS
-    return str(value) if short else _rounded(value, 7)
 
 
 def _false_comparison(language: Language, values: Values, goal: Expr) -> str:

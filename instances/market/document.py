@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
+from math import isfinite
 from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
 
+from algorithms.market.floats import exact_market
 from algorithms.market.model import Independent, Joint, Market
 from algorithms.market.names import NOTHING, look_up, numbered, order_index, order_name, positions
 from gamecert.core.errors import InputError
 from gamecert.core.exact import MAX_DIGITS, excerpt, rational
+from gamecert.core.formula import Scalar
 
 MAX_SELLERS = 20
 MAX_BUYERS = 100_000
@@ -49,7 +52,7 @@ def parse_market(document: object) -> Market:
                     f"given twice, first as externality {list(externality).index(pair) + 1}"
                 )
             externality[pair] = table
-    return Market(gains, externality, alpha, buyers, sellers)
+    return exact_market(Market(gains, externality, alpha, buyers, sellers))
 
 
 def make_market(
@@ -221,7 +224,10 @@ def _list(value: Any, expected: str) -> Sequence[Any]:
     return value
 
 
-def _number(value: object) -> Fraction:
+def _number(value: object) -> Scalar:
+    """A float stays one until the whole market is known, since its noise is judged by the rest."""
+    if isinstance(value, float) and isfinite(value):
+        return value
     if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
     return _literal(value) if isinstance(value, (str, int, float)) else rational(value)

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from algorithms.market.floats import exact_market
 from algorithms.market.model import Independent, Market
 from algorithms.market.names import buyer_names, seller_names
 from gamecert.core.errors import InputError
@@ -65,7 +66,7 @@ def market_in(path: Path, text: str) -> Market:
 
 def write_market(market: Market, path: str | PathLike[str], comment: str = "") -> None:
     """Write JSON if the name ends in .json, and otherwise TOML, headed by `comment`."""
-    document = _document(market)
+    document = _document(exact_market(market))
     try:
         parse_market(document)
     except InputError as error:

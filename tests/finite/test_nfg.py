@@ -48,13 +48,38 @@ def test_the_first_player_changes_fastest(read):
     assert read(OUTCOMES + "0 1").payoffs(0) == [0, 1]
 
 
-@given(oracle.payoff_arrays(), st.text(st.sampled_from('a"\\ {}\né')))
-def test_writing_and_reading_loses_nothing(read, payoffs, name):
-    strategies = [[name] * count for count in payoffs.shape[1:]]
-    write_nfg(make_game(payoffs, [name] * len(payoffs), strategies, name), read.path)
+@given(oracle.payoff_arrays(), st.text(st.sampled_from('a" {}\né')))
+def test_writing_and_reading_loses_nothing(read, payoffs, title):
+    strategies = [[f'{{"\\é {k}' for k in range(count)] for count in payoffs.shape[1:]]
+    write_nfg(make_game(payoffs, (), strategies, title), read.path)
     game = read_nfg(read.path)
     assert [game.payoffs(i) for i in game.players] == [list(table.flat) for table in payoffs]
-    assert (game.title, game.player_names[0], game.strategy_names) == (name, name, strategies)
+    assert (game.title, game.strategy_names) == (title, strategies)
+
+
+LABELS = {
+    "$\\alpha$": "$\\alpha$",
+    'say "no"': 'say "no"',
+    " a\tb  c\n\a": "a b c",
+    "x y": "x y #3",
+    "x  y": "x y #4",
+    "": "#5",
+}
+
+
+def test_labels_are_written_as_gambit_reads_them(read):
+    write_nfg(make_game([range(6)], ["a\\b"], [list(LABELS)]), read.path)
+    assert '{ "a\\b" }' in read.path.read_text()
+    assert read_nfg(read.path).strategy_names == [list(LABELS.values())]
+    theirs = pytest.importorskip("pygambit", minversion="17.0.0b1").read_nfg(str(read.path))
+    assert list(theirs.get_strategies("a\\b")) == list(LABELS.values())
+
+
+@pytest.mark.parametrize("label", ["end\\", "a\\\\b", 'a\\"b'])
+def test_a_label_that_gambit_would_alter_is_refused(tmp_path, label):
+    with pytest.raises(InputError, match="Gambit cannot read"):
+        write_nfg(make_game([[0]], [label]), tmp_path / "game.nfg")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_number_too_long_to_read_back_is_not_written(tmp_path):

@@ -56,7 +56,7 @@ def test_against_the_definitions(payoffs):
 @pytest.mark.parametrize("compile_from", [0, 2**40])
 @pytest.mark.parametrize(
     "values",
-    [[0, 1, 2], [2**63 - 1, -(2**63), 2**62], [0.1, 0.2, 0.3, 0.30000000000000004, -0.0, 1e-17]],
+    [[0, 1, 2], [2**63 - 1, -(2**63), 2**62], [0.1, 0.2, 0.3, 0.300000000000001, -0.0, 1e-17]],
 )
 def test_machine_numbers_neither_wrap_nor_round(monkeypatch, compile_from, values):
     monkeypatch.setattr(compiled, "_PLAIN_STEPS", compile_from)
