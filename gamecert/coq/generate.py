@@ -11,7 +11,7 @@ from gamecert.coq.export import definition
 from gamecert.coq.statement import name, text
 from gamecert.follow.functions import real
 from gamecert.follow.runner import run
-from gamecert.follow.term import term_expr
+from gamecert.follow.term import Formula, formula_expr, term_expr
 
 
 def coq_module(*definitions: str) -> str:
@@ -27,8 +27,11 @@ def coq_definition(
     parameters = list(inspect.signature(function).parameters)
     value = part(run(function, *map(real, parameters)))
     head = f"{label or function.__name__} ({' '.join(map(name, parameters))} : R)"
+    if isinstance(value, Formula):
+        return definition(head, text(formula_expr(value)))
     if isinstance(value, list):
-        return definition(head, f"[{'; '.join(map(coq_term, value))}]", "list R")
+        rows = value and isinstance(value[0], list)
+        return definition(head, coq_term(value), "list (list R)" if rows else "list R")
     if isinstance(value, tuple):
         return definition(
             head, f"({', '.join(map(coq_term, value))})", " * ".join("R" * len(value))
@@ -37,4 +40,7 @@ def coq_definition(
 
 
 def coq_term(value: Any) -> str:
+    """A number, or a list of numbers or of lists."""
+    if isinstance(value, list):
+        return f"[{'; '.join(map(coq_term, value))}]"
     return text(term_expr(value))

@@ -13,10 +13,7 @@ from gamecert.coq.run import check_results
 from gamecert.coq.stated import stated_by
 from verify.trade import coq_definitions as code
 
-GENERAL = {
-    "market.thm2", "market.thm6", "market.thm8", "market.lemma4",
-    "trade.claim1", "trade.lemma2", "trade.thm1.invariant", "trade.thm2",
-}  # fmt: skip
+STATED = {id: one for paper in catalogue().audited for id, one in stated_by(paper).items()}
 
 
 def argued(id, **changes):
@@ -25,18 +22,18 @@ def argued(id, **changes):
 
 
 def test_each_quotes_its_claim():
-    papers = catalogue().audited
-    quoted = {id: one.wording for paper in papers for id, one in stated_by(paper).items()}
-    assert quoted == {id: load()[id].heading.statement for id in GENERAL}
+    quoted = {id: one.wording for id, one in STATED.items()}
+    assert quoted == {id: load()[id].heading.statement for id in STATED}
+    assert quoted.keys() >= {f"market.thm{number}" for number in range(1, 9)}
 
 
 def test_all_are_proved(coq):
-    run = check_results([*map(argued, sorted(GENERAL)), argued("market.thm3")])
+    run = check_results([*map(argued, STATED), argued("market.eq3")])
     assert run.failures == {}
-    assert run.outcomes.keys() == GENERAL
+    assert run.outcomes.keys() == STATED.keys()
     for outcome in run.outcomes.values():
         assert outcome.discharged == (Assumption.SUM,)
-        assert f"Theorem {outcome.theorem} : statement." in run.files[outcome.file]
+        assert f"Theorem {outcome.theorem} :" in run.files[outcome.file]
 
 
 def test_an_id_alone_earns_nothing(coq):

@@ -48,7 +48,9 @@ PAPER = Paper(
     coq="coq",
     coq_generated={
         "MarketCode": "coq_definitions:definitions",
-        "MarketAgreement": "coq_definitions:market_agreement",
+        "MarketAgreement": "coq_agreement:market_agreement",
+        "InstanceAgreement": "coq_agreement:instance_agreement",
+        "MarketRuns": "coq_agreement:zooming_runs",
     },
     commands={name: f"commands.{name}" for name in ("sweep", "example", "extremal", "learn")},
     game_formats={".toml": "answers.game", ".json": "answers.game"},

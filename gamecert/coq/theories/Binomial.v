@@ -80,7 +80,8 @@ Proof.
     generalize (step m) (P m) (pos_INR m). nra. }
   assert (down : forall i, (j <= i)%nat -> term i <= term j).
   { induction 1 as [|m M IH]; [lra|]. apply le_INR in M.
-    assert ((1 + z) * (INR j - INR m) - 1 <= 0) by nra. generalize (step m) (P m) (pos_INR m). nra. }
+    assert ((1 + z) * (INR j - INR m) - 1 <= 0) by nra. generalize (step m) (P m) (pos_INR m).
+    nra. }
   rewrite <- (binomial_theorem z n (S n)), <- S_INR, <- sum_const by lia. apply sum_le.
   intros i _. destruct (Nat.le_ge_cases i j); [now apply up | now apply down].
 Qed.

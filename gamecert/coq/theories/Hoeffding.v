@@ -29,7 +29,9 @@ Section Events.
   Proof. intros H. apply expect_le; auto with bounded. intros x. branches; lra || firstorder. Qed.
 
   Lemma probability_never P : (forall x, ~ P x) -> probability E P = 0.
-  Proof. intros H. rewrite <- (expect_const E 0). apply expect_ext. intros. now apply branch_false. Qed.
+  Proof.
+    intros H. rewrite <- (expect_const E 0). apply expect_ext. intros. now apply branch_false.
+  Qed.
 
   Lemma probability_or P Q :
     probability E (fun x => P x \/ Q x) <= probability E P + probability E Q.
@@ -153,7 +155,8 @@ Section Azuma.
       apply (Rmult_le_compat_l (capital s t x * exp (- v))) in H;
         [|left; apply Rmult_lt_0_compat; apply exp_pos].
       assert (U : exp (- v) * exp v = 1) by (rewrite <- exp_plus, <- exp_0; f_equal; ring).
-      unfold Rminus. rewrite exp_plus. rewrite Rmult_plus_distr_l, (Rmult_assoc _ _ (exp v)), U in H. lra.
+      unfold Rminus. rewrite exp_plus.
+      rewrite Rmult_plus_distr_l, (Rmult_assoc _ _ (exp v)), U in H. lra.
     - rewrite expect_add, (fair t I stake), Rplus_0_r; auto with bounded arith.
       intros x y same. unfold stake, capital.
       rewrite (counts_known t t ltac:(lia) x y same), (low_known t I x y same).

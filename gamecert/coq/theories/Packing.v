@@ -7,7 +7,10 @@ Local Notation bit := Nat.testbit.
 Local Notation ind b := (if b then 1 else 0).
 
 Lemma tally_le k : forall p, (tally k p <= k)%nat.
-Proof. induction k; intros p; cbn; trivial. specialize (IHk (fun i => p (S i))). destruct (p O); cbn; lia. Qed.
+Proof.
+  induction k; intros p; cbn; trivial. specialize (IHk (fun i => p (S i))).
+  destruct (p O); cbn; lia.
+Qed.
 
 (** What holds of each position holds of the tallies. *)
 Lemma tally_compare k : forall p q r s,
@@ -22,7 +25,9 @@ Lemma tally_none k : forall p, (forall i, p i = false) -> tally k p = O.
 Proof. induction k; intros p H; cbn; trivial. now rewrite H, IHk. Qed.
 
 Lemma tally_ext k : forall p q, (forall i, (i < k)%nat -> p i = q i) -> tally k p = tally k q.
-Proof. induction k; intros p q H; cbn; trivial. f_equal; [f_equal | apply IHk]; auto with arith. Qed.
+Proof.
+  induction k; intros p q H; cbn; trivial. f_equal; [f_equal | apply IHk]; auto with arith.
+Qed.
 
 Lemma tally_split k : forall p q r, (forall i, Nat.b2n (p i) = Nat.b2n (q i) + Nat.b2n (r i))%nat ->
   tally k p = (tally k q + tally k r)%nat.
@@ -31,7 +36,10 @@ Proof.
 Qed.
 
 Lemma tally_negb k : forall p, (tally k p + tally k (fun i => negb (p i)))%nat = k.
-Proof. induction k; intros p; cbn; trivial. specialize (IHk (fun i => p (S i))). destruct (p O); cbn in *; lia. Qed.
+Proof.
+  induction k; intros p; cbn; trivial. specialize (IHk (fun i => p (S i))).
+  destruct (p O); cbn in *; lia.
+Qed.
 
 Lemma tally_last k : forall p, tally (S k) p = (tally k p + Nat.b2n (p k))%nat.
 Proof. induction k; intros p; [cbn; lia|]. specialize (IHk (fun i => p (S i))). cbn in *. lia. Qed.
@@ -50,7 +58,8 @@ Proof. apply tally_ext. intros. apply xorb_comm. Qed.
 
 Lemma hamming_triangle k a b c : (hamming k a c <= hamming k a b + hamming k b c)%nat.
 Proof.
-  eapply Nat.le_trans; [|apply (tally_compare k (fun i => xorb (bit a i) (bit c i)) (fun _ => false))].
+  eapply Nat.le_trans;
+    [|apply (tally_compare k (fun i => xorb (bit a i) (bit c i)) (fun _ => false))].
   - apply Nat.le_add_r.
   - intros i. destruct (bit a i), (bit b i), (bit c i); cbn; lia.
 Qed.
@@ -91,19 +100,22 @@ Lemma count_flips k : forall test centre a b,
 Proof.
   induction k; intros test centre a b; [destruct a, b; cbn; ring|].
   specialize (IHk (fun i => test (S i)) (fun i => centre (S i))). cbn beta in IHk.
-  assert (step : forall test y, flips (S k) test centre y = (Nat.b2n (test O && xorb (Nat.odd y) (centre O))
+  assert (step : forall test y,
+    flips (S k) test centre y = (Nat.b2n (test O && xorb (Nat.odd y) (centre O))
     + flips k (fun i => test (S i)) (fun i => centre (S i)) (Nat.div2 y))%nat) by trivial.
   rewrite Nat.pow_succ_r', sum_halves. erewrite sum_ext.
   2: { intros y _. rewrite !step, Nat.div2_double, Nat.div2_succ_double, Nat.odd_succ, Nat.odd_mul,
          Nat.even_mul. reflexivity. }
   rewrite sum_add. cbn [tally].
   assert (none : forall p : nat -> bool, sum (2 ^ k) (fun y => ind (p y && false)) = 0).
-  { intros. rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [ring|]. intros. now rewrite andb_false_r. }
+  { intros. rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [ring|]. intros.
+    now rewrite andb_false_r. }
   destruct (test O); [destruct a | destruct b]; destruct (centre O); cbn;
     rewrite ?IHk, ?none, ?sum_const, ?binomial_0; ring.
 Qed.
 
-Theorem sphere_size k centre l : sum (2 ^ k) (fun y => ind (hamming k y centre =? l)) = binomial k l.
+Theorem sphere_size k centre l : sum (2 ^ k) (fun y => ind (hamming k y centre =? l))
+  = binomial k l.
 Proof.
   generalize (count_flips k (fun _ => true) (bit centre) l 0) (tally_negb k (fun _ => true)).
   rewrite binomial_0, Rmult_1_r, (tally_none k (fun _ => negb true)), Nat.add_0_r by trivial.
@@ -125,7 +137,8 @@ Qed.
     origin and j away from it stays on the sphere, and no point is reached from two words. *)
 Theorem sphere_packing k origin l j (code : nat -> bool) :
   (forall a, (a < 2 ^ k)%nat -> code a = true -> hamming k a origin = l) ->
-  (forall a b, (a < b < 2 ^ k)%nat -> code a = true -> code b = true -> (4 * j < hamming k a b)%nat) ->
+  (forall a b, (a < b < 2 ^ k)%nat -> code a = true -> code b = true ->
+    (4 * j < hamming k a b)%nat) ->
   sum (2 ^ k) (fun a => ind (code a)) * (binomial l j * binomial (k - l) j) <= binomial k l.
 Proof.
   intros weight apart. pose (off a i := xorb (bit a i) (bit origin i)).

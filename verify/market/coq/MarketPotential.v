@@ -1,25 +1,18 @@
-(** market.thm6: With symmetric losses there is a pure equilibrium. Sequential best response
-    reaches one from any profile, if a buyer moves only on a strict gain. *)
+(** Lemma 4 and Theorems 6 and 8, from the potential. *)
 
 From Gamecert Require Import MarketLemmas.
 
-(** Buyer i's turn leads from s to t: it takes a best order, and stays if it already has one. *)
-Definition turn (m : market) (i : nat) (s t : profile) : Prop :=
-  exists a, (a < orders m)%nat /\ t = deviate s i a /\
-    (forall b, (b < orders m)%nat -> utility m i (deviate s i b) <= utility m i t) /\
-    (utility m i t <= utility m i s -> t = s).
+Theorem lemma_4_proved : lemma_4.
+Proof.
+  intros m half. split; [intros i j a b; cbn; lra|]. intros i s.
+  split; [|unfold transaction_cost, transfer; cbn; ring].
+  rewrite !utility_is, half. cbn [alpha gain symmetrised].
+  replace (suffered (symmetrised m) i s) with (/ 2 * (created m i s + suffered m i s)); [lra|].
+  unfold created, suffered, others. rewrite <- sum_add, <- sum_scale. apply sum_ext.
+  intros j _. cbn. destruct (j =? i); lra.
+Qed.
 
-Definition statement : Prop :=
-  forall m, (0 < orders m)%nat -> symmetric m ->
-    (exists s, equilibrium m s) /\
-    (* A turn can always be taken, *)
-    (forall i s, (i < buyers m)%nat -> is_profile (shape m) s -> exists t, turn m i s t) /\
-    (* and every run in which the buyers take turns comes to rest at an equilibrium. *)
-    forall run : nat -> profile, (0 < buyers m)%nat -> is_profile (shape m) (run O) ->
-      (forall k, turn m (k mod buyers m) (run k) (run (S k))) ->
-      exists k, equilibrium m (run k) /\ forall later, run (later + k)%nat = run k.
-
-Theorem proved : statement.
+Theorem theorem_6_proved : theorem_6.
 Proof.
   intros m K mirrored. split; [|split].
   - destruct (potential_maximum m mirrored K) as (s & E & _). eauto.
@@ -48,4 +41,27 @@ Proof.
     change (S (d + k)) with (S d + k)%nat in best. rewrite !rest in best.
     replace (d + k)%nat with (i + k * buyers m)%nat in best by (unfold d; nia).
     rewrite Nat.mod_add, Nat.mod_small in best by lia. auto.
+Qed.
+
+Theorem theorem_8_proved : theorem_8.
+Proof.
+  intros m K mirrored ranges.
+  assert (range : forall s, is_profile (shape m) s -> 0 <= total_loss m s <= INR (buyers m))
+    by (destruct ranges; auto using total_range).
+  destruct (potential_maximum m mirrored K) as (s & E & top). exists s. split; trivial.
+  intros t T. generalize (top t T) (range t T) (range s (proj1 E)).
+  rewrite !welfare_is. unfold potential. lra.
+Qed.
+
+Theorem theorem_8_joint_proved : theorem_8_joint.
+Proof.
+  intros m K model half. destruct (lemma_4_proved m half) as [mirrored same].
+  assert (W : forall s, welfare (symmetrised m) s = welfare m s) by (intros; apply sum_ext; intros;
+    apply same).
+  destruct (theorem_8_proved (symmetrised m) K mirrored) as (s & [V stable] & near).
+  - left. intros s V. generalize (W s) (total_range m s model V). rewrite !welfare_is.
+    cbn [buyers gain symmetrised]. lra.
+  - exists s. split; [split; trivial|].
+    + intros i a I A. rewrite <- !(fun s => proj1 (same i s)). now apply stable.
+    + intros t T. rewrite <- !W. now apply near.
 Qed.

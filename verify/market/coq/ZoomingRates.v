@@ -1,0 +1,74 @@
+(** Theorem 3: the sum over spheres, in the paper's terms and in smaller ones. *)
+
+From Gamecert Require Import ZoomingRegret.
+
+Lemma near_suffices k T : (1 <= k)%nat -> (2 <= T)%nat ->
+  sqrt (108 * INR k * INR T * ln (INR T)) + 6 / INR T ^ 2 <= 12 * near_term k T.
+Proof.
+  intros K%le_INR [two L]%horizon_bounds. cbn in K. unfold near_term.
+  replace (108 * _ * _ * _) with (108 * INR k * (INR T * ln (INR T))) by ring.
+  rewrite sqrt_mult by nra.
+  assert (1 <= sqrt (INR T * ln (INR T))) by (rewrite <- sqrt_1; apply sqrt_le_1_alt; nra).
+  assert (square : INR k <= INR k ^ 2) by nra.
+  assert (sqrt (108 * INR k) <= 21 / 2 * INR k ^ 2).
+  { rewrite <- (sqrt_square (21 / 2 * _)) by lra. apply sqrt_le_1_alt.
+    generalize dependent (INR k ^ 2). intros. nra. }
+  assert (/ INR T ^ 2 <= / 4) by (apply Rinv_le_contravar; nra).
+  generalize dependent (INR k ^ 2). intros. nra.
+Qed.
+
+Lemma far_suffices k T : (1 <= k)%nat -> (2 <= T)%nat ->
+  108 * (INR k ^ 2 * packing_size k) * ln (INR T) <= 2 * 10 ^ 7 * far_term k T.
+Proof.
+  intros K%le_INR [_ L]%horizon_bounds. cbn in K. unfold far_term, packing_size.
+  assert (rate : ((1 + 3 / 100) * (163 / 100)) ^ k <= Rpower 2 (3 * INR k / 4)).
+  { replace (3 * INR k / 4) with (INR 3 / INR 4 * INR k) by (cbn; field).
+    apply power_of_two; lia || lra. }
+  rewrite Rpow_mult_distr in rate. assert (bernoulli := poly k (3 / 100) ltac:(lra)).
+  assert (P := pow_le (163 / 100) k ltac:(lra)).
+  assert (H : (INR k + 1) ^ 2 * (163 / 100) ^ k <= 40 * INR k * Rpower 2 (3 * INR k / 4)).
+  { apply Rle_trans with (40 * INR k * (1 + 3 / 100) ^ k * (163 / 100) ^ k); [|nra].
+    apply Rmult_le_compat_r; nra. }
+  assert (G : INR k ^ 2 * ln (INR T) <= INR k ^ 2 * (3 / 2 * ln (INR T) ^ 2)).
+  { apply Rmult_le_compat_l; nra. }
+  assert (X : 0 <= (INR k + 1) ^ 2 * (163 / 100) ^ k) by auto using Rmult_le_pos, pow2_ge_0.
+  assert (Y : 0 <= INR k ^ 2 * ln (INR T)) by (apply Rmult_le_pos; nra).
+  generalize (Rmult_le_compat _ _ _ _ X Y H G) (Rmult_le_pos _ _ X Y). lra.
+Qed.
+
+Theorem theorem_3_proved : theorem_3.
+Proof.
+  intros k T lambda A E h u d long L. eapply Rle_trans; [now apply (expected_regret k T lambda)|].
+  destruct L as (K & L%Rinv_0_lt_compat%Rlt_le & _). unfold spheres_bound, zooming_bound.
+  generalize (near_suffices k T K long) (Rmult_le_compat_r _ _ _ L (far_suffices k T K long)). lra.
+Qed.
+
+(** (k + 1)^4 is within a constant of (2^0.71 / 1.63)^k. *)
+Lemma growth k : 108 * (INR k ^ 2 * packing_size k) <= 2 * 10 ^ 16 * Rpower 2 (71 / 100 * INR k).
+Proof.
+  pose (r := 100087 / 100000). assert (K := pos_INR k).
+  assert (R : 0 < r ^ k) by (apply pow_lt; unfold r; lra).
+  assert (linear : INR k + 1 <= 500 * r ^ k).
+  { rewrite <- (exp_ln (INR k + 1)), <- (exp_ln (500 * _)) by lra. apply exp_monotone.
+    generalize (Analysis.ln_tangent (INR k + 1) (500 * (12 / 5))) (Analysis.ln_upper (12 / 5)).
+    assert (1 / 1200 <= ln r) by (generalize (Analysis.ln_lower r); unfold r; lra).
+    rewrite !ln_mult, ln_pow by (trivial; unfold r; lra). nra. }
+  assert (quartic : INR k ^ 2 * (INR k + 1) ^ 2 <= (500 * r ^ k) ^ 2 * (500 * r ^ k) ^ 2).
+  { apply Rmult_le_compat; try apply pow2_ge_0; apply pow_incr; lra. }
+  assert (rate : (r * r * r * r * (163 / 100)) ^ k <= Rpower 2 (71 / 100 * INR k)).
+  { apply Rle_trans with ((16357 / 10000) ^ k); [apply pow_incr; unfold r; lra|].
+    generalize (power_of_two (16357 / 10000) 71 100 k).
+    rewrite !(INR_IZR_INZ 71), !(INR_IZR_INZ 100).
+    intros H. apply H; lia || lra. }
+  rewrite 4!Rpow_mult_distr in rate.
+  apply (Rmult_le_compat_r ((163 / 100) ^ k)) in quartic; [|apply pow_le; lra].
+  assert (0 < Rpower 2 (71 / 100 * INR k)) by apply exp_pos. unfold packing_size. lra.
+Qed.
+
+Theorem theorem_3_sharper_proved : theorem_3_sharper.
+Proof.
+  intros k T lambda A E h u d long L. eapply Rle_trans; [now apply (expected_regret k T lambda)|].
+  assert (P : 0 <= ln (INR T) / lambda) by (apply div_nonneg; [generalize (horizon_bounds T long);
+    lra | apply L]).
+  generalize (Rmult_le_compat_r _ _ _ P (growth k)). unfold spheres_bound. lra.
+Qed.
