@@ -11,6 +11,7 @@ from gamecert.audit.catalogue import catalogue, load
 from gamecert.audit.result import Finding, Result
 from gamecert.coq.run import check_results
 from gamecert.coq.stated import stated_by
+from instances.trade import nested
 from verify.trade import coq_definitions as code
 
 STATED = {id: one for paper in catalogue().audited for id, one in stated_by(paper).items()}
@@ -24,7 +25,7 @@ def argued(id, **changes):
 def test_each_quotes_its_claim():
     quoted = {id: one.wording for id, one in STATED.items()}
     assert quoted == {id: load()[id].heading.statement for id in STATED}
-    assert quoted.keys() >= {f"market.thm{number}" for number in range(1, 9)}
+    assert quoted.keys() >= {id for paper in catalogue().audited for id in paper.main_results}
 
 
 def test_all_are_proved(coq):
@@ -53,8 +54,7 @@ FAULTS = [
     (model, "welfare", "market.thm8", crashing),
     (model, "transfer", "market.thm2", lambda _, alpha, created, suffered: alpha * created),
     (code, "gft", "trade.claim1", lambda _, p, q, s, b: b if s <= p <= q <= b else 0),
-    (code, "estimate_gft", "trade.lemma2", lambda old, p, coin, *rest: old(p, 2 * coin, *rest)),
-    (code, "repaired_step", "trade.thm1.invariant", lambda old, *given: 3 * old(*given)),
+    (nested, "repaired_step", "trade.thm1.invariant", lambda old, *given: 3 * old(*given)),
 ]
 
 

@@ -14,8 +14,8 @@ from verify.trade.samples import total_gain
 def unbiased() -> None:
     r"""A block's estimate is unbiased.
 
-    For any valuations, block $\tau$ and grid price $p$, the expected estimate is the mean of
-    $GFT_t(p)$ over the block.
+    For any valuations, any block $\tau$ at least as long as the grid, and any grid price $p$, the
+    expected estimate is the mean of $GFT_t(p)$ over the block.
 
     A uniform injection probes $p$ in each round of the block with the same probability. Given the
     round, Lemma 2 applies.

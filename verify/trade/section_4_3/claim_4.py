@@ -178,7 +178,7 @@ def change_of_measure() -> None:
     r"""Counts differ only as far as the learner explores.
 
     For $0 < \varepsilon < 1/12$ and any $i, j \in \{1, 2\}$, $|E^i[M_T(j)] - E^0[M_T(j)]|$ is at
-    most $T$ times Claim 4's distance, and so at most $4\varepsilon T\sqrt{E^0[N_T]}$.
+    most $T$ times each of Claim 4's bounds, and so at most $4\varepsilon T\sqrt{E^0[N_T]}$.
 
     "The prices of round $t$ lie in $O_j$" is an event of the history, so its probabilities differ
     by at most the total variation. This covers $i = j$, which Equation 21 needs too.
