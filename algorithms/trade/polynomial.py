@@ -1,73 +1,59 @@
-"""Polynomials in one named parameter, with exact coefficients: the probabilities of a family.
+"""The probabilities of a family: FLINT's exact polynomials, with a name for their parameter."""
 
-They mix with integers and fractions, and a constant one equals its number. SymPy would do the
-same, but takes longer to import than a table takes to compute.
-"""
-
+import operator
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from itertools import zip_longest
+from typing import Any
+
+from flint import fmpq, fmpq_poly
 
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt, rational
 from gamecert.core.formula import Scalar
 
-_NOUGHT = Fraction(0)
+
+def _lifted(
+    operation: Callable[[Any, Any], Any], neutral: int | None = None
+) -> Callable[["Polynomial", Scalar], "Polynomial"]:
+    def method(self: "Polynomial", other: Scalar) -> "Polynomial":
+        if type(other) is int:  # Most terms of a table are a probability times 0 or 1.
+            return self if other == neutral else Polynomial(operation(self.flint, other), self.name)
+        other = polynomial(other)
+        return Polynomial(operation(self.flint, other.flint), common_name(self.name, other.name))
+
+    return method
 
 
 class Polynomial:
-    """`coefficients[i]` multiplies `name` to the power i. A constant has the empty name."""
+    """`coefficients[i]` multiplies `name` to the power i. A constant equals its number."""
 
-    __slots__ = ("coefficients", "name")
+    __slots__ = ("flint", "name")
 
-    def __init__(self, coefficients: Iterable[Fraction], name: str = "") -> None:
-        terms = list(coefficients)
-        while len(terms) > 1 and not terms[-1]:
-            terms.pop()
-        self.coefficients = tuple(terms)
-        self.name = name if len(terms) > 1 else ""
+    def __init__(self, coefficients: Iterable[Fraction] | fmpq_poly, name: str = "") -> None:
+        if type(coefficients) is not fmpq_poly:
+            coefficients = fmpq_poly([fmpq(*c.as_integer_ratio()) for c in coefficients])
+        self.flint: Any = coefficients
+        self.name = name if len(self.flint) > 1 else ""
 
     @property
     def degree(self) -> int:
-        return len(self.coefficients) - 1
+        return max(len(self.flint) - 1, 0)
+
+    @property
+    def coefficients(self) -> tuple[Fraction, ...]:
+        return tuple(Fraction(int(c.p), int(c.q)) for c in self.flint.coeffs() or [fmpq(0)])
 
     def at(self, value: Scalar) -> Scalar:
         """The value where the parameter is a number or a symbolic term."""
-        total = self.coefficients[-1]
-        for coefficient in reversed(self.coefficients[:-1]):
-            total = total * value + coefficient
-        return total
+        constant, *others = self.coefficients
+        return sum((c * value**power for power, c in enumerate(others, 1)), constant)
 
-    def __add__(self, other: Scalar) -> "Polynomial":
-        other = polynomial(other)
-        if not other.name and not other.coefficients[0]:
-            return self
-        pairs = zip_longest(self.coefficients, other.coefficients, fillvalue=_NOUGHT)
-        return Polynomial(
-            (a + b if b else a for a, b in pairs),
-            common_name(self.name, other.name),
-        )
-
-    def __mul__(self, other: Scalar) -> "Polynomial":
-        if type(other) is int and other in (0, 1):
-            return self if other else ZERO
-        other = polynomial(other)
-        product = [_NOUGHT] * (self.degree + other.degree + 1)
-        for i, a in enumerate(self.coefficients):
-            for j, b in enumerate(other.coefficients):
-                product[i + j] += a * b
-        return Polynomial(product, common_name(self.name, other.name))
-
-    __radd__, __rmul__ = __add__, __mul__
+    __add__ = __radd__ = _lifted(operator.add, 0)
+    __mul__ = __rmul__ = _lifted(operator.mul, 1)
+    __sub__, __rsub__ = _lifted(operator.sub), _lifted(lambda a, b: b - a)
 
     def __neg__(self) -> "Polynomial":
-        return Polynomial((-c for c in self.coefficients), self.name)
-
-    def __sub__(self, other: Scalar) -> "Polynomial":
-        return self + -polynomial(other)
-
-    def __rsub__(self, other: Scalar) -> "Polynomial":
-        return polynomial(other) - self
+        return self * -1
 
     def __truediv__(self, other: Scalar) -> "Polynomial":
         divisor = polynomial(other)
@@ -75,20 +61,23 @@ class Polynomial:
             raise InputError(f"dividing by {excerpt(divisor.name)} does not give a polynomial")
         if divisor == 0:
             raise InputError("division by zero")
-        return self * (1 / divisor.coefficients[0])
+        return Polynomial(self.flint / divisor.flint[0], self.name)
 
     def __pow__(self, exponent: int) -> "Polynomial":
         if exponent < 0:
             raise InputError("a negative power does not give a polynomial")
-        return self * self ** (exponent - 1) if exponent else polynomial(1)
+        return Polynomial(self.flint**exponent, self.name)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Polynomial):
-            return (self.name, self.coefficients) == (other.name, other.coefficients)
+            return self.name == other.name and self.flint == other.flint
         return not self.name and self.coefficients[0] == other
 
     def __hash__(self) -> int:
-        return hash(self.coefficients if self.name else self.coefficients[0])
+        return hash(self.flint.repr() if self.name else self.flint[0])
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Polynomial, (self.coefficients, self.name)
 
     def __repr__(self) -> str:
         return f"<Polynomial {self}>"
@@ -125,8 +114,6 @@ def polynomial(value: Scalar) -> Polynomial:
     """A number as a constant polynomial. A polynomial stays as it is."""
     if isinstance(value, Polynomial):
         return value
-    if type(value) is int and value == 0:
-        return ZERO
     return Polynomial([value if type(value) is Fraction else rational(value)])
 
 
@@ -135,4 +122,4 @@ def parameter(name: str) -> Polynomial:
     return Polynomial([Fraction(0), Fraction(1)], name)
 
 
-ZERO = Polynomial([_NOUGHT])
+ZERO = Polynomial([])
