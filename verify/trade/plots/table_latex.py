@@ -1,8 +1,10 @@
-"""A distribution's tables as LaTeX. It needs the amsmath package."""
+"""A distribution's tables as LaTeX. It needs the amsmath package and no other."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import TypeAlias
 
 from algorithms.trade.cells import Interval
 from algorithms.trade.distribution import SIGNALS
@@ -16,31 +18,86 @@ _GREEK = {
 } | {"eps": "varepsilon", "epsilon": "varepsilon", "lamda": "lambda"}
 
 
+_ROWS = 20
+"""The most rows in one display, since TeX breaks no page inside one."""
+
+_POINTS = 345
+"""The width of the text in LaTeX's article class."""
+
+_FRACTION = r"\\tfrac\{(\d+)\}\{(\d+)\}"
+_GFT = r"\mathrm{E}[\mathrm{GFT}(p, q)]"
+_LAWS = [rf"\Pr[{int(seller)}, {int(buyer)}]" for seller, buyer in SIGNALS]
+
+_Region: TypeAlias = tuple[list[str], list[str]]
+"""A region's values, and the condition of each of its boxes."""
+
+
 def latex_table(table: Table) -> str:
-    """Expected GFT as cases, and then the law of two-bit feedback as an array."""
-    cases = [
-        row
-        for region in table.gft
-        if region.value != 0
-        for row in _rows([region.value], region.boxes, r"\text{if } ", r"\text{or } ")
-    ]
-    if any(region.value == 0 for region in table.gft):
-        cases.append(r"0 & \text{otherwise}" if cases else r"0 & \text{everywhere}")
-    signals = " & ".join(rf"\Pr[{int(seller)}, {int(buyer)}]" for seller, buyer in SIGNALS)
-    laws = [row for region in table.feedback for row in _rows(region.value, region.boxes)]
+    """Expected GFT as cases, and then the law of two-bit feedback as an array.
+
+    A long table is cut into several displays. One that is too wide for the page becomes a
+    paragraph for each region, in which TeX can break the lines.
+    """
+    gft = [_written([one.value], one.boxes) for one in table.gft if one.value != 0]
+    if len(gft) < len(table.gft):
+        gft.append((["0"], [r"\text{otherwise}" if gft else r"\text{everywhere}"]))
+    laws = [_written(one.value, one.boxes) for one in table.feedback]
     return "\n".join(
         [
             r"% Expected gain from trade, for 0 <= p <= q <= 1",
-            r"\[ \mathrm{E}[\mathrm{GFT}(p, q)] = \begin{cases}",
-            " \\\\\n".join(f"  {row}" for row in cases),
-            r"\end{cases} \]",
+            *(_cases(gft) if _table_width(gft, 0) + 105 <= _POINTS else _paragraphs([_GFT], gft)),
             r"% The law of (the seller accepts, the buyer accepts)",
-            r"\[ \renewcommand{\arraystretch}{1.25} \begin{array}{ccccl}",
-            rf"  {signals} & \text{{prices}} \\ \hline",
-            " \\\\\n".join(f"  {row}" for row in laws),
-            r"\end{array} \]",
+            *(_arrays(laws) if _table_width(laws, 32) <= _POINTS else _paragraphs(_LAWS, laws)),
         ]
     )
+
+
+def _cases(regions: list[_Region]) -> Iterator[str]:
+    for body in _bodies(regions, r"\text{if } ", r"\text{or } "):
+        yield f"\\[ {_GFT} = \\begin{{cases}}\n{body}\n\\end{{cases}} \\]"
+
+
+def _arrays(regions: list[_Region]) -> Iterator[str]:
+    for body in _bodies(regions, "", ""):
+        yield r"\[ \renewcommand{\arraystretch}{1.25} \begin{array}{ccccl}"
+        yield rf"  {' & '.join(_LAWS)} & \text{{prices}} \\ \hline"
+        yield body + "\n\\end{array} \\]"
+
+
+def _bodies(regions: list[_Region], first: str, later: str) -> Iterator[str]:
+    """A row for each box. The values stand in a region's first row, and in a display's."""
+    boxes = [(values, n, box) for values, conditions in regions for n, box in enumerate(conditions)]
+    for start in range(0, len(boxes), _ROWS):
+        rows = []
+        for values, number, box in boxes[start : start + _ROWS]:
+            opening = "" if box.startswith(r"\text") else first
+            head = "& " * len(values) + later if number and rows else " & ".join([*values, opening])
+            rows.append(f"  {head}{box}")
+        yield " \\\\\n".join(rows)
+
+
+def _paragraphs(names: list[str], regions: list[_Region]) -> Iterator[str]:
+    yield r"\begin{list}{}{\leftmargin=2em \itemindent=-2em \itemsep=0pt} \raggedright"
+    for values, conditions in regions:
+        equations = ", ".join(f"${n} = {value}$" for n, value in zip(names, values, strict=True))
+        where = ",\n  or ".join(f"${box}$".replace(r",\ ", "$ and $") for box in conditions)
+        text = f"{equations} {where}." if r"\text" in where else f"{equations} if {where}."
+        yield r"\item " + re.sub(r"\d{20}(?!\d*\})", r"\g<0>\\allowbreak ", text)
+    yield r"\end{list}"
+
+
+def _table_width(regions: list[_Region], least: int) -> float:
+    columns = [*zip(*(values for values, _ in regions), strict=True)]
+    columns.append(tuple(box for _, conditions in regions for box in conditions))
+    return sum(max(least, *map(_width, column)) + 10 for column in columns)
+
+
+def _width(formula: str) -> float:
+    """About how many points a formula takes."""
+    fractions = [4 * max(map(len, terms)) + 2.4 for terms in re.findall(_FRACTION, formula)]
+    rest = re.sub(rf"{_FRACTION}|\\math..|\\text|[{{}}^ ]", "", formula.replace(r"\le", "<"))
+    symbols = re.findall(r"\\[a-z]+|.", rest)
+    return sum(fractions) + sum(13.3 if s in "+-<=" else 9 if s in "mwMW" else 5 for s in symbols)
 
 
 def latex_polynomial(value: Polynomial) -> str:
@@ -51,16 +108,9 @@ def latex_polynomial(value: Polynomial) -> str:
     return value.written(term)
 
 
-def _rows(
-    values: Sequence[Polynomial], boxes: Sequence[Box], first: str = "", later: str = ""
-) -> list[str]:
-    """A row for each box, with the values in the first."""
-    heads = [" & ".join([*map(latex_polynomial, values), first])]
-    heads += ["& " * len(values) + later] * (len(boxes) - 1)
-    return [
-        rf"{head}{_condition('p', box.p)},\ {_condition('q', box.q)}"
-        for head, box in zip(heads, boxes, strict=True)
-    ]
+def _written(values: Sequence[Polynomial], boxes: Sequence[Box]) -> _Region:
+    conditions = [rf"{_condition('p', box.p)},\ {_condition('q', box.q)}" for box in boxes]
+    return list(map(latex_polynomial, values)), conditions
 
 
 def _condition(price: str, interval: Interval) -> str:
@@ -73,6 +123,8 @@ def _condition(price: str, interval: Interval) -> str:
 def _number(value: Fraction) -> str:
     if value.denominator == 1:
         return str(value)
+    if max(value.numerator, value.denominator) >= 10**50:  # A line can break only in this form.
+        return f"({value})"
     return rf"\tfrac{{{value.numerator}}}{{{value.denominator}}}"
 
 
