@@ -4,6 +4,7 @@ from algorithms.market.closeness import Closeness, closeness, common_lipschitz
 from algorithms.market.means import Means, means_of
 from algorithms.market.online import Learning, equilibrium_regret, learn
 from algorithms.market.schedule import Phase, corollary_alpha
+from algorithms.market.summary import Summary
 from gamecert.core.replicates import Estimate, estimate, replicate
 from instances.market.file import read_market
 from instances.market.generated import additive_market, contested_market
@@ -15,6 +16,7 @@ __all__ = [
     "Learning",
     "Means",
     "Phase",
+    "Summary",
     "additive_market",
     "closeness",
     "common_lipschitz",

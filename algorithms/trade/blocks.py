@@ -103,13 +103,17 @@ def plan_probes(rounds: int, grid: Array, draws: Array) -> tuple[Array, Array, A
     return times, to_seller, to_buyer
 
 
-def choose_prices(expert: Expert | MultiplicativeWeights, estimates: Array, draws: Array) -> Array:
-    """The index of each block's price, chosen before the expert learns that block's estimates."""
+def offered_weights(expert: Expert | MultiplicativeWeights, estimates: Array) -> Array:
+    """The expert's weights in each block, given before it learns that block's estimates."""
     # A subclass with an `update` of its own is asked in turn, like any other expert.
     if isinstance(expert, MultiplicativeWeights) and not hasattr(expert, "update"):
-        weights = expert.offers(estimates)
-    else:
-        weights = _ask_in_turn(cast(Expert, expert), estimates)
+        return expert.offers(estimates)
+    return _ask_in_turn(cast(Expert, expert), estimates)
+
+
+def choose_prices(expert: Expert | MultiplicativeWeights, estimates: Array, draws: Array) -> Array:
+    """The index of each block's price."""
+    weights = offered_weights(expert, estimates)
     totals = weights.sum(axis=1)
     if not ((weights >= 0).all() and (totals > 0).all() and (totals < np.inf).all()):
         raise InputError("the expert's weights must be finite, at least 0, and not all 0")

@@ -1,22 +1,23 @@
-"""Plays a learner that is an ordinary Python class, one round at a time.
+"""Plays a learner that is ordinary Python, one round at a time.
 
 class Mine:
     feedback = "one-bit"                # or "two-bit" or "full"
     def __init__(self, rounds, rng): …  # either parameter may be left out
     def post(self): …                   # a price, or (seller's price, buyer's price)
     def observe(self, feedback): …
+
+An instance will do in place of the class, and so will any function that makes one.
 """
 
+import contextlib
 import importlib
 import inspect
 import math
 import numbers
-import random
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ from gamecert.core.exact import excerpt, rational
 from gamecert.core.formula import Scalar
 
 _CHUNK = 2**16
-_IMPORTER = ("<frozen", importlib.__file__)
+_CALLERS = "<frozen", importlib.__file__, contextlib.__file__, str(Path(__file__).parent)
 
 
 class Valuation(float):
@@ -44,7 +45,7 @@ class Valuation(float):
     def exact(self) -> Fraction:
         return self._levels.exact(self._level)
 
-    def _lead(self, other: Any) -> Any:
+    def _minus(self, other: Any) -> Any:
         """Something that compares with 0 as this number compares with `other`."""
         if isinstance(other, Valuation) and other._levels is self._levels:
             return self._level - other._level
@@ -54,33 +55,46 @@ class Valuation(float):
         return gap
 
     def __lt__(self, other: Any) -> Any:
-        return self._lead(other) < 0
+        return self._minus(other) < 0
 
     def __le__(self, other: Any) -> Any:
-        return self._lead(other) <= 0
+        return self._minus(other) <= 0
 
     def __gt__(self, other: Any) -> Any:
-        return self._lead(other) > 0
+        return self._minus(other) > 0
 
     def __ge__(self, other: Any) -> Any:
-        return self._lead(other) >= 0
+        return self._minus(other) >= 0
 
     def __eq__(self, other: Any) -> Any:
-        return self._lead(other) == 0 if isinstance(other, numbers.Real) else NotImplemented
+        return self._minus(other) == 0 if isinstance(other, numbers.Real) else NotImplemented
 
     def __ne__(self, other: Any) -> Any:
-        return self._lead(other) != 0 if isinstance(other, numbers.Real) else NotImplemented
+        return self._minus(other) != 0 if isinstance(other, numbers.Real) else NotImplemented
 
     __hash__ = float.__hash__
 
 
-def play_class(
-    valuations: Valuations,
-    learner: Callable[..., Any],
-    generator: np.random.Generator,
-    feedback: Feedback = Feedback.FULL,
-    prices: int = 2,
-) -> Array:
+def is_player(given: object) -> bool:
+    """Whether this is a learner's class, or an instance of one."""
+    return hasattr(given, "post") and hasattr(given, "observe")
+
+
+def build(given: Any, rounds: int, generator: np.random.Generator) -> Any:
+    """The instance that plays a run. A class or a function is called with what it asks for."""
+    if is_player(given) and not isinstance(given, type):
+        return given
+    with reported(lambda: "when it was created"):
+        bound = given.keywords if isinstance(given, partial) else {}
+        wanted = inspect.signature(given).parameters.keys() - bound.keys()
+        offered = {"rounds": rounds, "rng": generator}
+        player = given(**{name: offered[name] for name in offered if name in wanted})
+        if not is_player(player):
+            raise InputError(f"it gave {excerpt(player)}, which lacks the methods post and observe")
+    return build(player, rounds, generator) if isinstance(player, type) else player
+
+
+def play_rounds(valuations: Valuations, player: Any, feedback: Feedback, prices: int) -> Array:
     """The realised gain of each round. The learner is given its feedback and nothing else."""
     levels, trades = valuations.levels, bytearray()
 
@@ -102,39 +116,40 @@ def play_class(
         sign = math.copysign(1, gap) if abs(gap) > levels.error else side(level, price)
         return level + sign / 2
 
-    where = "when it was created"
+    full = feedback is Feedback.FULL
+    with reported(lambda: f"in round {len(trades) + 1}"):
+        for s, b, s_value, b_value in _rounds(valuations):
+            p = q = player.post()
+            if type(p) is not Valuation or p._levels is not levels:  # Those are always legal.
+                p, q = (p, q) if type(p) is float else _posted(p, levels)
+                check_prices(p, q, prices)
+            p, q = place(p, s, s_value), place(q, b, b_value)
+            if full:
+                player.observe(observe(feedback, p, q, reveal(s), reveal(b)))
+            else:
+                player.observe(observe(feedback, p, q, s, b))
+            trades.append(one_bit(p, q, s, b))
+    return np.where(np.frombuffer(trades, np.bool_), valuations.gains, 0)
+
+
+@contextlib.contextmanager
+def reported(where: Callable[[], str]) -> Iterator[None]:
+    """Turn a failure of a user's code into one line of bad input."""
     try:
-        with _seeded(generator):
-            offered = {"rounds": len(valuations), "rng": generator}
-            wanted = inspect.signature(learner).parameters
-            player = learner(**{name: offered[name] for name in offered if name in wanted})
-            where, full = "", feedback is Feedback.FULL
-            for s, b, s_value, b_value in _rounds(valuations):
-                p = q = player.post()
-                if type(p) is not Valuation or p._levels is not levels:  # Those are always legal.
-                    p, q = (p, q) if type(p) is float else _posted(p, levels)
-                    check_prices(p, q, prices)
-                p, q = place(p, s, s_value), place(q, b, b_value)
-                if full:
-                    player.observe(observe(feedback, p, q, reveal(s), reveal(b)))
-                else:
-                    player.observe(observe(feedback, p, q, s, b))
-                trades.append(one_bit(p, q, s, b))
+        yield
     except MemoryError:
         raise
     except (Exception, SystemExit) as error:
-        where = where or f"in round {len(trades) + 1}"
-        raise InputError(f"{where}: {describe(error)}") from error
-    return np.where(np.frombuffer(trades, np.bool_), valuations.gains, 0)
+        raise InputError(f"{where()}: {describe(error)}") from error
 
 
 def describe(error: BaseException) -> str:
     """A failure of a user's code in one line, with the last place in that code."""
     if isinstance(error, InputError):
         return str(error)
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    theirs = [frame for frame in frames if not frame.filename.startswith(_IMPORTER)]
-    own = [frame for frame in theirs if frame.filename == theirs[0].filename != __file__]
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith(_CALLERS)]
+    own = [frame for frame in theirs if frame.filename == theirs[0].filename]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     return f"{type(error).__name__}: {error}{place}"
 
@@ -165,7 +180,7 @@ def _posted(posted: Any, levels: Levels) -> tuple[Scalar, Scalar]:
 
 
 def _plain(price: Scalar, levels: Levels) -> Scalar:
-    if isinstance(price, Valuation):  # One kept from an earlier run belongs to another sequence.
+    if isinstance(price, Valuation):  # An instance may hold one from another sequence.
         return price if price._levels is levels else price.exact
     if isinstance(price, float):
         return float(price)
@@ -174,17 +189,3 @@ def _plain(price: Scalar, levels: Levels) -> Scalar:
 
 def _exact(number: Scalar) -> Fraction:
     return number.exact if isinstance(number, Valuation) else rational(number)
-
-
-@contextmanager
-def _seeded(generator: np.random.Generator) -> Iterator[None]:
-    """Make the run depend on the seed even if the learner uses the global generators."""
-    states = random.getstate(), np.random.get_state()
-    seed = int(generator.integers(2**32))
-    random.seed(seed)
-    np.random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(states[0])
-        np.random.set_state(states[1])

@@ -1,16 +1,23 @@
-"""Every learner behind one interface: the paper's two, the baselines, and a user's class."""
+"""Every learner behind one interface: the paper's two, the baselines, and a user's own."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from algorithms.trade.baselines import play_fixed, uniform_gain
-from algorithms.trade.blocks import ExpertClass, MultiplicativeWeights, play_blocks, random_draws
+from algorithms.trade.blocks import (
+    ExpertClass,
+    MultiplicativeWeights,
+    offered_weights,
+    play_blocks,
+    random_draws,
+)
 from algorithms.trade.bounds import THEOREM_2, THEOREM_5, Bound
-from algorithms.trade.custom import play_class
+from algorithms.trade.custom import build, is_player, play_rounds, reported
 from algorithms.trade.leader import play_leader
 from algorithms.trade.levels import Array
 from algorithms.trade.protocol import Feedback
@@ -18,6 +25,7 @@ from algorithms.trade.valuations import Valuations
 from algorithms.trade.weights import play_weights
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt, rational
+from gamecert.core.isolation import Isolation
 
 NAMES = "mw, blocks, uniform, leader, fixed or fixed=PRICE"
 
@@ -32,8 +40,8 @@ class Learner:
     feedback: Feedback
     prices: int
 
-    play: Callable[[Valuations, np.random.Generator, Array], Array]
-    """The total gain from trade after each of the given numbers of rounds."""
+    play: Callable[..., Array]
+    """From valuations, a generator and marks: the total gain from trade after each mark."""
 
     sampled: bool = False
     """Whether `play` gives one random outcome, and not the expectation."""
@@ -41,23 +49,56 @@ class Learner:
     bound: Bound | None = None
     """The paper's bound on its 2-regret."""
 
+    own: bool = False
+    """Whether `play` runs a user's code, for which it takes an `isolation` too."""
+
+
+class Named(NamedTuple):
+    """A learner of any kind, and the name to show for it."""
+
+    name: str
+    learner: Any
+
 
 def blocks(expert: ExpertClass = MultiplicativeWeights, name: str = "blocks") -> Learner:
     """Block-Decomposition over an expert algorithm, which is built as `expert(actions, rounds)`."""
-    bound = THEOREM_5 if expert is MultiplicativeWeights else None
-    return Learner(name, Feedback.ONE_BIT, 2, partial(_blocks, expert), sampled=True, bound=bound)
+    own = expert is not MultiplicativeWeights
+    bound, play = None if own else THEOREM_5, partial(_blocks, expert)
+    return Learner(name, Feedback.ONE_BIT, 2, play, sampled=True, bound=bound, own=own)
 
 
-def as_learner(
-    given: str | Learner | Callable[..., Any], feedback: str | None = None, prices: int = 2
-) -> Learner:
-    """The learner that a name or a class stands for, if the feedback and prices allow it."""
+def as_learners(given: Any, rounds: int, feedback: str | None, prices: int) -> list[Learner]:
+    """One learner, several, or a dictionary of them by name. Each gets a name of its own."""
+    if isinstance(given, Mapping):
+        given = [Named(str(name), one) for name, one in given.items()]
+    elif isinstance(given, str) or is_player(given) or not isinstance(given, Iterable):
+        given = [given]
+    learners: dict[str, Learner] = {}
+    for one in given:
+        learner = _as_learner(one, rounds, feedback, prices)
+        name, copies = learner.name, 1
+        while name in learners:
+            if not learner.own:
+                raise InputError(f"two learners are named {name}")
+            name = f"{learner.name} #{(copies := copies + 1)}"
+        learners[name] = replace(learner, name=name)
+    if not learners:
+        raise InputError("name at least one learner")
+    return list(learners.values())
+
+
+def _as_learner(given: Any, rounds: int, feedback: str | None, prices: int) -> Learner:
+    name, given = given if isinstance(given, Named) else ("", given)
     allowed = _feedback(feedback or Feedback.FULL)
     if prices not in (1, 2):
         raise InputError(f"a learner posts 1 or 2 prices, not {excerpt(prices)}")
     if isinstance(given, str):
         given = _built_in(given)
-    learner = given if isinstance(given, Learner) else _from_class(given, allowed, prices)
+    if isinstance(given, Learner):
+        play = partial(given.play, isolation=Isolation()) if given.own else given.play
+        learner = replace(given, name=name or given.name, play=play)
+    else:
+        learner = _own(given, name, rounds, allowed, prices)
     if _RICHNESS.index(learner.feedback) > _RICHNESS.index(allowed):
         raise InputError(f"{learner.name} needs {learner.feedback} feedback, not {allowed}")
     if learner.prices > prices:
@@ -88,13 +129,32 @@ def _built_in(name: str) -> Learner:
     raise InputError(f"no learner is named {excerpt(name)}; choose {NAMES}, or give MODULE:NAME")
 
 
-def _from_class(given: Callable[..., Any], allowed: Feedback, prices: int) -> Learner:
-    name = getattr(given, "__name__", type(given).__name__)
-    if not isinstance(given, type) or not (hasattr(given, "post") and hasattr(given, "observe")):
-        raise InputError(f"{name}: a learner is a class with the methods post and observe")
-    feedback = _feedback(getattr(given, "feedback", allowed))
-    prices = 1 if getattr(given, "prices", None) == 1 else prices
-    return Learner(name, feedback, prices, partial(_own, given, feedback, prices), sampled=True)
+def _own(given: Any, name: str, rounds: int, allowed: Feedback, prices: int) -> Learner:
+    maker = given.func if isinstance(given, partial) else given
+    label = name or str(getattr(maker, "__name__", type(maker).__name__))
+    if not is_player(given) and (isinstance(given, type) or not callable(given)):
+        raise InputError(
+            f"{label}: a learner is a class with the methods post and observe,"
+            " an instance of one, or a function that makes one"
+        )
+    isolation = Isolation()
+    kind, needs, single = _isolated(isolation, label, partial(_declared, given, rounds), 0)
+    label = kind if label == "<lambda>" else label
+    feedback, prices = needs or allowed, 1 if single else prices
+    play = partial(_play_own, label, given, feedback, prices, isolation=isolation)
+    return Learner(label, feedback, prices, play, sampled=True, own=True)
+
+
+def _declared(given: Any, rounds: int) -> tuple[str, Feedback | None, bool]:
+    """An instance's class, the feedback that it asks for, and whether it posts a single price."""
+    player = build(given, rounds, np.random.default_rng(0))
+    # An instance may use these two names for its records, which declare nothing.
+    feedback, prices = (
+        [getattr(owner, name, None) for owner in (player, type(player))]
+        for name in ("feedback", "prices")
+    )
+    needs = next((_feedback(one) for one in feedback if isinstance(one, str) and one), None)
+    return type(player).__name__, needs, next((n for n in prices if isinstance(n, Real)), 2) == 1
 
 
 def _feedback(name: object) -> Feedback:
@@ -123,19 +183,51 @@ def _blocks(
     valuations: Valuations,
     generator: np.random.Generator,
     marks: Array,
+    isolation: Isolation | None = None,
 ) -> Array:
-    return play_blocks(valuations, random_draws(len(valuations), generator), expert, marks).earned
+    draws = random_draws(len(valuations), generator)
+    if isolation is not None:
+        expert = partial(_IsolatedExpert, isolation, expert, int(generator.integers(2**32)))
+    return play_blocks(valuations, draws, expert, marks).earned
 
 
-def _own(
-    given: type,
+class _IsolatedExpert(MultiplicativeWeights):
+    """Gives the weights of a user's expert algorithm, which runs in isolation."""
+
+    def __init__(self, isolation: Isolation, expert: ExpertClass, seed: int, *sizes: int) -> None:
+        self._isolation, self._build, self._seed = isolation, partial(expert, *sizes), seed
+
+    def offers(self, gains: Array) -> Array:
+        def weights() -> Array:
+            with reported(lambda: "asked for its weights"):
+                return offered_weights(self._build(), gains)
+
+        return np.asarray(_isolated(self._isolation, "the expert", weights, self._seed))
+
+
+def _play_own(
+    name: str,
+    given: Any,
     feedback: Feedback,
     prices: int,
     valuations: Valuations,
     generator: np.random.Generator,
     marks: Array,
+    isolation: Isolation,
 ) -> Array:
+    seed, state = int(generator.integers(2**32)), generator.bit_generator.state
+
+    def totals() -> Array:
+        generator.bit_generator.state = state  # It is seeded for this run already.
+        player = build(given, len(valuations), generator)
+        return totals_at(play_rounds(valuations, player, feedback, prices), marks)
+
+    return np.asarray(_isolated(isolation, name, totals, seed))
+
+
+def _isolated(isolation: Isolation, name: str, job: Callable[[], Any], seed: int) -> Any:
     try:
-        return totals_at(play_class(valuations, given, generator, feedback, prices), marks)
+        return isolation.run(job, seed)
     except InputError as error:
-        raise InputError(f"{given.__name__}, {error}") from error.__cause__
+        error.args = (f"{name}, {error}",)
+        raise

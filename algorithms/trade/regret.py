@@ -1,6 +1,6 @@
 """The α-regret of several learners on one sequence, or against one random adversary."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
@@ -17,7 +17,7 @@ from algorithms.trade.hindsight import (
     sellers_total,
     welfare_regret,
 )
-from algorithms.trade.learners import Learner, as_learner, totals_at
+from algorithms.trade.learners import Learner, as_learners, totals_at
 from algorithms.trade.levels import Array, Enclosure, enclosure
 from algorithms.trade.protocol import Feedback
 from algorithms.trade.valuations import Valuations, from_pairs
@@ -27,7 +27,8 @@ from gamecert.core.replicates import Progress, check_runs, half_width, replicate
 
 MAX_FACTOR = 10**6
 
-LearnerLike: TypeAlias = str | Learner | Callable[..., Any]
+LearnerLike: TypeAlias = Any
+"""A name, a `Learner`, or a user's class, instance or function."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,12 @@ class Experiment:
     def __getitem__(self, name: str) -> Result:
         return {result.learner.name: result for result in self.results}[name]
 
+    def expected_total(self, result: Result) -> float:
+        """A learner's expected gain from trade, or its welfare if that is the objective."""
+        if self.best_welfare is None:
+            return result.expected_gft
+        return float(self.best_welfare) - float(self.best_gft) + result.expected_gft
+
     def bounds(self) -> dict[Bound, list[str]]:
         """The paper's bounds that apply here, and the learners that each is about."""
         learners = [result.learner for result in self.results]
@@ -129,7 +136,7 @@ def fitted_exponent(rounds: Array, regrets: Array) -> float | None:
 
 def run_trade(
     source: Valuations | Adversary | Iterable[Iterable[object]],
-    learners: LearnerLike | Sequence[LearnerLike] = "mw",
+    learners: LearnerLike | Iterable[LearnerLike] = "mw",
     *,
     factor: object = None,
     objective: str = Objective.GFT,
@@ -146,6 +153,8 @@ def run_trade(
     The factor is 2, or the one that the adversary was built for. What is random is run `runs`
     times: by default 10, or 3 past a million rounds. A learner's result depends on the seed, but
     not on the workers or the other learners. `curve` also records about 50 earlier rounds.
+
+    A user's learner starts each run from its state at this call, in a process of its own.
     """
     if not isinstance(source, Valuations | Adversary):
         source = from_pairs(source)
@@ -153,21 +162,22 @@ def run_trade(
     alpha = check_factor(((rival and rival.factor) or 2) if factor is None else factor)
     if objective not in tuple(Objective):
         raise InputError(f"the objective is gft or welfare, not {objective!r}")
-    players = check_learners(learners, feedback, prices)
     rounds = source.rounds if isinstance(source, Adversary) else len(source)
+    players = as_learners(learners, rounds, feedback, prices)
     marks = _marks(rounds) if curve else np.array([rounds])
     welfare = objective == Objective.WELFARE
     runs = (10 if rounds <= 10**6 else 3) if runs is None else check_runs(runs)
     repeat = partial(replicate, runs=runs, seed=seed, workers=workers, progress=progress)
 
     if isinstance(source, Adversary):
-        drawn = repeat(partial(_against, source, players, marks, welfare))
+        own = any(player.own for player in players)
+        drawn = repeat(partial(_against, source, players, marks, welfare), fork=own)
         facts = [hindsight for hindsight, _ in drawn]
         earned = [np.array([gains[k] for _, gains in drawn]) for k in range(len(players))]
     else:
         facts = [_hindsight(source, marks, welfare)]
         earned = [
-            np.array(repeat(partial(_play, source, marks, player)))
+            np.array(repeat(partial(_play, source, marks, player), fork=player.own))
             if player.sampled
             else player.play(source, stream(0), marks)[None]
             for player in players
@@ -200,21 +210,6 @@ def check_factor(factor: object) -> Fraction:
     if not 1 <= alpha <= MAX_FACTOR:
         raise InputError(f"the factor must be from 1 to {MAX_FACTOR:,}")
     return alpha
-
-
-def check_learners(
-    learners: LearnerLike | Sequence[LearnerLike], feedback: str | None, prices: int
-) -> list[Learner]:
-    """One learner or several, each allowed by the feedback and prices, with distinct names."""
-    if isinstance(learners, str) or not isinstance(learners, Sequence):
-        learners = [learners]
-    players = [as_learner(one, feedback, prices) for one in learners]
-    names = [player.name for player in players]
-    if not names:
-        raise InputError("name at least one learner")
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"two learners are named {twice[0]}")
-    return players
 
 
 class _Hindsight(NamedTuple):

@@ -1,9 +1,10 @@
 """Options and output that the commands share."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -60,3 +61,17 @@ def progress(label: str) -> Iterator[Callable[[float, float], None]]:
     with Progress(console=console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def printing_to_stderr() -> Iterator[None]:
+    """Keep what a user's code prints, here or in a worker, out of the command's own output."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)

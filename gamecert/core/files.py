@@ -1,6 +1,8 @@
 """Reading and writing users' files: bounded on the way in, all or nothing on the way out."""
 
 import os
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 from gamecert.core.errors import InputError
@@ -33,15 +35,54 @@ def write_file(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step, so that a kill or a full disk leaves the old file whole."""
     data = content.encode() if isinstance(content, str) else content
     try:
-        if path.exists() and not path.is_file():
+        if (descriptor := stream_of(path)) is not None:
+            sys.stdout.flush()
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(data)
+        elif path.exists() and not path.is_file():
             path.write_bytes(data)  # A device or a pipe must not be replaced.
-            return
-        target = path.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise InputError(f"{path}: cannot write: {error.strerror}") from None
+
+
+def stream_of(path: Path) -> int | None:
+    """The descriptor, if the path is an open stream such as /dev/stdout or the log behind it.
+
+    Opening that name again would wipe the log, where the descriptor appends to it.
+    """
+    numbered = path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath(
+        "/dev/fd"
+    )
+    for descriptor in [int(path.name)] if numbered else [1, 2]:
+        with suppress(OSError, OverflowError):
+            if (status := path.stat()).st_ino and os.path.samestat(status, os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.part")
+    replacing = target.exists()
+    if replacing and not os.access(target, os.W_OK):
+        raise PermissionError(0, "it is read-only")
+    try:
+        draft.touch(0o600 if replacing else 0o666, exist_ok=False)
+        draft.write_bytes(data)
+        if replacing:
+            copy_access(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def copy_access(old: Path, new: Path) -> None:
+    """Give a file the mode of the one that it replaces, and its group and owner if we may."""
+    status = old.stat()
+    with suppress(AttributeError, OSError):  # Windows has no owners of this kind.
+        os.chown(new, -1, status.st_gid)
+        os.chown(new, status.st_uid, -1)
+    new.chmod(status.st_mode & 0o7777)

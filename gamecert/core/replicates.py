@@ -5,11 +5,13 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from gamecert.core.errors import InputError
+from gamecert.core.isolation import CAN_FORK, Isolation
 
 R = TypeVar("R")
 
@@ -38,6 +40,7 @@ def replicate(
     *,
     workers: int | None = None,
     progress: Progress | None = None,
+    fork: bool = False,
 ) -> list[R]:
     """The results of `runs` calls of `job`, each with a random stream of its own.
 
@@ -45,12 +48,15 @@ def replicate(
     this process, and move to every core once those left are worth a pool. `workers` fixes the
     number of processes instead. Inside `joblib.parallel_config(backend="dask")`, or with any
     other backend chosen that way, they all go to that backend.
+
+    `fork` makes each process a copy of this one. A pool's would import the job's modules anew,
+    and miss what the caller has changed in them.
     """
     runs = check_runs(runs)
     if workers is not None and workers < 1:
         raise InputError(f"the number of workers must be at least 1, not {workers}")
     results: list[R] = []
-    for result in _results(job, runs, seed, workers):
+    for result in _results(partial(_run, job, seed), runs, workers, fork and CAN_FORK):
         results.append(result)
         if progress is not None:
             progress(len(results), runs)
@@ -86,18 +92,18 @@ def half_width(samples: Sequence[float] | np.ndarray, confidence: float = CONFID
 
     count = len(samples)
     quantile = stdtrit(count - 1, (1 + confidence) / 2)
-    return np.asarray(quantile * np.std(samples, axis=0, ddof=1) / math.sqrt(count))
+    # Measured from the first, equal samples have a deviation of exactly 0.
+    deviation = np.std(np.subtract(samples, samples[0]), axis=0, ddof=1)
+    return np.asarray(quantile * deviation / math.sqrt(count))
 
 
-def _results(
-    job: Callable[[np.random.Generator], R], runs: int, seed: int, workers: int | None
-) -> Iterator[R]:
+def _results(run: Callable[[int], R], runs: int, workers: int | None, fork: bool) -> Iterator[R]:
     done = 0
     chosen = _backend_is_chosen()
     if not chosen and (workers in (None, 1) or runs == 1):
         while done < runs:
             start = time.perf_counter()
-            result = _run(job, seed, done)
+            result = run(done)
             seconds = time.perf_counter() - start
             yield result
             done += 1
@@ -110,10 +116,16 @@ def _results(
 
     from joblib import Parallel, cpu_count, delayed
 
-    count = workers if chosen else min(workers or cpu_count(), cpu_count(), runs - done)
+    count = min(workers or cpu_count(), cpu_count(), runs - done)
+    if fork and not chosen:
+        if done == 0 and runs > 2 * count:  # Load compiled code once, and not in every fork.
+            yield run(0)
+            done = 1
+        yield from Isolation().forks((partial(run, k) for k in range(done, runs)), count)
+        return
     # Arrays are sent as copies: a read-only memory map is another type to Numba.
-    pool = Parallel(n_jobs=count, return_as="generator", max_nbytes=None)
-    yield from pool(delayed(_run)(job, seed, run) for run in range(done, runs))
+    pool = Parallel(n_jobs=workers if chosen else count, return_as="generator", max_nbytes=None)
+    yield from pool(delayed(run)(k) for k in range(done, runs))
 
 
 def _run(job: Callable[[np.random.Generator], R], seed: int, run: int) -> R:

@@ -3,23 +3,24 @@
 The header is the first row that names all the wanted columns, in any order and letter case, and
 it settles the separator. Rows above it, empty rows and other columns are ignored.
 
-    sheet = open_sheet(path, ("seller", "buyer", "probability"), limit)
+    sheet = open_sheet(path, ("seller", "buyer"), limit)
     for row in sheet.rows():
-        seller = sheet.number(row, 0)
-        text = decimal_points(row.cells[2])  # on a fault: raise sheet.error(row.line, cause, 2)
+        seller = sheet.number(row.cells[0], row.line, 0)
 """
 
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamecert.core.errors import InputError
-from gamecert.core.exact import rational
+from gamecert.core.exact import excerpt, rational
 from gamecert.core.files import read_text
 
 SEPARATORS = ",;\t|"
@@ -27,12 +28,15 @@ SEPARATORS = ",;\t|"
 HEADER_LINES = 200
 """The header must be among the first lines, and within the first mebibyte."""
 
+BLOCK_BYTES = 2**20
+
 _LINE = re.compile(rb"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _GROUPED = re.compile(
     r"(?P<whole>[+−-]?[1-9]\d{0,2}(?P<group>[.,'’ \xa0\u202f])\d{3}(?:(?P=group)\d{3})*)"
     r"(?P<decimals>(?!(?P=group))[.,]\d+)?"
 )
 _SUMMARY = re.compile(rb'[ "]*(?:(?:grand )?totals?|sum|average|mean)[ ":]*', re.IGNORECASE)
+_NUMERIC = re.compile(r"[+−-]?[.,]?\d[\d.,'’ \xa0\u202f/]*(?:[eE][+-]?\d+)?")
 
 
 class Place(NamedTuple):
@@ -40,6 +44,9 @@ class Place(NamedTuple):
 
     offset: int
     line: int
+
+
+_START = Place(0, 1)
 
 
 class Row(NamedTuple):
@@ -50,53 +57,140 @@ class Row(NamedTuple):
     after: Place
 
 
+class Block(NamedTuple):
+    """Consecutive rows: a NumPy array of their lines, and an Arrow array of each wanted column."""
+
+    lines: Any
+    columns: list[Any]
+    after: Place
+
+
 @dataclass(frozen=True)
 class Sheet:
-    """A CSV file whose header has been found."""
+    """A CSV file, the row that is taken for its header, and the names of the wanted columns."""
 
     path: Path
     content: bytes
     separator: str
+    header: Sequence[str]
     names: Sequence[str]
-    columns: Sequence[int]
-    width: int
     body: Place
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """Where the wanted columns are. Raises unless the header has each of them once."""
+        header = list(map(column_key, self.header))
+        for name in self.names:
+            if (count := header.count(column_key(name))) != 1:
+                fault = "two columns named" if count else "no column"
+                raise self.error(self.body.line - 1, f"the header has {fault} {excerpt(name)}")
+        return [header.index(column_key(name)) for name in self.names]
+
+    def sample(self) -> dict[str, list[str]]:
+        """The first cells of every named column."""
+        records = islice(_lenient_records(self.content, self.separator, self.body), 1000)
+        rows = [dict(enumerate(cells)) for cells, _ in records if any(cells)]
+        return {name: [r.get(i, "") for r in rows] for i, name in enumerate(self.header) if name}
 
     def rows(self, start: Place | None = None) -> Iterator[Row]:
         """The rows that are not empty, from the header or from `start` on."""
-        place = start or self.body
+        place, columns = start or self.body, self.columns
         try:
             for cells, after in _records(self.content, self.separator, place, strict=True):
                 if any(cells):
-                    yield Row(place.line, self._wanted(cells, place.line), after)
+                    yield Row(place.line, self._wanted(cells, columns, place.line), after)
                 place = after
         except csv.Error as error:
             cause = "a cell is too long" if "limit" in str(error) else "unbalanced quotation marks"
             raise self.error(place.line, cause) from None
 
-    def number(self, row: Row, column: int) -> Fraction:
+    def blocks(self) -> Iterator[Block]:
+        """The same cells as `rows` gives, a block at a time, which is fifty times as fast."""
+        place = self.body
+        while place.offset < len(self.content):
+            line = _LINE.search(self.content, place.offset + BLOCK_BYTES)
+            end = line.end() if line else len(self.content)
+            block = self._regular_block(place, end) or self._any_block(place, end)
+            if len(block.lines):
+                yield block
+            place = block.after
+
+    def number(self, cell: str, line: int, column: int) -> Fraction:
         """The exact number in one of the wanted cells."""
-        text = ungrouped(row.cells[column])
+        text = ungrouped(cell)
         try:
             if text.count(",") + text.count(".") > 1:
                 rational(text)  # Refuse it as it was written.
             return rational(decimal_points(text))
         except InputError as error:
-            raise self.error(row.line, str(error), column) from None
+            raise self.error(line, str(error), column) from None
 
     def error(self, line: int, cause: str, column: int | None = None) -> InputError:
         """An error that names the file, the line and, if given, the column."""
         name = "" if column is None else f", {self.names[column]}"
         return InputError(f"{self.path}: line {line}{name}: {cause}")
 
-    def _wanted(self, cells: list[str], line: int) -> tuple[str, ...]:
-        if any(cells[self.width :]):
+    def _wanted(self, cells: list[str], columns: list[int], line: int) -> tuple[str, ...]:
+        if any(cells[len(self.header) :]):
             hint = "; put a decimal comma in quotation marks" if self.separator == "," else ""
-            raise self.error(line, f"more cells than the header's {self.width}{hint}")
-        wanted = tuple(cells[index] if index < len(cells) else "" for index in self.columns)
+            raise self.error(line, f"more cells than the header's {len(self.header)}{hint}")
+        wanted = tuple(cells[index] if index < len(cells) else "" for index in columns)
         if "" in wanted:
             raise self.error(line, "the cell is empty", wanted.index(""))
         return wanted
+
+    def _any_block(self, start: Place, end: int) -> Block:
+        import numpy as np
+        import pyarrow as pa
+
+        rows, after = [], Place(len(self.content), 0)
+        for row in self.rows(start):
+            rows.append(row)
+            if row.after.offset >= end:
+                after = row.after
+                break
+        columns = [pa.array(cells) for cells in zip(*(row.cells for row in rows), strict=True)]
+        return Block(np.array([row.line for row in rows], np.int32), columns, after)
+
+    def _regular_block(self, start: Place, end: int) -> Block | None:
+        """Rows of one line each and of one length, by Arrow. Anything else is left to `rows`."""
+        import numpy as np
+        import pyarrow as pa
+        import pyarrow.compute as pc
+        import pyarrow.csv as arrow
+
+        text, inside = self.content[start.offset : end], f"[^{self.separator}\r\n]".encode()
+        quoted_cell = rb'"(?<!%b")(?:[^"\r\n]|"")*+"(?!%b)' % (inside, inside)
+        if b'"' in text and b'"' in re.sub(quoted_cell, b"", text):
+            return None
+        first = next((c for c, _ in _lenient_records(text, self.separator) if any(c)), [])
+        names = list(map(str, range(max(len(first), len(self.header)))))
+        try:
+            table = arrow.read_csv(
+                pa.BufferReader(text),
+                arrow.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 1),
+                arrow.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+                arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            )
+        except pa.ArrowInvalid:
+            return None
+        columns = [pc.utf8_trim_whitespace(column.combine_chunks()) for column in table.columns]
+        filled = np.array([pc.binary_length(column).to_numpy() > 0 for column in columns])
+        used = filled.any(axis=0)
+        if filled[len(self.header) :].any() or (filled[self.columns] != used).any():
+            return None
+        wanted = [columns[i] if used.all() else columns[i].filter(used) for i in self.columns]
+        lines = start.line + np.flatnonzero(used).astype(np.int32)
+        return Block(lines, wanted, Place(end, start.line + len(table)))
+
+
+def column_key(name: str) -> str:
+    """What two spellings of a column's name share. NumPy writes its header as a comment."""
+    return " ".join(name.lstrip("# \ufeff").casefold().split())
+
+
+def looks_numeric(cell: str) -> bool:
+    return _NUMERIC.fullmatch(cell) is not None
 
 
 def decimal_points(text: str) -> str:
@@ -118,30 +212,37 @@ def ungrouped(text: str) -> str:
 
 
 def open_sheet(path: Path, names: Sequence[str], limit: int) -> Sheet:
-    """Read a file of at most `limit` bytes, and find the columns with these lower-case names."""
+    """Read a file of at most `limit` bytes, and find the header that has these names.
+
+    If none has, the likeliest row stands in for it, so that a message can show its columns.
+    """
     content = read_text(path, limit).encode()
-    lines = [match[0] for match in islice(_LINE.finditer(content, 0, 2**20), HEADER_LINES)]
-    candidates = [
-        (sum(name not in header for name in names), after, separator, header)
-        for separator in SEPARATORS
-        for header, after in _headers(b"".join(lines), separator)
-    ]
     if not content or content.isspace():
         raise InputError(f"{path}: the file is empty")
-    missing, after, separator, header = min(candidates, default=(len(names), Place(0, 1), "", []))
-    if missing == len(names):
+    head = b"".join(match[0] for match in islice(_LINE.finditer(content, 0, 2**20), HEADER_LINES))
+    wanted, candidates = set(map(column_key, names)), []
+    for separator in SEPARATORS:
+        records = list(_lenient_records(head, separator))
+        found = [wanted & set(map(column_key, cells)) for cells, _ in records]
+        for row, (cells, after) in enumerate(records):
+            named, numbers = found[row], any(map(looks_numeric, cells))
+            # Rows of data can hold the words "seller" and "buyer" too.
+            is_data = numbers and found[max(row - 1, 0) : row + 2].count(named) > 1
+            if named == wanted and not is_data:
+                candidates.append(((0, 0, 0), after, separator, cells))
+            elif any(cells) and not numbers:
+                candidates.append(
+                    ((1, -sum(map(bool, cells)), -len(named)), after, separator, cells)
+                )
+    if not candidates:
         raise InputError(
             f"{path}: no header row names the columns {', '.join(names)}"
             " (separated by commas, semicolons or tabs)"
         )
-    for name in names:
-        if header.count(name) != 1:
-            fault = "two columns named" if name in header else "no column"
-            raise InputError(f"{path}: line {after.line - 1}: the header has {fault} '{name}'")
-    columns = [header.index(name) for name in names]
+    _, after, separator, cells = min(candidates)
     # Separators that merely trail the header must not hide a row that a decimal comma has split.
-    width = max(index for index, name in enumerate(header) if name) + 1
-    sheet = Sheet(path, content, separator, names, columns, width, after)
+    width = max(index for index, name in enumerate(cells) if name) + 1
+    sheet = Sheet(path, content, separator, [c.lstrip("# ") for c in cells[:width]], names, after)
     _refuse_summary(sheet)
     return sheet
 
@@ -155,13 +256,11 @@ def _refuse_summary(sheet: Sheet) -> None:
         raise sheet.error(line, "this row looks like a summary of the others; remove it")
 
 
-def _headers(head: bytes, separator: str) -> Iterator[tuple[list[str], Place]]:
-    try:
-        for cells, after in _records(head, separator, Place(0, 1), strict=False):
-            # NumPy writes its header as a comment.
-            yield [cell.lstrip("# \ufeff").casefold() for cell in cells], after
-    except (csv.Error, UnicodeDecodeError):  # The head may end in the middle of anything.
-        return
+def _lenient_records(
+    content: bytes, separator: str, start: Place = _START
+) -> Iterator[tuple[list[str], Place]]:
+    with suppress(csv.Error, UnicodeDecodeError):  # A part of a file may end anywhere.
+        yield from _records(content, separator, start, strict=False)
 
 
 def _records(

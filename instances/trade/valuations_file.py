@@ -1,126 +1,119 @@
-"""Valuations from a CSV file with the columns `seller` and `buyer`, one round a row."""
+"""Valuations from a CSV file, with one row for each round or one for each trader."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from algorithms.trade.levels import Array
-from algorithms.trade.multiples import Multiples, count_and_unit
+from algorithms.trade.multiples import Multiples
 from algorithms.trade.valuations import MAX_ROUNDS, Valuations, from_multiples
-from gamecert.core.compiled import compiled
 from gamecert.core.errors import InputError
-from gamecert.core.exact import rational
-from gamecert.core.sheet import Place, Row, Sheet, open_sheet, ungrouped
-from instances.trade.plain_rows import FIRST_FREE_CODE, mark_style, scan, unit
+from gamecert.core.exact import excerpt, rational
+from gamecert.core.sheet import Sheet
+from instances.trade.columns import SIDES, open_pairs, open_traders, round_advice
 
 MAX_BYTES = 2**30
 
-SCAN_FROM = 300_000
-"""A file of fewer bytes is read before Numba would have loaded."""
-
-_MARKED = re.compile(r"[+−-]?(\d*)([.,])(\d*)(.*)")
-
 
 def read_valuations(
-    path: Path | str, value_range: tuple[object, object] | None = None
+    path: Path | str,
+    value_range: tuple[object, object] | None = None,
+    seller_column: str | None = None,
+    buyer_column: str | None = None,
+    side_column: str | None = None,
+    value_column: str | None = None,
+    round_column: str | Sequence[str] | None = None,
 ) -> Valuations:
-    """The file's sequence, exactly. A (low, high) range is mapped onto [0, 1]."""
+    """The file's sequence, exactly. A (low, high) range is mapped onto [0, 1].
+
+    The columns are `seller` and `buyer` unless others are named. A file with one row for each
+    trader needs the last three arguments; several columns together may name the round.
+    """
     low, high = map(rational, value_range or (0, 1))
     if low >= high:
         raise InputError(f"the range must go from low to high, not from {low} to {high}")
-    return from_multiples(_checked_numbers(Path(path), low, high))
+    rounds = [round_column] if isinstance(round_column, str) else list(round_column or ())
+    if not (side_column or value_column or rounds):
+        sheets = [open_pairs(Path(path), MAX_BYTES, seller_column, buyer_column)]
+    elif seller_column or buyer_column:
+        raise InputError("name the seller and buyer columns, or side, value and round; not both")
+    else:
+        sheets = [open_traders(Path(path), MAX_BYTES, side_column, value_column, rounds)]
+    # The text is larger than its numbers, so no name here may keep it while they are sorted.
+    return from_multiples(_numbers(sheets.pop(), 1 if rounds else 2, low, high))
 
 
-def _checked_numbers(path: Path, low: Fraction, high: Fraction) -> Multiples:
-    table = _Table(open_sheet(path, ("seller", "buyer"), MAX_BYTES))
-    table.read()
-    table.sheet = replace(table.sheet, content=b"")  # The text is larger than its numbers.
-    if table.rows == 0:
-        raise InputError(f"{path}: no rows below the header")
-    written, rescaled = table.numbers(), low != 0 or high != 1
+def _numbers(sheet: Sheet, width: int, low: Fraction, high: Fraction) -> Multiples:
+    """s₁, b₁, s₂, b₂, … from a sheet with `width` valuations in each row."""
+    from instances.trade.cell_numbers import CellNumbers
+
+    cells, line_blocks, labels, count = CellNumbers(), [], [], 0
+    for block in sheet.blocks():
+        if (count := count + width * len(block.lines)) > 2 * MAX_ROUNDS:
+            raise InputError(f"{sheet.path}: more than the limit of {MAX_ROUNDS:,} rounds")
+        cells.add(sheet, block.lines, block.columns[:width])
+        line_blocks.append(block.lines)
+        labels.append(block.columns[width:])
+    if count == 0:
+        raise InputError(f"{sheet.path}: no rows below the header")
+    lines, rescaled = np.concatenate(line_blocks), low != 0 or high != 1
+    order = _pair_up(sheet, lines, labels) if width == 1 else None
+    sheet = replace(sheet, content=b"")
     if rescaled:
-        table.refuse_doubtful_marks()
+        cells.refuse_doubtful_marks(sheet)
+    written = cells.numbers()
     numbers = written.rescaled(low, high)
     if (cell := numbers.first_outside_unit_interval()) is not None:
         value = written.exact(cell)
         shown = f"{float(value):g}" if abs(value) < 10**300 else ""
         shown = shown if shown and Fraction(shown) == value else "the value"
         advice = "" if rescaled else "; to rescale the valuations, give their range (--range)"
-        raise table.error(cell, f"{shown} is outside [{low}, {high}]{advice}")
-    return numbers
+        cause = f"{shown} is outside [{low}, {high}]{advice}"
+        raise sheet.error(int(lines[cell // width]), cause, cell % width)
+    return numbers if order is None else numbers.take(order)
 
 
-class _Table:
-    """The cells read so far, in the form that `scan` writes."""
+def _pair_up(sheet: Sheet, lines: Array, labels: list[list[Any]]) -> Array:
+    """The rows of the first round's seller and buyer, then those of the second, and so on."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet, self.rows = sheet, 0
-        room = min(len(sheet.content) // 4, MAX_ROUNDS) + 1  # Untouched pages cost nothing.
-        self.counts, self.codes = np.empty(2 * room, np.uint64), np.empty(2 * room, np.int32)
-        self.styles, self.lines = np.empty(2 * room, np.int8), np.empty(room, np.int32)
-        self.free_codes: dict[tuple[int, int], int] = {}
+    words, *names = map(pa.concat_arrays, zip(*labels, strict=True))
+    known = pc.index_in(pc.utf8_lower(words), pa.array(SIDES.keys())).fill_null(-1).to_numpy()
+    if known.min() < 0:
+        row = int(known.argmin())
+        cause = f"expected seller or buyer, found {excerpt(words[row].as_py())}"
+        raise sheet.error(int(lines[row]), cause, 1)
+    rounds = _ranks(names[0])
+    for ranks in map(_ranks, names[1:]):
+        rounds = np.unique(rounds * len(lines) + ranks, return_inverse=True)[1]
+    places = 2 * rounds + np.array([*SIDES.values()])[known]
+    traders = np.bincount(places, minlength=2 * rounds.max() + 2)
+    order = np.argsort(places, kind="stable")
+    if (traders == 1).all():
+        return order
+    if traders.max() > 1:
+        row = int(order[1:][np.diff(places[order]) == 0].min())
+        fault = f"a second {('seller', 'buyer')[places[row] % 2]}"
+    else:
+        row = int(traders[places ^ 1].argmin())
+        fault = f"no {('buyer', 'seller')[places[row] % 2]}"
+    label = excerpt(" ".join(name[row].as_py() for name in names))
+    cause = f"round {label} has {fault}, where a round is one seller and one buyer"
+    raise round_advice(sheet, sheet.error(int(lines[row]), cause))
 
-    def read(self) -> None:
-        sheet, content = self.sheet, self.sheet.content
-        if len(content) < SCAN_FROM:
-            for row in sheet.rows():
-                self._add(row)
-            return
-        last_feed = content.rfind(b"\n")
-        end, read_on = max(last_feed, content.rfind(b"\r", last_feed + 1)) + 1, compiled(scan)
-        layout = ord(sheet.separator), sheet.width, sheet.columns[0], sheet.columns[1]
-        arrays = self.counts, self.codes, self.styles, self.lines
-        place = sheet.body
-        while True:
-            offset, line, self.rows = read_on(content, end, (*place, self.rows), layout, arrays)
-            if self.rows > MAX_ROUNDS:
-                raise InputError(f"{sheet.path}: more than the limit of {MAX_ROUNDS:,} rows")
-            if (odd_row := next(sheet.rows(Place(offset, line)), None)) is None:
-                return
-            self._add(odd_row)
-            place = odd_row.after
 
-    def _add(self, row: Row) -> None:
-        for column, text in enumerate(row.cells):
-            cell, free = 2 * self.rows + column, self.free_codes
-            self.counts[cell], its_unit = count_and_unit(self.sheet.number(row, column))
-            self.codes[cell] = free.setdefault(its_unit, FIRST_FREE_CODE + len(free))
-            self.styles[cell] = 0
-            if match := _MARKED.fullmatch(ungrouped(text)):
-                whole, mark, decimals, exponent = match.groups()
-                style = mark_style(mark == ",", len(whole), whole[:1] == "0", len(decimals))
-                self.styles[cell] = abs(style) if exponent else style
-        self.lines[self.rows] = row.line
-        self.rows += 1
+def _ranks(labels: Any) -> Array:
+    """Labels count from 0: by size if all are whole numbers, and else as they first occur."""
+    import pyarrow.compute as pc
 
-    def numbers(self) -> Multiples:
-        codes = self.codes[: 2 * self.rows]
-        used: Array = np.unique(codes)
-        free = list(self.free_codes)
-        units = [
-            unit(code) if code < FIRST_FREE_CODE else Fraction(*free[code - FIRST_FREE_CODE])
-            for code in used.tolist()
-        ]
-        kinds = used.searchsorted(codes).astype(np.min_scalar_type(len(units)))
-        return Multiples(self.counts[: len(codes)], kinds, units)
-
-    def refuse_doubtful_marks(self) -> None:
-        """1,234 and 1.234 may each mean 1234, unless the file shows that the mark is decimal."""
-        styles = self.styles[: 2 * self.rows]
-        usual = 2 if self.sheet.separator == ";" else 1
-        for style, name in ((1, "point"), (2, "comma")):
-            settled = (styles == style).any() or (
-                style == usual and not (styles == 3 - style).any()
-            )
-            if not settled and (doubtful := styles == -style).any():
-                raise self.error(
-                    int(doubtful.argmax()),
-                    f"the {name} may mark decimals or thousands;"
-                    " save without thousands separators, or with four decimals",
-                )
-
-    def error(self, cell: int, cause: str) -> InputError:
-        return self.sheet.error(int(self.lines[cell // 2]), cause, cell % 2)
+    encoded = labels.dictionary_encode()
+    ranks: Array = encoded.indices.to_numpy().astype(np.int64)
+    whole = pc.replace_substring_regex(encoded.dictionary, r"[.,]00?$", "")
+    if not pc.all(pc.match_substring_regex(whole, r"^-?[0-9]{1,18}$")).as_py():
+        return ranks
+    return np.unique(whole.cast("int64").to_numpy(), return_inverse=True)[1][ranks]

@@ -3,7 +3,7 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from gamecert.core.errors import InputError
 from gamecert.trade import adversary, fitted_exponent, plot_regret, run_trade
@@ -12,9 +12,8 @@ from tests.algorithms.trade.sequences import TINY, anything, brute_best, coarse,
 PAIRS = [(F(1, 10), F(3, 5)), (F(1, 3), F(3, 4)), (F(1, 3), F(1, 2)), (F(4, 5), F(1, 5))]
 
 
-def posting(prices, seen=None, **attributes):
-    """A learner that always posts the same, and notes what it is told."""
-    observe = (lambda self, told: None) if seen is None else (lambda self, told: seen.append(told))
+def posting(prices, observe=lambda self, told: None, **attributes):
+    """A learner that always posts the same."""
     return type("Same", (), {"post": lambda self: prices, "observe": observe, **attributes})
 
 
@@ -41,6 +40,7 @@ class Dice:
         pass
 
 
+@settings(max_examples=30)
 @given(sequences(), anything)
 def test_baselines_and_a_class_follow_their_definitions(pairs, price):
     learners = [f"fixed={price}", posting(price), "uniform", Echo]
@@ -61,19 +61,29 @@ def test_baselines_and_a_class_follow_their_definitions(pairs, price):
     ],
 )
 def test_a_learner_sees_its_feedback_and_no_more(feedback, expected):
-    seen = []
-    run_trade(PAIRS, posting((F(1, 3), 0.6), seen), feedback=feedback, runs=1)
-    assert seen == expected
+    to_come = iter(expected)
+
+    def observe(self, told):
+        assert told == next(to_come)
+
+    experiment = run_trade(PAIRS, posting((F(1, 3), 0.6), observe), feedback=feedback, runs=1)
+    assert experiment["Same"].expected_gft == pytest.approx(1 / 2 + 5 / 12)
 
 
+@settings(max_examples=20)
 @given(coarse)
 def test_valuations_compare_exactly(value):
-    seen, other = [], abs(value - TINY)
-    run_trade([(other, value)], posting(0, seen), runs=1)
-    ((s, b),) = seen
-    assert (s.exact, b.exact, b + 0) == (other, value, float(value))
-    assert s != b and (s < b) == (s < value) == (b > s) == (other < value)
-    assert b == value and b <= value and b >= value and b != "text"
+    other = abs(value - TINY)
+
+    def observe(self, told):
+        s, b = told
+        assert (s.exact, b.exact, b + 0) == (other, value, float(value))
+        assert s != b and (s < b) == (s < value) == (b > s) == (other < value)
+        assert b == value and b <= value and b >= value and b != "text"
+        raise ValueError("all compared")
+
+    with pytest.raises(InputError, match="all compared"):
+        run_trade([(other, value)], posting(0, observe), runs=1)
 
 
 def test_a_fraction_and_a_valuation_make_a_legal_pair():

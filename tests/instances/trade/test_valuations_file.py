@@ -1,9 +1,12 @@
+import re
+from contextlib import suppress
 from fractions import Fraction as F
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gamecert.core import sheet
 from gamecert.core.errors import InputError
 from instances.trade import valuations_file as reader
 
@@ -12,24 +15,26 @@ CLEAN = [(F(1, 10), F(3, 5)), (F(1, 4), F(1))]
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
-    """Read a file by the row reader and by the compiled scan, which must agree."""
+    """Read a file by Arrow, in tiny blocks too, and by the csv module alone. All must agree."""
     path = tmp_path_factory.mktemp("csv") / "v.csv"
 
-    def outcome(scan_from, value_range):
+    def outcome(change, value_range, columns):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(reader, "SCAN_FROM", scan_from)
+            patch.setattr(*change)
             try:
-                return reader.read_valuations(path, value_range).pairs()
+                return reader.read_valuations(path, value_range, **columns).pairs()
             except InputError as error:
                 return str(error).removeprefix(f"{path}: ")
 
-    def both(content, value_range=None):
+    def every_way(content, value_range=None, **columns):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        plain = outcome(10**9, value_range)
-        assert outcome(0, value_range) == plain
+        plain = outcome((sheet.Sheet, "_regular_block", lambda *_: None), value_range, columns)
+        assert outcome((sheet, "BLOCK_BYTES", 2**20), value_range, columns) == plain
+        tiny = outcome((sheet, "BLOCK_BYTES", 1), value_range, columns)
+        assert tiny == plain or type(tiny) is type(plain) is str  # Either of two faults may show.
         return plain
 
-    return both
+    return every_way
 
 
 @pytest.mark.parametrize(
@@ -109,9 +114,8 @@ def test_thousands_separators_are_never_guessed(read):
 
 def test_the_limit_on_rows(read, monkeypatch, tmp_path):
     monkeypatch.setattr(reader, "MAX_ROUNDS", 3)
-    monkeypatch.setattr(reader, "SCAN_FROM", 0)
     (tmp_path / "v.csv").write_text("seller,buyer\n" + "0,1\n" * 4)
-    with pytest.raises(InputError, match="limit of 3 rows"):
+    with pytest.raises(InputError, match="limit of 3 rounds"):
         reader.read_valuations(tmp_path / "v.csv")
 
 
@@ -138,3 +142,65 @@ def test_both_readers_agree_on_anything(read, rows, separator):
     text = "".join(separator.join(row) + "\n" for row in [["buyer", "seller", "x"], *rows])
     outcome = read(text, (-1000, 1000))
     assert isinstance(outcome, list) or "\n" not in outcome
+
+
+@given(st.lists(cell.filter(lambda text: re.fullmatch(r"[-+0-9./eE]+", text)), min_size=1))
+def test_cells_of_one_pattern_keep_their_own_values(read, cells):
+    numbers = {}
+    for text in cells:
+        with suppress(ValueError, ZeroDivisionError):
+            numbers[text] = (F(text) + 10**6) / (2 * 10**6)
+    numbers = {text: value for text, value in numbers.items() if 0 <= value <= 1}
+    text = "seller,buyer\n0,0.0\n" + "".join(f"{cell},{cell}\n" for cell in numbers)
+    assert read(text, (-(10**6), 10**6))[1:] == [(value, value) for value in numbers.values()]
+
+
+def test_a_long_file_is_read_by_compiled_code_too(tmp_path):
+    cells = [f"{n**7 % 10 ** (n % 23)}e-22" if n % 3 else f"{n}/{n + 7}" for n in range(8000)]
+    path = tmp_path / "v.csv"
+    path.write_text("seller,buyer\n" + "".join(f"{text},1\n" for text in cells))
+    assert reader.read_valuations(path).pairs() == [(F(text), 1) for text in cells]
+
+
+BY_TRADER = {"side_column": "Role", "value_column": "value", "round_column": "pair"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pair,role,value\n1,seller,0.1\n1,buyer,0.6\n2,seller,0.25\n2,buyer,1\n",
+        "Trial\nVALUE;Pair;role\n1;10;B\n0,6;9.0;b\n\n0,25;10;S\n0,1;9;s\n",
+        "pair,role,value\nMon,Buyer,0.6\nFri,Buyer,1\nFri,Seller,1/4\nMon,Seller,0.1\n",
+    ],
+)
+def test_one_row_for_each_trader(read, text):
+    assert read(text, **BY_TRADER) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("1,s,0\n1,b,1\n2,b,1\n", "line 4: round '2' has no seller"),
+        ("1,s,0\n1,b,1\n1,s,1\n", "line 4: round '1' has a second seller"),
+        ("1,s,0\n1,broker,1\n", "line 3, Role: expected seller or buyer, found 'broker'"),
+        ("1,b,0\n1,s,2\n", "line 3, value: 2 is outside"),
+        ("1,s,0\n,b,1\n", "line 3, pair: the cell is empty"),
+    ],
+)
+def test_bad_rows_of_traders(read, body, message):
+    assert message in read("pair,role,value\n" + body, **BY_TRADER)
+
+
+def test_the_api_is_told_its_own_arguments(read):
+    text = "seller,buyer,cost,wtp\n0,1,0.1,0.6\n1,0,0.25,1\n"
+    assert read(text).endswith("give seller_column='cost', buyer_column='wtp'")
+    assert read(text, seller_column="cost", buyer_column="WTP") == CLEAN
+    assert read(text, seller_column="seller", buyer_column="buyer") == [(0, 1), (1, 0)]
+    assert "column 'buyer' may only number" in read(text, seller_column="cost")
+    assert "two purposes" in read(text, seller_column="cost", buyer_column="Cost")
+    assert "not both" in read(text, seller_column="cost", side_column="seller")
+
+
+@pytest.mark.parametrize("others", ["seller_id,buyer_id", "period,price", "seller_age,note"])
+def test_other_columns_cast_no_doubt_on_whole_numbers(read, others):
+    assert read(f"seller,buyer,{others}\n10,60,1,2\n25,100,3,4\n", (0, 100)) == CLEAN

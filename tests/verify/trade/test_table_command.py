@@ -1,3 +1,9 @@
+import os
+import random
+import re
+import shutil
+import subprocess
+from fractions import Fraction as F
 from xml.etree import ElementTree
 
 import pytest
@@ -106,6 +112,42 @@ def test_latex(table, name, written):
     row = rf"\tfrac{{3}}{{8}} - \tfrac{{1}}{{2}}{written} & "
     row += r"\text{if } \tfrac{1}{2} \le p \le 1,"
     assert row in text and text.count("{") == text.count("}")
+
+
+@pytest.mark.parametrize(
+    ("pairs", "scale", "name", "power"),
+    [(10, 97, "eps", 1), (14, 30, "x", 1), (5, 10**9 + 7, "W" * 12, 6), (2, 7**150, "x", 1)],
+    ids=["ten pairs", "long", "wide", "long numbers"],
+)
+def test_every_row_of_the_latex_is_on_a_page(tmp_path, pairs, scale, name, power):
+    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
+        assert not os.environ.get("GAMECERT_REQUIRE_LATEX")
+        pytest.skip("needs pdflatex and pdftotext")
+    draw, shift = random.Random(pairs), (1 + parameter(name)) ** power / 99
+    shifts = [shift, -shift, *[0] * pairs]
+    ends = (sorted(F(draw.randrange(scale), scale) for _ in "sb") for _ in range(pairs))
+    table = gft_table([(s, b, F(1, pairs) + shifts[k]) for k, (s, b) in enumerate(ends)])
+    preamble = r"\documentclass{article}\usepackage{amsmath}\pagestyle{empty}\begin{document}"
+    latex = latex_table(table)
+    (tmp_path / "t.tex").write_text(f"{preamble}\n{latex}\n\\end{{document}}")
+
+    def output(*command):
+        return subprocess.run(
+            command, cwd=tmp_path, capture_output=True, check=True
+        ).stdout.decode()
+
+    assert "Overfull" not in output("pdflatex", "-interaction=nonstopmode", "t.tex")
+    # pdftotext leaves out what is off the page. Each box has one condition on q.
+    text = output("pdftotext", "-raw", "t.pdf", "-")
+    regions = [*table.feedback, *(region for region in table.gft if region.value != 0)]
+    assert len(re.findall(r"q(?!\s*\))", text)) == sum(len(region.boxes) for region in regions)
+
+
+def test_named_columns(table):
+    text = "seller,buyer,cost,value,probability\n0,1,1/4,1/2,1\n"
+    options = "--seller-column cost --buyer-column value"
+    assert options in table(text).err
+    assert table(text, *options.split(), "--at", 0.5, 0.5, "--json").json["expected_gft"] == "1/4"
 
 
 def test_latex_of_a_distribution_that_never_trades():

@@ -1,4 +1,5 @@
 import csv
+import shlex
 import sys
 from fractions import Fraction as F
 from pathlib import Path
@@ -121,3 +122,41 @@ def test_bad_input(cli, arguments, message):
     run = cli("trade", *arguments.split())
     assert (run.status, run.out) == (2, "")
     assert message in run.err.splitlines()[-1]
+
+
+ROUNDS = [(10, 60), (30, 50), (70, 90)]  # The price 30 gains 50 + 20.
+
+
+def rows(header, *forms):
+    lines = (
+        form.format(t=t, n=t + 4, s=s, b=b) for t, (s, b) in enumerate(ROUNDS, 1) for form in forms
+    )
+    return "\n".join([header, *lines])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows("seller,buyer,buyerValue,sellerCost", "{t},{n},{b},{s}"),
+        rows("Seller;Buyer;Ask;Bid;WTA;WTP", "S{t};B{t};99;1;{s};{b}"),
+        rows("seller,buyer,cost,value,price", "{n}.0,{t}.0,{s},{b},50"),
+        rows("seller id,buyer id,seller's valuation,buyer's valuation", "{t},{n},{s},{b}"),
+        rows("Study 2\nid,period,type,bid,value", "1,{t},Seller,99,{s}", "2,{t},Buyer,1,{b}"),
+        rows("role,other,pair,valuation", "seller,buyer,{t},{s}", "buyer,seller,{t},{b}"),
+        "market,round,side,value\n1,1,s,10\n1,1,b,60\n1,2,s,30\n1,2,b,50\n2,1,s,70\n2,1,b,90",
+    ],
+)
+def test_the_message_shows_the_options_that_read_the_file(cli, text):
+    Path("lab.csv").write_text(text)
+    refused = cli("trade", "lab.csv", "--range", 0, 100)
+    assert (refused.status, refused.out, refused.err.count("\n")) == (2, "", 1)
+    assert cli("minimax", "lab.csv", "--range", 0, 100, "--rounds", 1).err == refused.err
+    options = "lab.csv", "--range", 0, 100, *shlex.split(refused.err.rpartition("; give ")[2])
+    assert cli("trade", *options, "--json").json["best_gft"] == "7/10"
+    support = cli("minimax", *options, "--rounds", 1, "--json").json["support"]
+    assert support == [[str(F(s, 100)), str(F(b, 100))] for s, b in ROUNDS]
+
+
+def test_numbered_traders_beside_columns_in_another_language(cli):
+    Path("lab.csv").write_text(rows("seller,buyer,Kosten,Wert", "{t},{n},{s},{b}"))
+    assert "may be in Kosten, Wert" in cli("trade", "lab.csv", "--range", 0, 100).err

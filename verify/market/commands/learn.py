@@ -53,15 +53,13 @@ def command(
     """Measure the regret of buyers who learn a data market with zooming or UCB."""
     from algorithms.market.means import means_of
     from algorithms.market.online import check_learner, learn
-    from gamecert.report.plotting import picture_format
+    from algorithms.market.summary import Summary
     from instances.market.file import read_market
     from instances.market.generated import additive_market, contested_market
-    from verify.market.commands.learn_output import Summary, as_json, show
+    from verify.market.commands.learn_output import as_json, show
     from verify.market.plots import learning_curves
 
-    if plot:
-        picture_format(plot)
-    check_outputs(file, plot, csv)
+    check_outputs(file, csv, picture=plot)
     learners = [check_learner(name) for name in dict.fromkeys(learner or ["zooming"])]
     slope = number("--lambda", lipschitz)
     share = None if alpha is None else number("--alpha", alpha)

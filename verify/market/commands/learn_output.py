@@ -1,67 +1,18 @@
 """What `learn` prints, for people and for programs."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
-from algorithms.market.closeness import Closeness, closeness, common_lipschitz
-from algorithms.market.guarantees import Violation, scope
-from algorithms.market.means import Means
-from algorithms.market.model import Market
 from algorithms.market.names import buyer_names, order_name, seller_names
-from algorithms.market.online import Learning, equilibrium_regret
-from algorithms.market.schedule import Phase
+from algorithms.market.online import Learning
+from algorithms.market.summary import Summary
 from gamecert.cli.common import console
 from gamecert.core.replicates import Estimate
 from gamecert.report.wording import counted, number_text
 
 MAX_ROWS = 30
 """The most buyers in the printed table."""
-
-
-@dataclass(frozen=True)
-class Summary:
-    market: Market
-    means: Means
-    lipschitz: Fraction
-    schedule: bool
-    results: Sequence[Learning]
-
-    @property
-    def phases(self) -> Sequence[Phase]:
-        return self.results[0].phases
-
-    @cached_property
-    def verdicts(self) -> dict[Fraction, tuple[Closeness, ...]]:
-        """Closeness at each α that was played."""
-        alphas = dict.fromkeys(phase.alpha for phase in self.phases)
-        return {alpha: closeness(self.means, self.lipschitz, alpha) for alpha in alphas}
-
-    @property
-    def violations(self) -> Sequence[Violation]:
-        return scope(replace(self.market, alpha=self.phases[-1].alpha)).violations
-
-    @property
-    def dominant(self) -> list[int]:
-        return [verdict.dominant for verdict in self.verdicts[self.phases[-1].alpha]]
-
-    def closeness(self) -> dict[str, Any]:
-        violations = (
-            {
-                "buyer": buyer,
-                "alpha": alpha,
-                "dominant": verdict.dominant,
-                **vars(verdict.violation),
-            }
-            for alpha, verdicts in self.verdicts.items()
-            for buyer, verdict in enumerate(verdicts)
-            if verdict.violation
-        )
-        first = next(violations, None)
-        fitting = common_lipschitz(v for verdicts in self.verdicts.values() for v in verdicts)
-        return {"holds": first is None, "violation": first, "lambda_range": fitting}
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
@@ -75,7 +26,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "phases": [phase._asdict() for phase in summary.phases],
         "buyers": list(buyer_names(summary.market)),
         "dominant_orders": summary.dominant,
-        "equilibrium_regret": equilibrium_regret(summary.means, summary.phases),
+        "equilibrium_regret": summary.equilibrium_regret,
         "closeness": summary.closeness(),
         "broken_assumptions": [vars(violation) for violation in summary.violations],
         "learners": learners,
@@ -134,7 +85,7 @@ def show(summary: Summary) -> None:
     table.add_row("welfare", "", *(_figure(result.welfare_regret) for result in results))
     console().print(table)
 
-    known = float(equilibrium_regret(means, phases))
+    known = float(summary.equilibrium_regret)
     print(f"Buyers who knew their means would have a welfare regret of {known:,.1f} at worst.")
     print(*_closeness_lines(summary), sep="\n")
     for violation in summary.violations:

@@ -13,6 +13,7 @@ from gamecert.cli.outputs import check_outputs, write_certificate
 from gamecert.cli.searching import Timeout, watching
 from gamecert.core.errors import LimitReached
 from gamecert.report.wording import counted, more_lines, number_text, table_lines
+from verify.trade.commands import options
 
 if TYPE_CHECKING:
     from algorithms.trade.minimax.regret import Minimax
@@ -28,10 +29,12 @@ def command(
     feedback: Annotated[Feedback, Option(help="What the learner sees.")] = Feedback.FULL,
     prices: Annotated[int, Option(min=1, max=2, help="How many prices the learner posts.")] = 1,
     factor: Annotated[str, Option(help="The α of α-regret.")] = "2",
-    value_range: Annotated[
-        tuple[str, str] | None,
-        Option("--range", metavar="LOW HIGH", help="Rescale valuations from this range to [0, 1]."),
-    ] = None,
+    value_range: options.Range = None,
+    seller_column: options.SellerColumn = None,
+    buyer_column: options.BuyerColumn = None,
+    side_column: options.SideColumn = None,
+    value_column: options.ValueColumn = None,
+    round_column: options.RoundColumn = None,
     certificate: Annotated[
         Path | None, Option(help="Write both strategies as a proof, which `check` replays.")
     ] = None,
@@ -44,9 +47,9 @@ def command(
 
     check_outputs(file, certificate)
     alpha = number("--factor", factor)
-    low, high = (number("--range", end) for end in value_range or ("0", "1"))
-    with watching("Solving", timeout) as watch:
-        rows = read_valuations(file, (low, high))
+    columns = seller_column, buyer_column, side_column, value_column, round_column
+    with watching("Solving", timeout) as watch, options.showing_options():
+        rows = read_valuations(file, options.range_ends(value_range), *columns)
         try:
             found = minimax_regret(rows, rounds, feedback, prices, alpha, watch=watch)
         except LimitReached as error:

@@ -10,6 +10,7 @@ from gamecert.cli.common import JsonFlag, number, print_json
 from gamecert.cli.outputs import check_outputs
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
+from verify.trade.commands import options
 
 if TYPE_CHECKING:
     from algorithms.trade.family import Family
@@ -29,11 +30,12 @@ def command(
     plot: Annotated[
         Path | None, Option(help="Draw the price triangle to a .png, .svg or .pdf.")
     ] = None,
+    seller_column: options.SellerColumn = None,
+    buyer_column: options.BuyerColumn = None,
     json: JsonFlag = False,
 ) -> None:
     """Derive the exact expected gain from trade and the feedback of a distribution."""
     from algorithms.trade.regions import gft_table, post
-    from gamecert.report.plotting import picture_format
     from instances.trade.distribution_file import read_distribution
     from verify.trade.commands import table_output
     from verify.trade.plots.table_latex import latex_table
@@ -41,10 +43,9 @@ def command(
 
     if latex and (json or at):
         raise InputError("--latex prints the whole table alone, so not with --json or --at")
-    if plot:
-        picture_format(plot)
-    check_outputs(file, plot)
-    family = read_distribution(file)
+    check_outputs(file, picture=plot)
+    with options.showing_options():
+        family = read_distribution(file, seller_column, buyer_column)
     if setting:
         family = _set(file, family, setting)
     if at:

@@ -7,10 +7,19 @@ import typer
 from typer import Option
 
 from algorithms.trade.protocol import Feedback
-from gamecert.cli.common import JsonFlag, Seed, Workers, number, print_json, progress
-from gamecert.cli.outputs import CurveCsv, CurvePlot, check_outputs
+from gamecert.cli.common import (
+    JsonFlag,
+    Seed,
+    Workers,
+    number,
+    print_json,
+    printing_to_stderr,
+    progress,
+)
+from gamecert.cli.outputs import CurveCsv, CurvePlot, check_outputs, not_read
 from gamecert.core.errors import InputError
 from gamecert.report.wording import counted
+from verify.trade.commands import options
 
 
 def command(
@@ -21,7 +30,7 @@ def command(
         list[str] | None,
         Option(
             metavar="NAME",
-            help="mw (the default), blocks, uniform, leader, fixed=PRICE, or your own class as"
+            help="mw (the default), blocks, uniform, leader, fixed=PRICE, or your own as"
             " MODULE:NAME. Repeat it to compare several.",
         ),
     ] = None,
@@ -43,10 +52,12 @@ def command(
         Option(metavar="NAME", help="The most a learner may see: full, two-bit or one-bit."),
     ] = None,
     prices: Annotated[int, Option(min=1, max=2, help="How many prices a learner may post.")] = 2,
-    value_range: Annotated[
-        tuple[str, str] | None,
-        Option("--range", metavar="LOW HIGH", help="Rescale valuations from this range to [0, 1]."),
-    ] = None,
+    value_range: options.Range = None,
+    seller_column: options.SellerColumn = None,
+    buyer_column: options.BuyerColumn = None,
+    side_column: options.SideColumn = None,
+    value_column: options.ValueColumn = None,
+    round_column: options.RoundColumn = None,
     runs: Annotated[
         int | None,
         Option(min=1, help="Repetitions of what is random: 10, or 3 past a million rounds."),
@@ -61,43 +72,42 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     """Measure the α-regret of pricing rules in repeated bilateral trade."""
-    from algorithms.trade.regret import Adversary, check_factor, check_learners, run_trade
+    from algorithms.trade.loading import load_learner
+    from algorithms.trade.regret import Adversary, check_factor, run_trade
     from algorithms.trade.valuations import Valuations
-    from gamecert.report.plotting import picture_format
     from instances.trade import adversaries
     from instances.trade.valuations_file import read_valuations
     from verify.trade.commands import trade_output
-    from verify.trade.commands.trade_learner import load_learner, printing_to_stderr
     from verify.trade.plots import regret as regret_plot
 
-    if plot:
-        picture_format(plot)
-    check_outputs(file, plot, csv)
-    alpha = check_factor(number("--factor", factor))
-    with printing_to_stderr():
-        named = [load_learner(name) if ":" in name else name for name in learner or ["mw"]]
-        learners = check_learners(named, feedback, prices)
+    check_outputs(file, csv, picture=plot)
+    alpha, ends = check_factor(number("--factor", factor)), options.range_ends(value_range)
+    columns = seller_column, buyer_column, side_column, value_column, round_column
+    source: Valuations | Adversary
+    if file and adversary is None:
+        with options.showing_options():
+            source = read_valuations(file, ends, *columns)
+        if rounds and rounds > len(source):
+            has = counted(len(source), "round" if side_column else "row")
+            raise InputError(f"{file}: has {has}, fewer than --rounds")
+        source = source.take(slice(rounds))
+    elif adversary is None or file:
+        raise InputError("give either a file of valuations or --adversary")
+    elif rounds is None or ends or any(columns):
+        raise InputError("--adversary needs --rounds, and takes no --range and no columns")
+    else:
+        source = adversaries.adversary(adversary, rounds, alpha)
 
-        source: Valuations | Adversary
-        if file and adversary is None:
-            low, high = (number("--range", end) for end in value_range or ("0", "1"))
-            source = read_valuations(file, (low, high))
-            if rounds and rounds > len(source):
-                raise InputError(f"{file}: has {counted(len(source), 'row')}, fewer than --rounds")
-            source = source.take(slice(rounds))
-        elif adversary is None or file:
-            raise InputError("give either a file of valuations or --adversary")
-        elif rounds is None or value_range:
-            raise InputError("--adversary needs --rounds, and takes no --range")
-        else:
-            source = adversaries.adversary(adversary, rounds, alpha)
-
+    with printing_to_stderr(), not_read(plot, csv):
+        learners = [load_learner(name, seed) if ":" in name else name for name in learner or ["mw"]]
         with progress("runs") as report:
             experiment = run_trade(
                 source,
                 learners,
                 factor=alpha,
                 objective=objective,
+                feedback=feedback,
+                prices=prices,
                 curve=bool(curve or plot or csv),
                 runs=runs,
                 seed=seed,
@@ -111,4 +121,4 @@ def command(
     if json:
         print_json(trade_output.as_json(experiment))
     else:
-        trade_output.show(experiment, value_range and (low, high))
+        trade_output.show(experiment, ends)

@@ -51,7 +51,7 @@ def _learner_json(experiment: Experiment, result: Result) -> dict[str, Any]:
         "regret_interval": result.interval,
     }
     if experiment.best_welfare is not None:
-        answer["expected_welfare"] = _expected(experiment, result)
+        answer["expected_welfare"] = experiment.expected_total(result)
     if len(result.marks) > 1:
         answer["exponent"] = result.exponent
         answer["curve"] = {"rounds": result.marks.tolist(), "regret": result.regret_curve.tolist()}
@@ -88,18 +88,11 @@ def show(experiment: Experiment, value_range: tuple[Fraction, Fraction] | None) 
         else:
             doubt = "none: 1 run" if result.runs else "computed"
         exponent = "–" if result.exponent is None else f"{result.exponent:.2f}"
-        numbers = _figure(_expected(experiment, result)), _figure(result.regret)
+        numbers = _figure(experiment.expected_total(result)), _figure(result.regret)
         table.add_row(result.learner.name, *numbers, doubt, *[exponent] * fitted)
     console().print(table)
     for label, value, names in _bounds(experiment):
         print(f"{label} = {_figure(value)} for {', '.join(names)}")
-
-
-def _expected(experiment: Experiment, result: Result) -> float:
-    """The learner's expected total under the experiment's objective."""
-    if experiment.best_welfare is None:
-        return result.expected_gft
-    return float(experiment.best_welfare) - float(experiment.best_gft) + result.expected_gft
 
 
 def _bounds(experiment: Experiment) -> list[tuple[str, float, list[str]]]:
