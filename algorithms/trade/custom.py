@@ -95,17 +95,20 @@ def build(given: Any, rounds: int, generator: np.random.Generator) -> Any:
 
 
 def play_rounds(valuations: Valuations, player: Any, feedback: Feedback, prices: int) -> Array:
-    """The realised gain of each round. The learner is given its feedback and nothing else."""
+    """Whether each round trades. The learner is given its feedback and nothing else."""
     levels, trades = valuations.levels, bytearray()
+    revealed = bytearray(len(levels))
 
     @lru_cache(_CHUNK)
     def reveal(level: int) -> Valuation:
         value = Valuation(levels.nearest(level))
-        value._level, value._levels = level, levels
+        value._level, value._levels, revealed[level] = level, levels, True
         return value
 
     @lru_cache(_CHUNK, typed=True)
-    def side(level: int, price: Scalar) -> int:
+    def side(level: int, price: Scalar, is_revealed: bool) -> int:
+        if is_revealed and _is_float_of(levels, level, price):
+            return 0
         return levels.side(level, rational(price))
 
     def place(price: Scalar, level: int, value: float) -> float:
@@ -113,8 +116,9 @@ def play_rounds(valuations: Valuations, player: Any, feedback: Feedback, prices:
         if type(price) is Valuation:
             return price._level
         gap = price - value
-        sign = math.copysign(1, gap) if abs(gap) > levels.error else side(level, price)
-        return level + sign / 2
+        if abs(gap) > levels.error:
+            return level + math.copysign(0.5, gap)
+        return level + side(level, price, revealed[level]) / 2
 
     full = feedback is Feedback.FULL
     with reported(lambda: f"in round {len(trades) + 1}"):
@@ -129,7 +133,7 @@ def play_rounds(valuations: Valuations, player: Any, feedback: Feedback, prices:
             else:
                 player.observe(observe(feedback, p, q, s, b))
             trades.append(one_bit(p, q, s, b))
-    return np.where(np.frombuffer(trades, np.bool_), valuations.gains, 0)
+    return np.frombuffer(trades, np.bool_)
 
 
 @contextlib.contextmanager
@@ -152,6 +156,14 @@ def describe(error: BaseException) -> str:
     own = [frame for frame in theirs if frame.filename == theirs[0].filename]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     return f"{type(error).__name__}: {error}{place}"
+
+
+def _is_float_of(levels: Levels, level: int, price: Scalar) -> bool:
+    """Whether a price is the float of this valuation and no other, and too long to be typed."""
+    if type(price) is not float or float(f"{price:.15g}") == price:
+        return False
+    near = range(max(level - 1, 0), min(level + 2, len(levels)))
+    return [k for k in near if levels.nearest(k) == price] == [level]
 
 
 def _rounds(valuations: Valuations) -> Iterator[tuple[int, int, float, float]]:

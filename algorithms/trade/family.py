@@ -55,6 +55,7 @@ def family(distribution: Family | Iterable[Sequence[Scalar]]) -> Family:
     if isinstance(distribution, Family):
         return distribution
     weights: dict[tuple[Fraction, Fraction], Polynomial] = {}
+    given: list[Scalar] = []
     total, name, scales = ZERO, "", (1, 1)
     for position, (seller, buyer, probability) in enumerate(distribution):
         try:
@@ -65,6 +66,11 @@ def family(distribution: Family | Iterable[Sequence[Scalar]]) -> Family:
             weights[pair], total = weights.get(pair, ZERO) + weight, total + weight
         except InputError as error:
             raise AtomError(position, str(error)) from None
+        given += seller, buyer
+    if any(isinstance(valuation, float) for valuation in given):
+        from algorithms.trade.valuations import refuse_noisy_ties  # It loads NumPy.
+
+        refuse_noisy_ties(given, anywhere=True)
     if not weights:
         raise InputError("the distribution has no rows")
     if total != 1:

@@ -217,12 +217,12 @@ def _play_own(
 ) -> Array:
     seed, state = int(generator.integers(2**32)), generator.bit_generator.state
 
-    def totals() -> Array:
+    def trades() -> Array:
         generator.bit_generator.state = state  # It is seeded for this run already.
         player = build(given, len(valuations), generator)
-        return totals_at(play_rounds(valuations, player, feedback, prices), marks)
+        return play_rounds(valuations, player, feedback, prices)
 
-    return np.asarray(_isolated(isolation, name, totals, seed))
+    return totals_at(np.where(_isolated(isolation, name, trades, seed), valuations.gains, 0), marks)
 
 
 def _isolated(isolation: Isolation, name: str, job: Callable[[], Any], seed: int) -> Any:

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from flint import fmpq, fmpq_poly
 
@@ -32,12 +32,12 @@ class Polynomial:
     def __init__(self, coefficients: Iterable[Fraction] | fmpq_poly, name: str = "") -> None:
         if type(coefficients) is not fmpq_poly:
             coefficients = fmpq_poly([fmpq(*c.as_integer_ratio()) for c in coefficients])
-        self.flint: Any = coefficients
-        self.name = name if len(self.flint) > 1 else ""
+        self.flint = cast(Any, coefficients)
+        self.name = name if self.flint.length() > 1 else ""
 
     @property
     def degree(self) -> int:
-        return max(len(self.flint) - 1, 0)
+        return max(int(self.flint.degree()), 0)
 
     @property
     def coefficients(self) -> tuple[Fraction, ...]:

@@ -12,7 +12,7 @@ from algorithms.trade.levels import DIGITS, Array, Enclosure, Levels
 from algorithms.trade.multiples import Multiples, as_multiples, shortest_decimals
 from algorithms.trade.ordering import sort_levels
 from gamecert.core.errors import InputError
-from gamecert.core.exact import excerpt, rational
+from gamecert.core.exact import NOISE, excerpt, rational, refuse_noise
 
 MAX_ROUNDS = 20_000_000
 
@@ -64,18 +64,24 @@ def from_multiples(numbers: Multiples) -> Valuations:
     return Valuations(levels, level_of[0::2].copy(), level_of[1::2].copy())
 
 
-def from_pairs(pairs: Iterable[Iterable[object]]) -> Valuations:
-    """The sequence of these (seller, buyer) pairs. A float means its shortest decimal."""
+def from_pairs(pairs: Iterable[Iterable[object]], *, all_ties: bool = False) -> Valuations:
+    """The sequence of these (seller, buyer) pairs. A float means its shortest decimal.
+
+    `all_ties` is for a question whose answer any tie between valuations can change.
+    """
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
         raise InputError(f"expected pairs, not {excerpt(pairs)}; `read_valuations` reads a file")
     pairs = pairs if isinstance(pairs, np.ndarray) else list(pairs)
     check_rounds(len(pairs))
     if (floats := _valid_floats(pairs)) is not None:
+        refuse_noisy_ties(floats, anywhere=all_ties)
         return from_multiples(shortest_decimals(floats))
     numbers: list[Fraction] = []
+    given: list[object] = []
     for row, pair in enumerate(pairs, 1):
         try:
-            cells = [rational(cell) for cell in pair] if isinstance(pair, Iterable) else []
+            written = list(pair) if isinstance(pair, Iterable) else []
+            cells = list(map(rational, written))
             if len(cells) != 2 or isinstance(pair, str):
                 raise InputError(f"expected a seller and a buyer, found {excerpt(pair)}")
             if not all(0 <= cell <= 1 for cell in cells):
@@ -83,7 +89,27 @@ def from_pairs(pairs: Iterable[Iterable[object]]) -> Valuations:
         except InputError as error:
             raise InputError(f"round {row}: {error}") from None
         numbers += cells
+        given += written
+    refuse_noisy_ties(given, anywhere=all_ties)
     return from_multiples(as_multiples(numbers))
+
+
+def refuse_noisy_ties(given: Array | list[Any], *, anywhere: bool) -> None:
+    """Refuse floats among s₁, b₁, s₂, b₂, … that rounding alone seems to have set apart.
+
+    Unless `anywhere`, only if that leaves no price at which two gainful rounds both trade.
+    """
+    floats = values = given
+    if isinstance(given, list):
+        floats = [value for value in given if isinstance(value, float)]
+        values = [float(rational(value)) for value in given] if floats else []
+    pairs = np.reshape(values, (-1, 2))
+    above, below = (pairs, pairs) if anywhere else pairs[pairs[:, 0] < pairs[:, 1]].T
+    above, below = np.unique(above), np.unique(np.append(below, -1))
+    below = below[below.searchsorted(above) - 1]
+    for close in np.column_stack((above, below))[above - below <= NOISE]:
+        if floats is values or np.isin(close, floats).any():
+            refuse_noise(*close)
 
 
 def _valid_floats(pairs: Array | list[Any]) -> Array | None:

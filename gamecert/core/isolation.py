@@ -30,6 +30,9 @@ CAN_FORK = hasattr(os, "fork")
 
 _FILES = io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom
 
+_forking = threading.Lock()
+"""A lock that another thread holds at a fork stays held in the child, and a flush takes locks."""
+
 
 class Isolation:
     """Starts any number of jobs from the present state of this process."""
@@ -78,11 +81,14 @@ class Isolation:
         # A generator that a learner brings along would otherwise repeat itself in every run.
         for thing in self._shared:
             if isinstance(thing, np.random.BitGenerator):
-                with suppress(AttributeError, NotImplementedError, TypeError):
-                    thing.state = type(thing)([seed, int(thing.random_raw())]).state
+                if thing.lock.acquire(blocking=False):  # Else it was another thread's.
+                    thing.lock.release()
+                    with suppress(NotImplementedError, TypeError):
+                        thing.state = type(thing)([seed, int(thing.random_raw())]).state
             elif isinstance(thing, random.Random):
                 thing.seed(seed << 64 | random.Random.getrandbits(thing, 64))
         random.seed(seed)
+        np.random.set_bit_generator(np.random.MT19937())
         np.random.seed(seed)
         return job()
 
@@ -94,10 +100,10 @@ class _Fork:
         from concurrent.futures import ThreadPoolExecutor
         from multiprocessing import Pipe
 
-        flush()
         self._socket, theirs = Pipe()
         # OpenMP hangs in the fork of a thread that has used it, and a new thread has not.
-        with theirs, ThreadPoolExecutor(1) as thread:
+        with _forking, theirs, ThreadPoolExecutor(1) as thread:
+            flush()
             context = contextvars.copy_context()
             self._pid = thread.submit(context.run, self._start, job, flush, theirs).result()
 
@@ -123,6 +129,7 @@ class _Fork:
             return pid
         try:
             gc.freeze()  # Collecting what it inherited would copy the parent's memory.
+            _forking.release()
             self._socket.close()
             threading.Thread(target=_end_with_parent, args=[socket], daemon=True).start()
             for name in ("stdout", "stderr"):
@@ -134,7 +141,9 @@ class _Fork:
                 error.add_note("".join(traceback.format_exception(error.__cause__ or error)))
                 outcome = "error", error
             gc.collect()  # This closes the files that the job left open.
-            flush()
+            flushing = threading.Thread(target=flush, daemon=True)
+            flushing.start()
+            flushing.join(5)  # Some other thread may have been writing at the fork.
             socket.send(outcome)
         finally:
             os._exit(0)

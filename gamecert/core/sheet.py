@@ -175,7 +175,10 @@ class Sheet:
         except pa.ArrowInvalid:
             return None
         columns = [pc.utf8_trim_whitespace(column.combine_chunks()) for column in table.columns]
-        filled = np.array([pc.binary_length(column).to_numpy() > 0 for column in columns])
+        lengths = np.array([pc.binary_length(column).to_numpy() for column in columns])
+        if lengths.max(initial=0) > csv.field_size_limit():
+            return None
+        filled = lengths > 0
         used = filled.any(axis=0)
         if filled[len(self.header) :].any() or (filled[self.columns] != used).any():
             return None
@@ -251,7 +254,8 @@ def _refuse_summary(sheet: Sheet) -> None:
     """A last row of totals could pass for data."""
     separator, start = sheet.separator.encode(), max(sheet.body.offset, len(sheet.content) - 2**16)
     tail = sheet.content[start:].rstrip(b" \r\n" + separator)
-    if tail and _SUMMARY.fullmatch(tail.splitlines()[-1].split(separator)[0]):
+    label = tail and tail.splitlines()[-1].lstrip(b' "' + separator).split(separator)[0]
+    if _SUMMARY.fullmatch(label):
         line = sum(1 for _ in _LINE.finditer(sheet.content, 0, start + len(tail)))
         raise sheet.error(line, "this row looks like a summary of the others; remove it")
 

@@ -53,7 +53,8 @@ def minimax_regret(
         raise InputError(f"the feedback is one of {', '.join(Feedback)}, not {excerpt(feedback)}")
     if prices not in (1, 2):
         raise InputError(f"a learner posts 1 or 2 prices, not {excerpt(prices)}")
-    points = _distinct(support if isinstance(support, Valuations) else from_pairs(support))
+    rows = support if isinstance(support, Valuations) else from_pairs(support, all_ties=True)
+    points = _distinct(rows)
     alpha = check_factor(rational(factor))
     setting = Setting(points, int(rounds), Feedback(feedback), int(prices), alpha)
     # In a single round nothing is learnt in time, so the feedback is beside the point.

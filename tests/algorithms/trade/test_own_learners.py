@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
 
@@ -209,3 +210,9 @@ def test_a_log_gets_every_line_once(tmp_path):
         log.write("start ")
         run_trade(PAIRS, Dice(lambda: log.write("x") / 2), runs=3, workers=2)
     assert (tmp_path / "log").read_text() == "start xxxxxx"
+
+
+def test_threads_may_fork_at_once(tmp_path):
+    with (tmp_path / "log").open("w+"), ThreadPoolExecutor(4) as threads:
+        run = partial(isolation.Isolation().run, random.random)
+        assert list(threads.map(run, range(60))) == [random.Random(k).random() for k in range(60)]

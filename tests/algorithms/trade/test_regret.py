@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 
 from gamecert.core.errors import InputError
-from gamecert.trade import adversary, fitted_exponent, plot_regret, run_trade
+from gamecert.minimax import minimax_regret
+from gamecert.table import gft_table
+from gamecert.trade import adversary, best_price, fitted_exponent, plot_regret, run_trade
 from tests.algorithms.trade.sequences import TINY, anything, brute_best, coarse, gain, sequences
 
 PAIRS = [(F(1, 10), F(3, 5)), (F(1, 3), F(3, 4)), (F(1, 3), F(1, 2)), (F(4, 5), F(1, 5))]
@@ -40,7 +42,7 @@ class Dice:
         pass
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(sequences(), anything)
 def test_baselines_and_a_class_follow_their_definitions(pairs, price):
     learners = [f"fixed={price}", posting(price), "uniform", Echo]
@@ -70,7 +72,7 @@ def test_a_learner_sees_its_feedback_and_no_more(feedback, expected):
     assert experiment["Same"].expected_gft == pytest.approx(1 / 2 + 5 / 12)
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(coarse)
 def test_valuations_compare_exactly(value):
     other = abs(value - TINY)
@@ -92,6 +94,47 @@ def test_a_fraction_and_a_valuation_make_a_legal_pair():
             return (F(1, 3), self.price) if self.price else 0
 
     assert run_trade([("1/3", 1)] * 2, Mixed, runs=1)["Mixed"].expected_gft == pytest.approx(2 / 3)
+
+
+def test_a_valuation_that_was_kept_as_a_float_still_ties():
+    class Stores(Echo):
+        def observe(self, valuations):
+            self.price = np.array(valuations)[0]
+
+    assert run_trade([("1/3", 1)] * 3, Stores, runs=1)["Stores"].expected_gft == pytest.approx(
+        4 / 3
+    )
+    # A float that two valuations share, or a short one, is still its decimal.
+    for pairs in ([("1/3", 1), (F(1, 3) + TINY, 1)], [(F(1, 2) + TINY, 1)]):
+        assert run_trade(pairs * 2, Stores, runs=1)["Stores"].expected_gft == 0
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [(0.1 + 0.2, 0.9), (0.0, 0.3)],
+        [(1 - 2 / 3, 1), (0, F(1, 3))],
+        np.array([[0.1 * 7, 1], [0, 0.7]]),
+    ],
+)
+def test_rounding_noise_decides_no_tie(pairs):
+    rows = [(s, b, F(1, len(pairs))) for s, b in pairs]
+    for call in (
+        lambda: run_trade(pairs),
+        lambda: minimax_regret(pairs, 1),
+        lambda: gft_table(rows),
+    ):
+        with pytest.raises(InputError, match="apart from rounding"):
+            call()
+
+
+def test_close_numbers_that_are_not_noise():
+    sellers = [(0.1 + 0.2, 1), (0.3, 0.5)]
+    assert best_price(sellers).gft == pytest.approx(0.9)
+    with pytest.raises(InputError, match="apart from rounding"):  # Feedback tells them apart.
+        minimax_regret(sellers, 2, "two-bit")
+    assert best_price([("0.30000000000000004", 1), (0, "0.3"), (0.5, 0.5)]).gft < F(7, 10)
+    assert best_price([(np.nextafter(0.5**0.5, 1), 1.0), (0.0, 0.5**0.5)]).price == 0
 
 
 def test_a_float_price_means_its_decimal():

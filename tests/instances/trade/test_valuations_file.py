@@ -85,6 +85,7 @@ def test_bad_rows(read, body, message):
             "day,seller,buyer\n1,0.1,0.2\nTotal,0.1,0.2\n,,\n",
             "line 3: this row looks like a summary",
         ),
+        ("day,name,seller,buyer\n1,Al,0.1,0.2\n,Mean,0.1,0.2\n", "line 3: this row looks like"),
         ("seller,buyer\n0,1\n".encode("utf-16"), "not UTF-8"),
     ],
 )

@@ -68,7 +68,7 @@ def _bodies(regions: list[_Region], first: str, later: str) -> Iterator[str]:
     """A row for each box. The values stand in a region's first row, and in a display's."""
     boxes = [(values, n, box) for values, conditions in regions for n, box in enumerate(conditions)]
     for start in range(0, len(boxes), _ROWS):
-        rows = []
+        rows: list[str] = []
         for values, number, box in boxes[start : start + _ROWS]:
             opening = "" if box.startswith(r"\text") else first
             head = "& " * len(values) + later if number and rows else " & ".join([*values, opening])
