@@ -1,5 +1,9 @@
 """Buyers who learn a data market: zooming, UCB, their regret, and seeded replicates."""
 
+from gamecert.core.imports import require_unhidden
+
+require_unhidden("algorithms", "instances", "verify")
+
 from algorithms.market.closeness import Closeness, closeness, common_lipschitz
 from algorithms.market.means import Means, means_of
 from algorithms.market.online import Learning, equilibrium_regret, learn

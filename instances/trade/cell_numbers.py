@@ -37,7 +37,8 @@ class CellNumbers:
         cells = pa.concat_arrays(columns).take(np.arange(size).reshape(width, -1).T.ravel())
         _, offsets, data = cells.buffers()
         text, counts = np.frombuffer(data, np.uint8).copy(), np.ones(size, np.uint64)
-        sized(_take_digits, len(text), bare=True)(text, np.frombuffer(offsets, np.int32), counts)
+        take_digits = sized(_take_digits, len(text) // 3, bare=True)
+        take_digits(text, np.frombuffer(offsets, np.int32), counts)
         patterns = pa.StringArray.from_buffers(
             size, offsets, pa.py_buffer(text)
         ).dictionary_encode()

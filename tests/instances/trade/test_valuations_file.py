@@ -157,7 +157,7 @@ def test_cells_of_one_pattern_keep_their_own_values(read, cells):
 
 
 def test_a_long_file_is_read_by_compiled_code_too(tmp_path):
-    cells = [f"{n**7 % 10 ** (n % 23)}e-22" if n % 3 else f"{n}/{n + 7}" for n in range(8000)]
+    cells = [f"{n**7 % 10 ** (n % 23)}e-22" if n % 3 else f"{n}/{n + 7}" for n in range(12_000)]
     path = tmp_path / "v.csv"
     path.write_text("seller,buyer\n" + "".join(f"{text},1\n" for text in cells))
     assert reader.read_valuations(path).pairs() == [(F(text), 1) for text in cells]
