@@ -20,6 +20,7 @@ from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.frontier import Frontier, Reader, assumptions, conflict_assumptions
 from gamecert.prover.hints import Fact, Hint, Lemma, Split, Square
 from gamecert.prover.positivity import Refuter
+from gamecert.prover.problem import free_variables
 from gamecert.prover.rows import Derivation, Row, Step, Writer, cases, have, row
 from gamecert.prover.smt import Smt
 
@@ -161,18 +162,56 @@ class Tableau:
         substituted = {writer.substituted(r): literals for r, literals in rows.items()}
         live = [r for r in substituted if r.constraint.decided() is not True]
         live = [r for r in live if r.constraint.decided() is False][:1] or live
-        model = self._smt.solve([r.constraint for r in live]).model
-        if model is None:
-            refuter = Refuter(self._smt, self._budget, writer, branch.roots)
-            return self._closed(refuter.refute(live), rows | substituted, branch)
-        if branch.integrals:
-            return self._integrate(self._point(writer.complete(model)), branch)
-        variables = [
-            s for s, entry in enumerate(self._language.symbols) if entry.kind == "variable"
-        ]
-        constraints = [r.cited for r in substituted]
-        model = self._smt.simple_model(constraints, writer.complete(model), variables)
-        return self._refine(frontier, model, branch)
+        kinds = {self._language.symbols[s].kind for s in frontier.symbols}
+        fresh = not (branch.refinements or branch.integrals)
+        closed, analytic = "variable" not in kinds, bool(kinds & {"ln", "exp"})
+        if fresh and closed and (found := self._calculus(rows, branch, 1)):
+            return found
+        answer = self._smt.solve([r.constraint for r in live])
+        analytic &= fresh and not closed and answer.core is None
+        analytic |= fresh and not closed and not branch.roots and self._has_surd(frontier)
+        if analytic and (found := self._calculus(rows, branch, 1)):
+            return found
+        fallback = fresh and (answer.model is None or bool(kinds & {"ln", "exp"}))
+        try:
+            if answer.model is None:
+                refuter = Refuter(self._smt, self._budget, writer, branch.roots)
+                return self._closed(refuter.refute(live), rows | substituted, branch)
+            if branch.integrals:
+                return self._integrate(self._point(writer.complete(answer.model)), branch)
+            symbols = self._language.symbols
+            variables = [s for s in sorted(frontier.symbols) if symbols[s].kind == "variable"]
+            constraints = [r.cited for r in substituted]
+            model = self._smt.simple_model(constraints, writer.complete(answer.model), variables)
+            part = (
+                Tableau(self._language, self._budget.share(0.3), self._fixed) if fallback else self
+            )
+            return part._refine(frontier, model, branch)
+        except GaveUp:
+            if fallback:
+                self._budget.spend(0)
+                if found := self._calculus(rows, branch, 3):
+                    return found
+            raise
+
+    def _has_surd(self, frontier: Frontier) -> bool:
+        """Whether the root of a number, such as √5, occurs."""
+        symbols = (self._language.symbols[s] for s in frontier.symbols)
+        return any(kind == "sqrt" and not free_variables(expr) for kind, expr, _ in symbols)
+
+    def _calculus(
+        self, rows: dict[Row, tuple[int, ...]], branch: Branch, width: int
+    ) -> Proof | None:
+        from gamecert.prover.calculus.refutation import refute
+
+        newest = sorted(rows, key=lambda r: abs(rows[r][0]), reverse=True)
+        budget = self._budget.share(0.15 if width == 1 else 0.9)
+        try:
+            found = refute(self._language, branch.bound, newest, budget, width)
+        except GaveUp:
+            self._budget.spend(0)
+            return None
+        return found and self._closed(found, rows, branch)
 
     def _rows(self, literals: Sequence[int]) -> dict[Row, tuple[int, ...]]:
         """The rows that the literals give. Two opposite weak inequalities make one equation."""

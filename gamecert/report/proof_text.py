@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
+from gamecert.kernel.derivatives import Function
 from gamecert.kernel.facts import FACTS
 from gamecert.kernel.language import Bound, Language
 from gamecert.kernel.logic import TRUE
@@ -136,7 +137,12 @@ class _Narrator:
             if rule in ("combine", "cases"):  # Each ends its branch.
                 (self._combine if rule == "combine" else self._cases)(step)
                 return
-            {"have": self._have, "fact": self._fact, "integrate": self._integrate}[rule](step)
+            {
+                "have": self._have,
+                "fact": self._fact,
+                "monotone": self._monotone,
+                "integrate": self._integrate,
+            }[rule](step)
         reasons = self._reasons(self.logic.conflict or (), conflict=True)
         self._say(f"This is impossible, by {reasons}." if reasons else "This is impossible.")
 
@@ -196,6 +202,32 @@ class _Narrator:
         for left, sign, reasons_text in rows:
             self._say(f"  {left:>{width}} {sign} 0" + f"   [{reasons_text}]" * bool(reasons_text))
         self._say("The left sides add up to 0, so 0 > 0, which is impossible.")
+
+    def _monotone(self, step: Step) -> None:
+        name, relation = step["variable"], step["relation"]
+        lower, upper = expression(step["from"]), expression(step["to"])
+        f = Function(name, expression(step["function"]))
+        grows = (relation, f.at(lower), f.at(upper))
+        label = self._number(
+            f"If {self.write((relation, lower, upper))}, then {self.write(grows)}. "
+            f"For {self.write(f.term)} grows with {name}:"
+        )
+        outside, self.bound = self.bound, (*self.bound, name)
+        rises = (relation, "0", self._expanded(f.derivative))
+        for order, formula, steps, what in (
+            ("<=", f.continuous, step["continuous"], "is continuous"),
+            ("<", ("and", *f.differentiable[1:], rises), step["proof"], "has a derivative"),
+        ):
+            if len(formula) > 1:
+                inside = ("and", (order, lower, name), (order, name, upper))
+                text = f"For {self.write(inside)} it {what}, with {self.write(formula)}"
+                whole = formula if order == "<=" else ("and", f.differentiable, rises)
+                with self._supposing():
+                    self._know(self._truth(inside), f"{text}. For otherwise:")
+                    with self._supposing(-self._truth(whole), self.write(opposite(formula))):
+                        self._refute(steps)
+        self.bound = outside
+        self._assume(self._truth(("or", ("not", (relation, lower, upper)), grows)), label)
 
     def _integrate(self, step: Step) -> None:
         integral = expression(step["integral"])

@@ -1,0 +1,86 @@
+"""Changes of variable. They need no rule: a symbol such as exp x is taken for the variable."""
+
+from collections.abc import Iterator
+
+from gamecert.kernel.polynomial import Polynomial, constant, symbol
+from gamecert.prover.algebra import symbols_of
+from gamecert.prover.calculus.effort import Effort
+from gamecert.prover.calculus.hypotheses import restated
+from gamecert.prover.calculus.known import Known
+from gamecert.prover.calculus.normal import rewriting, vanishes
+from gamecert.prover.calculus.scope import Scope
+from gamecert.prover.calculus.terms import Terms, number_of
+
+_Change = tuple[int, Polynomial, Polynomial]
+"""The old variable, the new one, and the old in terms of the new."""
+
+
+def for_roots(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Known | None:
+    """x^(1/3) is written with ln x, so it cannot be followed down to 0 until it is the variable."""
+    for change in _roots(scope, f, "exp"):
+        return _changed(effort, scope, f, strict, *change)
+    return None
+
+
+def for_limits(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Known | None:
+    """Brings an infinite end to 0, where a limit is a value, or removes a square root."""
+    terms, changes = scope.terms, list[_Change]()
+    for x in terms.variables(f):
+        if x in terms.opaque:
+            continue
+        rates = [
+            terms.argument(s)
+            for s in terms.symbols(f)
+            if terms.kind(s) == "exp" and [*terms.argument(s).terms] == [(x,)]
+        ]
+        for side in (1, -1):
+            if scope.bounds().of(x, side) is None:
+                if rates:
+                    rate = side * min(argument.terms[x,] for argument in rates)
+                    new = terms.apply("exp", constant(rate) * symbol(x))
+                    changes.append((x, new, constant(1 / rate) * terms.apply("ln", new)))
+                elif scope.signs(symbol(x)) == {-side}:
+                    new = terms.apply("inverse", symbol(x))
+                    changes.append((x, new, terms.apply("inverse", new)))
+                elif {1, -1} & scope.signs(symbol(x) + constant(side)) == {1, -1}:
+                    question = constant(-side) * symbol(x) - constant(1)
+                    return effort.deeper().cases(scope, question, f, strict)
+    changes += _roots(scope, f, "sqrt")
+    found = (_changed(effort, scope, f, strict, *change) for change in changes[: effort.width + 1])
+    return next(filter(None, found), None)
+
+
+def _roots(scope: Scope, f: Polynomial, kind: str) -> Iterator[_Change]:
+    terms = scope.terms
+    for s in symbols_of([f]):
+        rule = scope.rules.get(s)
+        if terms.kind(s) == kind and rule and rule.order > 1:
+            for x in terms.variables(rule.value)[:1]:
+                line = terms.linear(rule.value, x)
+                if line and (slope := line[1].value()) and line[0].value() is not None:
+                    yield x, symbol(s), (symbol(s) ** rule.order - line[0]) * constant(1 / slope)
+
+
+def _changed(
+    effort: Effort,
+    scope: Scope,
+    f: Polynomial,
+    strict: bool,
+    x: int,
+    new: Polynomial,
+    old: Polynomial,
+) -> Known | None:
+    terms = scope.terms
+    equation = vanishes(scope, symbol(x) - old)
+    sign = scope.nonzero(new) or scope.nonzero(new, False)
+    if equation is None or sign is None:
+        return None
+    given = [sign, *(k for k in scope.given if not terms.linear(k.polynomial, x))]
+    for _, end in scope.ends(x):
+        gap = new - terms.substituted(new, x, end)
+        if scope.signs(gap) and (known := scope.nonzero(gap) or scope.nonzero(gap, False)):
+            given.append(known)
+    opaque = terms.opaque | {number_of(new)}
+    changed = scope.view([sign], Terms(terms.language, terms.bound, opaque))
+    changed.rules[x] = rewriting(x, equation)
+    return effort.deeper().prove(restated(changed, given), f, strict)
