@@ -50,19 +50,23 @@ class Writer:
     def variable(self, name: str) -> int:
         return self._variables.setdefault(name, len(self._variables) + 1)
 
-    def syntax(self, expr: Expr, given: Mapping[str, str]) -> str:
+    def syntax(self, expr: Expr, given: Mapping[Expr, str]) -> str:
         """A term or formula, shaped as `statement.text` prints it. `given` replaces variables."""
         if expr not in self._written:
             self._written[expr] = self._syntax(expr, given)
         return self._written[expr]
 
-    def _syntax(self, expr: Expr, given: Mapping[str, str]) -> str:
+    def _syntax(self, expr: Expr, given: Mapping[Expr, str]) -> str:
         def each(operands: Iterable[Expr]) -> list[str]:
             return [self.syntax(operand, given) for operand in operands]
 
         match expr:
             case str() if expr.isidentifier():
                 return given.get(expr) or self.node("Var", self.variable(expr))
+            case ("defined", _):
+                return given[expr]
+            case ("pow", *operands):
+                return self.node("RealPower", *each(operands))
             case str():
                 top, bottom = (f"(Int {numeral(n)})" for n in Fraction(expr).as_integer_ratio())
                 return top if bottom == "(Int 1)" else self.node("Div", top, bottom)
@@ -87,9 +91,9 @@ class Writer:
 class Recording(Language):
     """The kernel's language, keeping what each symbol was applied to."""
 
-    def __init__(self, variables: list[str], values: Mapping[str, Fraction] | None = None) -> None:
+    def __init__(self, *arguments: Any) -> None:
         self.keys: list[Any] = []
-        super().__init__(variables, values)
+        super().__init__(*arguments)
 
     def _symbol(self, kind: str, key: Any, expr: Expr) -> tuple[Polynomial, bool]:
         # In Coq the value of an integral does not depend on where its integrand is defined.

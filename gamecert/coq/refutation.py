@@ -12,11 +12,14 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from gamecert.coq.encoding import Table, numeral
+from gamecert.kernel.derivatives import Function
 from gamecert.kernel.facts import FACTS
 from gamecert.kernel.language import Bound
 from gamecert.kernel.logic import TRUE, Clause
 from gamecert.kernel.polynomial import Polynomial, constant, total
-from gamecert.kernel.syntax import expression, expressions
+from gamecert.kernel.real import Obligation
+from gamecert.kernel.syntax import Expr, expression, expressions
+from gamecert.prover.problem import free_variables
 
 
 class Proof(NamedTuple):
@@ -29,6 +32,11 @@ class Proof(NamedTuple):
 Trail = list[tuple[int, Clause]]
 Wrapper = Callable[[Proof], Proof]
 
+_CURVES = {
+    "+": "Sum", "-": "Difference", "*": "Product", "/": "Quotient", "pow": "Raised",
+    "exp": "Exponential", "ln": "Logarithm", "sqrt": "SquareRoot",
+}  # fmt: skip
+
 
 class Translator:
     """The kernel must have replayed the proof in this language already, so that it is complete."""
@@ -38,8 +46,28 @@ class Translator:
         self.language, self.logic = table.language, table.language.logic
         self._axioms = {s.axiom: number for number, s in enumerate(self.language.symbols)}
 
-    def translate(self, goal: int, steps: list[Any]) -> str:
-        return self._derive(self._since(1), self._refute([-goal], steps, ())).data
+    def translate(self, obligation: Obligation) -> str:
+        proof = self._refute(obligation.failure(self.language), obligation.steps, ())
+        return self._derive(self._since(1), proof).data
+
+    def curve(self, term: Expr, name: str, bound: Bound) -> str:
+        """A term as a function of one variable."""
+
+        def each(*operands: Expr) -> list[str]:
+            return [self.curve(operand, name, bound) for operand in operands]
+
+        if name not in free_variables(term):
+            return self.node("Const", self.table.polynomial(self.language.term(term, bound)[0]))
+        match term:
+            case str():
+                return "U"
+            case ("^", base, exponent):
+                return self.node("Power", *each(base), Fraction(exponent))
+            case ("/", a, b) if name not in free_variables(b):
+                return self.node("Product", *each(a, ("/", "1", b)))
+            case ("exp" | "ln" | "sqrt" as function, operand):
+                return self.node(_CURVES[function], *each(operand))
+        return reduce(lambda f, g: self.node(_CURVES[term[0]], f, g), each(*term[1:]))
 
     def _refute(self, supposed: list[int], steps: list[Any], bound: Bound) -> Proof:
         """A proof that needs only the supposed literals and what was known before them."""
@@ -52,8 +80,7 @@ class Translator:
                     closing = self._cases if step["rule"] == "cases" else self._combine
                     proof = closing(step, bound)
                     break
-                rule = {"have": self._have, "fact": self._fact, "integrate": self._integrate}
-                literal, justify = rule[step["rule"]](step, bound)
+                literal, justify = getattr(self, "_" + step["rule"])(step, bound)
                 if literal not in self.logic.known:
                     wrappers += [_if_needed(literal, justify)]
                     wrappers += [scopes.enter_context(self._assuming(literal))]
@@ -169,40 +196,107 @@ class Translator:
         whole = reduce(lambda a, b: self.node("Plus", a, b), summands)
         return Proof(self.node("Combine", whole), frozenset(needs))
 
+    def _throughout(
+        self, relation: str, ends: tuple[Expr, Expr], truth: int, steps: list[Any], inside: Bound
+    ) -> Proof:
+        """A literal holds all over an interval. The proof needs only what is known outside."""
+        name = inside[-1]
+        between = (relation, ends[0], name), (relation, name, ends[1])
+        supposed = [*(self.language.formula(side, inside)[0] for side in between), -truth]
+        # Only what does not mention the variable carries over. The rest is derived again inside.
+        moving = [
+            entry
+            for entry in self._since(1)
+            if name in self.table.mentions(entry[0]) and entry[0] not in supposed
+        ]
+        data, needs = self._derive(moving, self._refute(supposed, steps, inside))
+        return Proof(data, needs - set(supposed))
+
+    def _monotone(self, step: Any, bound: Bound) -> tuple[int, Wrapper]:
+        language, table, name, relation = (
+            self.language,
+            self.table,
+            step["variable"],
+            step["relation"],
+        )
+        f, inside = Function(name, expression(step["function"])), (*bound, name)
+        lower, upper = ends = expression(step["from"]), expression(step["to"])
+        continuous = language.formula(f.continuous, inside)[0]
+        rises = language.formula(("and", f.differentiable, (relation, "0", f.derivative)), inside)[
+            0
+        ]
+        continuity = self._throughout("<=", ends, continuous, step["continuous"], inside)
+        rising = self._throughout("<", ends, rises, step["proof"], inside)
+        kept = continuity.needs | rising.needs
+        grows = ("or", ("not", (relation, lower, upper)), (relation, f.at(lower), f.at(upper)))
+        truth = language.formula(grows, bound)[0]
+        head = self.node(
+            "Monotone",
+            table.writer.variable(name),
+            self.curve(f.term, name, inside),
+            "true" if relation == "<" else "false",
+            *(table.polynomial(language.term(end, bound)[0]) for end in ends),
+            table.literals(sorted(kept)),
+            continuity.data,
+            rising.data,
+        )
+        return truth, lambda rest: Proof(self.node(head, rest.data), rest.needs - {truth} | kept)
+
+    def _piece(
+        self, piece: Any, ends: tuple[Expr, Expr], integral: Expr, bound: Bound
+    ) -> tuple[Proof, Polynomial]:
+        """One piece of an integral, and its area."""
+        language, table = self.language, self.table
+        _, name, _, _, body = integral
+        inside = (*bound, name)
+        integrand, defined = language.term(body, inside)
+        a, b = (language.term(end, bound)[0] for end in ends)
+        if "primitive" in piece:
+            f, g = (Function(name, expression(piece[key])) for key in ("primitive", "slope"))
+            continuous = language.formula(("and", f.continuous, g.continuous), inside)[0]
+            continuity, needs = self._throughout(
+                "<=", ends, continuous, piece["continuous"], inside
+            )
+            equal = ("and", f.differentiable, ("=", g.term, f.derivative), ("=", g.term, body))
+            agrees = language.formula(equal, inside)[0]
+            area = language.term(("-", f.at(ends[1]), f.at(ends[0])), bound)[0]
+            curves = (self.curve(one.term, name, inside) for one in (f, g))
+            words = ["Primitive", table.polynomial(b), *curves, continuity]
+        else:
+            powers = [language.term(c, bound)[0] for c in expressions(piece["antiderivative"])]
+            slopes = [constant(k) * c for k, c in enumerate(powers)][1:]
+            slope = total(c * language.variable(name) ** k for k, c in enumerate(slopes))
+            agrees, needs = language.zero(integrand - slope), frozenset()
+            area = total(c * (b**k - a**k) for k, c in enumerate(powers))
+            coefficients = table.writer.chain("cons", map(table.polynomial, slopes), "nil")
+            words = ["Piece", table.polynomial(b), coefficients]
+        whole = self.logic.all_of((defined, agrees))
+        proof = self._throughout("<", ends, whole, piece["proof"], inside)
+        return Proof(self.node(*words, proof.data), needs | proof.needs), area
+
     def _integrate(self, step: Any, bound: Bound) -> tuple[int, Wrapper]:
         language, table = self.language, self.table
         expr = expression(step["integral"])
         _, name, lower, upper, body = expr
         value, exists = language.integral(expr, bound)
-        x, inside = language.variable(name), (*bound, name)
-        integrand, defined = language.term(body, inside)
-        ends = [language.term(e, bound)[0] for e in (lower, *expressions(step["cuts"]), upper)]
-        order = [language.nonnegative(b - a) for a, b in pairwise(ends)]
-        # Only what does not mention x carries over. The rest is derived again inside.
-        moving = [entry for entry in self._since(1) if name in table.mentions(entry[0])]
-        pieces, areas, kept = [], [], set[int]()
-        for (a, b), piece in zip(pairwise(ends), step["pieces"], strict=True):
-            powers = [language.term(c, bound)[0] for c in expressions(piece["antiderivative"])]
-            slopes = [constant(k) * c for k, c in enumerate(powers)][1:]
-            slope = total(c * x**k for k, c in enumerate(slopes))
-            agrees = self.logic.all_of((defined, language.zero(integrand - slope)))
-            supposed = [language.positive(x - a), language.positive(b - x), -agrees]
-            proof = self._refute(supposed, piece["proof"], inside)
-            proof = self._derive([e for e in moving if e[0] not in supposed], proof)
-            kept |= proof.needs - set(supposed)
-            coefficients = table.writer.chain("cons", map(table.polynomial, slopes), "nil")
-            pieces.append(f"{table.polynomial(b)} {coefficients} {proof.data}")
-            areas += [c * (b**k - a**k) for k, c in enumerate(powers)]
+        integrand, defined = language.term(body, (*bound, name))
+        spans = list(pairwise((lower, *expressions(step["cuts"]), upper)))
+        order = [language.formula(("<=", *ends), bound)[0] for ends in spans]
+        pieces, areas = zip(
+            *(self._piece(*pair, expr, bound) for pair in zip(step["pieces"], spans, strict=True)),
+            strict=True,
+        )
+        kept = frozenset[int]().union(*(piece.needs for piece in pieces))
         truth = self.logic.all_of((exists, language.zero(value - total(areas))))
         ascending = self.logic.all_of(order)
         ordered = self._lemma(ascending, step["order"], bound)
         head = self.node(
             "Integrate",
             table.writer.variable(name),
-            *map(table.polynomial, (ends[0], integrand)),
+            *map(table.polynomial, (language.term(lower, bound)[0], integrand)),
             table.literal(defined),
             table.literals(sorted(kept)),
-            table.writer.chain("Piece", pieces, "Done"),
+            table.writer.chain("", (piece.data for piece in pieces), "Done"),
         )
 
         def justify(rest: Proof) -> Proof:

@@ -42,7 +42,7 @@ FORGERIES = {
     "no change of sign": (at("(= (* x x) -1)", x=root("(+ (* x x) 1)", "-1", "1")), OPEN),
     "signs the wrong way round": (at("(< 0 1)", x=root("(- 0 x)", "-1", "1")), OPEN),
     "a pole": (at("(= (/ 1 x) 0)", x=root("(/ 1 x)", "-1", "1")), OPEN),
-    "the jump of a power": (at("(< 0 1)", x=root("(- 1/2 (pow 0 x))", "0", "1")), OPEN),
+    "the jump of a power": (at("(= (pow 0 x) 1/2)", x=root("(- 1/2 (pow 0 x))", "0", "1")), OPEN),
     "a floor": (at("(= (floor x) 1/2)", x=root("(- (floor x) 1/2)", "0", "1")), "of floor"),
     "a branch": (at("(< 1 0)", x=root("(if (< x 0) -1 1)", "-1", "1")), "no derivative"),
     "ends in the wrong order": (at("(< 1 0)", x=root("(- 0 x)", "1", "-1")), "start below"),

@@ -29,6 +29,9 @@ Ltac branches :=
 
 Definition floor (x : R) : R := IZR (Int_part x).
 
+(** A power with a real exponent. Statements require a > 0, or else a = 0 and b ≥ 0. *)
+Definition real_power (a b : R) : R := If 0 < a then exp (b * ln a) else If b = 0 then 1 else 0.
+
 (** Riemann's integral. Its value means something only where it is [integrable]. *)
 Definition integral (a b : R) (f : R -> R) : R := RInt f a b.
 

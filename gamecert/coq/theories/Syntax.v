@@ -62,6 +62,17 @@ with any_holds M e (fs : formulas) : Prop :=
   | Cons f fs => match fs with Nil => holds M e f | _ => holds M e f \/ any_holds M e fs end
   end.
 
+Definition RealPower a b :=
+  Branch (Less (Int 0) a) (Apply Exp (Mul b (Apply Ln a)))
+         (Branch (Equal b (Int 0)) (Int 1) (Int 0)).
+
+Definition every (fs : list formula) := All (fold_right Cons Nil fs).
+
+Lemma every_holds M e fs : holds M e (every fs) <-> Forall (holds M e) fs.
+Proof.
+  induction fs as [|f fs IH]; [easy|]. rewrite Forall_cons_iff, <- IH. destruct fs; cbn; tauto.
+Qed.
+
 Definition both f g := All (Cons f (Cons g Nil)).
 
 Notation "'let?' x := a 'in' b" := (match a with Some x => b | None => None end)
