@@ -48,13 +48,14 @@ def optimistic(self, name, term, careful=Function.__init__):
     self.derivative = "1"
 
 
+AREA = "(integral u 0 1 1)"
 FORGERIES = {
     "pole": (calculus.FORGERIES["across a pole"][0], Function, "__init__", careless),
-    "integral": (
-        calculus.FORGERIES["an integral across a pole"][0],
+    "primitive": (
+        forall("", [], f"(= {AREA} 2)", calculus.primitive(AREA, "(* 2 u)", "1")),
         Function,
         "__init__",
-        careless,
+        optimistic,
     ),
     "slope": (
         forall("", [], "(<= 0 -1)", calculus.monotone("(- 0 u)", "0", "1")),

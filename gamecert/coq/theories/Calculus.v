@@ -1,4 +1,4 @@
-(** Functions of one variable, their derivatives, and the theorems behind the rules that use them. *)
+(** Functions of one variable, their derivatives, and the theorems behind the rules on them. *)
 
 From Coq Require Import List Lra.
 From Coquelicot Require Import Coquelicot.
@@ -76,7 +76,8 @@ Proof.
     rewrite (branch_false (0 < f u)), (branch_false (g u = 0)), (branch_false (g t = 0)) by lra.
     rewrite Rminus_0_r. branches; [|rewrite Rabs_R0; apply cond_pos].
     rewrite Rabs_pos_eq by (left; apply exp_pos). rewrite <- (exp_ln eps) by apply cond_pos.
-    apply exp_increasing. assert (L : ln (f t) < top) by (rewrite <- ln_exp; now apply ln_increasing).
+    apply exp_increasing.
+    assert (L : ln (f t) < top) by (rewrite <- ln_exp; now apply ln_increasing).
     assert (top <= 0) by apply Rmin_l.
     assert (top * (g u / 2) <= ln eps) by (apply Rle_div_r; [lra | apply Rmin_r]). nra.
 Qed.
@@ -138,7 +139,8 @@ Fixpoint conditions (smooth : bool) (h : curve) (u : term) : list formula :=
                     ++ conditions smooth f u ++ conditions smooth g u
   | Power f _ | Exponential f => conditions smooth f u
   | Logarithm f => (if smooth then [] else [positive f]) ++ conditions smooth f u
-  | SquareRoot f => [if smooth then positive f else AtMost (Int 0) (at_ f u)] ++ conditions smooth f u
+  | SquareRoot f => [if smooth then positive f else AtMost (Int 0) (at_ f u)]
+                    ++ conditions smooth f u
   | Raised f g => [if smooth then positive f else Any (Cons (positive f) (Cons (positive g) Nil))]
                   ++ conditions smooth f u ++ conditions smooth g u
   end.

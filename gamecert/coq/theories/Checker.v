@@ -139,7 +139,8 @@ Section Check.
     | Done => Some (a, [])
     | Piece b cs p ps =>
         let? ordered := literal_of (AtMost (Poly a) (Poly b)) in
-        let? P := failing x kept true a b (both (Lit defined) (Equal (Poly body) (series x 0 cs))) in
+        let agrees := Equal (Poly body) (series x 0 cs) in
+        let? P := failing x kept true a b (both (Lit defined) agrees) in
         let? (last, sum) := areas K x body defined kept b ps in
         if knows K ordered && forallb (fun c => steady x (symbols c)) cs && refutes P p
         then Some (last, plus (area a b 0 cs) sum) else None
@@ -242,7 +243,8 @@ Section Check.
   Lemma steady_sound x ks e u k : steady x ks = true -> In k ks -> M (move e x u) k = M e k.
   Proof. unfold steady. rewrite forallb_forall. eauto using ignores_sound. Qed.
 
-  Lemma steady_value x c e u : steady x (symbols c) = true -> value (M (move e x u)) c = value (M e) c.
+  Lemma steady_value x c e u :
+    steady x (symbols c) = true -> value (M (move e x u)) c = value (M e) c.
   Proof. intros. apply value_ext. eauto using steady_sound. Qed.
 
   Lemma steady_truth x ls e u : steady x (map number ls) = true ->
@@ -342,7 +344,8 @@ Section Check.
     - intros. succeeded.
       apply has_area_intro with (fun _ => 0); [lra | apply @is_RInt_point | intros; exfalso; lra].
     - intros b cs p IH ps IHps K e x body defined kept a last sum H kept_true E.
-      destruct (literal_of _) eqn:L; [|easy]. destruct (failing _ _ _ _ _ _) eqn:F; [|easy].
+      cbv zeta in E. destruct (literal_of _) eqn:L; [|easy].
+      destruct (failing _ _ _ _ _ _) eqn:F; [|easy].
       destruct (areas _ _ _ _ _ _ _) as [[]|] eqn:A in E; [|easy].
       destruct (_ && _) eqn:B in E; [|easy]. succeeded.
       apply andb_prop in B as [[O%H S]%andb_prop R]. rewrite forallb_forall in S.
