@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.harness import Row, timed, timed_command
-from gamecert.finite.bimatrix.enumeration import Mixture
+from gamecert.finite.mixtures import Mixture
 from gamecert.normal_form import (
     correlated_range,
     make_game,

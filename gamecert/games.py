@@ -10,8 +10,9 @@ from algorithms.market.dynamics import best_response_dynamics, improving_cycle
 from algorithms.market.floats import is_equilibrium
 from algorithms.market.guarantees import Guarantee, Scope, Violation, scope
 from algorithms.market.model import Independent, Joint, Market, utility, welfare
+from algorithms.market.phases import PhaseDiagram, Piece
 from algorithms.market.solve import MarketSolution, solve, solve_egalitarian
-from algorithms.market.sweep import PhaseDiagram, Piece, sweep
+from algorithms.market.sweep import sweep
 from algorithms.market.tensor import normal_form
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.watch import Watch

@@ -2,8 +2,7 @@
 
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.watch import Watch
-from gamecert.finite.bimatrix.enumeration import expected_utilities
-from gamecert.finite.certificates import MixedEquilibria, mixed_equilibria, pure_certificate
+from gamecert.finite.certificates import pure_certificate
 from gamecert.finite.correlated import CorrelatedRange, correlated_range
 from gamecert.finite.dense import (
     best_response_dynamics,
@@ -11,7 +10,11 @@ from gamecert.finite.dense import (
     pure_equilibria,
     solve,
 )
+from gamecert.finite.dominance import Dominance, iterated_dominance
 from gamecert.finite.dynamics import Move, Trajectory
+from gamecert.finite.files import read_game
+from gamecert.finite.mixtures import Interval, expected_utilities
+from gamecert.finite.nash import MixedEquilibria, OneEquilibrium, mixed_equilibria, one_equilibrium
 from gamecert.finite.nfg import read_nfg, write_nfg
 from gamecert.finite.normal_form import NormalForm
 from gamecert.finite.payoff_arrays import make_game, matrix_game
@@ -21,11 +24,14 @@ from gamecert.report.games.analysis import analyse
 
 __all__ = [
     "CorrelatedRange",
+    "Dominance",
     "InputError",
+    "Interval",
     "LimitReached",
     "MixedEquilibria",
     "Move",
     "NormalForm",
+    "OneEquilibrium",
     "Outcome",
     "Solution",
     "Trajectory",
@@ -36,11 +42,14 @@ __all__ = [
     "correlated_range",
     "dominant_strategies",
     "expected_utilities",
+    "iterated_dominance",
     "make_game",
     "matrix_game",
     "mixed_equilibria",
+    "one_equilibrium",
     "pure_certificate",
     "pure_equilibria",
+    "read_game",
     "read_nfg",
     "solve",
     "write_nfg",

@@ -1,18 +1,20 @@
 """Writes a solved market, and the searches that solved it, as a certificate for the kernel."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from algorithms.market.floats import exact_market
+from algorithms.market.floats import exact_market, exact_numbers
 from algorithms.market.model import Independent, Market
+from algorithms.market.phases import Piece
 from algorithms.market.solve import DEFAULT_LIMIT, MarketSolution, Trace, solve
 from gamecert.core.errors import LimitReached
 from gamecert.core.formula import Scalar
 from gamecert.core.watch import Watch
-from gamecert.finite.exact_text import exact_text, outcome_json, wrae_json
+from gamecert.finite.exact_text import exact_text, outcome_json, replayed, wrae_json
 from gamecert.finite.polymatrix.propagation import LEAF
 from gamecert.finite.polymatrix.russian_dolls import CLOSE
+from gamecert.finite.solution import Solution
 from gamecert.kernel.certificate import FORMAT, Theorem, check
 
 
@@ -39,15 +41,13 @@ def market_certificate(market: Market, solution: MarketSolution) -> dict[str, An
     """The certificate of `solve(market, record=True)`, not yet checked."""
     statement = {
         "kind": "market",
-        "market": _market(exact_market(market)),
-        "equilibrium_count": exact_text(solution.count),
-        "pure_equilibria": list(map(outcome_json, solution.equilibria)),
+        "market": {"alpha": exact_text(exact_numbers([market.alpha])[0])} | _market(market),
+        **_equilibria(solution),
         "optimum": outcome_json(solution.optimum),
-        "wrae": wrae_json(solution),
     }
     proof = [
         {
-            "equilibria": _steps(group, len(market.orders), trace),
+            "equilibria": _steps(group, len(market.orders), trace.searches[0]),
             "optimum": _optimum_proof(group, trace),
         }
         for group, trace in solution.traces.items()
@@ -55,9 +55,47 @@ def market_certificate(market: Market, solution: MarketSolution) -> dict[str, An
     return {"format": FORMAT, "statement": statement, "proof": proof}
 
 
-def _market(market: Market) -> dict[str, Any]:
+def sweep_certificate(
+    market: Market, pieces: Sequence[Piece], traces: Mapping[tuple[int, ...], Trace]
+) -> dict[str, Any]:
+    """The certificate of a phase diagram, once the kernel has accepted it."""
+    statement = {
+        "kind": "market.sweep",
+        "market": _market(market),
+        "optimum": outcome_json(pieces[0].optimum),
+        "pieces": [
+            {"from": exact_text(piece.start), "to": exact_text(piece.end)}
+            | {"closed": list(piece.closed), **_equilibria(piece)}
+            for piece in pieces
+        ],
+    }
+    proof = [
+        {
+            "equilibria": [
+                {
+                    "to": f"{end}/{len(trace.searches)}",
+                    "steps": _steps(group, len(market.orders), codes),
+                }
+                for end, codes in enumerate(trace.searches, 1)
+            ],
+            "optimum": _optimum_proof(group, trace),
+        }
+        for group, trace in traces.items()
+    ]
+    return replayed(statement, proof, 2)
+
+
+def _equilibria(solution: Solution) -> dict[str, Any]:
     return {
-        "alpha": exact_text(market.alpha),
+        "equilibrium_count": exact_text(solution.count),
+        "pure_equilibria": list(map(outcome_json, solution.equilibria)),
+        "wrae": wrae_json(solution),
+    }
+
+
+def _market(market: Market) -> dict[str, Any]:
+    market = exact_market(market)
+    return {
         "gains": list(map(_texts, market.gains)),
         "externality": [
             {"from": int(source), "to": int(target)}
@@ -71,14 +109,14 @@ def _market(market: Market) -> dict[str, Any]:
     }
 
 
-def _steps(group: tuple[int, ...], orders: int, trace: Trace) -> list[list[int]]:
+def _steps(group: tuple[int, ...], orders: int, codes: list[int]) -> list[list[int]]:
     def step(code: int) -> list[int]:
         if code < 0:
             return [] if code == LEAF else [group[-2 - code]]
         row, rival = divmod(code, len(group) * orders)
         return [group[row // orders], row % orders, group[rival // orders], rival % orders]
 
-    return list(map(step, trace.steps))
+    return list(map(step, codes))
 
 
 def _optimum_proof(group: tuple[int, ...], trace: Trace) -> dict[str, Any]:

@@ -3,11 +3,49 @@
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
-from algorithms.market.model import Market
+from algorithms.market.model import Market, Profile
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
+from gamecert.finite.names import Names
 
 NOTHING = "none"
+
+
+class MarketNames(Names):
+    """Orders are named on demand, since there may be a million."""
+
+    player_word = "buyer"
+
+    def __init__(self, market: Market) -> None:
+        self.players, self.sellers = list(buyer_names(market)), seller_names(market)
+
+    def strategy(self, player: int, own: int) -> str:
+        return order_name(self.sellers, own)
+
+    def profile(self, profile: Sequence[int]) -> str:
+        parts = [f"{self.players[i]}: {self.strategy(i, s)}" for i, s in enumerate(profile[:8])]
+        return ", ".join(parts) + f" and {len(profile) - 8:,} more" * (len(profile) > 8)
+
+    def is_ambiguous(self, start: str) -> bool:
+        return False
+
+    def parse(self, start: str) -> Profile:
+        """Orders by name or by index, between commas. A single order is every buyer's."""
+        words, buyers = [word.strip() for word in start.split(",")], len(self.players)
+        if len(words) not in (1, buyers):
+            raise InputError(
+                f"give one order for all the buyers, or {buyers} between commas; found {len(words)}"
+            )
+        sellers, count = positions(self.sellers), 1 << len(self.sellers)
+
+        def order(word: str) -> int:
+            if word in sellers or not (word.isascii() and word.isdigit() and len(word) < 20):
+                return order_index(sellers, word)
+            if int(word) >= count:
+                raise InputError(f"the orders run from 0 to {count - 1}, and {word} is not one")
+            return int(word)
+
+        return tuple(map(order, words)) * (buyers // len(words))
 
 
 def buyer_names(market: Market) -> Sequence[str]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from algorithms.market.model import Market
+from algorithms.market.names import MarketNames
 from algorithms.market.tables import Tables, Weights
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.formula import Scalar
@@ -31,7 +32,7 @@ DEFAULT_LIMIT = 10_000
 class Trace:
     """How one group of buyers was searched. The optimum's numbers are welfare times `scale`."""
 
-    steps: list[int]
+    searches: list[list[int]]
     optimum_search: OptimumSearch
     scale: int
 
@@ -77,14 +78,17 @@ class Welfare:
         self.optimum = join(tables.groups, parts)
 
 
-def solution_of(found: EquilibriumSet, optimum: ScoredProfile, scale: int) -> Solution:
+def solution_of(
+    found: EquilibriumSet, optimum: ScoredProfile, scale: int, names: MarketNames
+) -> Solution:
     """The answer in users' units, from searches on numbers times `scale`."""
 
     def outcome(entry: ScoredProfile) -> Outcome:
         return Outcome(entry[0], Fraction(entry[1], scale))
 
     best, worst = (end and outcome(end) for end in (found.best, found.worst))
-    return Solution(tuple(map(outcome, found.first)), found.count, outcome(optimum), best, worst)
+    listed = tuple(map(outcome, found.first))
+    return Solution(listed, found.count, outcome(optimum), best, worst, names=names)
 
 
 def solve(
@@ -99,7 +103,7 @@ def solve(
     watch = watch or Watch()
     tables = Tables(market)
     if record:
-        _check_recordable(tables, watch)
+        check_recordable(tables, watch)
     welfare = Welfare(tables, watch, record)
     games = tables.games(Weights.of_utility(tables.alpha))
     parts, traces = [], {}
@@ -112,7 +116,9 @@ def solve(
                 found, steps = search_equilibria(
                     game, objective.objective, max(limit, 1), watch, True
                 )
-                traces[tuple(buyers)] = Trace(steps, welfare.optimum_searches[group], welfare.scale)
+                traces[tuple(buyers)] = Trace(
+                    [steps], welfare.optimum_searches[group], welfare.scale
+                )
             else:
                 found = equilibria(game, objective, max(limit, 1), watch)
         else:
@@ -126,7 +132,7 @@ def solve(
     whole = join_equilibria(tables.groups, parts, limit)
     empty = (group for group, part in zip(tables.groups, parts, strict=True) if not part.count)
     return MarketSolution(
-        **vars(solution_of(whole, welfare.optimum, welfare.scale)),
+        **vars(solution_of(whole, welfare.optimum, welfare.scale, MarketNames(market))),
         dominant=tuple(dominant[buyer] for buyer in market.buyers),
         unstable_group=tuple(next(empty, ())),
         traces=traces,
@@ -148,7 +154,8 @@ def solve_egalitarian(
     game = tables.whole_game(weights)
     found = egalitarian_equilibria(game, limit, watch)
     start = found.best or Welfare(tables, watch).optimum
-    return solution_of(found, maximin_profile(game, start[0], watch), tables.scale * weights.scale)
+    optimum = maximin_profile(game, start[0], watch)
+    return solution_of(found, optimum, tables.scale * weights.scale, MarketNames(market))
 
 
 def check_limit(limit: int) -> None:
@@ -156,7 +163,7 @@ def check_limit(limit: int) -> None:
         raise InputError(f"the limit on listed equilibria cannot be negative, and is {limit}")
 
 
-def _check_recordable(tables: Tables, watch: Watch) -> None:
+def check_recordable(tables: Tables, watch: Watch) -> None:
     """A trace has a step for each equilibrium, and counting them can be far quicker."""
     for game in tables.games(Weights.of_utility(tables.alpha)):
         if isinstance(game, Polymatrix) and game.actions**game.players > MAX_TRACE:

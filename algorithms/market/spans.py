@@ -61,9 +61,12 @@ def buyer_spans(
 
 
 def group_spans(
-    at_zero: Polymatrix, at_one: Polymatrix, welfare: Polymatrix, watch: Watch
-) -> list[Span]:
-    """Search the middle of each subinterval of α, with a tolerance that covers all of it."""
+    at_zero: Polymatrix, at_one: Polymatrix, welfare: Polymatrix, watch: Watch, record: bool = False
+) -> tuple[list[Span], list[list[int]]]:
+    """Search the middle of each subinterval of α, with a tolerance that covers all of it.
+
+    Returns the spans, and with `record` the steps of the search on each of the equal subintervals.
+    """
     halves = 2 * (1 if welfare.actions**welfare.players <= _FEW_PROFILES else _SUBINTERVALS)
     tolerance = _greatest_change(at_zero, at_one)
     spans: dict[ScoredProfile, Span] = {}
@@ -83,11 +86,12 @@ def group_spans(
                     "at some α, which is the limit for a sweep"
                 )
 
+    traces = []
     for middle in range(1, halves, 2):
         game = interpolate(at_zero, at_one, middle, halves)
         stage = watch.stage(middle // 2, halves // 2)
-        stable_profiles(game, partial(collect, middle), stage, tolerance)
-    return list(spans.values())
+        traces.append(stable_profiles(game, partial(collect, middle), stage, tolerance, record)[1])
+    return list(spans.values()), traces
 
 
 def _stable_span(before: Array, after: Array) -> tuple[Fraction, Fraction] | None:

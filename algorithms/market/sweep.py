@@ -1,9 +1,9 @@
-"""The phase diagram of a market: its pure equilibria at every α from 0 to 1, exactly."""
+"""A market's pure equilibria at every α from 0 to 1, exactly."""
 
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import groupby, pairwise, repeat
@@ -12,7 +12,16 @@ from typing import TypeAlias
 
 from algorithms.market import spans
 from algorithms.market.model import Market
-from algorithms.market.solve import DEFAULT_LIMIT, Welfare, check_limit, solution_of
+from algorithms.market.names import MarketNames
+from algorithms.market.phases import PhaseDiagram, Piece
+from algorithms.market.solve import (
+    DEFAULT_LIMIT,
+    Trace,
+    Welfare,
+    check_limit,
+    check_recordable,
+    solution_of,
+)
 from algorithms.market.tables import Tables, Weights
 from gamecert.core.errors import LimitReached
 from gamecert.core.watch import Watch
@@ -21,7 +30,6 @@ from gamecert.finite.polymatrix.interleaving import finish, interleave
 from gamecert.finite.polymatrix.portfolio import equilibria
 from gamecert.finite.polymatrix.product import join_equilibria
 from gamecert.finite.polymatrix.pure import MAX_ENTRIES, EquilibriumSet, ScoredProfile
-from gamecert.finite.solution import Solution
 
 Moment: TypeAlias = tuple[Fraction, bool]
 """An α, and whether it means just after that α."""
@@ -32,38 +40,23 @@ Changes: TypeAlias = Iterator[tuple[Moment, EquilibriumSet]]
 _FIRST, _LAST = (Fraction(0), False), (Fraction(1), True)
 
 
-@dataclass(frozen=True)
-class Piece(Solution):
-    """A maximal interval with one set of equilibria. `closed` says which ends belong to it."""
-
-    start: Fraction
-    end: Fraction
-    closed: tuple[bool, bool]
-
-
-@dataclass(frozen=True)
-class PhaseDiagram:
-    pieces: tuple[Piece, ...]
-
-    @property
-    def safest(self) -> tuple[Piece, ...]:
-        """The pieces on which the worst WRaE is least, among those that have an equilibrium."""
-        regrets = [piece.worst_wrae for piece in self.pieces if piece.worst_wrae is not None]
-        least = min(regrets, default=None)
-        return tuple(piece for piece in self.pieces if piece.count and piece.worst_wrae == least)
-
-
 def sweep(
-    market: Market, limit: int = DEFAULT_LIMIT, *, watch: Watch | None = None
+    market: Market, limit: int = DEFAULT_LIMIT, *, certify: bool = False, watch: Watch | None = None
 ) -> PhaseDiagram:
-    """Cut [0, 1] into pieces, listing at most `limit` equilibria in each."""
+    """Cut [0, 1] into pieces, listing at most `limit` equilibria in each.
+
+    With `certify`, the diagram has a certificate, which the kernel has accepted.
+    """
     check_limit(limit)
     watch = watch or Watch()
     tables = Tables(market)
-    welfare = Welfare(tables, watch)
+    if certify:
+        check_recordable(tables, watch)
+    welfare, names = Welfare(tables, watch, certify), MarketNames(market)
+    traces: dict[tuple[int, ...], Trace] = {}
     streams = (
         zip(changes, repeat(group))
-        for group, changes in enumerate(_changes(tables, welfare, max(limit, 1), watch))
+        for group, changes in enumerate(_changes(tables, welfare, max(limit, 1), watch, traces))
     )
     parts = [EquilibriumSet.of((), 0)] * len(tables.groups)
     pieces: list[Piece] = []
@@ -78,26 +71,34 @@ def sweep(
                 continue
             pieces[-1] = replace(pieces[-1], end=alpha, closed=(pieces[-1].closed[0], after))
         whole = join_equilibria(tables.groups, parts, limit)
-        found = solution_of(whole, welfare.optimum, welfare.scale)
+        found = solution_of(whole, welfare.optimum, welfare.scale, names)
         pieces.append(Piece(**vars(found), start=alpha, end=Fraction(1), closed=(not after, True)))
         entries += (len(found.equilibria) + 2) * tables.buyers
         if entries > 2 * MAX_ENTRIES:
             raise LimitReached(
                 f"the pieces would hold more than {2 * MAX_ENTRIES:,} orders; list fewer equilibria"
             )
-    return PhaseDiagram(tuple(pieces))
+    if not certify:
+        return PhaseDiagram(tuple(pieces))
+    from algorithms.market.certificate import sweep_certificate
+
+    return PhaseDiagram(tuple(pieces), sweep_certificate(market, pieces, traces))
 
 
 def _moment(change: tuple[tuple[Moment, EquilibriumSet], int]) -> Moment:
     return change[0][0]
 
 
-def _changes(tables: Tables, welfare: Welfare, keep: int, watch: Watch) -> Iterator[Changes]:
+def _changes(
+    tables: Tables, welfare: Welfare, keep: int, watch: Watch, traces: dict[tuple[int, ...], Trace]
+) -> Iterator[Changes]:
     """For each group: follow each equilibrium or, if they are many, solve at each breakpoint."""
     extremes = Fraction(0), Fraction(1)
     scale = lcm(*(Weights.of_utility(alpha).scale for alpha in extremes))
     ends = (tables.games(Weights.of_utility(alpha, scale)) for alpha in extremes)
-    for at_zero, at_one, objective in zip(*ends, welfare.objectives, strict=True):
+    for group, (at_zero, at_one, objective) in enumerate(
+        zip(*ends, welfare.objectives, strict=True)
+    ):
         watch.check()
         if not isinstance(objective, Polymatrix):
             assert isinstance(at_zero, list) and isinstance(at_one, list)
@@ -105,6 +106,11 @@ def _changes(tables: Tables, welfare: Welfare, keep: int, watch: Watch) -> Itera
             yield _followed([(((a,), objective[a]), start, end) for a, start, end in best], keep)
             continue
         assert isinstance(at_zero, Polymatrix) and isinstance(at_one, Polymatrix)
+        if optimum_search := welfare.optimum_searches.get(group):  # A certificate is wanted.
+            listed, searches = spans.group_spans(at_zero, at_one, objective, watch, True)
+            traces[tuple(tables.groups[group])] = Trace(searches, optimum_search, welfare.scale)
+            yield _followed(listed, keep)
+            continue
         alternative = spans.breakpoints(at_zero, at_one)
         try:
             found = interleave(
@@ -116,7 +122,7 @@ def _changes(tables: Tables, welfare: Welfare, keep: int, watch: Watch) -> Itera
         if isinstance(found, set):
             yield _solved(at_zero, at_one, objective, sorted(found), keep, watch)
         else:
-            yield _followed(found, keep)
+            yield _followed(found[0], keep)
 
 
 def _followed(listed: Iterable[spans.Span], keep: int) -> Changes:

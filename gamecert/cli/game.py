@@ -9,7 +9,7 @@ from typer import Option
 
 from gamecert.cli.common import JsonFlag, number, print_json
 from gamecert.cli.outputs import check_outputs, write_certificate
-from gamecert.cli.searching import Html, Limit, Timeout, long_numbers, watching
+from gamecert.cli.searching import Html, Latex, Limit, Timeout, long_numbers, watching
 from gamecert.core.errors import InputError
 from gamecert.report.wording import SHOWN
 
@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A market in TOML or JSON, or a Gambit .nfg file.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            help="A market (TOML, JSON), a Gambit .nfg file, a CSV matrix or lrsnash's text."
+        ),
+    ],
     alpha: Annotated[
         str | None, Option(help="The transaction cost's α, in place of the market's own.")
     ] = None,
@@ -30,7 +35,13 @@ def command(
         bool, Option("--egalitarian", help="Also take the least utility as the objective.")
     ] = False,
     mixed: Annotated[
-        bool, Option("--mixed", help="List every extreme equilibrium of a two-player game.")
+        bool, Option("--mixed", help="List every Nash equilibrium, in mixed strategies too.")
+    ] = False,
+    one: Annotated[
+        bool, Option("--one", help="Find one equilibrium fast, and a constant-sum game's value.")
+    ] = False,
+    dominance: Annotated[
+        bool, Option("--dominance", help="Remove strictly dominated strategies, round after round.")
     ] = False,
     correlated: Annotated[
         bool, Option("--correlated", help="Bound the welfare of correlated equilibria.")
@@ -45,6 +56,7 @@ def command(
         Path | None, Option(help="Write the game as .nfg, or a market as .toml or .json.")
     ] = None,
     html: Html = None,
+    latex: Latex = None,
     limit: Limit = 10_000,
     timeout: Timeout = None,
     json: JsonFlag = False,
@@ -54,7 +66,7 @@ def command(
     from gamecert.finite.nfg import write_nfg
     from gamecert.report.games.analysis import analyse
 
-    check_outputs(file, certificate, export, html)
+    check_outputs(file, certificate, export, html, latex)
     with watching("Searching", timeout) as watch:
         subject = _read(file, alpha)
         formats = ".nfg", *subject.formats
@@ -67,6 +79,8 @@ def command(
                 limit=limit if json or html or certificate else min(limit, SHOWN),
                 egalitarian=egalitarian,
                 dynamics=dynamics,
+                dominance=dominance,
+                one=one,
                 mixed=mixed,
                 correlated=correlated,
                 coarse=coarse,
@@ -84,6 +98,9 @@ def command(
         if html:
             write_file(html, answer.html(file.name))
             notes.append(f"Wrote the page {html}")
+        if latex:
+            write_file(latex, answer.to_latex())
+            notes.append(f"Wrote the tables to {latex}")
         if json:
             print_json(answer.data)
         else:

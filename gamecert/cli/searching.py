@@ -24,6 +24,7 @@ Timeout = Annotated[
     float | None, Option(metavar="SECONDS", help="Give up after this long, with exit status 3.")
 ]
 Html = Annotated[Path | None, Option(help="Also write the answer as one self-contained page.")]
+Latex = Annotated[Path | None, Option(help="Also write the answer as LaTeX tables.")]
 
 _RETRY_SECONDS = 0.2
 _UNINTERRUPTED = "importlib", "numba", "llvmlite"

@@ -10,16 +10,17 @@ from fractions import Fraction
 from typing import Any
 
 from gamecert.core.errors import LimitReached
+from gamecert.core.tabular import Rows, Tabular, number_text
 from gamecert.core.watch import Watch
-from gamecert.finite.certificates import game_statement
-from gamecert.finite.exact_text import long_text, replayed
+from gamecert.finite.exact_text import game_statement, long_text, replayed
+from gamecert.finite.names import Names
 from gamecert.finite.normal_form import NormalForm, Profile
 
 MAX_COEFFICIENTS = 500_000
 
 
 @dataclass(frozen=True)
-class CorrelatedRange:
+class CorrelatedRange(Tabular):
     """The two ends of the range, each with an equilibrium that reaches it."""
 
     coarse: bool
@@ -28,9 +29,22 @@ class CorrelatedRange:
     min_distribution: dict[Profile, Fraction]
     max_distribution: dict[Profile, Fraction]
     certificate: dict[str, Any] = field(repr=False)
+    names: Names = field(repr=False, compare=False)
+
+    def rows(self, most: int | None = None) -> Rows:
+        """Each profile's probability at the two ends, the likeliest first."""
+        ends = self.min_distribution, self.max_distribution
+        shares = {
+            drawn: [end.get(drawn, Fraction(0)) for end in ends] for drawn in ends[0] | ends[1]
+        }
+        least, greatest = map(number_text, (self.min_welfare, self.max_welfare))
+        return [["profile", f"least: {least}", f"greatest: {greatest}"]] + [
+            [self.names.profile(drawn), *map(number_text, shares[drawn])]
+            for drawn in sorted(shares, key=lambda drawn: -max(shares[drawn]))[:most]
+        ]
 
 
-def check_size(shape: tuple[int, ...]) -> None:
+def check_correlated_size(shape: tuple[int, ...]) -> None:
     """Refuse a game whose linear program is too large."""
     size = 1 + sum(count - 1 for count in shape)
     for count in shape:
@@ -48,7 +62,7 @@ def correlated_range(
     """The least and the greatest sum of utilities, over correlated equilibria or coarse ones."""
     from gamecert.lp.exact import Constraint, maximise
 
-    check_size(game.shape)
+    check_correlated_size(game.shape)
     payoffs = [game.payoffs(player) for player in game.players]
     constraints = [Constraint(dict.fromkeys(range(game.size), 1), 1, equal=True)]
     for player in game.players:
@@ -72,7 +86,8 @@ def correlated_range(
         "max_welfare": long_text(values[1]),
     }
     least, most = distributions
-    return CorrelatedRange(coarse, values[0], values[1], least, most, replayed(statement, proof))
+    certificate = replayed(statement, proof)
+    return CorrelatedRange(coarse, values[0], values[1], least, most, certificate, game.names)
 
 
 def _deviations(

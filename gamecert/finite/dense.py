@@ -34,12 +34,17 @@ def solve(
         _extreme(game, stable, sign, egalitarian) if stable else None for sign in (1, -1)
     )
     watch.check()
-    return Solution(tuple(listed), len(stable), _extreme(game, None, 1, egalitarian), best, worst)
+    optimum = _extreme(game, None, 1, egalitarian)
+    return Solution(tuple(listed), len(stable), optimum, best, worst, names=game.names)
 
 
 def pure_equilibria(game: NormalForm) -> list[Profile]:
     """All pure equilibria, in lexicographic order. A tie is not a deviation."""
     return list(map(game.profile, _stable_positions(game)))
+
+
+def first_pure_equilibrium(game: NormalForm) -> Profile | None:
+    return next(map(game.profile, _stable_positions(game)), None)
 
 
 def best_response_dynamics(

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from gamecert.core.errors import InputError
+from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.files import read_text
 from gamecert.finite.nfg import MAX_BYTES, parse_nfg
 from gamecert.finite.normal_form import NormalForm
 
-_READ = "gamecert reads Gambit's .nfg, and markets in TOML or JSON"
+_READ = "gamecert reads Gambit's .nfg, CSV matrices, lrsnash's text, and markets in TOML or JSON"
 _EXTENSIVE = "an extensive-form game; have Gambit export its strategic form as .nfg"
 _ACTION_GRAPH = "an action-graph game; have Gambit export it as .nfg"
 _BY_SUFFIX = {
@@ -40,4 +40,22 @@ def table_in(path: Path, text: str) -> NormalForm | None:
     """The game, if the file is a table of payoffs."""
     if path.suffix.lower() == ".nfg" or re.match(r"\s*NFG\s+\d", text):
         return parse_nfg(path, text)
+    if path.suffix.lower() in (".toml", ".json"):
+        return None
+    from gamecert.finite.matrices import parse_csv, parse_lrs
+
+    try:
+        if path.suffix.lower() in (".csv", ".tsv"):
+            return parse_csv(text)
+        if path.suffix.lower() == ".lrs" or re.match(r"(?:\s|[*#].*+)*+\d+[ \t]+\d+\s", text):
+            return parse_lrs(text)
+    except (InputError, LimitReached) as error:
+        raise InputError(f"{path}: {error}") from None
     return None
+
+
+def read_game(path: Path | str) -> NormalForm:
+    """The game in an `.nfg` file, a CSV matrix or lrsnash's text."""
+    if game := table_in(Path(path), game_text(Path(path))):
+        return game
+    raise InputError(f"{path}: this is no table of payoffs. {_READ}")

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from math import lcm, prod
+from operator import add
 from typing import TypeAlias
 
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.exact import rational
 from gamecert.core.formula import Scalar
+from gamecert.core.tabular import Rows, Tabular, number_text
 from gamecert.finite.floats import denoised
 from gamecert.finite.names import Names
 
@@ -23,7 +25,7 @@ _MAX_SCALE_BITS = 256
 
 
 @dataclass(frozen=True, eq=False)
-class NormalForm:
+class NormalForm(Tabular):
     """`table` holds the payoffs times `denominator`: player by player, profiles in lexicographic
     order. Its entries are integers, fractions, or floats that stand for their shortest decimals,
     so that comparing two entries is always exact. Names are only for output.
@@ -103,6 +105,35 @@ class NormalForm:
         entries = self.entries(player)
         values = {entry: self.exact(entry) for entry in set(entries)}
         return [values[entry] for entry in entries]
+
+    def whole_payoffs(self, player: int) -> list[int]:
+        """The same, times the least common multiple of their denominators."""
+        if self.denominator == 1 and getattr(self.table, "typecode", None) == "q":
+            return list(self.entries(player))
+        return whole_numbers(self.payoffs(player))[0]
+
+    @cached_property
+    def is_constant_sum(self) -> bool:
+        """Whether there are two players, whose payoffs always add up to the same."""
+        if len(self.shape) != 2:
+            return False
+        rounded = getattr(self.table, "typecode", None) == "d"
+        first, second = map(self.payoffs if rounded else self.entries, self.players)
+        return len(set(map(add, first, second))) == 1
+
+    def rows(self, most: int | None = None) -> Rows:
+        """The matrix of payoffs. The last player picks a column, and the others a row."""
+        names, last = self.names, len(self.shape) - 1
+        columns = range(self.shape[last])
+        header = [
+            *names.players[:last],
+            *(f"{names.players[last]}: {names.strategy(last, a)}" for a in columns),
+        ]
+        return [header] + [
+            [*map(names.strategy, self.players, start)]
+            + [", ".join(map(number_text, self.utilities((*start, a)))) for a in columns]
+            for start in islice(product(*map(range, self.shape[:last])), most)
+        ]
 
     def utilities(self, profile: Profile) -> tuple[Fraction, ...]:
         """Each player's payoff at the profile."""

@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any, NoReturn, final
 
 from gamecert.kernel.checkers.bimatrix import check_mixed
+from gamecert.kernel.checkers.dominance import check_dominance
 from gamecert.kernel.checkers.extremal import check_extremal
 from gamecert.kernel.checkers.market import check_market
 from gamecert.kernel.checkers.minimax import check_minimax
+from gamecert.kernel.checkers.nash import check_nash, check_value
 from gamecert.kernel.checkers.normal_form import check_correlated, check_pure
+from gamecert.kernel.checkers.sweep import check_sweep
 from gamecert.kernel.reading import Rejected, fields, items, require
 from gamecert.kernel.real import check_real
 from gamecert.kernel.work import metered
@@ -115,10 +118,14 @@ CHECKERS: dict[str, Checker] = {
     "all": _check_all,
     "extremal": check_extremal,
     "market": check_market,
+    "market.sweep": check_sweep,
     "minimax": check_minimax,
     "normal-form.pure": check_pure,
     "normal-form.mixed": check_mixed,
     "normal-form.correlated": check_correlated,
+    "normal-form.nash": check_nash,
+    "normal-form.value": check_value,
+    "normal-form.dominance": check_dominance,
     "forall": check_real,
     "exists": check_real,
 }

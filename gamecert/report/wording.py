@@ -1,23 +1,12 @@
 """Exact numbers, counts and tables as plain text for people."""
 
 from collections.abc import Iterable, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context
-from fractions import Fraction
+
+from gamecert.core.tabular import count_text
+from gamecert.core.tabular import number_text as number_text
 
 SHOWN = 20
 """The most entries of one list in the output for people."""
-
-
-def number_text(value: Fraction) -> str:
-    """A short number exactly, and a long one rounded and marked so."""
-    if abs(value.numerator) * value.denominator < 10**16:
-        return str(value)
-    rounding = Context(prec=6, Emax=MAX_EMAX, Emin=MIN_EMIN)
-    return f"≈{rounding.divide(value.numerator, value.denominator):g}"
-
-
-def count_text(count: int) -> str:
-    return f"{count:,}" if count < 10**16 else number_text(Fraction(count))
 
 
 def more(count: int, what: str) -> list[str]:

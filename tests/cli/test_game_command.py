@@ -2,6 +2,7 @@ import subprocess
 import sys
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from gamecert.kernel.certificate import check_file
@@ -83,3 +84,24 @@ def test_a_small_game_loads_nothing_heavy(nfg):
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert run.returncode == 0 and "fractions" in loaded
     assert not loaded & {"numba", "numpy", "cvxpy"}
+
+
+def test_three_players_one_equilibrium_and_dominance(cli, nfg, tmp_path):
+    # Each player wants to match the next one, but the last wants to differ from the first.
+    profiles = np.indices((2, 2, 2))
+    path = nfg([1 * ((profiles[i] == profiles[(i + 1) % 3]) != (i == 2)) for i in range(3)])
+    outputs = "--certificate", tmp_path / "proof.json", "--latex", tmp_path / "tables.tex"
+    answer = cli("game", path, "--mixed", "--one", "--dominance", "--json", *outputs).json
+    assert answer["mixed_equilibria"] == [answer["equilibrium"]] == [[["1/2", "1/2"]] * 3]
+    assert answer["mixed_completeness_certified"] and "value" not in answer
+    assert answer["mixed_wrae"] == {"best": "1/2", "worst": "1/2"}
+    assert answer["dominance"] == {"removed": [], "surviving": [[0, 1]] * 3}
+    assert "there are no others" in str(check_file(tmp_path / "proof.json"))
+    assert "tabular" in (tmp_path / "tables.tex").read_text()
+    assert "not isolated" in cli("game", nfg(np.zeros((3, 2, 2, 2), int)), "--mixed").out
+
+
+def test_the_value_of_a_matrix(cli, tmp_path):
+    (tmp_path / "matrix.csv").write_text("2,-1\n-1,1\n")
+    answer = cli("game", tmp_path / "matrix.csv", "--one", "--json").json
+    assert (answer["value"], answer["equilibrium"]) == ("1/5", [["2/5", "3/5"]] * 2)

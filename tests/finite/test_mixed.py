@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from gamecert.finite.bimatrix import enumeration
 from gamecert.kernel.checkers import best_replies
 from gamecert.normal_form import (
-    InputError,
     LimitReached,
     Watch,
     check,
@@ -79,8 +78,8 @@ def test_completeness_is_not_claimed_where_the_kernel_gives_up(monkeypatch):
 
 
 def test_refusals(monkeypatch):
-    with pytest.raises(InputError, match="two players only"):
-        mixed_equilibria(make_game(np.zeros((3, 2, 2, 2), int)))
+    with pytest.raises(LimitReached, match="profiles"):
+        mixed_equilibria(make_game(np.zeros((3, 20, 20, 20), int)))
     with pytest.raises(LimitReached, match="profiles"):
         mixed_equilibria(make_game(np.zeros((2, 200, 200), int)))
     large = make_game(np.random.default_rng(0).integers(0, 99, (2, 40, 40)))

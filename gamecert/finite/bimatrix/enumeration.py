@@ -8,18 +8,19 @@ strategy is settled, any pair of vertices of the two remaining faces is an extre
 The first player's strategies are labelled from 0, and the second's follow on.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from math import gcd, inf
-from operator import mul
-from typing import Any, NamedTuple, TypeAlias
+from operator import mul, truediv
+from typing import Any, NamedTuple, cast
 
-from gamecert.core.errors import InputError, LimitReached
+from gamecert.core.errors import LimitReached
 from gamecert.core.watch import Watch
 from gamecert.finite.bimatrix.face import Face, Identity, distances, polyhedron, restrict, tighten
 from gamecert.finite.bimatrix.vertices import Vertex, vertices
+from gamecert.finite.mixtures import Mixture
 from gamecert.finite.normal_form import NormalForm, whole_numbers
 
 MAX_PROFILES = 2**14
@@ -27,8 +28,8 @@ MAX_STRATEGIES = 2048
 MAX_EQUILIBRIA = 200_000
 
 _FEW_VERTICES = 400
-
-Mixture: TypeAlias = tuple[Fraction, ...]
+_SMALL_GAME = 8
+"""Up to this many strategies for a player, searching is quicker than loading an LP solver."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,15 @@ class Enumeration:
 def extreme_equilibria(
     game: NormalForm, *, prove: bool = False, watch: Watch | None = None
 ) -> Enumeration:
-    check_bimatrix(game.shape)
     search = _Search(game, prove, watch or Watch())
-    search.run()
+    if game.is_constant_sum and min(game.shape) > _SMALL_GAME:
+        from gamecert.finite.bimatrix.one import matrix, minimax
+
+        optimal = minimax(matrix(game, 0), search.watch)
+        search.run_from(optimal)
+    else:
+        optimal = None
+        search.run()
     ranks, mixtures, chance = [], [], cache(Fraction)
     for player in (0, 1):
         units = [unit for _, unit in search.opponents[player]]
@@ -59,32 +66,18 @@ def extreme_equilibria(
         mixtures.append([tuple(chance(w, total) for w in vertex) for vertex, total in totals])
     edges = sorted((ranks[0][x], ranks[1][y]) for x, y in search.pairs)
     equilibria = tuple((mixtures[0][x], mixtures[1][y]) for x, y in edges)
+    if optimal and prove:
+        search.steps.insert(0, ["exchange", equilibria.index(optimal)])
     return Enumeration(equilibria, _components(edges), search.steps)
 
 
-def check_bimatrix(shape: tuple[int, ...]) -> None:
+def check_bimatrix(shape: Sequence[int]) -> None:
     """Refuse a game whose mixed equilibria cannot be listed."""
-    if len(shape) != 2:
-        raise InputError(
-            f"mixed equilibria are listed for two players only, and this game has {len(shape)}"
-        )
     if shape[0] * shape[1] > MAX_PROFILES or sum(shape) > MAX_STRATEGIES:
         raise LimitReached(
             f"mixed equilibria are listed for at most {MAX_PROFILES:,} profiles "
             f"and {MAX_STRATEGIES:,} strategies"
         )
-
-
-def expected_utilities(game: NormalForm, x: Mixture, y: Mixture) -> tuple[Fraction, Fraction]:
-    """What the two players expect when they mix independently."""
-    (row_weights, row_total), (column_weights, column_total) = whole_numbers(x), whole_numbers(y)
-    rows, columns = ([(s, w) for s, w in enumerate(z) if w] for z in (row_weights, column_weights))
-    total = row_total * column_total
-    first, second = (
-        game.exact_sum(player, [(i * len(y) + j, p * q) for i, p in rows for j, q in columns])
-        for player in (0, 1)
-    )
-    return first / total, second / total
 
 
 class _Side(NamedTuple):
@@ -120,10 +113,32 @@ class _Search:
         self.steps: list[list[Any]] = []
         self.corners: dict[tuple[int, frozenset[int]], dict[int, Vertex]] = {}
 
-    def run(self) -> None:
+    def run_from(self, optimal: tuple[Mixture, Mixture]) -> None:
+        """In a constant-sum game, what is positive for one optimal strategy is zero for all of
+        the opponent's. If that settles every label, there is no other equilibrium.
+        """
+        corners, positive = [], []
+        for player, mixture in enumerate(optimal):
+            rows, units = zip(*self.opponents[player], strict=True)
+            weights = whole_numbers(map(truediv, mixture, units))[0]
+            earnings = [sum(map(mul, weights, column)) for column in zip(*rows, strict=True)]
+            regrets = [max(earnings) - payoff for payoff in earnings]
+            values = weights + regrets if player == 0 else regrets + weights
+            corners.append(tuple(weights))
+            positive.append([label for label, value in enumerate(values) if value])
+        if sum(map(len, positive)) == len(values):
+            self.pairs.add((corners[0], corners[1]))
+            self.record("listed")
+        else:
+            self.run((positive[1], positive[0]))
+
+    def run(self, zeros: tuple[Sequence[int], Sequence[int]] = ((), ())) -> None:
         sides = []
         for player, (own, other) in enumerate((self.labels, self.labels[::-1])):
             face = polyhedron([row for row, _ in self.opponents[player]], own, other, self.prove)
+            for label in zeros[player]:
+                self.watch.check()
+                face = cast(Face, restrict(face, label))
             sides.append(self.side(player, face, frozenset()))
         # Ties merge vertices, often into so few that matching them all beats any search.
         if self.many_ties and self.match(sides, _FEW_VERTICES):

@@ -45,7 +45,13 @@ def check_mixed(statement: Any, proof: Any) -> str:
         return (
             f"the pairs listed ({len(pairs)}) are extreme equilibria of {game}; there may be others"
         )
-    _check_tree(sides, set(pairs), every_label, items(*fields(proof, "steps")))
+    steps, zeros = items(*fields(proof, "steps")), [0, 0]
+    if items(steps[0])[0] == "exchange":
+        # Every optimal strategy makes an equilibrium with the opponent's part of a listed one.
+        require(game.is_constant_sum(), "only a constant-sum game's equilibria are exchangeable")
+        x, y = pairs[index(items(steps[0], 2)[1], len(pairs))]
+        steps, zeros = steps[1:], [every_label & ~y, every_label & ~x]
+    _check_tree(sides, set(pairs), every_label, steps, zeros)
     return (
         f"the pairs listed ({len(pairs)}) are all the extreme equilibria of {game}, "
         f"in {len(components)} connected component{'s' * (len(components) != 1)}"
@@ -78,6 +84,7 @@ def _check_tree(
     pairs: set[tuple[int, int]],
     every_label: int,
     steps: list[Any],
+    start: list[int],
 ) -> None:
     """A case is the labels known to be zero for each player, and those known to be positive.
 
@@ -89,7 +96,7 @@ def _check_tree(
     def vertices(player: int, zeros: int) -> list[int]:
         return [zeros] if zeros in known[player] else sides[player].vertices(zeros)
 
-    cases = [([0, 0], [0, 0])]
+    cases = [(start, [0, 0])]
     for step in steps:
         require(bool(cases), "the proof goes on after its last case")
         (zeros, positive), (rule, *arguments) = cases.pop(), items(step)

@@ -17,6 +17,8 @@ def long_rational(value: object) -> Fraction:
     match = isinstance(value, str) and len(value) <= MAX_LONG_DIGITS and _RATIO.fullmatch(value)
     if not match:
         raise Rejected(f'expected an exact number such as "1/3", found {value!r:.40}')
+    if len(match[0]) < 500:
+        return Fraction(int(match[1]), int(match[2])) if match[2] else Fraction(int(match[1]))
     return Fraction(int(Decimal(match[1])), int(Decimal(match[2] or 1)))
 
 

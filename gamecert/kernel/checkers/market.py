@@ -6,7 +6,7 @@ links nobody, so the buyers fall into groups whose choices do not interact. The 
 product of the groups' equilibria, and the optimum is the sum of their optima.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import lcm, prod
 from operator import add, sub
@@ -21,7 +21,7 @@ Table = list[list[Number]]
 _MAX_SCALE_BITS = 4096
 
 
-class _Market:
+class Market:
     """All numbers are multiplied by a positive scale, since integers are faster than fractions.
 
     `own[i][a]` is the part of i's utility that its order a decides alone, and `value[i][a]` the
@@ -93,37 +93,64 @@ class _Market:
             for i, a in choice.items()
         )
 
-    def is_stable(self, choice: dict[int, int]) -> bool:
-        for i, a in choice.items():
-            utilities = self.own[i]
-            for j, table in self.pay[i].items():
-                utilities = [u + row[choice[j]] for u, row in zip(utilities, table, strict=True)]
-            if utilities[a] < max(utilities):
-                return False
-        return True
+    def replies(self, buyer: int, choice: dict[int, int]) -> list[Number]:
+        """What each of the buyer's orders earns against the rest of its group."""
+        utilities = self.own[buyer]
+        for j, table in self.pay[buyer].items():
+            utilities = [u + row[choice[j]] for u, row in zip(utilities, table, strict=True)]
+        return utilities
 
 
 def check_market(statement: Any, proof: Any) -> str:
     _, data, count, listed, optimum, wrae = fields(
         statement, "kind", "market", "equilibrium_count", "pure_equilibria", "optimum", "wrae"
     )
-    market = _Market(data)
+    market = Market(data)
     groups = market.groups()
-    best_profile, best_welfare = _outcome(market, optimum)
-    require(market.welfare(dict(enumerate(best_profile))) == best_welfare, "wrong optimal welfare")
-    parts = iter(items(proof, sum(len(group) > 1 for group in groups)))
-    stable: list[dict[Profile, Number]] = []
+    best_welfare, searches = check_optimum(market, groups, optimum, proof)
+    stable = [_equilibria(market, *part) for part in zip(groups, searches, strict=True)]
+    total = check_answer(market, groups, stable, best_welfare, count, listed, wrae)
+    summary = (
+        f"the market of {len(market.buyers)} buyers and {market.orders} orders at α = "
+        f"{data['alpha']} has optimal welfare {optimum['welfare']} and "
+    )
+    if total == 0:
+        return summary + "no pure equilibrium"
+    return summary + (
+        f"exactly {count} pure {'equilibrium' if total == 1 else 'equilibria'} "
+        f"({'all' if len(listed) == total else len(listed)} listed), "
+        f"with best WRaE {wrae['best']} and worst WRaE {wrae['worst']}"
+    )
+
+
+def check_optimum(
+    market: Market, groups: list[list[int]], optimum: Any, proof: Any
+) -> tuple[Number, list[Any]]:
+    """The optimal welfare, and the rest of each group's proof. A buyer on its own has none."""
+    profile, welfare = _outcome(market, optimum)
+    require(market.welfare(dict(enumerate(profile))) == welfare, "wrong optimal welfare")
+    parts, searches = iter(items(proof, sum(len(group) > 1 for group in groups))), []
     for group in groups:
-        goal = market.welfare({buyer: best_profile[buyer] for buyer in group})
+        goal, search = market.welfare({buyer: profile[buyer] for buyer in group}), None
         if len(group) == 1:
-            own, value = market.own[group[0]], market.value[group[0]]
-            require(max(value) == goal, "the optimum is not optimal")
-            top = max(own)
-            stable.append({(a,): value[a] for a in range(market.orders) if own[a] == top})
+            require(max(market.value[group[0]]) == goal, "the optimum is not optimal")
         else:
-            steps, bounding = fields(next(parts), "equilibria", "optimum")
-            stable.append(_equilibria(market, group, items(steps)))
-            _check_optimum(market, group, bounding, goal)
+            search, bounding = fields(next(parts), "equilibria", "optimum")
+            _check_bound(market, group, bounding, goal)
+        searches.append(search)
+    return welfare, searches
+
+
+def check_answer(
+    market: Market,
+    groups: list[list[int]],
+    stable: list[dict[Profile, Number]],
+    best_welfare: Number,
+    count: Any,
+    listed: Any,
+    wrae: Any,
+) -> int:
+    """Compare what is stated with the groups' equilibria. Returns their number."""
     total = prod(map(len, stable))
     require(rational(count) == total, "wrong number of equilibria")
     previous: Profile = ()
@@ -136,35 +163,40 @@ def check_market(statement: Any, proof: Any) -> str:
             require(part in known, "a listed profile is not an equilibrium")
             welfare -= known[part]
         require(welfare == 0, "wrong welfare of an equilibrium")
-    summary = (
-        f"the market of {len(market.buyers)} buyers and {market.orders} orders at α = "
-        f"{data['alpha']} has optimal welfare {optimum['welfare']} and "
-    )
     if total == 0:
         require(wrae is None, "there is no WRaE without an equilibrium")
-        return summary + "no pure equilibrium"
+        return 0
     for extreme, claimed in zip((max, min), fields(wrae, "best", "worst"), strict=True):
         regret = best_welfare - sum(extreme(known.values()) for known in stable)
         require(rational(claimed) * market.scale == regret, "wrong WRaE")
-    return summary + (
-        f"exactly {count} pure {'equilibrium' if total == 1 else 'equilibria'} "
-        f"({'all' if len(listed) == total else len(listed)} listed), "
-        f"with best WRaE {wrae['best']} and worst WRaE {wrae['worst']}"
-    )
+    return total
 
 
-def _equilibria(market: _Market, group: list[int], steps: list[Any]) -> dict[Profile, Number]:
-    """A group's equilibria, with their welfare. Each one is always found or in a pending box."""
+def _equilibria(market: Market, group: list[int], steps: Any) -> dict[Profile, Number]:
+    """A group's equilibria, with their welfare."""
+    if len(group) == 1:
+        own, value = market.own[group[0]], market.value[group[0]]
+        top = max(own)
+        return {(a,): value[a] for a in range(market.orders) if own[a] == top}
+    return {
+        tuple(choice.values()): market.welfare(choice)
+        for choice in leaves([market], group, items(steps))
+        if all((earns := market.replies(i, choice))[a] == max(earns) for i, a in choice.items())
+    }
+
+
+def leaves(versions: list[Market], group: list[int], steps: list[Any]) -> Iterator[dict[int, int]]:
+    """The profiles that a search leaves. It drops only what is beaten in every version of the
+    market, so each equilibrium is always found or in a pending box.
+    """
+    market = versions[0]
     pending = [dict.fromkeys(group, tuple(range(market.orders)))]
-    found = {}
     for step in steps:
         require(bool(pending), "the search goes on after its last box")
         box = pending.pop()
         if len(items(step)) == 0:
             require(all(len(left) == 1 for left in box.values()), "a leaf holds several profiles")
-            choice = {buyer: box[buyer][0] for buyer in group}
-            if market.is_stable(choice):
-                found[tuple(choice.values())] = market.welfare(choice)
+            yield {buyer: box[buyer][0] for buyer in group}
             continue
         k = index(step[0], len(market.buyers))
         require(k in box, "a step names a buyer of another group")
@@ -177,19 +209,19 @@ def _equilibria(market: _Market, group: list[int], steps: list[Any]) -> dict[Pro
         box[k] = (d,)
         require(len(box.get(i, ())) == 1, "the buyer who would switch must have one order")
         (a,) = box[i]
-        lead = market.own[i][a] - market.own[i][b]
-        for j, table in market.pay[i].items():
-            mine, rival = table[a], table[b]
-            lead += max([mine[c] - rival[c] for c in box[j]])
-        require(lead < 0, "an order is not beaten throughout its box")
+        for version in versions:
+            lead = version.own[i][a] - version.own[i][b]
+            for j, table in version.pay[i].items():
+                mine, rival = table[a], table[b]
+                lead += max([mine[c] - rival[c] for c in box[j]])
+            require(lead < 0, "an order is not beaten throughout its box")
         if rest:
             box[k] = rest
             pending.append(box)
     require(not pending, "the search leaves a box open")
-    return found
 
 
-def _check_optimum(market: _Market, group: list[int], proof: Any, goal: Number) -> None:
+def _check_bound(market: Market, group: list[int], proof: Any, goal: Number) -> None:
     """Shows that the group's welfare is at most `goal`, by bounding ever longer tails of it."""
     listed, factor, share_lists, bound_list, trees = fields(
         proof, "order", "scale", "shares", "bounds", "trees"
@@ -224,7 +256,7 @@ def _check_optimum(market: _Market, group: list[int], proof: Any, goal: Number) 
 
 
 def _check_tail(
-    market: _Market,
+    market: Market,
     later: list[dict[int, Table]],
     bounds: list[Number],
     first: int,
@@ -257,7 +289,7 @@ def _check_tail(
     require(not stack, "a tree leaves a branch open")
 
 
-def _outcome(market: _Market, entry: Any) -> tuple[Profile, Number]:
+def _outcome(market: Market, entry: Any) -> tuple[Profile, Number]:
     profile, welfare = fields(entry, "profile", "welfare")
     orders = tuple(index(order, market.orders) for order in items(profile, len(market.buyers)))
     return orders, _times([rational(welfare)], market.scale)[0]

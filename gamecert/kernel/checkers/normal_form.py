@@ -29,6 +29,13 @@ class Game(NamedTuple):
             for first in range(block, block + stride):
                 yield range(first, block + span, stride)
 
+    def is_constant_sum(self) -> bool:
+        """Whether there are two players, whose payoffs always add up to the same."""
+        if len(self.shape) != 2:
+            return False
+        (first, unit), (second, other) = map(whole, self.payoffs)
+        return len({a * other + b * unit for a, b in zip(first, second, strict=True)}) == 1
+
     def __str__(self) -> str:
         return f"the {' × '.join(map(str, self.shape))} game"
 

@@ -1,10 +1,12 @@
-"""One answer, rendered as JSON, as text or as a page."""
+"""One answer, rendered as JSON, as text, as a page or as LaTeX."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from html import escape
 from math import inf
 from typing import Any, NamedTuple
 
+from gamecert.core.tabular import html_table, latex_table, latex_text
 from gamecert.report.block import Block
 from gamecert.report.wording import SHOWN, table_lines
 
@@ -59,6 +61,22 @@ class Answer:
         title = title.encode(errors="replace").decode()  # A file's name need not be valid text.
         blocks = self._blocks(self._page)
         return render("answer.html", name=title, answer=blocks, picture=picture, caption=caption)
+
+    def to_latex(self) -> str:
+        """Paragraphs and tables to `\\input`, which need no package."""
+        parts = []
+        for block in self._blocks(TERMINAL):
+            parts.append(rf"\medskip\noindent\textbf{{{latex_text(block.heading)}}}")
+            parts += [latex_table(block.rows).rstrip()] if block.rows else []
+            parts += map(latex_text, block.notes)
+        return "\n\n".join(parts) + "\n"
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for block in self._blocks(TERMINAL._replace(width=inf)):
+            parts += [f"<h4>{escape(block.heading)}</h4>", html_table(block.rows)]
+            parts += (f"<p>{escape(note)}</p>" for note in block.notes)
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def __str__(self) -> str:
         lines = []

@@ -6,6 +6,7 @@ from typing import Any
 
 from gamecert.core.watch import Watch
 from gamecert.finite.dynamics import Move
+from gamecert.finite.mixtures import Real, real_text
 from gamecert.finite.names import Names
 from gamecert.finite.normal_form import Profile
 from gamecert.finite.solution import Outcome, Solution
@@ -76,7 +77,18 @@ def dynamics_section(subject: Subject, start: Profile, typed: str, watch: Watch)
 
 def optimum_keys(solution: Solution) -> dict[str, Any]:
     wrae = {"best": solution.best_wrae, "worst": solution.worst_wrae} if solution.count else None
-    return {"optimum": vars(solution.optimum), "wrae": wrae}
+    return {
+        "optimum": vars(solution.optimum),
+        "wrae": wrae,
+        "price_of_anarchy": solution.price_of_anarchy,
+        "price_of_stability": solution.price_of_stability,
+    }
+
+
+def price_notes(anarchy: Real | None, stability: Real | None) -> list[str]:
+    prices = {"anarchy": anarchy, "stability": stability}
+    known = [f"of {name} {real_text(price)}" for name, price in prices.items() if price is not None]
+    return [f"Price {', '.join(known)}"] if known else []
 
 
 def profile_block(names: Names, heading: str, profile: Profile, room: Room, *notes: str) -> Block:
@@ -130,7 +142,8 @@ def _width(rows: Sequence[Sequence[str]]) -> int:
 def _optimum(names: Names, solution: Solution, kind: str, room: Room, *notes: str) -> Block:
     best, worst, optimum = solution.best_wrae, solution.worst_wrae, solution.optimum
     if best is not None and worst is not None:
-        notes = f"{kind}WRaE: best {number_text(best)}, worst {number_text(worst)}", *notes
+        prices = price_notes(solution.price_of_anarchy, solution.price_of_stability)
+        notes = f"{kind}WRaE: best {number_text(best)}, worst {number_text(worst)}", *prices, *notes
     heading = f"Optimal {kind}welfare: {number_text(optimum.welfare)}"
     return profile_block(names, heading, optimum.profile, room, *notes)
 

@@ -1,85 +1,118 @@
-"""The sections about mixed and correlated equilibria."""
+"""The sections about mixed strategies, and about correlated equilibria."""
 
-from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 from gamecert.core.watch import Watch
-from gamecert.finite.bimatrix.enumeration import check_bimatrix, expected_utilities
-from gamecert.finite.certificates import mixed_equilibria
-from gamecert.finite.correlated import check_size, correlated_range
-from gamecert.finite.names import Names
+from gamecert.finite.correlated import correlated_range
+from gamecert.finite.dominance import iterated_dominance
+from gamecert.finite.mixtures import Real, profile_json, pure_profile, real_json, real_text
+from gamecert.finite.nash import mixed_equilibria, one_equilibrium
 from gamecert.finite.normal_form import NormalForm
 from gamecert.report.block import Block
 from gamecert.report.games.answer import Room, Section
-from gamecert.report.wording import counted, more, number_text
-
-
-def check_sizes(shape: tuple[int, ...], mixed: bool, correlated: bool) -> None:
-    """Refuse what is too large before any search."""
-    if mixed:
-        check_bimatrix(shape)
-    if correlated:
-        check_size(shape)
+from gamecert.report.games.pure import price_notes, profile_block
+from gamecert.report.games.subject import Pure, Subject, TableSubject
+from gamecert.report.wording import counted, first_few, more, number_text
 
 
 def mixed_section(game: NormalForm, certify: bool, watch: Watch) -> Section:
-    found = mixed_equilibria(game, certify=certify, watch=watch)
+    """With more players than two, only the kernel's replay vouches for the search in floats."""
+    two = len(game.shape) == 2
+    found = mixed_equilibria(game, certify=certify or not two, watch=watch)
+    count, covered = len(found.equilibria), "all equilibria" if found.components else "those listed"
+
+    def exact(value: Real | None) -> Any:
+        return None if value is None else real_json(value)
+
     keys = {
         "mixed_equilibria": found.certificate["statement"]["equilibria"],
         "mixed_components": found.components,
         "mixed_completeness_certified": found.completeness_certified,
+        "mixed_isolated": found.isolated,
+        "mixed_wrae": {"best": exact(found.best_wrae), "worst": exact(found.worst_wrae)},
+        "mixed_price_of_anarchy": exact(found.price_of_anarchy),
+        "mixed_price_of_stability": exact(found.price_of_stability),
     }
+    kind = "extreme" if two else "Nash"
+    heading = f"{counted(count, f'{kind} equilibrium', f'{kind} equilibria')}, pure ones included"
+    if two:
+        heading += f", in {counted(len(found.components or ()), 'component')}"
+    evidence = "The kernel checked each one. "
+    if found.completeness_certified:
+        evidence = "The kernel checked each one, and that there are no others."
+    elif two:
+        why = "the game is too degenerate for it" if certify else "--certificate tries that"
+        evidence += f"That none is missing is not certified: {why}."
+    elif found.isolated is False:
+        evidence += "It also checked that they are not isolated: there are infinitely many."
+    else:
+        evidence += "Ties leave open whether they are isolated, and there may be others."
 
     def blocks(room: Room) -> list[Block]:
-        members = [(k, member) for k, group in enumerate(found.components, 1) for member in group]
-        rows = [["component", *game.names.players, "utilities"]]
-        for component, member in members[: room.rows]:
-            pair = found.equilibria[member]
-            mixtures = [_mixture(game.names, player, own) for player, own in enumerate(pair)]
-            utilities = ", ".join(map(number_text, expected_utilities(game, *pair)))
-            rows.append([str(component), *mixtures, utilities])
-        evidence = "The kernel checked each one, and that there are no others."
-        if not found.completeness_certified:
-            why = "the game is too degenerate for it" if certify else "--certificate tries that"
-            evidence = f"The kernel checked each one. That none is missing is not certified: {why}."
-        count = counted(len(members), "extreme equilibrium", "extreme equilibria")
-        heading = f"{count}, pure ones included, in {counted(len(found.components), 'component')}"
-        return [Block(heading, rows, [*more(len(members) - room.rows, "equilibria"), evidence])]
+        best, worst = map(real_text, (found.best_wrae, found.worst_wrae))
+        notes = [
+            *more(count - room.rows, "equilibria"),
+            evidence,
+            f"WRaE over {covered}: best {best}, worst {worst}",
+            *price_notes(found.price_of_anarchy, found.price_of_stability),
+        ]
+        return [Block(heading, found.rows(room.rows), notes)]
 
     return Section(keys, blocks, found.certificate)
 
 
+def one_section(subject: Subject, pure: Pure, watch: Watch) -> Section:
+    """A game with solvers of its own is written out only if it has to be."""
+    listed = pure.solution.equilibria
+    if listed and len(subject.shape) != 2 and not isinstance(subject, TableSubject):
+        profile = listed[0].profile
+        return Section(
+            {"equilibrium": profile_json(pure_profile(subject.shape, profile))},
+            lambda room: [profile_block(subject.names, "One equilibrium", profile, room)],
+        )
+    found = one_equilibrium(subject.normal_form(), watch=watch)
+    keys: dict[str, Any] = {"equilibrium": profile_json(found.equilibrium)}
+    notes = []
+    if found.value is not None:
+        keys["value"] = found.value
+        notes = [f"The value of the game is {number_text(found.value)}"]
+    heading = "One equilibrium, checked by the kernel"
+    return Section(keys, lambda room: [Block(heading, found.rows(), notes)], found.certificate)
+
+
+def dominance_section(game: NormalForm, watch: Watch) -> Section:
+    found, names = iterated_dominance(game, watch=watch), game.names
+    count = len(found.removed)
+
+    def blocks(room: Room) -> list[Block]:
+        notes = more(count - room.rows, "removals") + [
+            f"{names.players[player]} keeps {first_few(names.strategy(player, a) for a in own)}"
+            for player, own in enumerate(found.surviving)
+        ]
+        removed = counted(count, "strategy", "strategies")
+        heading = f"Iterated strict dominance removes {removed}, checked by the kernel"
+        return [Block(heading, found.rows(room.rows) if count else (), notes)]
+
+    keys = {"removed": list(map(vars, found.removed)), "surviving": found.surviving}
+    return Section({"dominance": keys}, blocks, found.certificate)
+
+
 def correlated_section(game: NormalForm, coarse: bool, watch: Watch) -> Section:
     found = correlated_range(game, coarse=coarse, watch=watch)
-    ends = [
-        ("min", "least", found.min_welfare, found.min_distribution),
-        ("max", "greatest", found.max_welfare, found.max_distribution),
-    ]
     keys: dict[str, Any] = {"coarse": coarse}
-    for end, _, welfare, distribution in ends:
+    for end, welfare, distribution in (
+        ("min", found.min_welfare, found.min_distribution),
+        ("max", found.max_welfare, found.max_distribution),
+    ):
         keys[f"{end}_welfare"] = welfare
         keys[f"{end}_distribution"] = [
             {"profile": profile, "probability": share} for profile, share in distribution.items()
         ]
 
     def blocks(room: Room) -> list[Block]:
-        shown = [
-            Block(f"Welfare over {'coarse ' * coarse}correlated equilibria, checked by the kernel")
-        ]
-        for _, word, welfare, distribution in ends:
-            likeliest = sorted(distribution.items(), key=lambda item: -item[1])[: room.rows]
-            rows = [[game.names.profile(drawn), number_text(share)] for drawn, share in likeliest]
-            rest = more(len(distribution) - room.rows, "profiles")
-            heading = f"The {word}: {number_text(welfare)}, by drawing"
-            shown.append(Block(heading, [["profile", "probability"], *rows], rest))
-        return shown
+        heading = f"Welfare over {'coarse ' * coarse}correlated equilibria, checked by the kernel"
+        drawn = len(found.min_distribution | found.max_distribution)
+        note = "A column is the chance of each profile in an equilibrium with that welfare."
+        return [Block(heading, found.rows(room.rows), [*more(drawn - room.rows, "profiles"), note])]
 
     return Section({"correlated": keys}, blocks, found.certificate)
-
-
-def _mixture(names: Names, player: int, mixture: Sequence[Fraction]) -> str:
-    played = [(names.strategy(player, own), share) for own, share in enumerate(mixture) if share]
-    if len(played) == 1:
-        return played[0][0]
-    return ", ".join(f"{name}: {number_text(share)}" for name, share in played)

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, permutations
@@ -7,16 +8,21 @@ import pytest
 from hypothesis import given, settings
 
 from algorithms.market import spans
+from algorithms.market.certificate import certify
 from algorithms.market.model import Independent, Joint, Market
 from algorithms.market.solve import solve
 from algorithms.market.sweep import sweep
+from gamecert.kernel.certificate import check
+from gamecert.kernel.reading import Rejected
 from tests.algorithms.market import oracle
+from tests.finite.oracle import damaged, edited
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 def check_diagram(market, equilibria_at):
     pieces = sweep(market).pieces
+    assert sweep(market, certify=True).pieces == pieces
     assert (pieces[0].start, pieces[0].closed[0]) == (0, True)
     assert (pieces[-1].end, pieces[-1].closed[1]) == (1, True)
     for left, right in pairwise(pieces):
@@ -43,7 +49,7 @@ def test_short_stretches_find_what_one_stretch_finds(engine, market):
     whole = sweep(market)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(spans, "_FEW_PROFILES", 0)
-        assert sweep(market) == whole
+        assert sweep(market) == whole == sweep(market, certify=True)
 
 
 @pytest.mark.parametrize("numbers", ["few values", "distinct", "denominators of 10^30"])
@@ -91,3 +97,33 @@ def test_identical_buyers_with_more_equilibria_than_can_be_followed():
     pieces = sweep(market, limit=0).pieces
     assert [p.start for p in pieces if p.start == p.end] == [Fraction(k, n - 1) for k in range(21)]
     assert all(piece.count == count((piece.start + piece.end) / 2) for piece in pieces)
+
+
+def test_forged_certificates():
+    honest = sweep(oracle.random_market(1, 3, 4), certify=True).certificate
+    pieces, searches = ("statement", "pieces"), ("proof", 0, "equilibria")
+    first, second, third, *_ = honest["statement"]["pieces"]
+    middle = str(Fraction(first["to"]) / 2)
+    cut = [first | {"to": middle, "closed": [True, False]}, first | {"from": middle}]
+    moved = [first | {"to": middle}, second | {"from": middle}]
+    merged = [first | {"to": third["to"], "closed": [True, third["closed"][1]]}]
+    for path, change in [
+        (pieces, lambda all_: all_[:-1]),
+        (pieces, lambda all_: cut + all_[1:]),
+        (pieces, lambda all_: moved + all_[2:]),
+        (pieces, lambda all_: merged + all_[3:]),
+        ((*pieces, 1, "equilibrium_count"), lambda count: str(int(count) + 1)),
+        (searches, lambda _: []),
+        ((*searches, 0, "to"), lambda _: "1/2"),
+        ((*searches, 0, "steps"), lambda steps: steps[:-1]),
+    ]:
+        with pytest.raises(Rejected):
+            check(edited(honest, path, change))
+    # The search at α = 0 alone drops profiles that are equilibria further on.
+    at_zero = certify(oracle.random_market(1, 3, 4)).certificate["proof"][0]["equilibria"]
+    with pytest.raises(Rejected, match="not beaten"):
+        check(edited(honest, (*searches, 0, "steps"), lambda _: at_zero))
+    for seed in range(60):
+        forged = honest | {"proof": damaged(honest["proof"], random.Random(seed))}
+        with pytest.raises(Rejected):
+            check(edited(forged, pieces, lambda all_: merged + all_[3:]))

@@ -144,7 +144,7 @@ CASES = [
     (f"{EXTREMAL} --out a.nfg", 2, ".toml or .json"),
     ("extremal", 2, "Missing option"),
     ("game", 2, "Missing argument"),
-    ("game three.toml --mixed", 2, "two players"),
+    ("game chain.json --mixed", 3, "limit"),
     ("game chain.json --correlated", 3, "limit"),
     ("game chain.json --export a.nfg", 3, "limit"),
     ("game three.toml --dynamics 0,0", 2, "or 3 between commas"),

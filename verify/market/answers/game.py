@@ -10,6 +10,7 @@ from algorithms.market.accounts import Account, accounts
 from algorithms.market.dynamics import best_response_dynamics, improving_cycle
 from algorithms.market.guarantees import Guarantee, scope
 from algorithms.market.model import Market, Profile
+from algorithms.market.names import MarketNames
 from algorithms.market.solve import solve, solve_egalitarian
 from algorithms.market.tensor import normal_form
 from gamecert.core.watch import Watch
@@ -22,7 +23,7 @@ from gamecert.report.games.answer import Answer, Room, Section
 from gamecert.report.games.subject import Pure, Subject
 from gamecert.report.wording import more, number_text
 from instances.market.file import market_in, write_market
-from verify.market.answers.names import MarketNames, broken_assumptions, market_keys
+from verify.market.answers.common import broken_assumptions, market_heading, market_keys
 
 MAX_ACCOUNTS = 200_000
 """Listed equilibria carry utilities and transfers until they hold this many of each."""
@@ -47,7 +48,7 @@ class MarketSubject(Subject):
         self.market, self.names, self.standing = market, MarketNames(market), scope(market)
         self.shape = (len(market.orders),) * len(market.buyers)
         self.heading = (
-            f"{self.names.heading(self.standing)}, α = {number_text(self.standing.alpha)}"
+            f"{market_heading(self.names, self.standing)}, α = {number_text(self.standing.alpha)}"
         )
 
     def normal_form(self) -> NormalForm:

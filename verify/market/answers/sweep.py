@@ -5,12 +5,13 @@ from typing import Any
 
 from algorithms.market.guarantees import scope
 from algorithms.market.model import Market
-from algorithms.market.sweep import PhaseDiagram, Piece
+from algorithms.market.names import MarketNames
+from algorithms.market.phases import PhaseDiagram, Piece
 from gamecert.report.block import Block
 from gamecert.report.games.answer import Answer, Room, Section
 from gamecert.report.games.pure import optimum_keys, profile_block
-from gamecert.report.wording import count_text, counted, first_few, more, number_text
-from verify.market.answers.names import MarketNames, broken_assumptions, market_keys
+from gamecert.report.wording import counted, first_few, more, number_text
+from verify.market.answers.common import broken_assumptions, market_heading, market_keys
 
 _LEAST_SHOWN = 60
 
@@ -38,27 +39,20 @@ def sweep_answer(market: Market, diagram: PhaseDiagram) -> Answer:
     def blocks(room: Room) -> list[Block]:
         heading = f"Optimal welfare at every α: {number_text(optimum.welfare)}"
         shown = [
-            Block(names.heading(standing), (), broken_assumptions(standing)),
-            _pieces(names, pieces, room),
+            Block(market_heading(names, standing), (), broken_assumptions(standing)),
+            _pieces(names, diagram, room),
             profile_block(names, heading, optimum.profile, room),
         ]
         if least is not None:
-            note = f"for α in {first_few(map(_interval, safest))}"
+            note = f"for α in {first_few(piece.interval for piece in safest)}"
             shown.append(Block(f"The least worst WRaE: {number_text(least)}", (), [note]))
         return shown
 
-    return Answer([Section(keys, blocks)], len(pieces))
+    return Answer([Section(keys, blocks, diagram.certificate)], len(pieces))
 
 
-def _pieces(names: MarketNames, pieces: tuple[Piece, ...], room: Room) -> Block:
-    rows = [["α", "equilibria", "best WRaE", "worst WRaE", "worst equilibrium"]]
-    for piece in pieces[: max(room.rows, _LEAST_SHOWN)]:
-        regrets = [
-            "-" if x is None else number_text(x) for x in (piece.best_wrae, piece.worst_wrae)
-        ]
-        orders = piece.worst.profile[: room.players] if piece.worst else ()
-        worst = ", ".join(names.strategy(0, order) for order in orders) or "-"
-        rows.append([_interval(piece), count_text(piece.count), *regrets, worst])
+def _pieces(names: MarketNames, diagram: PhaseDiagram, room: Room) -> Block:
+    pieces, rows = diagram.pieces, diagram.rows(max(room.rows, _LEAST_SHOWN))
     notes = more(len(pieces) + 1 - len(rows), "pieces (see --json)")
     if len(names.players) > room.players or max(len(row[-1]) for row in rows) > room.width - 40:
         rows = [row[:-1] for row in rows]
@@ -69,10 +63,3 @@ def _pieces(names: MarketNames, pieces: tuple[Piece, ...], room: Room) -> Block:
 
 def _interval_keys(piece: Piece) -> dict[str, Any]:
     return {"from": piece.start, "to": piece.end, "closed": piece.closed}
-
-
-def _interval(piece: Piece) -> str:
-    start, end = number_text(piece.start), number_text(piece.end)
-    if piece.start == piece.end:
-        return f"{{{start}}}"
-    return f"{'[' if piece.closed[0] else '('}{start}, {end}{']' if piece.closed[1] else ')'}"

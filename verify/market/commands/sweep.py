@@ -7,8 +7,8 @@ import typer
 from typer import Option
 
 from gamecert.cli.common import JsonFlag, print_json
-from gamecert.cli.outputs import check_outputs
-from gamecert.cli.searching import Html, Limit, Timeout, long_numbers, watching
+from gamecert.cli.outputs import check_outputs, write_certificate
+from gamecert.cli.searching import Html, Latex, Limit, Timeout, long_numbers, watching
 
 
 def command(
@@ -16,7 +16,11 @@ def command(
     plot: Annotated[
         Path | None, Option(help="Draw WRaE and the paper's bound to a .png, .svg or .pdf.")
     ] = None,
+    certificate: Annotated[
+        Path | None, Option(help="Write a proof of the answer, which `check` replays.")
+    ] = None,
     html: Html = None,
+    latex: Latex = None,
     limit: Limit = 10_000,
     timeout: Timeout = None,
     json: JsonFlag = False,
@@ -31,10 +35,12 @@ def command(
 
     if plot:
         picture_format(plot)
-    check_outputs(file, plot, html)
+    check_outputs(file, plot, certificate, html, latex)
     with watching("Sweeping", timeout) as watch:
         market = read_market(file)
-        diagram = sweep(market, limit if json else 0, watch=watch)
+        with long_numbers():
+            listed = limit if json or certificate else 0
+            diagram = sweep(market, listed, certify=certificate is not None, watch=watch)
     with long_numbers():
         answer = sweep_answer(market, diagram)
         if plot:
@@ -42,7 +48,14 @@ def command(
         if html:
             picture = svg(phase_figure(market, diagram), "Best and worst WRaE against α")
             write_file(html, answer.html(file.name, picture, CAPTION))
+        if latex:
+            write_file(latex, answer.to_latex())
+        if certificate and answer.certificate:
+            write_certificate(answer.certificate, certificate)
         if json:
             print_json(answer.data)
         else:
-            print(answer, *(f"Wrote {path}" for path in (plot, html) if path), sep="\n\n")
+            notes = [f"Wrote {path}" for path in (plot, html, latex) if path]
+            if certificate:
+                notes.append(f"The kernel accepted the certificate, which is in {certificate}")
+            print(answer, *notes, sep="\n\n")

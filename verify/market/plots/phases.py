@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from algorithms.market.guarantees import Scope, independent_bound, scope, symmetric_bound
 from algorithms.market.model import Market
-from algorithms.market.sweep import PhaseDiagram, Piece
+from algorithms.market.phases import PhaseDiagram, Piece
 from gamecert.core.errors import LimitReached
 from gamecert.report.plotting import INK, PALETTE, new_figure, save
 

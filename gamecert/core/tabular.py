@@ -1,0 +1,73 @@
+"""Results that show as tables in a notebook, and export to LaTeX."""
+
+import re
+from collections.abc import Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context
+from fractions import Fraction
+from html import escape
+
+Rows = Sequence[Sequence[str]]
+"""The first row names the columns."""
+
+_IN_A_NOTEBOOK = 60
+_LATEX = str.maketrans(
+    {mark: "\\" + mark for mark in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {mark: f"{{{mark}}}" for mark in "[*"}  # After \\, these would be its arguments.
+    | {mark: f"${mark}$" for mark in "<>|"}
+    | {"α": r"$\alpha$", "≈": r"$\approx$", "×": r"$\times$", "−": "$-$"}
+    | {"≤": r"$\leq$", "≠": r"$\neq$"}
+)
+
+
+class Tabular:
+    def rows(self, most: int | None = None) -> Rows:
+        """The result as a table of text, with at most `most` rows below the header."""
+        raise NotImplementedError
+
+    def to_latex(self) -> str:
+        """A `tabular`, which needs no package."""
+        return latex_table(self.rows())
+
+    def _repr_html_(self) -> str:
+        rows = self.rows(_IN_A_NOTEBOOK + 1)
+        note = "<p>Only the first rows are shown.</p>" * (len(rows) > _IN_A_NOTEBOOK + 1)
+        return html_table(rows[: _IN_A_NOTEBOOK + 1]) + note
+
+
+def number_text(value: Fraction) -> str:
+    """A short number exactly, and a long one rounded and marked so."""
+    if abs(value.numerator) * value.denominator < 10**16:
+        return str(value)
+    return rounded_text(value)
+
+
+def count_text(count: int) -> str:
+    return f"{count:,}" if count < 10**16 else rounded_text(Fraction(count))
+
+
+def rounded_text(value: Fraction) -> str:
+    rounding = Context(prec=6, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    return f"≈{rounding.divide(value.numerator, value.denominator):g}"
+
+
+def html_table(rows: Rows) -> str:
+    lines = (
+        "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
+        for row, tag in zip(rows, ["th", *["td"] * len(rows)], strict=False)
+    )
+    # A notebook would typeset what stands between two dollar signs.
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<table class="tex2jax_ignore mathjax_ignore">{body}</table>'
+
+
+def latex_text(text: str) -> str:
+    return re.sub(r"(?<![\w-])-(?=\d)", "−", text).translate(_LATEX)
+
+
+def latex_table(rows: Rows) -> str:
+    header, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
+    opening = rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}"
+    return "\n".join(
+        [opening, r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}", ""]
+    )

@@ -1,0 +1,77 @@
+"""The supports on which floats and Newton's method cannot decide, because of ties."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from gamecert.core.watch import Watch
+from gamecert.finite.exact_text import long_text
+from gamecert.finite.multiplayer.roots import FINEST_GRID, TOLERANCE, Payoffs, Refined
+from gamecert.finite.normal_form import whole_numbers
+from gamecert.finite.polymatrix.game import Array
+
+_RANDOM_STARTS = 8
+
+
+def exact_relaxation(payoffs: Payoffs, played: Array, watch: Watch) -> list[list[Any]] | Refined:
+    """The linear program of `relaxation`, exactly, with every profile of the support drawn.
+
+    Gives the terms that exclude the support, or else the marginals of a solution. Where the
+    equations are linear, as in a market, those are an equilibrium.
+    """
+    from gamecert.lp.exact import Constraint, Infeasible, maximise
+
+    supports = [np.flatnonzero(own).tolist() for own in played]
+    profiles, terms, constraints = list(product(*supports)), [], []
+    for player, table in enumerate(payoffs.whole):
+        for (vertex, old), new in product(enumerate(supports[player]), range(table.shape[player])):
+            gains = {
+                s: table[(*s[:player], new, *s[player + 1 :])] - table[s]
+                for s in profiles
+                if s[player] == old
+            }
+            if max(gains.values()) > 0:  # Each profile's weight is 1 more than its variable.
+                terms.append([player, vertex, old, new])
+                constraints.append(Constraint(gains, -sum(gains.values())))
+    try:
+        extra = maximise(dict.fromkeys(profiles, -1), constraints, watch=watch).primal
+    except Infeasible as proof:
+        pairs = zip(terms, whole_numbers(proof.multipliers)[0], strict=True)
+        return [[*term, long_text(weight)] for term, weight in pairs if weight]
+    total = len(profiles) + sum(extra.values())
+    values = [[Fraction(0)] * count for count in payoffs.shape]
+    for profile, weight in extra.items():
+        for player, own in enumerate(profile):
+            values[player][own] += (1 + weight) / total
+    return payoffs.exact(values)
+
+
+def candidates(payoffs: Payoffs, played: Array, start: Array, thorough: bool) -> Iterator[Refined]:
+    """Likely equilibria on the support, from the centre, from `start` and from random points."""
+    draws = np.random.default_rng(0).random((_RANDOM_STARTS * thorough, *played.shape))
+    yield _simplest(payoffs, played / played.sum(axis=1, keepdims=True))
+    for weights in (played, start, *(draws * played)):
+        root = payoffs.newton(
+            weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9), played, played
+        )
+        if root.failure > TOLERANCE:
+            continue
+        support = root.point > TOLERANCE
+        tied = (root.gains > -TOLERANCE) & (np.arange(played.shape[1]) < payoffs.shape[:, None])
+        root = payoffs.newton(root.point * support, tied, support)
+        for grid in (2, 12, 3 << 8, FINEST_GRID):  # The simplest values for what is left free.
+            point = np.where(root.unknown, root.point, np.round(root.point * grid) / grid)
+            fixed = payoffs.newton(point, tied, root.unknown)
+            inside = fixed.failure < TOLERANCE and fixed.point[support].min() > TOLERANCE
+            if inside and (refined := payoffs.refine(fixed)):
+                yield refined
+                break
+    yield _simplest(payoffs, start)
+
+
+def _simplest(payoffs: Payoffs, point: Array) -> Refined:
+    rows = (row[:count].tolist() for row, count in zip(point, payoffs.shape, strict=True))
+    return payoffs.exact([[Fraction(x).limit_denominator(200) for x in row] for row in rows])
