@@ -22,7 +22,8 @@ STORED = Path(__file__).parent / "format_1"
 @pytest.mark.parametrize("kind", CHECKERS)
 def test_a_stored_certificate_of_each_kind_is_still_accepted(kind):
     """Users keep their certificates. Add a file for a new kind, and never change an old one."""
-    assert check_file(STORED / f"{kind}.json").statement["kind"] == kind
+    stored = min(STORED.parent.glob(f"format_*/{kind}.json"))
+    assert check_file(stored).statement["kind"] == kind
 
 
 def test_it_runs_without_site_packages_on_an_ascii_terminal():

@@ -127,7 +127,7 @@ class Payoffs:
             if shift < -40:
                 break
             step = inverse @ (residual >> max(shift, 0)).astype(float)
-            x[columns] -= [round(change) << max(shift, 0) for change in step.tolist()]
+            x[columns] -= np.array(list(map(round, step.tolist())), object) << max(shift, 0)
         else:
             return None
         noise, irrational, values = 1 << 45, np.zeros(root.point.shape, bool), []
