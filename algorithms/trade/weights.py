@@ -139,16 +139,18 @@ def _cells(
     """
     is_cut = np.zeros(steps + 2, np.bool_)
     is_cut[0] = is_cut[-1] = True
-    for level in range(len(below)):
-        is_cut[below[level]] = is_cut[not_above[level]] = True
+    starts, stops = np.empty_like(seller), np.empty_like(seller)
+    for t in range(len(seller)):
+        start, stop = below[seller[t]], not_above[buyer[t]]
+        # A round in which no price trades gets the empty range at 0, and cuts nothing.
+        starts[t], stops[t] = start * (start < stop), stop * (start < stop)
+        is_cut[starts[t]] = is_cut[stops[t]] = True
     cell, cuts, count = np.empty(steps + 2, np.int32), np.empty(steps + 2, np.int32), 0
     for price in range(steps + 2):
         cell[price], cuts[count] = count, price
         count += int(is_cut[price])
-    starts, stops = np.empty_like(seller), np.empty_like(seller)
     for t in range(len(seller)):
-        starts[t] = cell[below[seller[t]]]
-        stops[t] = max(starts[t], cell[not_above[buyer[t]]])
+        starts[t], stops[t] = cell[starts[t]], cell[stops[t]]
     return cuts[1:count] - cuts[: count - 1], starts, stops
 
 
