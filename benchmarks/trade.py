@@ -53,7 +53,7 @@ def _weights(files: dict[int, Path]) -> Iterator[Row]:
         yield Row(f"{job}, API, the learner alone", alone, "NumPy, O(T²)", peer, 100)
         note = _api_peak("mw", path)
         yield Row(f"{job}, API, with the best price", seconds, "NumPy, O(T²)", peer, 100, note=note)
-        yield Row(f"{job}, command on a CSV", whole, "NumPy script", script, 100, note=peak)
+        yield Row(f"{job}, command on a CSV", whole, "NumPy script", script, note=peak)
 
 
 def _blocks(files: dict[int, Path], seed: int) -> Iterator[Row]:
@@ -62,7 +62,7 @@ def _blocks(files: dict[int, Path], seed: int) -> Iterator[Row]:
     from gamecert.core.replicates import stream
     from gamecert.trade import read_valuations
 
-    peers = ("a Python loop over lists", loop_blocks, 100), ("NumPy by block", numpy_blocks, 2)
+    peers = ("a Python loop over lists", loop_blocks, None), ("NumPy by block", numpy_blocks, 2)
     for power in (6, 7):
         job, valuations = f"Block-Decomposition, T = 10^{power}", read_valuations(files[power])
         draws = random_draws(len(valuations), stream(seed))

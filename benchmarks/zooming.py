@@ -52,4 +52,4 @@ def _rows(buyers: int, sellers: int, rounds: int, seed: int) -> Iterator[Row]:
     )
     check_close((pulls * means.gaps(means.alpha)).sum(axis=1).tolist(), regrets)
     yield Row(f"{job}, API", seconds, "NumPy", peer, 100, note=api_peak)
-    yield Row(f"{job}, command", whole, "NumPy, without start-up", peer, 100, note=peak)
+    yield Row(f"{job}, command", whole, "NumPy, without start-up", peer, note=peak)

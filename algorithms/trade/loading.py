@@ -13,6 +13,8 @@ from algorithms.trade.learners import Learner, Named
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 
+_PACKAGES = "algorithms", "instances", "verify"
+
 
 def load_learner(text: str, seed: int) -> Learner | Named:
     """NAME from a Python file, a module in the working folder, or an installed module."""
@@ -22,7 +24,9 @@ def load_learner(text: str, seed: int) -> Learner | Named:
         sys.path.append(str(path.parent))  # For the modules beside it.
     random.seed(seed)  # The module may draw numbers as it loads.
     np.random.seed(seed % 2**32)
-    with reported(lambda: f"--learner: cannot load {excerpt(source)}"):
+    hidden = [ours for ours in _PACKAGES if path.with_name(f"{ours}.py").is_file()]
+    clash = "".join(f" (gamecert's package hides {ours}.py; rename it)" for ours in hidden)
+    with reported(lambda: f"--learner: cannot load {excerpt(source)}{clash}"):
         module = (
             _run_file(path) if source.endswith(".py") or path.is_file() else import_module(source)
         )

@@ -88,7 +88,8 @@ class Isolation:
             elif isinstance(thing, random.Random):
                 thing.seed(seed << 64 | random.Random.getrandbits(thing, 64))
         random.seed(seed)
-        np.random.set_bit_generator(np.random.MT19937())
+        # Another thread may have held the old one's lock.
+        np.random.set_bit_generator(np.random.MT19937())  # type: ignore[attr-defined]
         np.random.seed(seed)
         return job()
 

@@ -62,6 +62,12 @@ def test_an_own_learner_may_print(cli, name):
     assert "thinking" in run.err
 
 
+def test_a_neighbour_that_our_package_hides_is_named(cli):
+    Path("algorithms.py").write_text("STEP = 1")
+    Path("needs.py").write_text("from algorithms import STEP")
+    assert "hides algorithms.py" in cli("trade", "v.csv", "--learner", "needs:X").err
+
+
 def test_a_long_answer_is_an_enclosure(cli):
     best = cli("trade", "--adversary", "nested", "--rounds", 3000, "--runs", 1, "--json").json[
         "best_gft"

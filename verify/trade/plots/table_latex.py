@@ -18,8 +18,8 @@ _GREEK = {
 } | {"eps": "varepsilon", "epsilon": "varepsilon", "lamda": "lambda"}
 
 
-_ROWS = 20
-"""The most rows in one display, since TeX breaks no page inside one."""
+_ROWS = 16
+"""The most rows in one display, since TeX breaks no page inside one. Two fill a page."""
 
 _POINTS = 345
 """The width of the text in LaTeX's article class."""
