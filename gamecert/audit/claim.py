@@ -54,7 +54,8 @@ class Heading:
 
     @property
     def kind(self) -> Kind | None:
-        if self.expected == "open" and self.repair:
+        """A gap is a printed step that does not follow, whether or not it is true."""
+        if self.expected != "refuted" and self.repair:
             return "gap"
         return "misprint" if self.printed and self.expected == "holds" else None
 

@@ -53,6 +53,8 @@ class Paper:
     """The ids of the results that the report leads with."""
     findings: Sequence[RootCause] = ()
     """An erratum that none of these lists is a finding of its own."""
+    reviewed: bool = False
+    """Every verdict is on record, so an unexpected one is a fault in the code and no finding."""
     cites: Sequence[str] = ()
     """The keys of the installed papers whose claims are steps in this one."""
     macros: Mapping[str, str] = field(default_factory=dict)

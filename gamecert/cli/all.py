@@ -38,6 +38,9 @@ def command(
         list[str] | None, typer.Option(metavar="NAME", help="Add one long experiment. Repeatable.")
     ] = None,
     coq: Annotated[bool, typer.Option("--coq", help="Have Coq check the results too.")] = False,
+    latex: Annotated[
+        bool, typer.Option("--latex", help="Also write the findings as a note, findings.tex.")
+    ] = False,
     jobs: Annotated[
         int | None,
         typer.Option(min=1, max=64, help="Processes for the claims; by default up to 4."),
@@ -59,11 +62,11 @@ def command(
         loaded = catalogue(source)
         modules = exhibit_modules(loaded.audited, only, full, experiment or [])
         out = out or default_folder(loaded, only)
-        folder.prepare(out)
+        folder.prepare(out, note=latex)
         report, sources = check_claims(loaded, only, seed=seed, jobs=jobs, coq=coq, stage=progress)
         with progress("Running experiments" if full else "Drawing figures") as advance:
             gallery = collect(modules, seed, advance)
-    folder.publish(out, report_files(report, gallery, sources))
+    folder.publish(out, report_files(report, gallery, sources, latex=latex))
     if as_json:
         print_json(report_json(report))
     else:

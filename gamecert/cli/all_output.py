@@ -10,11 +10,12 @@ from gamecert.cli.common import console
 from gamecert.report import summary
 from gamecert.report.entry import Entry, Status
 from gamecert.report.exhibit import Gallery
-from gamecert.report.model import PaperReport, Report
+from gamecert.report.model import Report
+from gamecert.report.paper_report import PaperReport
 from gamecert.report.typeset import plain
 from gamecert.report.wording import counted, printable
 
-_COLOURS = {"good": "green", "bad": "red", "warn": "yellow"}
+_COLOURS = {"good": "green", "bad": "red", "warn": "yellow", "plain": "none"}
 _ONE_LINE: dict[str, Any] = {"no_wrap": True, "overflow": "ellipsis"}
 _MAX_LISTED = 16
 _MAX_WIDTH = 100
@@ -24,12 +25,12 @@ def print_summary(report: Report, out: Path) -> None:
     terminal = console()
     terminal.width = min(terminal.width, _MAX_WIDTH)
     for paper in report.papers:
-        terminal.print(printable(paper.citation or report.title), style="bold", **_ONE_LINE)
+        terminal.print(printable(paper.citation or report.title), style="bold")
         if len(report.entries) <= _MAX_LISTED:
             for entry in paper.entries:
                 _print_claim(terminal, entry, max(len(id) for id in report.entries))
         else:
-            _print_paper(terminal, paper, report.own)
+            _print_paper(terminal, paper)
         terminal.print()
     sentences = (
         summary.scope(report),
@@ -39,7 +40,7 @@ def print_summary(report: Report, out: Path) -> None:
         summary.coq(report),
     )
     for sentence in filter(None, sentences):
-        terminal.print(printable(sentence))
+        terminal.print(plain(sentence))
     verdict = f"{summary.surprises(report)} " * report.passed
     place = printable(f"Report: {out / 'index.html'}")
     terminal.print(Text.assemble((verdict, "bold green"), place), soft_wrap=True)
@@ -47,35 +48,38 @@ def print_summary(report: Report, out: Path) -> None:
 
 def _print_claim(terminal: Console, entry: Entry, width: int) -> None:
     title = "" if entry.heading.title == entry.id else plain(entry.heading.title)
+    evidence = "" if entry.status is Status.ARGUED else entry.evidence or ""
+    verdict = f"  {entry.status!s:<11}"
     line = Text.assemble(
-        (f"  {entry.status!s:<11}", _COLOURS[entry.status.tone]),
-        f"{entry.result.evidence or '':<12} {entry.id:<{width}}  {title}".rstrip(),
+        (verdict, _COLOURS[entry.status.tone]),
+        f"{evidence:<{max(25 - len(verdict), 0)}} {entry.id:<{width}}  {title}".rstrip(),
     )
     terminal.print(line, **_ONE_LINE)
 
 
-def _print_paper(terminal: Console, paper: PaperReport, own: bool) -> None:
-    rows: dict[tuple[str, Status], list[str]] = {}
+def _print_paper(terminal: Console, paper: PaperReport) -> None:
+    def row(status: Status, label: str, text: str) -> None:
+        lead = (f"  {status.sign} {label}: ", _COLOURS[status.tone])
+        terminal.print(Text.assemble(lead, plain(text)), soft_wrap=True)
+
+    fates: dict[tuple[Status, str], list[str]] = {}
     for theorem in paper.theorems:
-        label = "holds, proof repaired" if theorem.survives and theorem.repaired else theorem.fate
-        rows.setdefault((label.removesuffix(", but true as amended"), theorem.status), []).append(
-            paper.short(theorem.entry.id)
-        )
-    labels = {
-        Status.REFUTED: "refuted" if own else "false as printed",
-        Status.GAP: "gap",
-        Status.MISPRINT: "misprint",
-        Status.OPEN: "open",
-    }
-    for status, label in labels.items():
-        chosen = (e for e in paper.entries if e.status is status and e.result.as_expected)
-        rows[label, status] = [paper.short(entry.id) for entry in chosen]
-    indent = " " * 27
-    for (label, status), ids in rows.items():
-        for position, line in enumerate(Text(", ".join(ids)).wrap(terminal, terminal.width - 27)):
-            if ids:
-                lead = indent if position else f"  {status.sign} {label:<22} "
-                terminal.print(Text.assemble((lead, _COLOURS[status.tone]), line.plain.rstrip()))
+        fates.setdefault((theorem.status, theorem.fate), []).append(theorem.name)
+    for (status, fate), names in fates.items():
+        row(status, fate, ", ".join(names).replace(", Theorem ", ", "))
+    grave = paper.of_severity("proof", "constant")
+    for fault in grave[:_MAX_LISTED]:
+        status = Status.REFUTED if fault.severity == "proof" else Status.GAP
+        label = summary.SEVERITY[fault.severity] if paper.key else fault.entries[0].status.word
+        row(status, label, f"{fault.place}. {fault.title}")
+    rest = (
+        (len(grave[_MAX_LISTED:]), "more finding"),
+        (len(paper.of_severity("slip")), "slip"),
+        (len(paper.of_severity("remark")), "remark"),
+        (len(paper.unsettled), "open statement"),
+    )
+    if words := summary.listed(counted(*one) for one in rest if one[0]):
+        terminal.print(f"  Also {words}.")
 
 
 def print_failures(report: Report, gallery: Gallery, *, stderr: bool) -> None:

@@ -13,9 +13,12 @@ from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 from gamecert.report.data import report_json
 from gamecert.report.exhibit import Gallery
+from gamecert.report.folder import KERNEL, NOTE
 from gamecert.report.index import report_html
+from gamecert.report.kernel_file import kernel_file
 from gamecert.report.markdown import report_markdown
 from gamecert.report.model import Report
+from gamecert.report.note import report_latex
 
 Stage: TypeAlias = Callable[[str], AbstractContextManager[Callable[[float, float], None]]]
 """Given a label, shows the progress of one stage."""
@@ -62,7 +65,9 @@ def exhibit_modules(
     return figures + [module for module, name in experiments.items() if full or name in named]
 
 
-def report_files(report: Report, gallery: Gallery, coq: Mapping[str, str]) -> dict[str, str]:
+def report_files(
+    report: Report, gallery: Gallery, coq: Mapping[str, str], *, latex: bool = False
+) -> dict[str, str]:
     """By relative path. A file comes after those that it links to."""
     certificates = {
         entry.certificate: json.dumps(entry.result.finding.certificate, separators=(",", ":"))
@@ -72,6 +77,8 @@ def report_files(report: Report, gallery: Gallery, coq: Mapping[str, str]) -> di
     return {
         **certificates,
         **{f"coq/{name}": text for name, text in coq.items()},
+        KERNEL: kernel_file(),
+        **({NOTE: report_latex(report)} if latex else {}),
         "report.json": json.dumps(report_json(report), indent=1) + "\n",
         "report.md": report_markdown(report),
         "index.html": report_html(report, gallery),

@@ -10,6 +10,7 @@ from gamecert.audit.result import Comparison
 from gamecert.prover.coordinates import Irrational, Point
 from gamecert.report.entry import Entry
 from gamecert.report.model import Report
+from gamecert.report.paper_report import Fault
 
 
 def report_json(report: Report) -> dict[str, Any]:
@@ -26,12 +27,36 @@ def report_json(report: Report) -> dict[str, Any]:
             {
                 "id": theorem.entry.id,
                 "survives": theorem.survives,
+                "fate": theorem.fate,
                 "repaired_steps": [slip.id for slip in theorem.repaired],
+                "inherits": [other.entry.id for other in report.inherits(theorem)],
             }
             for theorem in report.theorems
         ],
+        "papers": [
+            {"key": paper.key, "citation": paper.citation, "version": paper.version}
+            for paper in report.papers
+            if paper.key
+        ],
+        "findings": [_fault(report, fault) for fault in report.findings],
+        "remarks": [
+            {"id": fault.id, "title": fault.title, "claims": [e.id for e in fault.entries]}
+            for paper in report.papers
+            for fault in paper.of_severity("remark")
+        ],
         "assumptions": {assumption.label: assumption.value for assumption in report.assumptions},
         "claims": [entry_json(entry) for entry in report.entries.values()],
+    }
+
+
+def _fault(report: Report, fault: Fault) -> dict[str, Any]:
+    return {
+        "id": fault.id,
+        "severity": fault.severity,
+        "title": fault.title,
+        "claims": [entry.id for entry in fault.entries],
+        "theorems": [theorem.entry.id for theorem in report.affected(fault)],
+        "as_expected": not fault.unexpected,
     }
 
 
@@ -56,9 +81,9 @@ def entry_json(entry: Entry) -> dict[str, Any]:
     return {
         "id": entry.id,
         "verdict": result.verdict,
-        "evidence": result.evidence,
+        "evidence": entry.evidence,
         **heading_json(entry.heading),
-        "assumes": [assumption.label for assumption in result.assumes],
+        "assumes": [one.label for one in result.assumes if entry.evidence != "proved"],
         "certificate": entry.certificate,
         "as_expected": result.as_expected,
         "crashed": finding.crashed,
@@ -72,6 +97,7 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         and {
             "file": f"coq/{coq.file}" if coq.file else None,
             "theorem": coq.theorem,
+            "statement": coq.stated and coq.stated.text,
             "discharged": [assumption.label for assumption in coq.discharged],
             "reason": coq.reason,
         },

@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gamecert.audit.claim import Heading
+from gamecert.audit.paper import RootCause
 from gamecert.audit.result import Result
+from gamecert.coq.stated import Stated
 from gamecert.report.formal import Line, formal
 from gamecert.report.proof_text import proof_text
 from gamecert.report.witness import counterexample_text
@@ -15,9 +17,11 @@ from gamecert.report.witness import counterexample_text
 if TYPE_CHECKING:
     from gamecert.coq.run import Outcome
 
+UNCHECKED = "steps checked, argument not checked"
 EVIDENCE = {
+    "proved": "Coq proved the whole statement in this run, with nothing assumed",
     "certificate": "the kernel replayed the whole statement in exact arithmetic",
-    "conditional": "each calculation is certified; the written argument and assumptions are not",
+    "conditional": f"{UNCHECKED}; you judge the prose that joins them, and what it assumes",
     "sampled": "checked on instances or by simulation only, which proves nothing",
 }
 _TOO_DEEP = "(nested too deeply to write out; see the certificate)"
@@ -31,7 +35,10 @@ class Status(Enum):
     """A verdict with its kind. The sign is for where colour cannot be seen."""
 
     HOLDS = "holds", "✓", "good"
-    MISPRINT = "misprint", "✎", "good"
+    ARGUED = UNCHECKED, "◐", "plain"
+    SAMPLED = "holds on samples", "≈", "plain"
+    REMARK = "remark", "※", "plain"
+    MISPRINT = "misprint", "✎", "warn"
     REFUTED = "refuted", "✗", "bad"
     GAP = "gap", "△", "warn"
     OPEN = "open", "?", "warn"
@@ -50,6 +57,9 @@ class Entry:
     file_name: str
     source: str | None = None
     coq: "Outcome | None" = None
+    stated: Stated | None = None  # its paper's Coq statement, whether or not that was checked
+    cause: RootCause | None = None
+    reviewed: bool = False
 
     @property
     def id(self) -> str:
@@ -64,33 +74,57 @@ class Entry:
         return self.result.verdict == "holds"
 
     @property
-    def proved(self) -> bool:
-        """Samples do not make a theorem survive."""
-        return self.holds and self.result.evidence in ("certificate", "conditional")
+    def evidence(self) -> str | None:
+        """The result's own, unless Coq has made up for what that lacks."""
+        lacking = self.result.evidence in ("conditional", "sampled")
+        general = self.coq is not None and self.coq.accepted and self.coq.stated is not None
+        return "proved" if lacking and general and self.result.as_expected else self.result.evidence
 
     @property
-    def status(self) -> Status:
+    def proved(self) -> bool:
+        """Neither samples nor prose prove anything."""
+        return self.holds and self.evidence in ("certificate", "proved")
+
+    @property
+    def standing(self) -> Status:
+        """Its verdict and evidence alone."""
         if self.result.finding.crashed:
             return Status.ERROR
         if self.holds:
-            return Status.MISPRINT if self.heading.kind == "misprint" else Status.HOLDS
-        if self.result.verdict == "refuted":
-            return Status.REFUTED
-        return Status.GAP if self.heading.kind == "gap" else Status.OPEN
+            weaker = {"conditional": Status.ARGUED, "sampled": Status.SAMPLED}
+            return weaker.get(self.evidence or "", Status.HOLDS)
+        return Status.REFUTED if self.result.verdict == "refuted" else Status.OPEN
+
+    @property
+    def status(self) -> Status:
+        """The same, or what kind of erratum it is."""
+        if not self.result.as_expected:
+            return self.standing
+        if self.cause and self.cause.severity == "remark":
+            return Status.REMARK
+        kinds = {"gap": Status.GAP, "misprint": Status.MISPRINT}
+        return kinds.get(self.heading.kind or "", self.standing)
 
     @property
     def is_erratum(self) -> bool:
-        """A surprise is none: the fault may be in the code, and not in the paper."""
-        slip = self.status in (Status.REFUTED, Status.GAP, Status.MISPRINT)
-        return slip and self.result.as_expected
+        """In a reviewed paper a surprise is none: the fault is in the code."""
+        if self.result.as_expected:
+            return self.status in (Status.REFUTED, Status.GAP, Status.MISPRINT)
+        certified = self.result.verdict == "refuted" and self.evidence == "certificate"
+        return certified and not self.reviewed
+
+    @property
+    def name(self) -> str:
+        """For a reader who has the paper, and not our files."""
+        return self.heading.source or self.id
 
     @property
     def grounds(self) -> str:
         """What its evidence means."""
-        if self.result.evidence is None:
+        if self.evidence is None:
             return ""
         meanings = _REFUTATIONS if self.result.verdict == "refuted" else {}
-        return (EVIDENCE | meanings)[self.result.evidence]
+        return (EVIDENCE | meanings)[self.evidence]
 
     @property
     def coq_accepted(self) -> bool:

@@ -9,7 +9,7 @@ from gamecert.audit.macros import expand
 from gamecert.audit.paper import Paper
 from gamecert.core.imports import describe
 from gamecert.report.block import Block
-from gamecert.report.plotting import svg
+from gamecert.report.plotting import responsive_svg
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,7 +45,7 @@ def collect(
             try:
                 for made in import_module(paper.module(name)).exhibits(seed):
                     caption = expand(made.caption, paper.macros)
-                    picture = svg(made.figure, made.title) if made.figure else ""
+                    picture = responsive_svg(made.figure, made.title) if made.figure else ""
                     gallery.shown.append((replace(made, paper=paper.key, caption=caption), picture))
             except Exception as error:  # A figure must not hide the audit.
                 gallery.failed[f"{paper.key}.{name}"] = describe(error)

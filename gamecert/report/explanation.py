@@ -40,8 +40,13 @@ def explanation(report: Report, entry: Entry, width: int = 100, *, proof: bool =
 
 def _facts(report: Report, entry: Entry) -> Iterator[tuple[str, list[str]]]:
     result, heading, finding = entry.result, entry.heading, entry.result.finding
-    kind = {Status.MISPRINT: " as corrected", Status.GAP: ": a gap"}.get(entry.status, "")
-    yield "Verdict", [entry.surprise or result.verdict + kind]
+    kinds = {
+        Status.MISPRINT: " as corrected",
+        Status.GAP: ": a gap in the printed argument",
+        Status.REMARK: ": a remark on our own reading, and no fault of the paper",
+    }
+    verdict = entry.standing.word if entry.standing is Status.ARGUED else result.verdict
+    yield "Verdict", [entry.surprise or verdict + kinds.get(entry.status, "")]
     if result.evidence:
         yield "Evidence", [f"{result.evidence}: {entry.grounds}"]
     yield "Counterexample", [entry.counterexample]

@@ -11,12 +11,17 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from gamecert.core.errors import InputError
 
 LEDGER = ".gamecert-files"
+KERNEL = "gamecert-kernel.py"
+NOTE = "findings.tex"
+"""Made to be edited, so it is ours only for as long as it is as we wrote it."""
 SIGNATURES = {
+    KERNEL: b"Written by `gamecert all`",
     "index.html": b'<meta name="generator" content="gamecert audit">',
     "report.md": b"<!-- Written by `gamecert all`",
     "report.json": b'"generator": "gamecert"',
@@ -28,11 +33,13 @@ _DRAFT = ".gamecert-draft-"
 _ABANDONED_AFTER = 300  # seconds; a younger draft may be that of another run
 
 
-def prepare(folder: Path) -> None:
+def prepare(folder: Path, *, note: bool = False) -> None:
     """Refuse, before any long work, a folder that cannot take the report."""
     with _writing(folder):
         for name in SIGNATURES:
             _require_ours(folder, name, set())
+        if note:
+            _require_unedited(folder, _read_ledger(folder))
         # The folder itself is made last, so that a run that fails leaves nothing.
         existing = next(path for path in (folder, *folder.parents) if path.exists())
         tempfile.TemporaryFile(dir=existing).close()
@@ -48,6 +55,8 @@ def publish(folder: Path, files: Mapping[str, str]) -> None:
         listed = {name for _, name in earlier}
         # On a disk that ignores case, a file may be ours under another spelling.
         listed |= _aliases(folder, changed, listed)
+        if NOTE in changed:
+            _require_unedited(folder, earlier)
         for name in changed:
             _require_ours(folder, name, listed)
         folder.mkdir(parents=True, exist_ok=True)
@@ -90,14 +99,19 @@ def _require_ours(folder: Path, name: str, listed: set[str]) -> None:
     raise InputError(f"{path}: gamecert did not write this; move it, or choose another --out")
 
 
+def _require_unedited(folder: Path, ledger: set[tuple[str, str]]) -> None:
+    path = folder / NOTE
+    if path.is_file() and (_digest(path.read_bytes()), NOTE) not in ledger:
+        raise InputError(f"{path}: this has your own edits; move it, or choose another --out")
+
+
 def _stale(folder: Path, ledger: set[tuple[str, str]], kept: Mapping[str, bytes]) -> list[Path]:
     """Files of an earlier report that the new one lacks, unless they were edited since."""
     unwanted = {name for _, name in ledger} - kept.keys()
     unwanted -= _aliases(folder, unwanted, kept)
     return [
         path
-        for subfolder in _SUBFOLDERS
-        for path in (folder / subfolder).rglob("*")
+        for path in chain([folder / NOTE], *((folder / name).rglob("*") for name in _SUBFOLDERS))
         if (name := path.relative_to(folder).as_posix()) in unwanted
         and path.is_file()
         and (_digest(path.read_bytes()), name) in ledger

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
 from gamecert.report.entry import Entry
-from gamecert.report.model import PaperReport, Report, Theorem
+from gamecert.report.model import Report
+from gamecert.report.paper_report import PaperReport, Theorem
 
 NODE_HEIGHT = 22
 MAX_WIDTH = 1050

@@ -1,17 +1,19 @@
 """index.html: the whole report as one page."""
 
 import json
-from collections import Counter
 
 from gamecert.report import summary
+from gamecert.report.account import account
 from gamecert.report.entry import EVIDENCE, Entry, Status
 from gamecert.report.exhibit import Gallery
+from gamecert.report.folder import KERNEL
 from gamecert.report.formal import REAL_KINDS, as_text
 from gamecert.report.graph import NODE_HEIGHT, graphs
 from gamecert.report.model import Report
 from gamecert.report.page import render
-from gamecert.report.witness import in_symbols, point_text
-from gamecert.report.wording import number_text
+from gamecert.report.typeset import plain
+from gamecert.report.witness import counterexample_prose, point_text
+from gamecert.report.wording import counted, number_text
 
 _FORMAL_LIMIT = 3000
 _SHORT_PROOF = 3000  # bytes of certificate; `claim ID --proof` prints a longer one
@@ -23,12 +25,17 @@ def report_html(report: Report, gallery: Gallery) -> str:
         report=report,
         gallery=gallery,
         graphs={paper.key: graphs(report, paper) for paper in report.papers},
-        verdicts=Counter(entry.result.verdict for entry in report.entries.values()),
+        faults={e: fault for p in report.papers for fault in p.faults for e in fault.entries},
+        theorems={theorem.entry: theorem for theorem in report.theorems},
         summary=summary,
         citations={paper.key: paper.citation for paper in report.papers},
         formal_text=_formal_text,
         short_proof=_short_proof,
-        in_symbols=in_symbols,
+        account=account,
+        plain=plain,
+        counted=counted,
+        counterexample_prose=counterexample_prose,
+        KERNEL=KERNEL,
         point_text=point_text,
         number_text=number_text,
         Status=Status,

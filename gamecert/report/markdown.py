@@ -1,16 +1,17 @@
-"""report.md, which is committed, so it is the same on every machine and for every option.
+"""report.md, which is committed, so it is the same on every machine and for every seed.
 
-It has no simulated number, no reason (a reason may quote a solver's point), no figure and no mark
-of Coq's. The only points in it are the counterexamples of refuted claims.
+It has no simulated number, no reason (a reason may quote a solver's point) and no figure. The only
+points in it are the counterexamples of refuted claims.
 """
 
 from collections.abc import Iterable, Iterator
 
 from gamecert.report import summary
-from gamecert.report.entry import EVIDENCE, Entry, Status
-from gamecert.report.model import PaperReport, Report
+from gamecert.report.account import account
+from gamecert.report.entry import EVIDENCE, Entry
+from gamecert.report.model import Report
+from gamecert.report.paper_report import PaperReport
 from gamecert.report.typeset import markdown as text
-from gamecert.report.witness import in_symbols
 
 
 def report_markdown(report: Report) -> str:
@@ -25,6 +26,7 @@ def _paragraphs(report: Report) -> Iterator[str]:
         yield f"**{summary.surprises(report)}** index.html and report.json have the reasons."
         yield "\n".join(f"- `{entry.id}`: {entry.surprise}" for entry in report.unexpected)
     yield " ".join([*summary.headline(report), summary.evidence(report.entries.values())])
+    yield text(summary.coq(report))
     for paper in report.papers:
         yield from _paper(report, paper)
     yield "## Evidence"
@@ -45,57 +47,55 @@ def _paper(report: Report, paper: PaperReport) -> Iterator[str]:
     if paper.theorems:
         rows = (
             (
-                f"`{theorem.entry.id}`",
+                f"{text(theorem.name)} (`{theorem.entry.id}`)",
                 text(theorem.entry.heading.title),
                 theorem.fate,
-                theorem.entry.result.evidence or "",
+                theorem.entry.evidence or "",
+                text(summary.printed_proof(report, theorem)),
                 _ids(theorem.repaired),
             )
             for theorem in paper.theorems
         )
-        yield _table(("Theorem", "Title", "Verdict", "Evidence", "Repaired steps"), rows)
-    if paper.errata:
+        yield _table(
+            ("Result", "Title", "Verdict", "Evidence", "Its proof", "Repaired steps"), rows
+        )
+    if grave := paper.of_severity("proof", "constant"):
         yield f"{level} Errata"
-    for entry in paper.errata:
-        place = text(f"In {entry.heading.source}:") + " " if entry.heading.source else ""
-        verdict = ", ".join(filter(None, (entry.status.word, entry.result.evidence)))
-        yield f"{level}# {place}`{entry.id}` ({verdict})"
-        yield text(entry.heading.title)
-        yield "\n".join(f"- **{key}.** {value}" for key, value in _erratum(report, entry) if value)
+    for fault in grave:
+        label = "" if report.own else f" ({summary.SEVERITY[fault.severity]})"
+        yield f"{level}# {text(fault.place)}: {text(fault.title)}{label}"
+        for entry in fault.entries:
+            yield f"**{text(entry.name)}** (`{entry.id}`)"
+            yield "\n".join(f"- {row}" for row in _account(report, entry))
+    for heading, faults in (
+        ("Slips", paper.of_severity("slip")),
+        ("Remarks", paper.of_severity("remark")),
+    ):
+        yield f"{level} {heading}" * bool(faults)
+        yield "\n".join(
+            f"- **{text(fault.place)}.** {text(fault.title)} ({_ids(fault.entries)})."
+            + "".join(f"\n  - {' '.join(_account(report, entry))}" for entry in fault.entries)
+            for fault in faults
+        )
     yield f"{level} Claims"
     yield _table(
         ("Id", "Title", "Verdict", "Evidence", "Steps", "Assumes"), map(_row, paper.entries)
     )
 
 
-def _erratum(report: Report, entry: Entry) -> Iterator[tuple[str, str]]:
-    heading = entry.heading
-    if entry.status is Status.MISPRINT:
-        yield "Printed", text(heading.printed)
-        yield "Corrected", text(heading.statement)
-    else:
-        yield "Printed", text(heading.statement)
-        yield "Counterexample", text(in_symbols(entry.counterexample))
-        yield "Why", text(" ".join(heading.remarks))
-    if repair := report.repair(entry):
-        verdict = ", ".join(filter(None, (repair.result.verdict, repair.result.evidence)))
-        statement = f"{repair.heading.title} {repair.heading.statement}"
-        yield "Repair", f"{text(statement)} (`{repair.id}`: {verdict})"
-    elif heading.repair:
-        yield "Repair", f"{text(heading.repair)} is named, but there is no such claim."
-    yield "Effect", text(heading.effect)
+def _account(report: Report, entry: Entry) -> Iterator[str]:
+    return (f"**{label}.** {text(' '.join(texts))}" for label, texts in account(report, entry))
 
 
 def _row(entry: Entry) -> tuple[str, ...]:
-    result = entry.result
-    kind = f" ({entry.status.word})" if entry.status.word != result.verdict else ""
+    kind = f" ({entry.status.word})" if entry.status is not entry.standing else ""
     return (
         f"`{entry.id}`",
         text(entry.heading.title),
-        result.verdict + kind,
-        result.evidence or "",
+        entry.standing.word + kind,
+        entry.evidence or "",
         ", ".join(text(f"`{id}`") for id in entry.heading.depends_on),
-        ", ".join(assumption.label for assumption in result.assumes),
+        ", ".join(one.label for one in entry.result.assumes if entry.evidence != "proved"),
     )
 
 

@@ -1,9 +1,7 @@
 """A report's content: the results by paper, the errata, and what becomes of each theorem."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,86 +11,13 @@ from gamecert.audit.catalogue import Catalogue
 from gamecert.audit.crosscheck import FALSE_ALARM
 from gamecert.audit.paper import Paper
 from gamecert.audit.result import Result
+from gamecert.coq.stated import stated_by
 from gamecert.report.destination import subject
 from gamecert.report.entry import Entry, Status
-from gamecert.report.wording import counted
+from gamecert.report.paper_report import THEOREM_ID, Fault, PaperReport, Theorem, faults_of
 
 if TYPE_CHECKING:
     from gamecert.coq.run import Outcome
-
-_THEOREM = re.compile(r"[\w-]+\.thm(\d+)")
-
-
-@dataclass(frozen=True)
-class Theorem:
-    """`standing` is the theorem, or the repair that replaces it; None if neither is proved."""
-
-    entry: Entry
-    standing: Entry | None
-    repaired: tuple[Entry, ...]  # the false steps and gaps whose repairs its proof uses
-
-    @property
-    def name(self) -> str:
-        """Such as "Theorem 4"."""
-        numbered = _THEOREM.fullmatch(self.entry.id)
-        return f"Theorem {numbered[1]}" if numbered else self.entry.heading.source or self.entry.id
-
-    @property
-    def top(self) -> Entry:
-        """The claim whose steps are its proof."""
-        return self.standing or self.entry
-
-    @property
-    def survives(self) -> bool:
-        return self.standing is self.entry
-
-    @property
-    def status(self) -> Status:
-        if self.survives:
-            return Status.HOLDS
-        return Status.REFUTED if self.entry.status is Status.REFUTED else Status.OPEN
-
-    @property
-    def fate(self) -> str:
-        if self.survives and self.repaired:
-            return f"holds, with {counted(len(self.repaired), 'repair')}"
-        if self.survives:
-            return "holds"
-        fate = "false as stated" if self.status is Status.REFUTED else "not established"
-        return f"{fate}, but true as amended" if self.standing else fate
-
-
-@dataclass(frozen=True)
-class PaperReport:
-    """The results of one paper. Claims that belong to none are together, with no key."""
-
-    declared: Paper | None
-    cited: bool  # It is not under audit: these are the steps that another paper takes from it.
-    entries: tuple[Entry, ...]
-    theorems: tuple[Theorem, ...]
-
-    @property
-    def key(self) -> str:
-        return self.declared.key if self.declared else ""
-
-    @property
-    def citation(self) -> str:
-        return self.declared.citation if self.declared else ""
-
-    @property
-    def version(self) -> str:
-        return self.declared.version if self.declared else ""
-
-    @property
-    def errata(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.is_erratum]
-
-    @property
-    def tally(self) -> Counter[Status]:
-        return Counter(entry.status for entry in self.entries)
-
-    def short(self, id: str) -> str:
-        return id.removeprefix(f"{self.key}.") if self.key else id
 
 
 class Report:
@@ -106,12 +31,11 @@ class Report:
         coq: "Mapping[str, Outcome] | None" = None,
     ) -> None:
         catalogue = catalogue or Catalogue(None)
-        self.source = source = catalogue.source
+        self.source = catalogue.source
         self.only, self.seed, self.with_coq = only, seed, coq is not None
         self.subject = subject(catalogue)
         self.own = not catalogue.papers
-        files = _file_names(result.id for result in results)
-        self.entries = {r.id: Entry(r, files[r.id], source, (coq or {}).get(r.id)) for r in results}
+        self.entries = _entries(results, catalogue, coq or {})
         self._replaced: dict[str, list[Entry]] = {}
         self._users: dict[str, list[Entry]] = {}
         groups: dict[str, list[Entry]] = {}
@@ -130,16 +54,22 @@ class Report:
         if paper and paper.main_results:
             main = [self.entries[id] for id in paper.main_results if id in self.entries]
         else:
-            numbers = {e: int(m[1]) for e in entries if (m := _THEOREM.fullmatch(e.id))}
+            numbers = {e: int(m[1]) for e in entries if (m := THEOREM_ID.fullmatch(e.id))}
             main = sorted(numbers, key=numbers.__getitem__)
-        theorems = () if cited else tuple(map(self._theorem, main))
-        return PaperReport(paper, cited, tuple(entries), theorems)
+        if cited:
+            return PaperReport(paper, cited, tuple(entries), (), ())
+        theorems = tuple(self._theorem(entry, main) for entry in main)
+        return PaperReport(paper, cited, tuple(entries), theorems, faults_of(paper, entries))
 
-    def _theorem(self, entry: Entry) -> Theorem:
-        standing = next((e for e in (entry, self.repair(entry)) if e and e.proved), None)
-        steps = self.steps_under(standing or entry)
-        repaired = (slip for step in steps for slip in self.replaced_by(step) if not slip.holds)
-        return Theorem(entry, standing, tuple(dict.fromkeys(repaired)))
+    def _theorem(self, entry: Entry, main: list[Entry]) -> Theorem:
+        candidates = (e for e in (entry, self.repair(entry)) if e)
+        standing = next(
+            (e for e in candidates if e.standing in (Status.HOLDS, Status.ARGUED)), None
+        )
+        proof = self.steps_under(standing or entry, stop=main)
+        replaced = (e for step in proof if step not in main for e in self.replaced_by(step))
+        repaired = dict.fromkeys(e for e in replaced if e.is_erratum)
+        return Theorem(entry, standing, tuple(proof), tuple(repaired))
 
     def repair(self, entry: Entry) -> Entry | None:
         return self.entries.get(entry.heading.repair or "")
@@ -154,21 +84,33 @@ class Report:
     def users(self, entry: Entry) -> list[Entry]:
         return self._users.get(entry.id, [])
 
-    def steps_under(self, entry: Entry) -> list[Entry]:
-        """Its steps, their steps, and so on."""
+    def steps_under(self, entry: Entry, stop: Container[Entry] = ()) -> list[Entry]:
+        """Its steps, their steps, and so on, but not the steps of those in `stop`."""
         found = self.steps(entry)
         for step in found:
-            found += (below for below in self.steps(step) if below not in found)
+            found += (e for e in self.steps(step) if step not in stop and e not in found)
         return found
 
-    def affected(self, slip: Entry) -> list[Theorem]:
-        """The theorems whose proofs use this erratum as corrected."""
-        corrected = {slip, self.repair(slip)}
-        return [
-            theorem
-            for theorem in self.theorems
-            if corrected & {theorem.entry, *self.steps_under(theorem.top)}
-        ]
+    def repairs(self, theorem: Theorem) -> list[Fault]:
+        """The findings in its own proof, the misprints included."""
+        own = {theorem.entry, *theorem.repaired, *theorem.proof}
+        own -= {other.entry for other in self.theorems if other is not theorem}
+        return [fault for fault in self.findings if own & {*fault.entries}]
+
+    def inherits(self, theorem: Theorem) -> list[Theorem]:
+        """The other main results that it uses, and whose proofs need more than a passing mend."""
+        used = self.steps_under(theorem.top)
+        return [other for other in self.theorems if other.entry in used and self.mended(other)]
+
+    def mended(self, theorem: Theorem) -> list[Fault]:
+        return [fault for fault in self.repairs(theorem) if fault.severity != "slip"]
+
+    def affected(self, fault: Fault) -> list[Theorem]:
+        return [theorem for theorem in self.theorems if fault in self.repairs(theorem)]
+
+    @property
+    def findings(self) -> list[Fault]:
+        return [fault for paper in self.papers for fault in paper.findings]
 
     @property
     def title(self) -> str:
@@ -207,15 +149,24 @@ class Report:
     @property
     def assumptions(self) -> dict[Textbook, int]:
         """Each that is in use, and how many results rest on it."""
-        uses = Counter(a for entry in self.entries.values() for a in entry.result.assumes)
+        resting = (entry for entry in self.entries.values() if entry.evidence != "proved")
+        uses = Counter(a for entry in resting for a in entry.result.assumes)
         return {assumption: uses[assumption] for assumption in in_order(uses)}
 
 
-def _file_names(ids: Iterable[str]) -> dict[str, str]:
-    """Each id, made distinct on a disk that ignores case. No id has a `~`."""
-    seen: Counter[str] = Counter()
-    names = {}
-    for id in ids:
-        seen[id.lower()] += 1
-        names[id] = id if seen[id.lower()] == 1 else f"{id}~{seen[id.lower()]}"
-    return names
+def _entries(
+    results: Sequence[Result], catalogue: Catalogue, coq: "Mapping[str, Outcome]"
+) -> dict[str, Entry]:
+    papers = catalogue.papers
+    stated = {key: stated_by(paper) for key, paper in papers.items()}
+    causes = {id: cause for p in papers.values() for cause in p.findings for id in cause.claims}
+    spellings: Counter[str] = Counter()
+    entries = {}
+    for result in results:
+        id, key = result.id, result.heading.paper
+        spellings[id.lower()] += 1  # Some disks ignore case. No id has a `~`.
+        file_name = id if spellings[id.lower()] == 1 else f"{id}~{spellings[id.lower()]}"
+        reviewed = key in papers and papers[key].reviewed
+        details = coq.get(id), stated.get(key, {}).get(id), causes.get(id), reviewed
+        entries[id] = Entry(result, file_name, catalogue.source, *details)
+    return entries

@@ -13,6 +13,7 @@ import io
 import logging
 import math
 import re
+import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -64,6 +65,7 @@ _STYLE: dict[str, Any] = {
     "ytick.color": INK,
 }
 
+_PHONE = 4.2  # inches: at 360 px, a label of 10 pt is then 12 px
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -119,6 +121,41 @@ def svg(figure: "Figure", description: str = "") -> str:
     label = f' aria-label="{escape(description)}"' if description else ""
     root = f'<svg role="img"{label} stroke-linejoin="round" style="max-width: 100%; height: auto"'
     return text.replace("<svg", root, 1).replace("'DejaVu Sans'\"", "'DejaVu Sans', sans-serif\"")
+
+
+def responsive_svg(figure: "Figure", description: str = "") -> str:
+    """Two `<svg>` elements, of which style.css shows one. This redraws the figure for a phone:
+    scaled down to fit, its labels could not be read."""
+    wide = svg(figure, description).replace("<svg", '<svg class="for-desktop"', 1)
+    _narrow(figure)
+    return wide + svg(figure, description).replace("<svg", '<svg class="for-phone"', 1)
+
+
+def _narrow(figure: "Figure") -> None:
+    """Stack the axes in one column, wrap their titles, and put each legend below its axes."""
+    from matplotlib.text import Text
+
+    panels = [axes for axes in figure.axes if axes.get_subplotspec() is not None]
+    places = list(dict.fromkeys(axes.get_subplotspec() for axes in panels))  # Twins share one.
+    grid = figure.add_gridspec(max(len(places), 1), 1)
+    height = 0.0
+    for axes in panels:
+        axes.set_subplotspec(grid[places.index(axes.get_subplotspec())])
+        axes.tick_params(labelleft=axes.yaxis.get_ticks_position() != "right", labelbottom=True)
+        with _styled():
+            axes.set_title(textwrap.fill(axes.get_title("left"), 38), loc="left")
+        for label in (axes.xaxis.label, axes.yaxis.label):
+            label.set_text(textwrap.fill(label.get_text(), 38))
+        if box := axes.get_legend():
+            box.set_loc("upper left")
+            box.set_bbox_to_anchor((-0.05, -0.25))
+            height += 0.22 * len(box.get_texts())
+    figure.set_size_inches(_PHONE, height + 3.1 * max(len(places), 1))
+    for text in figure.findobj(Text):
+        text.set_fontsize(max(float(text.get_fontsize()), 9))
+    figure.set_layout_engine("constrained")
+    with _styled():
+        figure.draw_without_rendering()  # The new layout needs one more pass.
 
 
 @contextmanager

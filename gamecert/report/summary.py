@@ -1,18 +1,32 @@
 """The sentences that open a report. Each is computed from the results."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable
 
 from gamecert.audit.crosscheck import FALSE_ALARM
-from gamecert.audit.result import STRONGEST_FIRST
-from gamecert.report.entry import Entry, Status
-from gamecert.report.model import PaperReport, Report
+from gamecert.report.entry import EVIDENCE, UNCHECKED, Entry, Status
+from gamecert.report.model import Report
+from gamecert.report.paper_report import PaperReport, Theorem
 from gamecert.report.wording import counted
 
-_EVIDENCE = {
+SEVERITY = {
+    "proof": "argument fails",
+    "constant": "constant changes",
+    "slip": "slip",
+    "remark": "remark",
+}
+GROUNDS = {
+    "proved": "proved in Coq",
     "certificate": "by certificate",
-    "conditional": "conditional on a written argument",
+    "conditional": UNCHECKED,
     "sampled": "on samples only",
+}
+_HOLDING = {
+    "proved": ("is proved in Coq", "are proved in Coq"),
+    "certificate": ("holds by certificate", "hold by certificate"),
+    "conditional": (f"has its {UNCHECKED}", f"have their {UNCHECKED}"),
+    "sampled": ("holds on samples only", "hold on samples only"),
 }
 
 
@@ -22,54 +36,70 @@ def listed(items: Iterable[str]) -> str:
 
 
 def headline(report: Report) -> list[str]:
-    """The fate of the theorems, and the errata."""
-    return [sentence for sentence in (_theorems(report), _errata(report)) if sentence]
+    """The fate of the theorems, and the findings."""
+    return [sentence for sentence in (_theorems(report), _findings(report)) if sentence]
 
 
 def _theorems(report: Report) -> str:
     theorems = report.theorems
+    fates = Counter(theorem.fate for theorem in theorems)
+    surviving = [theorem for theorem in theorems if theorem.survives]
+    mended = sum(bool(report.mended(theorem)) for theorem in surviving)
     if not theorems:
         return ""
-    surviving = [theorem for theorem in theorems if theorem.survives]
-    if len(surviving) == len(theorems):
-        text = (
-            "The theorem survives"
-            if len(theorems) == 1
-            else f"All {len(theorems)} theorems survive"
-        )
+    if len(fates) == 1 and (surviving or UNCHECKED in fates):
+        whole = "The theorem" if len(theorems) == 1 else f"All {len(theorems)} theorems"
+        if not surviving:
+            return f"{whole}: {UNCHECKED}."
+        if len(theorems) == 1:
+            return f"{whole} survives{', with a repaired proof' * mended}."
+        return f"{whole} survive" + f", {mended} with a repaired proof" * bool(mended) + "."
+    words = {
+        Status.HOLDS.word: ("survives", "survive"),
+        UNCHECKED: _HOLDING["conditional"],
+    }
+    parts = [
+        counted(number, *words.get(fate, (f"is {fate}", f"are {fate}")))
+        + f" ({mended} with a repaired proof)" * (fate == Status.HOLDS.word and mended > 0)
+        for fate, number in fates.items()
+    ]
+    return f"Of {counted(len(theorems), 'theorem')}, {'; '.join(parts)}."
+
+
+def _findings(report: Report) -> str:
+    if report.own:  # There is no printed text to charge.
+        tally = Counter(e.status.word for fault in report.findings for e in fault.entries)
+        words = {
+            "refuted": ("statement is refuted", "statements are refuted"),
+            "gap": ("step has a gap", "steps have a gap"),
+            "misprint": ("statement is misprinted", "statements are misprinted"),
+        }
     else:
-        verb = "survives" if len(surviving) == 1 else "survive"
-        text = f"{len(surviving)} of {counted(len(theorems), 'theorem')} {verb}"
-    if repaired := sum(bool(theorem.repaired) for theorem in surviving):
-        text += f", {repaired} of them" * (len(theorems) > 1) + " with a repaired proof"
-    fates = Counter(theorem.fate for theorem in theorems if not theorem.survives)
-    others = (f"{counted(number, 'is', 'are')} {fate}" for fate, number in fates.items())
-    return "; ".join([text, *others]) + "."
-
-
-def _errata(report: Report) -> str:
-    tally = Counter(entry.status for paper in report.papers for entry in paper.errata)
-    false = "refuted, as expected" if report.own else "false as printed"
-    parts = (
-        (Status.REFUTED, f"statement is {false}", f"statements are {false}"),
-        (Status.GAP, "step has a gap", "steps have a gap"),
-        (Status.MISPRINT, "statement is misprinted", "statements are misprinted"),
-    )
-    text = listed(counted(tally[status], *words) for status, *words in parts if tally[status])
+        tally = Counter(fault.severity for fault in report.findings)
+        words = {
+            "proof": ("printed argument fails", "printed arguments fail"),
+            "constant": ("step needs another constant", "steps need other constants"),
+            "slip": ("slip is easily mended", "slips are easily mended"),
+        }
+    text = listed(counted(tally[kind], *words[kind]) for kind in words if tally[kind])
     return text and text + "."
 
 
 def evidence(entries: Iterable[Entry]) -> str:
     """How many claims hold, and on what."""
     entries = list(entries)
-    levels = Counter(entry.result.evidence for entry in entries if entry.holds)
-    kinds = listed(f"{levels[k]} {_EVIDENCE[k]}" for k in STRONGEST_FIRST if levels[k])
-    holding = counted(levels.total(), "holds", "hold")
-    if len(levels) > 1:
-        holding += f": {kinds}"
-    elif levels:
-        holding += f", {kinds.partition(' ')[2]}"
-    return f"Of {counted(len(entries), 'claim')}, {holding}."
+    levels = Counter(entry.evidence for entry in entries if entry.holds)
+    kinds = "; ".join(counted(levels[k], *_HOLDING[k]) for k in EVIDENCE if levels[k])
+    return f"Of {counted(len(entries), 'claim')}, {kinds or 'none holds'}."
+
+
+def printed_proof(report: Report, theorem: Theorem) -> str:
+    """What a main result's own proof needs, in a few words."""
+    severities = {fault.severity for fault in report.repairs(theorem)}
+    own = "repaired" if "proof" in severities else "other constants" * ("constant" in severities)
+    inherited = listed(other.name for other in report.inherits(theorem))
+    notes = own or "slips only" * bool(severities), inherited and f"uses {inherited} as repaired"
+    return "; ".join(filter(None, notes)) or "no fault found" * bool(theorem.standing)
 
 
 def surprises(report: Report) -> str:
@@ -112,7 +142,13 @@ def false_alarms(report: Report) -> str:
 
 def coq(report: Report) -> str:
     if not report.with_coq:
-        return ""
+        shipped = sum(entry.stated is not None for entry in report.entries.values())
+        source = ["--claims", report.source] if report.source else []
+        return (
+            f"Coq proofs of {counted(shipped, 'claim')} ship with the audit, but were not checked "
+            f"in this run. To check them, install Coq and run "
+            f"`{shlex.join(['gamecert', 'all', *source, '--coq'])}`."
+        ) * bool(shipped)
     accepted = sum(entry.coq_accepted for entry in report.entries.values())
     refused = len(report.coq_failures)
     return f"Coq accepted {counted(accepted, 'statement')}" + (

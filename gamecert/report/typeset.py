@@ -19,7 +19,7 @@ from gamecert.report.wording import printable
 # As in Pandoc, "$5 and $6" is not a formula.
 _SPAN = re.compile(r"(?<!\\)\$(?P<math>[^\s$](?:[^$]*[^\s$])?)\$(?!\d)|`(?P<code>[^`]+)`")
 _ID = re.compile(r"(\w[\w-]*(?:\.[\w-]+)+)")
-_POWER = re.compile(r"\^(?:([¼-¾⅐-⅞]|[a-z]\b)|\(([\w/+− ]+)\))")  # as in a title's T^¾ or 2^(k/4)
+POWER = re.compile(r"\^(?:([¼-¾⅐-⅞]|[a-z]\b)|\(([\w/+− ]+)\))")  # as in a title's T^¾ or 2^(k/4)
 _TAGS = frozenset(
     {"menclose", "mfrac", "mi", "mn", "mo", "mover", "mpadded", "mphantom", "mroot", "mrow"}
     | {"mspace", "msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr"}
@@ -36,18 +36,18 @@ _SIGNS, _TIGHT = frozenset("+−±"), frozenset("/|‖.")
 _THIN_SPACE = '<mspace width=".17em"></mspace>'
 
 
-class _Node(NamedTuple):
+class Node(NamedTuple):
     tag: str
     attributes: dict[str, str]
     text: str
-    children: list["_Node"]
+    children: list["Node"]
 
 
 def prose(text: str, ids: Container[str] = ()) -> Markup:
     """HTML with MathML. A mention of one of `ids` becomes a link to that anchor."""
     parts: list[str] = []
-    for kind, span in _spans(text):
-        if kind == "math" and (nodes := _parse(span)):
+    for kind, span in spans(text):
+        if kind == "math" and (nodes := parse(span)):
             parts += (f"<math>{_row(chunk)}</math>" for chunk in _lines(nodes))
         else:
             linked = "".join(
@@ -60,7 +60,7 @@ def prose(text: str, ids: Container[str] = ()) -> Markup:
                 linked = f"<code>{linked}</code>"
             elif parts and parts[-1].startswith("<math>") and linked.startswith(tuple(".,;:)")):
                 parts[-1], linked = f'<span class="glued">{parts[-1]}{linked[0]}</span>', linked[1:]
-            parts.append(_POWER.sub(_raised, linked) if kind == "text" else linked)
+            parts.append(POWER.sub(_raised, linked) if kind == "text" else linked)
     return Markup("".join(parts))
 
 
@@ -71,7 +71,7 @@ def _raised(power: re.Match[str]) -> str:
 def markdown(text: str) -> str:
     """GitHub's Markdown, on one line. Elsewhere a formula shows as code."""
     parts = []
-    for kind, span in _spans(printable(" ".join(text.split()))):
+    for kind, span in spans(printable(" ".join(text.split()))):
         if kind == "text":
             parts.append(re.sub(r"[\\`*_\[\]<>&|$~]|^[#+-]|(?<=^\d)[.)]", r"\\\g<0>", span))
         else:
@@ -83,13 +83,13 @@ def markdown(text: str) -> str:
 def plain(text: str) -> str:
     """For a terminal: `$\\frac{\\alpha}{2} \\le x^2$` is α/2 ≤ x^2."""
     parts = (
-        _linear_row(nodes) if kind == "math" and (nodes := _parse(span)) else span
-        for kind, span in _spans(text)
+        _linear_row(nodes) if kind == "math" and (nodes := parse(span)) else span
+        for kind, span in spans(text)
     )
     return printable(" ".join("".join(parts).split()))
 
 
-def _spans(text: str) -> Iterator[tuple[str, str]]:
+def spans(text: str) -> Iterator[tuple[str, str]]:
     start = 0
     for match in _SPAN.finditer(text):
         yield "text", text[start : match.start()].replace("\\$", "$")
@@ -99,7 +99,7 @@ def _spans(text: str) -> Iterator[tuple[str, str]]:
 
 
 @cache
-def _parse(latex: str) -> list[_Node]:
+def parse(latex: str) -> list[Node]:
     """The top row of a formula, or nothing if it is not LaTeX that can be read."""
     from latex2mathml.converter import convert_to_element
 
@@ -109,8 +109,9 @@ def _parse(latex: str) -> list[_Node]:
         return []
 
 
-def _node(element: Element) -> _Node:
+def _node(element: Element) -> Node:
     text = re.sub(r"&#x([0-9A-Fa-f]{1,5});", lambda m: chr(int(m[1], 16)), element.text or "")
+    text = text.replace("\u29f5", "\N{SET MINUS}")  # Few fonts have the library's \setminus.
     tag = element.tag if element.tag in _TAGS else "mrow"
     attributes = {
         name: value
@@ -123,10 +124,10 @@ def _node(element: Element) -> _Node:
         tag = "mo"
     elif tag == "mo" and text in _TIGHT:
         attributes |= {"lspace": "0", "rspace": "0"}
-    return _Node(tag, attributes, text, [_node(child) for child in element])
+    return Node(tag, attributes, text, [_node(child) for child in element])
 
 
-def _lines(nodes: list[_Node]) -> Iterator[list[_Node]]:
+def _lines(nodes: list[Node]) -> Iterator[list[Node]]:
     """Browsers do not break a formula, so it is cut where TeX would: after a sign or a relation."""
     if any(node.tag == "mtable" for node in nodes):  # Its brackets must stay beside it.
         yield nodes
@@ -146,24 +147,24 @@ def _lines(nodes: list[_Node]) -> Iterator[list[_Node]]:
     yield nodes[start:]
 
 
-def _is_function(node: _Node) -> bool:
+def _is_function(node: Node) -> bool:
     if node.tag in ("msub", "msup", "msubsup", "munder") and node.children:
         return _is_function(node.children[0])
     return node.tag == "mi" and len(node.text) > 1 and node.text.isalpha()
 
 
-def _needs_space(left: _Node, right: _Node) -> bool:
+def _needs_space(left: Node, right: Node) -> bool:
     """As in T ln T, and not in ln(T) or 1/ln T."""
     if _is_function(right):
         return left.tag != "mo" or left.text in _CLOSING
     return _is_function(left) and (right.tag != "mo" or right.text == "|")
 
 
-def _is_unary(left: _Node, node: _Node) -> bool:
+def _is_unary(left: Node, node: Node) -> bool:
     return node.text in _SIGNS and left.text in _RELATIONS | _OPENING | {","}
 
 
-def _row(nodes: list[_Node]) -> str:
+def _row(nodes: list[Node]) -> str:
     parts = [_html(node) for node in nodes[:1]]
     for left, node in pairwise(nodes):
         attributes = node.attributes | ({"form": "prefix"} if _is_unary(left, node) else {})
@@ -171,14 +172,14 @@ def _row(nodes: list[_Node]) -> str:
     return "".join(parts)
 
 
-def _html(node: _Node) -> str:
+def _html(node: Node) -> str:
     attributes = "".join(f' {name}="{value}"' for name, value in node.attributes.items())
     is_row = node.tag in ("mrow", "mstyle", "msqrt", "mtd")
     inner = _row(node.children) if is_row else "".join(map(_html, node.children))
     return f"<{node.tag}{attributes}>{escape(node.text)}{inner}</{node.tag}>"
 
 
-def _linear_row(nodes: list[_Node]) -> str:
+def _linear_row(nodes: list[Node]) -> str:
     parts = []
     for position, node in enumerate(nodes):
         before, after = nodes[:position][-1:], nodes[position + 1 : position + 2]
@@ -194,18 +195,18 @@ def _linear_row(nodes: list[_Node]) -> str:
     return "".join(parts)
 
 
-def _is_fraction(node: _Node) -> bool:
+def _is_fraction(node: Node) -> bool:
     if node.tag in ("mrow", "mstyle") and len(node.children) == 1:
         return _is_fraction(node.children[0])
     return node.tag == "mfrac" and "linethickness" not in node.attributes
 
 
-def _separates(node: _Node) -> bool:
+def _separates(node: Node) -> bool:
     """Whether a fraction beside this needs no brackets."""
     return node.text in _RELATIONS | _SIGNS | {","}
 
 
-def _linear(node: _Node) -> str:
+def _linear(node: Node) -> str:
     if node.tag == "mo" and node.text in _RELATIONS | _SIGNS:
         return f" {node.text} "
     if node.text == "," or node.tag == "mspace":

@@ -1,8 +1,10 @@
 """A counterexample in words: the point, and the comparison that is false there."""
 
 import re
+from collections.abc import Sequence
 from decimal import Context
 from fractions import Fraction
+from typing import Any, NamedTuple
 
 from gamecert.audit.result import Finding
 from gamecert.follow.term import negate
@@ -22,15 +24,25 @@ from gamecert.prover.counterexample.balls import (
 from gamecert.report.wording import number_text
 
 _SIGNS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠"}
-_SYMBOLS = {
-    "alpha": "α",
-    "delta": "δ",
-    "Delta": "Δ",
-    "eps": "ε",
-    "epsilon": "ε",
-    "eta": "η",
-    "-": "−",
+_NEEDS = {
+    "<": "the first should be less than the second",
+    "≤": "the first should be at most the second",
+    "=": "they should be equal",
+    "≠": "they should differ",
 }
+_LETTERS = re.compile(
+    "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|"
+    "psi|omega|ell|Gamma|Delta|Theta|Lambda|Sigma|Phi|Omega"
+)
+_NAME = re.compile(r"([A-Za-z]+)_?(\d+|(?<=_)(?:[a-z]|star))?")
+
+
+class Reading(NamedTuple):
+    """A comparison that is false, with its two sides worked out."""
+
+    left: str
+    sign: str
+    right: str
 
 
 def point_text(point: Point) -> str:
@@ -38,30 +50,63 @@ def point_text(point: Point) -> str:
 
 
 def counterexample_text(finding: Finding) -> str:
-    """Such as "x = 1/2, where the goal reads 3/4 < 3/4". Empty if there is no counterexample."""
+    """Such as "x = 1/2, where it would need 3/4 < 3/4". Empty if there is no counterexample."""
     if finding.counterexample is None or finding.certificate is None:
         return ""
-    point, statement = finding.counterexample, finding.certificate["statement"]
-    variables, named, *_ = task(statement, finding.certificate["proof"])
+    reading = " or ".join(map(" ".join, _readings(finding.certificate)))
+    if not finding.counterexample:
+        return "with its numbers put in, it " + (f"would need {reading}" if reading else "is false")
+    return point_text(finding.counterexample) + f", where it would need {reading}" * bool(reading)
+
+
+def counterexample_prose(finding: Finding, sides: Sequence[str]) -> str:
+    """The same as a sentence with `$LaTeX$`, in a paper's letters and with each side named."""
+    if finding.counterexample is None or finding.certificate is None:
+        return ""
+    values = (f"{_symbol(name)} = {_signed(str(x))}" for name, x in finding.counterexample.items())
+    place = f"At {', '.join(values)}" if finding.counterexample else "Here"
+    readings = [Reading(*map(_signed, one)) for one in _readings(finding.certificate)]
+    if not readings:
+        return f"{place}, it is false." * bool(finding.counterexample)
+    if not sides:
+        return f"{place}, it would need {' or '.join(map(' '.join, readings))}."
+    lefts, signs, rights = (dict.fromkeys(column) for column in zip(*readings, strict=True))
+    return (
+        f"{place}, {sides[0]} is {' or '.join(lefts)}, and {sides[1]} is {' or '.join(rights)}. "
+        f"But {' or '.join(_NEEDS[sign] for sign in signs)}."
+    )
+
+
+def _symbol(name: str) -> str:
+    """Such as $\\alpha$ or $g^*$. A name that is a word stays one."""
+    parts = _NAME.fullmatch(name)
+    letter = parts and {"eps": "varepsilon"}.get(parts[1], parts[1])
+    if not (
+        parts and letter and (len(letter) == 1 or _LETTERS.fullmatch(letter.removeprefix("var")))
+    ):
+        return name
+    index = {None: "", "star": "^*"}.get(parts[2], f"_{{{parts[2]}}}")
+    return "$" + "\\" * (len(letter) > 1) + letter + index + "$"
+
+
+def _signed(number: str) -> str:
+    return re.sub(r"(?<!\de)-", "−", number)
+
+
+def _readings(certificate: dict[str, Any]) -> list[Reading]:
+    statement = certificate["statement"]
+    variables, named, *_ = task(statement, certificate["proof"])
     language = Language(variables, None, named)
     with precision():
-        values = Values(balls_of(finding.certificate), definitions(statement))
+        values = Values(balls_of(certificate), definitions(statement))
         try:
-            reading = _false_comparison(language, values, negate(expression(statement["goal"])))
+            return _false_comparisons(language, values, negate(expression(statement["goal"])))
         except (Undefined, Unknown):
-            reading = ""
-    if not point:
-        return "with its numbers put in, it " + (f"would need {reading}" if reading else "is false")
-    return point_text(point) + f", where it would need {reading}" * bool(reading)
+            return []
 
 
-def in_symbols(text: str) -> str:
-    """With a paper's letters and signs: "alpha = -1" as "α = −1"."""
-    return re.sub(r"[A-Za-z]+|(?<!e)-", lambda word: _SYMBOLS.get(word[0], word[0]), text)
-
-
-def _false_comparison(language: Language, values: Values, goal: Expr) -> str:
-    """The comparison that makes a false goal false, with its two sides worked out."""
+def _false_comparisons(language: Language, values: Values, goal: Expr) -> list[Reading]:
+    """What makes a false goal false: one comparison, or each of a few alternatives."""
     match goal:
         case ("<" | "<=" | "=" as relation, left, right):
             return _compared(language, values, relation, left, right)
@@ -69,14 +114,16 @@ def _false_comparison(language: Language, values: Values, goal: Expr) -> str:
             return _compared(language, values, "!=", left, right)
         case ("and", *members):
             false = (member for member in members if not values.holds(member))
-            return next((_false_comparison(language, values, member) for member in false), "")
+            return next((_false_comparisons(language, values, member) for member in false), [])
         case ("or", *members) if 0 < len(members) <= 3:
-            readings = [_false_comparison(language, values, member) for member in members]
-            return " or ".join(readings) if all(readings) else ""
-    return ""
+            each = [_false_comparisons(language, values, member) for member in members]
+            return [reading for one in each for reading in one] if all(each) else []
+    return []
 
 
-def _compared(language: Language, values: Values, relation: str, left: Expr, right: Expr) -> str:
+def _compared(
+    language: Language, values: Values, relation: str, left: Expr, right: Expr
+) -> list[Reading]:
     sides = [_value(language, values, side) for side in (left, right)]
     for digits in (7, 14, 28):
         texts = [
@@ -84,8 +131,8 @@ def _compared(language: Language, values: Values, relation: str, left: Expr, rig
             for value, exact in sides
         ]
         if texts[0] != texts[1] or values.holds(("=", left, right)):
-            return f" {_SIGNS[relation]} ".join(texts)
-    return ""
+            return [Reading(texts[0], _SIGNS[relation], texts[1])]
+    return []
 
 
 def _value(language: Language, values: Values, term: Expr) -> tuple[Fraction, bool]:

@@ -59,7 +59,8 @@ def test_a_third_paper_from_a_wheel_gets_its_full_report(started, tmp_path):
     assert [theorem["id"] for theorem in answer["theorems"]] == ["two_roads.anarchy"]
     for text in ("Selfish Routing on Two Roads", "draft 1", "mean travel time", "<mi>cost</mi>"):
         assert text in page.replace(' mathvariant="normal"', "").replace("</mi><mi>", ""), text
-    assert "\\cost" not in page.replace("\\cost{x} \\ge 3/4$. *)", "")
+    assert "\\cost" not in page and "Definition least_cost" in page
+    assert [(f["id"], f["severity"]) for f in answer["findings"]] == [("two_roads.eq2", "slip")]
     assert not coq or (tmp_path / "out/coq/two_roads_proofs.v").is_file()
     listed = python(tmp_path, "-m", "verify", "claim", PYTHONPATH=str(site)).stdout
     assert "two_roads.anarchy" in listed and "trade.thm1" in listed

@@ -32,6 +32,10 @@ def audit(cli, small_paper, tmp_path):
     return lambda *options: cli("all", "--claims", small_paper, "--out", tmp_path / "out", *options)
 
 
+def page(tmp_path):
+    return (tmp_path / "out/index.html").read_text()
+
+
 def by_id(answer):
     return {entry["id"]: entry for entry in answer["claims"]}
 
@@ -56,12 +60,23 @@ def test_the_json_has_the_promised_keys_and_certificates_that_replay(audit, tmp_
 
 
 def test_theorems_come_in_order_with_their_repairs(audit):
-    assert audit("--json").json["theorems"] == [
-        {"id": "toy.thm1", "survives": True, "repaired_steps": ["toy.eq1", "toy.eq3"]},
-        {"id": "toy.thm2", "survives": True, "repaired_steps": ["toy.eq3"]},
-        {"id": "toy.thm10", "survives": False, "repaired_steps": []},
+    theorems = audit("--json").json["theorems"]
+    assert [(t["id"], t["survives"], t["repaired_steps"]) for t in theorems] == [
+        ("toy.thm1", None, ["toy.eq1", "toy.eq3"]),
+        ("toy.thm2", None, ["toy.eq3"]),
+        ("toy.thm10", False, []),
     ]
-    assert "2 of 3 theorems survive" in audit().out
+
+
+def test_a_theorem_in_prose_gets_no_tick_anywhere(cli, audit, small_paper, tmp_path):
+    texts = [audit("--latex").out, cli("claim", "toy.thm1", "--claims", small_paper).out]
+    texts += [(tmp_path / "out" / name).read_text() for name in ("report.md", "findings.tex")]
+    texts += re.findall(r"<table class=.theorems.*?</table>", page(tmp_path), re.DOTALL)
+    assert len(texts) == 5
+    for text in texts:
+        assert "steps checked, argument not checked" in " ".join(text.split())
+        assert "surviv" not in text
+        assert not re.search(r"✓.*thm\d|thm\d.*✓", text)
 
 
 def test_a_theorem_does_not_survive_on_samples(cli, write_claims, tmp_path):
@@ -70,7 +85,7 @@ def test_a_theorem_does_not_survive_on_samples(cli, write_claims, tmp_path):
         "def f(): return Instances(label='n', cases=[1], holds=bool, but_not=lambda n: n > 1)"
     )
     out = cli("all", "--claims", source, "--out", tmp_path / "out").out
-    assert "0 of 1 theorem survive" in out and "1 is not established" in out
+    assert "Of 1 theorem, 1 is not established" in out and "✓" not in out
 
 
 def test_unexpected_results_fail_the_run_and_say_why(cli, write_claims, tmp_path):
@@ -81,7 +96,6 @@ def test_unexpected_results_fail_the_run_and_say_why(cli, write_claims, tmp_path
     assert "counterexample: x = 3, where it would need 9 < 9" in failures
     assert "mine.py, line 10: KeyError" in failures
     assert failures.index("crash:") < failures.index("its step step is refuted")
-    assert "Errata" not in (out / "report.md").read_text()
     assert "This run failed" in (out / "index.html").read_text()
     run = cli("all", "--claims", source, "--out", out, "--json")
     assert (run.status, by_id(json.loads(run.out))["fine"]["verdict"]) == (1, "holds")
@@ -125,7 +139,7 @@ def test_only_brings_steps_and_repairs_and_says_that_it_is_partial(audit, tmp_pa
 
 
 def test_a_report_on_own_claims_does_not_mention_the_papers(audit, tmp_path):
-    texts = [audit().out, *(path.read_text() for path in (tmp_path / "out").glob("*.*"))]
+    texts = [audit().out, *(path.read_text() for path in (tmp_path / "out").glob("[ir]*.*"))]
     assert not re.search(r"Azar|Hossain|[Bb]ilateral|two papers|market|trade", "".join(texts))
 
 
@@ -146,7 +160,7 @@ def test_the_markdown_has_errata_to_act_on_and_no_markup_of_the_user(audit, tmp_
 
     run = audit()
     text = (tmp_path / "out/report.md").read_text()
-    assert "**Counterexample.** x = 1/2, where it would need 1/4 ≤ 1/8" in text
+    assert "**Counterexample.** At $`x`$ = 1/2, it would need 1/4 ≤ 1/8" in text
     assert "**Repair.** A product is at most a quarter." in text
     assert "**Effect.** The constant halves." in text
     html = MarkdownIt("commonmark").enable("table").render(text)
@@ -186,9 +200,21 @@ def test_only_what_coq_accepts_gets_the_mark(audit, tmp_path, monkeypatch):
     run, out = audit("--coq", "--json"), tmp_path / "out"
     assert run.status == 1 and "nra failed" in run.err
     assert [entry["id"] for entry in json.loads(run.out)["claims"] if entry["coq"]] == ["toy.thm2"]
-    page, marked = (out / "index.html").read_text(), (out / "report.md").read_text()
-    assert re.findall(r"<summary>.*<code>(.*)</code>.*>Coq<", page) == ["toy.thm2"]
-    assert 'href="coq/Toy.v"' in page and "Proved there, and not assumed" in page
+    assert re.findall(r"<summary>.*<code>(.*)</code>.*>Coq<", page(tmp_path)) == ["toy.thm2"]
+    assert 'href="coq/Toy.v"' in page(tmp_path) and "Proved there, and not" in page(tmp_path)
     assert (out / "coq/Toy.v").read_text() == "(**)"
-    assert audit().status == 0
-    assert not (out / "coq").exists() and (out / "report.md").read_text() == marked
+    assert audit().status == 0 and not (out / "coq").exists()
+
+
+def test_a_bare_python_replays_the_report_with_the_kernel_beside_it(audit, tmp_path):
+    def replay():
+        command = [sys.executable, "-I", "-S", "gamecert-kernel.py", "certificates"]
+        return subprocess.run(command, cwd=tmp_path / "out", capture_output=True, text=True)
+
+    audit()
+    assert "python3 gamecert-kernel.py certificates" in page(tmp_path)
+    assert replay().stdout.endswith("4 accepted, 0 rejected\n")
+    file = tmp_path / "out/certificates/toy.eq1.json"
+    file.write_text(file.read_text().replace('"1/2"', '"0"'))
+    forged = replay()
+    assert forged.returncode == 1 and "3 accepted, 1 rejected" in forged.stdout

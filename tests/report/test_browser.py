@@ -2,18 +2,19 @@
 
 import importlib.util
 import os
+import re
 import shutil
 
 import pytest
 
-from gamecert.audit.catalogue import catalogue
+from gamecert.audit.catalogue import catalogue, with_repairs
 from gamecert.audit.run import audit
 from gamecert.report.build import exhibit_modules
 from gamecert.report.exhibit import Gallery, collect
 from gamecert.report.index import report_html
 from gamecert.report.model import Report
 
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
 
 CONTRAST = """elements => {
   const parts = colour => colour.match(/[\\d.]+/g).map(Number);
@@ -27,6 +28,17 @@ CONTRAST = """elements => {
     return Math.max(ink / behind, behind / ink);
   });
 }"""
+
+LABELS = """figures => figures.map(svg => {
+  const frame = svg.getBoundingClientRect(), texts = [...svg.querySelectorAll("text")];
+  const scale = frame.width / svg.viewBox.baseVal.width;
+  const outside = box => box.left < frame.left - 2 || box.right > frame.right + 2;
+  return [
+    frame.right,
+    Math.min(...texts.map(text => scale * parseFloat(getComputedStyle(text).fontSize))),
+    texts.filter(text => outside(text.getBoundingClientRect())).map(text => text.textContent),
+  ];
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +60,11 @@ def pages(tmp_path_factory, small_paper, declared):
         collect(exhibit_modules(catalogue().audited, [], False, []), 0, lambda *_: 0),
     )
     assert gallery.failed == {}
+    papers = catalogue()
+    hiding = with_repairs(papers.claims, ["trade.thm4.hiding"])
     texts = {
         "papers": report_html(declared, gallery),
+        "hiding": report_html(Report(audit(papers, hiding), papers), Gallery()),
         "small": report_html(Report(audit(small_paper), catalogue(small_paper)), Gallery()),
     }
     for name, text in texts.items():
@@ -84,16 +99,61 @@ def shown(page):
 
 def test_the_first_screen_has_every_theorem_and_every_link_has_one_target(visit, declared):
     page = visit("papers")
-    bottoms = page.locator(".lead, .theorems tbody tr, .paper dt:first-child").evaluate_all(
+    bottoms = page.locator(".lead, .theorems tbody tr, .paper .leading li").evaluate_all(
         "rows => rows.map(row => row.getBoundingClientRect().bottom)"
     )
-    assert len(bottoms) == 1 + len(declared.theorems) + len(declared.papers)
+    assert len(bottoms) == 1 + 14 + 7
     assert max(bottoms) <= DESKTOP["height"]
     ids = page.locator("[id]:not(.exhibit *)").evaluate_all("all => all.map(one => one.id)")
     links = page.locator("a[href^='#']").evaluate_all("all => all.map(a => a.getAttribute('href'))")
     assert len(ids) == len(set(ids))
     assert {link[1:] for link in links} <= set(ids)
-    assert page.locator(".exhibit svg").count() == 5
+    assert page.locator(".exhibit svg:visible").count() == 5
+
+
+def test_the_first_screen_speaks_the_papers_language(visit):
+    text = visit("papers").locator("[id=':summary']").inner_text()
+    assert not re.search(r"\b(thm|eq|lemma)\d", text)
+    assert "Equation 6. The printed sets give" in text and "arXiv:2210.06846v2" in text
+    assert text.count("WRaE") == text.count("welfare regret at equilibrium (WRaE)") == 1
+    assert "were not checked in this run" in text and "✓" not in text
+
+
+def test_a_finding_has_its_parts_in_order_and_the_machine_s_text_folded(visit):
+    finding = visit("hiding", "#finding:trade.thm4.hiding").locator(".finding")
+    labels = ["Printed", "Our reading", "Counterexample", "Repair", "Effect", "Evidence"]
+    assert finding.locator("dt").all_inner_texts() == labels
+    # The long pair and a short one trade in the hidden block, and one pair of eight elsewhere.
+    text = finding.locator(".counterexample").text_content()
+    assert "the chance of a trade under S0 is 1/4, and that under S1 is 1/8" in text
+    for part in (".printed", ".repair"):
+        assert "⋃" in finding.locator(part).text_content()
+    assert finding.locator("pre").count() == 1 and not finding.locator("pre").is_visible()
+
+
+def test_a_theorem_lists_its_own_repairs(visit):
+    page = visit("papers")
+
+    def repairs(id):
+        links = page.locator(f"[id='{id}'] a[href^='#finding:']").all()
+        return {link.get_attribute("href").partition(":")[2] for link in links}
+
+    assert {"trade.eq21", "trade.eq11"} <= repairs("trade.thm6")
+    assert repairs("market.thm4") == set()
+
+
+def test_set_minus_is_the_sign_that_fonts_have(visit):
+    text = visit("papers").locator("main").text_content()
+    assert "\N{SET MINUS}" in text and "\u29f5" not in text
+
+
+def test_on_a_phone_each_figure_fits_and_can_be_read(visit):
+    page = visit("papers", viewport=PHONE)
+    figures = page.locator("figure svg:visible").evaluate_all(LABELS)
+    assert len(figures) == 5
+    for right, least, clipped in figures:
+        assert right <= PHONE["width"] and least >= 10 and clipped == []
+    assert page.locator(".proof-graph li:visible").count() > 50
 
 
 @pytest.mark.parametrize("name", ["papers", "small"])
@@ -105,25 +165,56 @@ def test_a_phone_does_not_scroll_sideways(visit, name):
 
 def test_the_filters(visit):
     page = visit("small")
-    page.check("input[value=refuted]")
+    page.select_option("[name=kind]", "refuted")
     assert shown(page) == ["toy.eq1"]
-    page.check("input[value=open]")
+    page.select_option("[name=kind]", "open")
     assert shown(page) == ["toy.eq3", "toy.thm10"]
-    page.check("input[value=holds]")
-    page.select_option("select", "conditional")
+    page.select_option("[name=kind]", "main")
+    page.select_option("[name=evidence]", label="steps checked, argument not checked")
     assert shown(page) == ["toy.thm1", "toy.thm2"]
-    page.fill("input[type=search]", "VARIANCE coins")
+    page.fill("input[type=search]", "the  VARIANCE")
     assert shown(page) == ["toy.thm1"]
+    page.click("text=Reset")
+    assert len(shown(page)) == 9
+    page.fill("input[type=search]", "thm1")
+    assert shown(page) == ["toy.thm1"]
+
+
+def test_a_search_matches_the_phrase_and_back_returns_to_it(visit, declared):
+    page = visit("papers")
+    page.fill("input[type=search]", "Lemma 3")
+    page.select_option("[name=paper]", "trade")
+    found = shown(page)
+    assert "trade.lemma3" in found and len(found) < 8
+    assert all("Lemma 3" in str(declared.entries[id].heading) for id in found)
+    page.click("[id='trade.lemma3'] > summary")
+    link = page.locator("[id='trade.lemma3'] a[href='#trade.lemma2']")
+    link.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    link.click()
+    assert page.locator("[id='trade.lemma2'] > dl").is_visible()
+    page.go_back()
+    page.wait_for_function("document.forms[0].words.value")
+    assert shown(page) == found and page.evaluate("scrollY") == place
+
+
+def test_every_box_opens_its_claim_and_the_legend_has_every_sign(visit):
+    page = visit("papers")
+    boxes = page.locator(".graph a").evaluate_all(
+        "all => all.map(a => [a.getAttribute('href'), a.dataset.id, a.children[2].textContent])"
+    )
+    legend = page.locator(".legend").inner_text()
+    assert boxes and all(link == f"#{id}" and sign in legend for link, id, sign in boxes)
 
 
 def test_a_node_opens_its_claim_even_if_that_is_filtered_out(visit):
     page = visit("small")
-    page.check("input[value=open]")
+    page.select_option("[name=kind]", "open")
     page.click(".graph a[data-id='toy.eq1']")
     details = page.locator("[id='toy.eq1'] > dl")
     details.wait_for()
     assert 0 < details.bounding_box()["y"] < DESKTOP["height"]
-    for text in ("x = 1/2", "0 ≤ x ≤ 1", "certificates/toy.eq1.json", "gamecert claim toy.eq1"):
+    for text in ("= 1/2", "0 ≤ x ≤ 1", "certificates/toy.eq1.json", "gamecert claim toy.eq1"):
         assert text in details.inner_text()
 
 
@@ -151,5 +242,7 @@ def test_print_is_light_has_the_statements_and_needs_no_script(visit):
     assert page.locator("[id='toy.eq1']").bounding_box()["height"] < 60
     page.emulate_media(media="print")
     assert page.locator("[id='toy.eq1']").bounding_box()["height"] > 100
+    for evidence in ("pre", "a[href^=certificates]", "dd:has-text('replayed')"):
+        assert page.locator(f"[id='toy.eq1'] {evidence}").is_visible()
     assert not page.locator("nav").is_visible()
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(26, 26, 27)"

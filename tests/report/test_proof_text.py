@@ -122,4 +122,4 @@ def test_a_counterexample_shows_the_comparison_that_fails():
     assert reason(lambda x: (x > 0) & (x * x < 3)).endswith("x = 2, where it would need 4 < 3")
     assert reason(lambda x: (x < 1) | (x != 2)).endswith("2 < 1 or 2 ≠ 2")
     assert reason(lambda x: ln(x) > Fraction(7, 10)).endswith("7/10 < ≈0.6931472")
-    assert reason(lambda x: (x * 10**3000) ** 2 < 1).endswith("4.000000e+6000 < 1")
+    assert reason(lambda x: (x * 10**3000) ** 2 < 1).endswith("4.00000e+6000 < 1")

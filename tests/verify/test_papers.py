@@ -1,14 +1,18 @@
 """The audit of the two papers: its verdicts, and the standards that every claim must meet."""
 
+from collections import Counter
+from fractions import Fraction
+
 import pytest
 
 from gamecert.audit.assumptions import Assumption
-from gamecert.audit.catalogue import load
+from gamecert.audit.catalogue import catalogue, load
 from gamecert.audit.crosscheck import FALSE_ALARM
 from gamecert.audit.examine import parts_of
 from gamecert.audit.run import audit
 from gamecert.audit.statements import ForAll
 from gamecert.prover.decide import free_variables
+from gamecert.report.model import Report
 from tests.mutation.planting import ROOT, copy_source, fault_lists, planted
 from tests.mutation.planting import audit as audit_copy
 from verify.market.assumptions import Coding
@@ -16,7 +20,8 @@ from verify.market.assumptions import Coding
 # What an independent audit, in exact arithmetic, found to be false as printed.
 REFUTED = """
     trade.thm1.recursion trade.thm4.hiding trade.thm4.feedback trade.eq8 trade.thm4.parameters
-    trade.claim2 trade.eq11 trade.eq17 trade.eq18 market.thm1.instance market.eq2 market.thm2.ties
+    trade.claim2 trade.eq11 trade.eq17 trade.eq18 trade.eq21 market.eq14.growth
+    market.thm1.instance market.eq2 market.thm2.ties
     market.eq6 market.eq13.symmetry market.eq15 market.lemma3.entropy market.lemma4.normalisation
     market.eq26 market.eq27
 """
@@ -53,6 +58,41 @@ def test_each_false_step_and_gap_has_a_proved_repair_and_an_effect(results):
             repair = results[result.heading.repair]
             assert repair.verdict == "holds" and repair.evidence != "sampled", id
             assert result.heading.effect, id
+
+
+def test_the_findings_are_those_of_the_review(results):
+    report = Report(list(results.values()), catalogue())
+    grave = {f.id: f.severity for f in report.findings if f.severity != "slip"}
+    assert grave == {
+        **dict.fromkeys(["trade.thm4.hiding", "market.lemma3", "market.eq26"], "proof"),
+        **dict.fromkeys(["trade.eq21", "trade.eq11", "trade.thm5.combination"], "constant"),
+        "market.eq11": "constant",
+    }
+    charged = {entry.id for fault in report.findings for entry in fault.entries}
+    repaired = {entry.id for theorem in report.theorems for entry in theorem.repaired}
+    withdrawn = "trade.claim2 market.thm2.ties market.lemma4.normalisation market.thm6.ties"
+    assert repaired <= charged and not charged & set(withdrawn.split())
+    for entry in (report.entries[id] for id in charged):
+        assert entry.cause and entry.heading.printed and entry.heading.source, entry.id
+        assert entry.heading.sides or not entry.counterexample, entry.id
+
+
+def test_the_learner_that_breaks_equation_21_by_enumeration():
+    """Every history of 20 rounds, merged by state, from the paper's own probabilities."""
+
+    def play(shift):
+        hint, refusal = Fraction(1, 8) + shift, Fraction(1, 8) - shift
+        chances, explored = Counter({0: Fraction(1)}), 0
+        for _ in range(20):
+            for hints, chance in [(1, chances[1]), (0, chances[0])]:
+                explored += chance
+                chances[hints] -= chance * (hint + refusal)
+                chances[hints + 1] += chance * hint
+        return 980 * (1 - 2 * chances[2]), explored
+
+    eps = Fraction(2, 25)
+    (base, explored), (perturbed, _) = play(0), play(eps)
+    assert base > perturbed and (base - perturbed) ** 2 > (4 * eps * 1000) ** 2 * explored
 
 
 def test_conditional_results_name_what_they_assume(results):

@@ -1,10 +1,12 @@
 """The paper, as the toolkit loads it."""
 
 from gamecert.paper import Paper
+from verify.trade.findings import FINDINGS
 
 PAPER = Paper(
     key="trade",
     citation="Azar, Fiat and Fusco, An α-regret analysis of Adversarial Bilateral Trade",
+    version=("a copy with no version mark, which opens as arXiv:2210.06846v2 does"),
     provenance=(
         "A language model transcribed the statements and wrote the arguments of the conditional "
         "results. No person has refereed them."
@@ -41,6 +43,8 @@ PAPER = Paper(
         "section_5.welfare",
     ],
     main_results=[f"trade.thm{number}" for number in range(1, 7)],
+    findings=FINDINGS,
+    reviewed=True,
     figures=["figures.nested", "figures.regret", "figures.triangle"],
     experiments=["experiments.minimax", "experiments.trade_regret"],
     coq="coq",

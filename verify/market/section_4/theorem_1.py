@@ -12,6 +12,9 @@ from verify.market.equilibria import in_terms, only_equilibrium, optimal, within
     expected="refuted",
     repair="market.thm1.instance.repaired",
     effect="None: when buying nothing gains 0, the WRaE is still n(1 − ε).",
+    printed=r"$\bar g_i(\gamma^i) = 1$, and $\bar g_i(\gamma) = 1 - \epsilon$ for any $\gamma \ne "
+    r"\gamma^i$.",
+    sides=("the gain from buying nothing", "the model's value for it"),
 )
 def instance(epsilon: Real) -> ForAll:
     r"""Theorem 1's instance is within the model.
@@ -97,7 +100,7 @@ def buyer(g: Real, c: Real, other_g: Real, other_c: Real, suffered: Real) -> For
     assumes=[Assumption.SUM, Assumption.FINITE_MAXIMUM, Assumption.ASYMPTOTICS],
 )
 def theorem1() -> None:
-    r"""Without intervention the WRaE can be as large as it gets.
+    r"""Without intervention, welfare regret at equilibrium (WRaE) can be of order n.
 
     Under independent externality with $\alpha = 0$, an order of greatest gain is dominant. The WRaE
     is at most $n$, and some instance has WRaE $\Theta(n)$.

@@ -58,17 +58,20 @@ def own_order_decides(alpha: Real) -> ForAll:
     source="Theorem 2",
     expected="refuted",
     repair="market.thm2.ties.repaired",
-    effect="The bound stands, for every equilibrium. But the best and worst WRaE can differ by "
+    printed="“while multiple strategies may lead to the same maximum, the outcome of all those "
+    "strategies is the same.”",
+    sides=("the welfare if nobody buys", "that if everybody does"),
+    effect="None: the bound holds for every equilibrium. The best and the worst can differ by "
     "all of n(1 − α).",
 )
 def ties(alpha: Real) -> ForAll:
-    r"""Tied dominant strategies have the same outcome.
+    r"""Tied dominant strategies have the same welfare.
 
     If nobody buying and everybody buying are both equilibria, they have the same welfare.
 
-    Let buying gain $\alpha$ and create a loss of 1. Then all $2^n$ profiles are equilibria, and
-    their welfare runs from 0 down to $-n(1 - \alpha)$. If "outcome" means only the buyer's own
-    utility, the sentence is true, but then it does not let the proof speak of one equilibrium.
+    The paper's outcome is the buyer's own utility, and its sentence is true. Welfare may still
+    differ: let buying gain $\alpha$ and create a loss of 1. Then all $2^n$ profiles are equilibria,
+    and their welfare runs from 0 down to $-n(1 - \alpha)$.
     """
     market, nobody, everybody = in_terms(tied_market(2, alpha)), (0, 0), (1, 1)
     return ForAll(
@@ -102,6 +105,9 @@ def any_dominant_order(alpha: Real) -> ForAll:
     expected="refuted",
     repair="market.eq2.repaired",
     effect="None. The weak inequality is enough, and multiplied through by α it covers α = 0.",
+    printed=r"$\bar g_i(\hat\gamma_i) - \alpha\sum_{j \ne i} \bar e_{ji}(\hat\gamma_i) > \bar "
+    r"g_i(\gamma_i^*) - \alpha\sum_{j \ne i} \bar e_{ji}(\gamma_i^*)$, for all buyers $i$.",
+    sides=("the optimal order's effective utility", "the dominant order's"),
 )
 def equation2(alpha: Real) -> ForAll:
     r"""A dominant order is strictly better than the socially optimal one.

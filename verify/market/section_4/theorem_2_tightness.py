@@ -24,6 +24,9 @@ from verify.market.equilibria import in_terms, only_equilibrium, optimal, within
     expected="refuted",
     repair="market.eq6.repaired",
     effect="None: welfare is still greatest at k = 0, provided that ε ≤ 1 − α.",
+    printed=r"$sw(S) = (n - k)[1 - \alpha - \epsilon - \frac{k}{n - 1}] + k[1 - \frac{k}{n - 1}] ="
+    r" n - n\alpha - n\epsilon - k[\frac{n}{n - 1} - \alpha - \epsilon]$.",
+    sides=("the welfare", "the printed formula"),
 )
 def equation6(alpha: Real, epsilon: Real) -> ForAll:
     r"""Welfare in Theorem 2's instance.
@@ -31,8 +34,7 @@ def equation6(alpha: Real, epsilon: Real) -> ForAll:
     If $k$ buyers take both sellers and the rest take the second, welfare is
     $n - n\alpha - n\epsilon - k(n/(n - 1) - \alpha - \epsilon)$; here for $n = 3$ and $k = 1$.
 
-    It charges each of the $k$ buyers for $k$ losses, but a buyer causes itself none. At
-    $\alpha = 1/2$ and $\epsilon = 1/10$ it gives 3/10, and welfare is 4/5.
+    It charges each of the $k$ buyers for $k$ losses, but a buyer causes itself none.
     """
     n, k = 3, 1
     market = in_terms(theorem2_market(n, alpha, epsilon))
@@ -144,7 +146,7 @@ def small(alpha: Real, epsilon: Real) -> ForAll:
     assumes=[Assumption.SUM, Assumption.FINITE_MAXIMUM],
 )
 def theorem2() -> None:
-    r"""Under the transaction cost the WRaE is at most n(1 − α), and that is tight.
+    r"""Under the transaction cost, welfare regret is at most n(1 − α), and that is tight.
 
     Under independent externality and for every $\alpha \in [0, 1]$, an order of greatest effective
     utility is dominant. Every equilibrium is within $n(1 - \alpha)$ of the optimum. For $n \ge 2$

@@ -12,19 +12,23 @@ SOURCE = "§5, the closeness assumption"
     "market.closeness",
     source=SOURCE,
     depends_on=["market.closeness.printed"],
-    misprint="The gap is written ū(γ) − ū(γ^d), which is never positive.",
+    misprint=r"$\Delta_i(\gamma) = \bar u_i^e(\gamma) - \bar u_i^e(\gamma_i^d)$.",
+    effect="None. That is never positive, but the gap has the right sign where it is defined.",
 )
-def corrected(lipschitz: Real, k: Real, flips: Real, gap: Real, best: Real) -> list[ForAll]:
+def corrected(lipschitz: Real, k: Real, flips: Real, gap: Real) -> list[ForAll]:
     r"""The closeness assumption, with the sign of the gap corrected, can be met.
 
-    It puts the gap $\Delta$ of an order that differs from the dominant one in $\ell$ sellers
-    between $\lambda(\ell - 1)/k$ and $\lambda\ell/k$. For every $k \ge 1$ and $\lambda > 0$, it is
-    met where each such seller costs $\lambda/k$ of gain and there is no externality.
+    It puts the gap $\Delta = \bar u(\gamma^d) - \bar u(\gamma)$ of an order that differs from the
+    dominant one in $\ell$ sellers between $\lambda(\ell - 1)/k$ and $\lambda\ell/k$. For every $k
+    \ge 1$ and $0 < \lambda \le 1$, it is met within the model where each seller adds $\lambda/k$ of
+    gain and there is no externality.
+
+    No gap exceeds 3, so no market within the model is close if $\lambda(1 - 1/k) > 3$.
     """
     given = [lipschitz > 0, k >= 1, between(0, flips, k)]
     close = is_close(lipschitz, flips / k, 1 / k, gap)
     stated = between(lipschitz * (flips - 1), k * gap, lipschitz * flips)
-    additive = effective_utility(1, best - lipschitz * flips / k, 0)
+    additive = effective_utility(1, lipschitz * (k - flips) / k, 0)
     return [
         ForAll(
             given=given,
@@ -32,9 +36,11 @@ def corrected(lipschitz: Real, k: Real, flips: Real, gap: Real, best: Real) -> l
             but_not=~close | (k * gap == lipschitz * flips),
         ),
         ForAll(
-            given=given,
-            then=is_close(lipschitz, flips / k, 1 / k, best - additive),
-            but_not=is_close(lipschitz, flips / k, 1 / k, additive - best),
+            given=[*given, lipschitz <= 1],
+            then=is_close(lipschitz, flips / k, 1 / k, lipschitz - additive)
+            & unit(additive)
+            & ((flips < k) | (additive == 0)),
+            but_not=is_close(lipschitz, flips / k, 1 / k, additive - lipschitz),
         ),
     ]
 

@@ -5,43 +5,93 @@ from algorithms.market.model import effective_utility
 from gamecert.audit.api import (
     Assumption,
     ForAll,
+    Formula,
     Real,
+    all_of,
     between,
     claim,
     exact,
     integral,
     lemma,
     ln,
+    sqrt,
     square,
     theorem,
     unit,
-    unsettled,
 )
 
 SOURCE = "Equation 7"
 
 
-@unsettled(
+@theorem(
     "market.eq7",
     source=SOURCE,
-    steps=["market.eq7.exponent", "market.eq7.random-prices", "market.eq7.large"],
+    steps=["market.eq7.range", "market.eq7.large", "market.eq7.short", "market.eq7.product"],
+    assumes=[Assumption.EXPECTATION],
     repair="market.eq7.repaired",
+    printed=r"“By McDiarmid's inequality”, $P[|\hat u_i^e(\gamma, h) - \bar u_i^e(\gamma)| \le "
+    r"\sqrt{12 \log T/(h + 1)}] \ge 1 - 2/T^6$.",
     effect="None: Lemma 1 has a factor T to spare, and holds with its printed constant.",
 )
 def printed() -> None:
     r"""One order's mean is within its radius.
 
-    For every $h$, the mean of $h$ rewards is within $\sqrt{12 \ln T/(h + 1)}$ of its expectation
-    with probability at least $1 - 2/T^6$.
+    For $T \ge 2$ and any number $h \le T$ of purchases, the mean of $h$ rewards is within
+    $\sqrt{12 \ln T/(h + 1)}$ of its expectation with probability at least $1 - 2/T^6$.
 
     McDiarmid's inequality gives only the exponent $6h/(h + 1)$. A sharper inequality gives the
-    printed bound for $T \ge 7$. What is missing is $2 \le T \le 6$, where it is neither proved nor
-    refuted. Both proofs need prices to be fixed, as they are in Definition 1: that the gain lies in
+    printed bound for $T \ge 7$.
+
+    For $T \le 6$, scale the rewards $X_i$ to $[0, 1]$, and write $1 - u$ for the radius, if that is
+    below 1. As $u < 1/2$, the mean can fail on one side only: say above its expectation $p \le u$.
+    Then $\prod X_i \ge 1 - \sum (1 - X_i) > 1 - h(u - p) > 0$. The product has expectation $p^h$,
+    so by Markov's inequality this has probability at most $u^h \le 2/T^6$.
+
+    Both proofs need prices to be fixed, as they are in Definition 1: that the gain lies in
     $[-1, 1]$ is not enough.
     """
 
 
-@claim("market.eq7.range", source=SOURCE, misprint="§5 gives the gain's range as [−1, −1].")
+@claim("market.eq7.short", source=SOURCE)
+def short() -> ForAll:
+    r"""Up to T = 6, a radius spans almost all of the range.
+
+    For whole $1 \le h \le T \le 6$ with $T \ge 2$, let $u = 1 - c/2$. Either $u \le 0$, or
+    $u < 1/2$, $hu < 1$ and $u^h \le 2/T^6$.
+    """
+
+    def within(budget: F) -> Formula:
+        return all_of(
+            (u <= 0) | ((2 * u < 1) & (h * u < 1) & (u**h <= budget / T**6))
+            for T in range(2, 7)
+            for h in range(1, T + 1)
+            for u in [1 - sqrt(squared_radius(ln(T), h)) / 2]
+        )
+
+    return ForAll(then=within(F(2)), but_not=within(F(7, 4)))
+
+
+@claim("market.eq7.product", source=SOURCE)
+def product_bound(p: Real, u: Real, h: Real) -> ForAll:
+    r"""Markov's bound on the product is greatest at p = u.
+
+    If $0 \le p \le u$ and $hu \le 1$, then $p \le u(1 - h(u - p))$. So for $h \ge 1$,
+    $p^h \le u^h (1 - h(u - p))$.
+    """
+    goal = p <= u * (1 - h * (u - p))
+    return ForAll(
+        given=[between(0, p, u), h * u <= 1],
+        then=goal,
+        but_not=ForAll(given=[between(0, p, u), h * u <= 2], then=goal),
+    )
+
+
+@claim(
+    "market.eq7.range",
+    source=SOURCE,
+    misprint=r"$G_i(\gamma) \in [-1, -1]$, at the start of §5.",
+    effect="None: Definition 1 has [−1, 1].",
+)
 def width(alpha: Real, price: Real, performance: Real, created: Real) -> ForAll:
     r"""With a fixed price, a reward lies in a range of width 2.
 

@@ -83,14 +83,15 @@ def inner_half() -> None:
     expected="refuted",
     repair="market.eq13.symmetry.repaired",
     effect="None: the one term of the sum that Equation 14 keeps is still right.",
+    printed=r"“this exact line of argument is symmetric” for $\ell \in [3r/2, 2r]$, so “equation "
+    "13 holds for any center”.",
+    sides=("the printed count", "the number of points covered"),
 )
 def symmetry() -> ForAll:
     r"""The same count holds in the outer half of the shell.
 
-    A ball whose centre has weight $\ell \in [3r/2, 2r]$ also covers at least
-    $N(\lfloor 3r/2 \rfloor)$ points of the shell.
-
-    At $k = 32$, $r = 8$ and $\ell = 16$ it covers 17, against $N(12) = 21$.
+    At $k = 32$ and $r = 8$, a ball whose centre has weight $\ell = 16$ covers at least $N(\lfloor
+    3r/2 \rfloor)$ points of the shell, where $N$ is the double sum of Equation 13.
     """
     k, r, weight = 32, 8, 16
     covered = (
@@ -124,6 +125,8 @@ def outer_half() -> None:
     source="Equation 14",
     repair="market.eq14.repaired",
     effect="None: only the two ends of the chain are used.",
+    printed=r"$|\mathcal{N}_{r/k}(r/4k)| \le \sum_{j=r}^{2r} \binom{k}{j} / \sum_i \sum_j "
+    r"\binom{\lfloor 3r/2 \rfloor}{j - i}\binom{k - \lfloor 3r/2 \rfloor}{j}$.",
 )
 def eq14() -> None:
     r"""A packing of the shell is bounded by volume.
@@ -169,19 +172,47 @@ def eq14_repaired() -> None:
     """
 
 
+def volume_bound(k: int, r: int) -> Real:
+    """The right end of Equation 14. The shell's size is in Horner's form, to keep it short."""
+    shell = exact(1)
+    for j in reversed(range(r, 2 * r)):
+        shell = 1 + shell * (k - j) / (j + 1)
+    middle = 3 * r // 2
+    return binomial(k, r) * shell / (binomial(middle, r // 12) * binomial(k - middle, r // 12))
+
+
+@claim(
+    "market.eq14.growth",
+    source="Proof of Lemma 3, before Equation 15",
+    expected="refuted",
+    repair="market.lemma3.repaired",
+    printed="The “packing size (given in equation 14) is increasing in $r$ up to $r = k/4$”.",
+    sides=("the bound at $r = 32$", "that at $r = 48$"),
+    effect="Unless k is a power of two, the printed route gives only the exponent 0.7666.",
+)
+def growth() -> ForAll:
+    r"""Equation 14's bound grows with r up to k/4.
+
+    At $k = 192$, the bound at $r = 32$ is at most that at $r = 48$.
+
+    This is no effect of rounding. For large $k$ the bound peaks near $r = 0.21k$.
+    """
+    return ForAll(then=volume_bound(192, 32) <= volume_bound(192, 48))
+
+
 @claim(
     "market.eq15",
     source="Equation 15",
     expected="refuted",
     repair="market.eq15.repaired",
     effect="A factor 2, which the O absorbs.",
+    printed=r"The numerator $\sum_{j=k/4}^{k/2} \binom{k}{j}$ is bounded by $2^{k - 1}$.",
+    sides=("the sum", "$2^{k - 1}$"),
 )
 def half_cube() -> ForAll:
     r"""The shell from k/4 to k/2 is at most half of the cube.
 
-    $\sum_{j = k/4}^{k/2} \binom{k}{j} \le 2^{k - 1}$.
-
-    At $k = 16$ the sum is 38506, against 32768.
+    At $k = 16$, $\sum_{j = k/4}^{k/2} \binom{k}{j} \le 2^{k - 1}$.
     """
     k = 16
     shell = sum((binomial(k, j) for j in range(k // 4, k // 2 + 1)), exact(0))

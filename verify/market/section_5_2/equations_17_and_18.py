@@ -22,6 +22,9 @@ SOURCE = "Equation 17"
     steps=["market.eq17.shell.repaired"],
     repair="market.eq17.repaired",
     effect="None on Theorem 3: summing over spheres gives a better bound.",
+    printed=r"$R_d^i(T \mid \mathcal{E}) \le \frac{\delta}{K} 2T + \sum_j k 2^j \cdot 108 \log T "
+    r"\, |S_i(1/(2^j k))| + \sum_{j=2}^{\log k/2} k 2^{-j} \cdot 108 \log T \, "
+    r"|\mathcal{N}_{2^j/k}(2^j/3k)|$.",
 )
 def printed() -> None:
     r"""Regret is a sum over dyadic classes of gaps.
@@ -41,20 +44,23 @@ def printed() -> None:
     expected="refuted",
     repair="market.eq17.shell.repaired",
     effect="None on Theorem 3, whose repaired proof has no shells.",
+    printed="Seller sets with a gap in $[r/k, 2r/k]$ “must be within hamming distance” $[(r + "
+    "1)/k, 2r/k]$ from the optimal one.",
+    sides=(r"the distance $\ell$", "$2r$"),
 )
-def shell(k: Real, r: Real, flips: Real, gap: Real) -> ForAll:
+def shell(k: Real, r: Real, ell: Real, Delta: Real) -> ForAll:
     r"""A class of gaps lies in its shell.
 
-    At $\lambda = 1$, an order with a gap in $[r/k, 2r/k]$ differs from the dominant one in $r$ to
-    $2r$ sellers.
+    At $\lambda = 1$, an order with a gap $\Delta \in [r/k, 2r/k]$ differs from the dominant one in
+    $\ell \in [r, 2r]$ sellers.
 
-    The text has the narrower range $r + 1$ to $2r$.
+    The proof of Theorem 3 uses this wider range.
     """
-    given = [k >= 1, integer(k, r, flips), r >= 4, flips <= k, between(r / k, gap, 2 * r / k)]
+    given = [k >= 1, integer(k, r, ell), r >= 4, ell <= k, between(r / k, Delta, 2 * r / k)]
     return ForAll(
-        given=[*given, is_close(1, flips / k, 1 / k, gap)],
-        then=between(r, flips, 2 * r),
-        counterexample={"k": 32, "r": 8, "flips": 17, "gap": "1/2"},
+        given=[*given, is_close(1, ell / k, 1 / k, Delta)],
+        then=between(r, ell, 2 * r),
+        counterexample={"k": 32, "r": 8, "ell": 17, "Delta": "1/2"},
     )
 
 

@@ -25,7 +25,8 @@ def union(T: Real, each: Real) -> ForAll:
     source="Equation 8",
     steps=["market.eq7.large", "market.eq7.range", "market.lemma1.first", "market.eq8.union"],
     assumes=[Assumption.UNION_BOUND],
-    misprint="The radius has log t, which makes it 0 in the first round.",
+    misprint=r"The radius is $\sqrt{12 \log t/(n_t^i(\gamma) + 1)}$.",
+    effect="None. That would be 0 in the first round, and Algorithm 1 has log T.",
 )
 def eq8() -> None:
     r"""One order's running mean is within its radius.
@@ -46,7 +47,8 @@ def eq8() -> None:
     source="Equation 9",
     steps=["market.eq8", "market.eq8.union"],
     assumes=[Assumption.EXPECTATION],
-    misprint="The inequality is reversed, and the radius has log t.",
+    misprint=r"$P[\mathcal{E}_i(Z_i^j)] = \dots \le 1 - 2/T^4$.",
+    effect="None.",
 )
 def eq9() -> None:
     r"""The j-th order to be activated is clean.

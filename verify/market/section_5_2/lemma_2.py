@@ -37,6 +37,9 @@ def optimism(
     expected="refuted",
     repair="market.eq11.repaired",
     effect="The count of purchases stands, and active orders are Δ/4 apart in place of Δ/3.",
+    printed=r"$\bar u_i^e(\gamma) + 3c_s^i(\gamma) = \bar u_i^e(\gamma) + 3c_t^i(\gamma)$, “since "
+    r"$s$ is the last time $\gamma$ was selected”.",
+    sides=("$c_s^2$", "$c_t^2$"),
 )
 def same_radius(T: Real, n: Real) -> ForAll:
     r"""An order's radius is what it was when the order was last chosen.
@@ -71,13 +74,15 @@ def index_bound(u: Real, mean: Real, c: Real) -> ForAll:
     assumes=[Assumption.INSTANTIATION],
     repair="market.eq12.repaired",
     effect="The count of purchases stands, and active orders are Δ/4 apart in place of Δ/3.",
+    printed=r"$\Delta_i(\gamma) \le 3c_t^i(\gamma)$.",
 )
 def eq12() -> None:
     r"""An order's gap is at most three times its present radius.
 
     On the clean event, $\Delta(\gamma) \le 3c_t(\gamma)$ in every round.
 
-    In the witness, an order with a gap above $3/5$ reaches a radius below $1/5$.
+    In a clean run at $k = 5$ and $T = 120000$, an order with a gap above $3/5$ reaches a radius
+    below $1/5$.
     """
 
 
@@ -139,6 +144,8 @@ def pulls() -> None:
     assumes=[Assumption.INSTANTIATION],
     repair="market.lemma2.separation.repaired",
     effect="None on Theorem 3, which holds with Δ/4.",
+    printed=r"$D_h(\gamma^1, \gamma^2) \ge \max(\frac{1}{k}, \frac{1}{3}\min(\Delta_i(\gamma^1), "
+    r"\Delta_i(\gamma^2)))$, for two active sets.",
 )
 def separation() -> None:
     r"""Active orders are a third of their gap apart.
@@ -146,8 +153,8 @@ def separation() -> None:
     At $\lambda = 1$ and on the clean event, two active orders have
     $D \ge \max(1/k, \min(\Delta_1, \Delta_2)/3)$.
 
-    In the witness, two active orders with gaps above $3/5$ are $1/5$ apart. The margin is slight:
-    it is the one purchase that Equation 11 overlooks.
+    In the run that refutes Equation 12, two active orders with gaps above $3/5$ are $1/5$ apart.
+    The margin is slight: it is the one purchase that Equation 11 overlooks.
     """
 
 

@@ -37,9 +37,11 @@ def printed_rate() -> Real:
 @unsettled(
     "market.lemma3",
     source=SOURCE,
-    steps=["market.lemma3.entropy.repaired", "market.lemma3.powers-of-two"],
+    steps=["market.lemma3.entropy.repaired", "market.lemma3.powers-of-two", "market.lemma3.most"],
     repair="market.lemma3.repaired",
     effect="None on Theorem 3: packing each sphere alone gives it a better exponent.",
+    printed=r"$\sum_{j=2}^{\log(k/2)} |\mathcal{N}_{2^j/k}(2^j/3k)|$ is $O(k^2 \log k \cdot "
+    "2^{3k/4})$.",
 )
 def printed() -> None:
     r"""The shells' packings are O(k² log k · 2^(3k/4)) in all.
@@ -47,9 +49,11 @@ def printed() -> None:
     Sum, over $r = 4, 8, \dots \le k/2$, the most balls of diameter $r/3$ that can be packed at
     distances $[r, 2r]$ from a word. The sum is $O(k^2 \log k \cdot 2^{3k/4})$.
 
-    The printed proof reaches only the exponent 0.7522. The statement holds where $k$ is a power of
-    two, by another proof. What is missing is every other $k$: a shell may then end near $0.42k$,
-    where neither bound on codes that is used here reaches $3/4$.
+    The printed proof reaches only the exponent 0.7522, and 0.7666 unless $k$ is a power of two. By
+    other proofs the statement holds for powers of two and for most other $k$, and with 0.758 in
+    place of $3/4$ for every $k$. What is missing is a $k$ from 4% to 36% above a power of two. A
+    shell then ends near $0.43k$, where we know no bound on codes of constant weight that reaches
+    $3/4$, and no code that exceeds it.
     """
 
 
@@ -59,6 +63,9 @@ def printed() -> None:
     expected="refuted",
     repair="market.lemma3.entropy.repaired",
     effect="This route gives the exponent 0.7522, not 3/4.",
+    printed=r"$2^{H(8/144) \cdot 3k/8} \cdot 2^{H(8/240) \cdot 5k/8}$ in the denominator is "
+    "replaced by $2^{0.25k}$.",
+    sides=("the printed rate", "the true rate"),
 )
 def quarter() -> ForAll:
     r"""The denominator grows as 2^(k/4).
@@ -206,6 +213,9 @@ def powers_of_two() -> None:
     source="Equation 16",
     repair="market.eq16.repaired",
     effect="None on Theorem 3, which does not need Lemma 3.",
+    printed=r"$\sum_{j=2}^{\log(k/2)} |\mathcal{N}_{2^j/k}(2^j/3k)| \le \log k \cdot 2^{k - 1} / "
+    r"(\binom{\lfloor 3k/8 \rfloor}{\lfloor k/48 \rfloor}\binom{\lfloor 5k/8 "
+    r"\rfloor}{\lfloor k/48 \rfloor})$.",
 )
 def eq16() -> None:
     r"""No shell has a larger packing than the bound at r = k/4.
@@ -213,8 +223,8 @@ def eq16() -> None:
     The packings total at most $\log k \cdot 2^{k - 1}/B$, where $B$ is the denominator of
     Equation 15.
 
-    It rests on Equation 15, and on a growth in $r$ that is asserted without proof. What is missing
-    is small $k$, and every $k$ that is not a power of two.
+    It rests on Equation 15, and on a growth in $r$ that is false. What is missing is small $k$,
+    and the $k$ for which Lemma 3 is open.
     """
 
 

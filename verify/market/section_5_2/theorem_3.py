@@ -1,11 +1,9 @@
 from fractions import Fraction as F
 
-from algorithms.market.confidence import squared_radius, ucb_index
 from gamecert.audit.api import (
     Assumption,
     ForAll,
     Real,
-    between,
     claim,
     fact,
     lemma,
@@ -59,7 +57,8 @@ def eq19() -> None:
 @claim(
     "market.thm3.failure",
     source=SOURCE,
-    misprint="The failure of the clean event is charged 2/T², without the regret that it allows.",
+    misprint=r"$R_d^i(T) \le R_d^i(T \mid \mathcal{E})(1 - 2/T^2) + 2/T^2$.",
+    effect="None. The last term lacks the regret that a failure allows, which is still small.",
 )
 def failure(T: Real, chance: Real, clean: Real) -> ForAll:
     r"""A failure of the clean event adds almost nothing.
@@ -114,51 +113,4 @@ def thm3() -> None:
 
     Each term bounds its counterpart in the sharper form. The printed proof slips at Equations 7, 12
     and 17 and in Lemma 3, and this one uses their repairs.
-    """
-
-
-@claim("market.ucb.step", source="§5.1")
-def ucb_step(log: Real, n: Real, gap: Real, u: Real, mean: Real, c: Real) -> list[ForAll]:
-    r"""UCB buys an order only while its gap is at most two radii.
-
-    If a mean is within $c$ of $\bar u$, its index is in $[\bar u, \bar u + 2c]$. If
-    $0 \le \Delta \le 2c$ for the radius after $n - 1 \ge 0$ purchases, then
-    $n\Delta^2 \le 48 \ln T$.
-    """
-    index = ucb_index(mean, c)
-    return [
-        ForAll(
-            given=[abs(mean - u) <= c], then=between(u, index, u + 2 * c), but_not=index < u + 2 * c
-        ),
-        ForAll(
-            given=[n >= 1, c**2 == squared_radius(log, n - 1), between(0, gap, 2 * c)],
-            then=n * gap**2 <= 48 * log,
-            but_not=n * gap**2 <= 47 * log,
-            using=[lemma(n * c**2 == 12 * log), lemma(gap**2 <= 4 * c**2)],
-            counterexample={"log": 1, "n": 12, "gap": 2, "c": 1},
-        ),
-    ]
-
-
-@theorem(
-    "market.ucb",
-    source="§5.1",
-    steps=[
-        "market.ucb.step",
-        "market.eq17.few",
-        "market.lemma1.buyer",
-        "market.gap-range",
-        "market.thm3.failure",
-    ],
-    assumes=[Assumption.SUM, Assumption.EXPECTATION],
-)
-def ucb() -> None:
-    r"""UCB has effective regret Õ(√(2^k T)).
-
-    For $T \ge 2$, and with no closeness, UCB over all $2^k$ orders has
-    $R_d(T) \le \sqrt{48 \cdot 2^k T \ln T} + 6/T^2$.
-
-    On the clean event the dominant order's index is at least its expectation, so an order is chosen
-    only if its gap is at most twice its radius. Then $n\Delta^2 \le 48 \ln T$, and $2^k$ such
-    orders cost at most the first term. A failure of the event adds the second.
     """

@@ -138,6 +138,31 @@ def doubling() -> None:
     """
 
 
+@theorem(
+    "market.doubling.welfare",
+    source="§5.3",
+    steps=[
+        "market.doubling",
+        "market.doubling.phase",
+        "market.thm4.round",
+        "market.eq20",
+        "market.cor1.schedule",
+    ],
+    assumes=[Assumption.INDUCTION, Assumption.SUM, Assumption.ASYMPTOTICS],
+)
+def doubling_welfare() -> None:
+    r"""Doubling with a rising α keeps the bound of Corollary 1.
+
+    Restart every buyer on the horizons $2, 4, 8, \dots$, each phase with the $\alpha$ of Corollary
+    1 for its horizon, and with gaps that are close at that $\alpha$. After any $T \ge 2$ rounds,
+    $R_w(T) = O(nk^2 \sqrt{T \log T} + nk^3 2^{3k/4} \log^2 T)$.
+
+    A round costs welfare at most $n(1 - \alpha)$ beyond the buyers' gaps. In a phase of horizon $H$
+    that is at most $nk^2 \sqrt{H \log H}$, and the roots of the horizons total $O(\sqrt{T})$. The
+    gaps total the effective regrets under doubling.
+    """
+
+
 @claim("market.cor1.runs", source=SOURCE)
 def runs() -> Instances:
     """The simulator's phases follow the corollary.

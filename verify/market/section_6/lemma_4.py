@@ -60,16 +60,17 @@ def lemma4() -> None:
     source="Lemma 4",
     expected="refuted",
     repair="market.lemma4.normalisation.repaired",
-    effect="Theorem 8 still carries over to α = 1/2: it needs only a total loss of at most n.",
+    sides=("the loss that one buyer creates", "the model's limit"),
+    effect="None: Theorem 8 needs only a total loss of at most n, and carries over to α = 1/2.",
 )
 def normalisation() -> ForAll:
     """The symmetrised market is within the model.
 
     If a market of three buyers keeps the ranges of Section 3, so does its symmetrised market.
 
-    The paper relies on this when it carries Theorem 8 over. But the model bounds the loss that a
-    buyer creates, not the loss that it suffers. If everyone aims at one buyer, that buyer creates
-    $n/2$ once the losses are shared.
+    The paper does not say so, and does not need it. The model bounds the loss that a buyer creates,
+    not the loss that it suffers. If everyone aims at one buyer, that buyer creates $n/2$ once the
+    losses are shared.
     """
     market = in_terms(hub_market(3))
     new = symmetrise(market)

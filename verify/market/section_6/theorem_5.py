@@ -23,6 +23,9 @@ from verify.market.equilibria import in_terms, stable, within_model
     expected="refuted",
     repair="market.thm5.instance.repaired",
     effect="None: with one seller, give both orders the gain 0.",
+    printed=r"$\bar g_i(\gamma^a) = \bar g_i(\gamma^b) = 1$, where $a$ and $b$ “are chosen "
+    "arbitrarily”.",
+    sides=("the gain from buying nothing", "the model's value for it"),
 )
 def instance() -> ForAll:
     """Theorem 5's instance is within the model.
@@ -46,7 +49,12 @@ def repaired() -> ForAll:
     return ForAll(then=one & two, but_not=printed)
 
 
-@claim("market.thm5.rank", source="Theorem 5", misprint="The matrices are said to have rank 2.")
+@claim(
+    "market.thm5.rank",
+    source="Theorem 5",
+    misprint=r"The full matrices $\mathcal{E}_{12}$ and $\mathcal{E}_{21}$ “are rank 2”.",
+    effect="None.",
+)
 def rank() -> ForAll:
     """With two sellers the externality matrices have rank 3.
 

@@ -125,16 +125,18 @@ def equation22() -> None:
     source="Theorem 6",
     expected="refuted",
     repair="market.thm6.ties.repaired",
-    effect="Theorem 6 needs a buyer to keep its order unless another is strictly better.",
+    effect="None: a buyer keeps its order unless another is strictly better, as Equations 23 and"
+    " 24 have it.",
 )
 def ties() -> ForAll:
-    """Best responses that gain nothing strictly have reached an equilibrium.
+    """Best responses reach an equilibrium even if buyers move on ties.
 
     If three buyers in turn play best responses that lead round a cycle, the cycle has an
     equilibrium on it.
 
-    The proof says so of any round without a strict gain. But buyers who move on ties can go round
-    000, 100, 110, 111, 011, 001 for ever, in a market whose equilibria are 010 and 101.
+    The paper follows the usual convention, that a buyer moves only on a strict gain, and the
+    convention matters. Buyers who move on ties can go round 000, 100, 110, 111, 011, 001 for ever,
+    in a market whose equilibria are 010 and 101.
     """
     m = in_terms(cycling_market())
     responses: list[Formula | bool] = []

@@ -128,16 +128,23 @@ def two_steps() -> tuple[Market, list[Formula], Real, list[Real]]:
     expected="refuted",
     repair="market.eq26.repaired",
     effect="The printed proof of Theorem 8 fails. The theorem holds, by the potential.",
+    printed=r"$sw(S^e) = sw(S^*) + \sum_{i=1}^{n} \Delta\bar g_i(\gamma_i^e, \gamma_i^*) - "
+    r"2\sum_{i=1}^{n} \sum_{j \ne i} \Delta\bar e_{ij}(\gamma_i^e, \gamma_i^*, "
+    r"\gamma_j^*)$.",
+    sides=("the equilibrium's welfare", "the printed formula"),
 )
 def equation26() -> ForAll:
     r"""Welfare at the equilibrium, from the changes at the optimum.
 
-    The equilibrium reached from the optimum has welfare $sw(S^*) + \sum_i \Delta g - 2c$, where
-    $c = \sum_i \sum_j \Delta e$.
+    Write $c$ for the double sum. The equation holds in a market of two buyers and one seller with
+    one equilibrium: with each $\Delta e$ taken at the optimum as printed, or else as the whole
+    change in the loss.
 
-    It takes each $\Delta e$ at the optimum, but later moves meet the orders that earlier ones left.
-    In a market of two buyers with welfare $-1/2$ at its only equilibrium, it gives $-2$. If
-    $\Delta e$ is read as the whole change in the loss, each pair counts twice and it gives $-5/2$.
+    Later moves meet the orders that earlier ones left, and not the optimum's. On the second reading
+    each pair counts twice.
+
+    In our market, buying gains the first buyer 1 and the second 1/2. Each loses 1 if the second
+    buys, and 3/4 if only the first does. It is best that nobody buys, and both do.
     """
     m, given, gained, readings = two_steps()
     predicted = (welfare(m, START) + gained - 2 * c for c in readings)
@@ -191,13 +198,15 @@ def equation26_repaired() -> None:
     expected="refuted",
     repair="market.eq27.repaired",
     effect="The printed proof of Theorem 8 fails. The theorem holds, by the potential.",
+    printed=r"$\sum_{i=1}^{n} \Delta\bar g_i(\gamma_i^e, \gamma_i^*) \ge \sum_{i=1}^{n} \sum_{j "
+    r"\ne i} \Delta\bar e_{ij}(\gamma_i^e, \gamma_i^*)$, whose right side is then called "
+    "$c$.",
+    sides=("$c$", "the total change in gain"),
 )
 def equation27() -> ForAll:
     r"""The gains outweigh the losses.
 
-    From the optimum to the equilibrium reached from it, $\sum_i \Delta g \ge c$.
-
-    In the same market this reads $3/2 \ge 7/4$, or $3/2 \ge 2$ on the other reading.
+    In the market that we use for Equation 26, $\sum_i \Delta g \ge c$ on either reading of $c$.
     """
     _, given, gained, readings = two_steps()
     return ForAll(given=given, then=any_of(gained >= c for c in readings))
@@ -226,13 +235,14 @@ def equation27_repaired() -> None:
     repair="market.thm8.n-c.repaired",
     effect="The last step, min(c, n − c) ≤ n/2, has no support. With each pair counted once, "
     "c ≤ n/2 gives the theorem directly.",
+    printed=r"$\mathrm{WRaE} \le n - c$, and so $\mathrm{WRaE} = \min(c, n - c) \le n/2$.",
+    sides=("the welfare regret", "$n - c$"),
 )
 def complement() -> ForAll:
-    r"""The equilibrium loses at most n − c.
+    """The equilibrium loses at most n − c.
 
-    The equilibrium reached from the optimum has WRaE $\le n - c$.
-
-    In the same market the WRaE is 1/2, and $n - c$ is 1/4, or 0 on the other reading.
+    In the market that we use for Equation 26, the welfare regret is at most $n - c$ on either
+    reading of $c$.
     """
     m, given, _, readings = two_steps()
     lost = welfare(m, START) - welfare(m, END)

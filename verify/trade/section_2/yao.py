@@ -36,8 +36,9 @@ def worst_learner(s: Real, b: Real, p: Real) -> Exists:
     source="§2.3",
     steps=["trade.uniform", "trade.yao.worst-learner"],
     assumes=[Assumption.YAO],
-    misprint="It takes a supremum over deterministic learners, as does the proof of Theorem 6.",
     effect="None: every proof bounds all deterministic learners, which is the infimum.",
+    misprint=r"$R_T^{\alpha,\star} \ge \sup_{\mathcal{A}} E[\dots]$, over deterministic learners "
+    r"$\mathcal{A}$. The proof of Theorem 6 has the same supremum.",
 )
 def yao() -> None:
     r"""Yao's principle, with an infimum.

@@ -33,19 +33,22 @@ def share_a_price(delta: Real, turns: list[Real], step_size: StepSize) -> Formul
     expected="refuted",
     repair="trade.thm1.recursion.repaired",
     effect="None once the step is a third as long, as the text and Figure 1 describe it.",
+    printed=r"$d_{t+1} := d_t - \frac{2\delta}{3^t}$ or $c_{t+1} := c_t + \frac{2\delta}{3^t}$, "
+    "each with probability $1/2$.",
+    sides=("one round's seller value", "the other round's buyer value"),
 )
-def printed(delta: Real, first: Real, second: Real) -> ForAll:
+def printed(delta: Real, u_1: Real, u_2: Real) -> ForAll:
     r"""Steps of 2δ/3^t keep a common price.
 
     With the printed step $2\delta/3^t$, the intervals $[s_t, b_t]$ of the first two rounds overlap.
 
-    A draw below $1/2$ turns left. At $\delta = 1/20$, left and then right gives $[0, 17/40]$ and
-    $[61/120, 1]$.
+    Round $t$ turns left if its draw $u_t$ is below $1/2$. At $\delta = 1/20$, left and then right
+    gives $[0, 17/40]$ and $[61/120, 1]$.
     """
     return ForAll(
         given=[delta > 0, 8 * delta < 1],
-        then=share_a_price(delta, [first, second], printed_step),
-        counterexample={"delta": "1/20", "first": "1/4", "second": "3/4"},
+        then=share_a_price(delta, [u_1, u_2], printed_step),
+        counterexample={"delta": "1/20", "u_1": "1/4", "u_2": "3/4"},
     )
 
 

@@ -7,6 +7,7 @@ from gamecert.audit.api import (
     between,
     claim,
     exact,
+    exp,
     ln,
     sqrt,
     theorem,
@@ -25,6 +26,31 @@ def rate(rounds: Real) -> ForAll:
         given=[rounds >= 9],
         then=(4 * log <= rounds) & uncapped & (log > 0) & between(log, ln(rounds + 1), 2 * log),
         but_not=ForAll(given=[rounds >= 8], then=uncapped, counterexample={"rounds": 8}),
+    )
+
+
+@claim(
+    "trade.thm2.cited",
+    source="Proof of Theorem 2",
+    expected="refuted",
+    repair="trade.thm2.grid-regret",
+    printed=r"With $\eta = \sqrt{\log T/T}$, “by Theorem 2.5 of Arora et al.”, the regret against "
+    r"the grid is at most $2\sqrt{T \log(T + 1)}$.",
+    sides=("the cited bound", "the printed one"),
+    effect="None: the update loses only half of the cited ηT.",
+)
+def cited(T: Real) -> ForAll:
+    r"""The usual bound for multiplicative weights gives the printed one.
+
+    For $T \ge 9$ and that $\eta$, $\eta T + \ln(T + 1)/\eta \le 2\sqrt{T \ln(T + 1)}$.
+
+    That needs the rate $\sqrt{\ln(T + 1)/T}$. The printed rate misses it by a hair.
+    """
+    eta = sqrt(ln(T) / T)
+    return ForAll(
+        given=[T >= 9],
+        then=eta * T + ln(T + 1) / eta <= 2 * sqrt(T * ln(T + 1)),
+        counterexample={"T": 9},
     )
 
 
@@ -82,3 +108,24 @@ def upper_bound() -> None:
     Its regret against the $T + 1$ prices is at most $2\sqrt{T \ln(T + 1)}$. Claim 1 doubles that
     and adds $\delta T = 1$.
     """
+
+
+@claim(
+    "trade.table1",
+    source="Table 1",
+    misprint=r"$O(\sqrt{T})$ for Theorem 2, and $O(T^{3/4})$ for Theorem 5.",
+    effect="None: the theorems have the factor.",
+)
+def logarithm(constant: Real) -> ForAll:
+    r"""The upper bounds have a factor √(log T), which no constant absorbs.
+
+    They are $O(\sqrt{T \log T})$ and $O(T^{3/4}\sqrt{\log T})$. For every $C \ge 0$, some $T$ has
+    $\sqrt{\ln T} > C$.
+    """
+    factor = sqrt(ln(exp(constant**2 + 1)))
+    return ForAll(
+        given=[constant >= 0],
+        then=factor > constant,
+        but_not=factor > constant + 2,
+        counterexample={"constant": 0},
+    )

@@ -42,26 +42,29 @@ def hindsight_total() -> None:
     expected="refuted",
     repair="trade.eq8.repaired",
     effect="None on the repaired sets, where feedback says nothing about the hidden block.",
+    printed=r"$E[\sum_{t=1}^{T} GFT_t(p_t)] \le \delta(\Delta^2 + \delta)T$, for all learners that"
+    r" do not post multiples of $\delta$.",
+    sides=("the learner's expected gain", "the printed bound"),
 )
-def printed(first: Real, after_trade: Real, after_refusal: Real) -> ForAll:
+def printed(p: Real, q: Real, r: Real) -> ForAll:
     r"""On the sets of Equation 6, no learner gains more than δ(Δ² + δ)T.
 
-    At $\alpha = 2$ and $T = 2$, that bound holds for a learner whose second price depends on
-    whether the first one traded.
+    At $\alpha = 2$ and $T = 2$, the bound holds for a learner that posts $p$, and then $q$ if that
+    traded and $r$ if it did not.
 
-    Staying after a trade and moving to another block otherwise gains $97/16384$. The bound is
-    $96/16384$.
+    A trade hints at the hidden block. So it pays to stay after a trade, and to move to another
+    block otherwise.
     """
     wide, narrow = printed_widths(F(2))
     gain = 0
     for pairs in sets(wide, narrow, printed_pair):
-        now, stay, move = (expected_gft(pairs, p, p) for p in (first, after_trade, after_refusal))
-        trade = feedback_law(pairs, first, first)[3]
+        now, stay, move = (expected_gft(pairs, x, x) for x in (p, q, r))
+        trade = feedback_law(pairs, p, p)[3]
         gain += wide * (now + trade * stay + (1 - trade) * move)
     return ForAll(
-        given=[off_grid(p, narrow) for p in (first, after_trade, after_refusal)],
+        given=[off_grid(x, narrow) for x in (p, q, r)],
         then=gain <= 2 * narrow * (wide**2 + narrow),
-        counterexample={"first": "3/64", "after_trade": "3/64", "after_refusal": "19/64"},
+        counterexample={"p": "3/64", "q": "3/64", "r": "19/64"},
     )
 
 

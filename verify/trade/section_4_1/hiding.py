@@ -50,21 +50,27 @@ def laws(p: Real, rule: PairRule) -> list[tuple[Scalar, ...]]:
     source="Equation 6",
     expected="refuted",
     repair="trade.thm4.hiding.repaired",
-    effect="None with the pairs of zero length that Figure 3's caption describes.",
+    printed=r"$S_i = \{(i\Delta, (i + 1)\Delta)\} \cup \bigcup_{j \ne i} "
+    r"\bigcup_{k=0}^{\Delta/\delta - 1} \{(j\Delta + k\delta, j\Delta + (k + 1)\delta)\} "
+    r"\cup \bigcup_{k=1}^{\Delta/\delta - 1} \{(i\Delta + k\delta, i\Delta + (k + "
+    r"1)\delta)\}$. The proof goes on: “regardless of the $S_i$ selected by the "
+    "adversary”, the feedback “follows the same distribution”.",
+    sides=("the chance of a trade under $S_0$", "that under $S_1$"),
+    effect="Theorem 4 holds, with its constant, on the sets that Figure 3's caption describes.",
 )
 def printed(p: Real) -> ForAll:
     r"""The sets of Equation 6 all give the same feedback.
 
-    At $\Delta = 1/2$ and $\delta = 1/8$, a price off the grid has the same two-bit feedback law
-    under $S_0$ and $S_1$.
+    At $\Delta = 1/2$ and $\delta = 1/8$, a price $p$ off the grid trades as often under $S_0$ as
+    under $S_1$.
 
     Inside the hidden block it trades with both the long pair and a short one, so with probability
-    $2/N$ and not $1/N$.
+    $2\delta$ and not $\delta$.
     """
     first, second = laws(p, printed_pair)
     return ForAll(
         given=[off_grid(p, F(1, 8))],
-        then=all_of(a == b for a, b in zip(first, second, strict=True)),
+        then=first[3] == second[3],
         counterexample={"p": "3/16"},
     )
 
@@ -111,6 +117,9 @@ def one_pair(i: Real, j: Real, k: Real, cells: Real, narrow: Real, p: Real) -> F
     expected="refuted",
     repair="trade.thm4.feedback.repaired",
     effect="None: the proof needs only that the law is the same for every set.",
+    printed="The feedback is $(1, 0)$ with probability "
+    r"$\frac{1}{N_\delta}(j(p)\frac{\Delta}{\delta} + k(p) - 1)$.",
+    sides=("the chance of $(1, 0)$", "the printed formula"),
 )
 def printed_law(p: Real) -> ForAll:
     r"""The printed law of the feedback.
@@ -168,8 +177,9 @@ def repaired_law() -> None:
 def repaired() -> None:
     r"""With pairs of zero length under the long one, the sets cannot be told apart.
 
-    For a deterministic learner that posts single prices off the grid, the whole history of feedback
-    is independent of $i$.
+    Let the last union of Equation 6 be $\bigcup_{k=1}^{\Delta/\delta - 1} \{(i\Delta + k\delta,
+    i\Delta + k\delta)\}$. Then for a deterministic learner that posts single prices off the grid,
+    the whole history of feedback is independent of $i$.
 
     Each price is a function of the history, and the law of its feedback does not involve $i$.
     """

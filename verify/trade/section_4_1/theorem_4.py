@@ -35,6 +35,9 @@ def tiles(wide: Real, narrow: Real) -> Formula:
     expected="refuted",
     repair="trade.thm4.parameters.repaired",
     effect="None: rounding 2α to an integer keeps the constant.",
+    printed=r"$\Delta = 1/(2\alpha)$ and $\delta = 1/(8\alpha^2)$, where $1/\Delta$, $1/\delta$ "
+    r"and $\Delta/\delta$ are to be integers.",
+    sides=(r"$\lfloor 1/\Delta \rfloor$", r"$1/\Delta$"),
 )
 def printed(alpha: Real) -> ForAll:
     r"""Δ = 1/(2α) and δ = 1/(8α²) meet the conditions of the construction.

@@ -10,7 +10,14 @@ from gamecert.audit.api import Assumption, Instances, Simulation, claim, theorem
 from verify.trade.samples import total_gain
 
 
-@theorem("trade.lemma3", source="Lemma 3", steps=["trade.lemma2"], assumes=[Assumption.EXPECTATION])
+@theorem(
+    "trade.lemma3",
+    source="Lemma 3",
+    steps=["trade.lemma2"],
+    assumes=[Assumption.EXPECTATION],
+    misprint=r"The proof's last two sums are $\sum_{t=1}^{T}$.",
+    effect="None. They are meant over the rounds of the block.",
+)
 def unbiased() -> None:
     r"""A block's estimate is unbiased.
 

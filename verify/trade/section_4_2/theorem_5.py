@@ -4,10 +4,12 @@ from algorithms.trade.hindsight import alpha_regret
 from algorithms.trade.protocol import gft
 from gamecert.audit.api import (
     Assumption,
+    Exists,
     ForAll,
     Real,
     between,
     claim,
+    exact,
     fact,
     lemma,
     ln,
@@ -90,6 +92,11 @@ def parameters(r: Real, prices: Real, blocks: Real, log: Real, log_k: Real) -> F
     )
 
 
+def first_regret(p: Real, q: Real) -> Real:
+    pairs = [(F(k, 3), F(k, 3) + F(1, 4)) for k in range(3)]
+    return exact(sum(alpha_regret(gft(s, s, s, b), gft(p, q, s, b), 2) for s, b in pairs) / 3)
+
+
 @claim("trade.thm5.one-round", source="Theorem 5")
 def one_round(p: Real, q: Real) -> ForAll:
     """At T = 1 the bound is 0, and any prices cost more.
@@ -97,9 +104,35 @@ def one_round(p: Real, q: Real) -> ForAll:
     Against three disjoint intervals of length $1/4$, any prices have a mean 2-regret of at least
     $1/12$.
     """
-    pairs = [(F(k, 3), F(k, 3) + F(1, 4)) for k in range(3)]
-    regret = sum(alpha_regret(gft(s, s, s, b), gft(p, q, s, b), 2) for s, b in pairs) / 3
+    regret = first_regret(p, q)
     return ForAll(then=regret >= F(1, 12), but_not=regret > F(1, 12))
+
+
+@claim(
+    "trade.thm5.horizon",
+    source="Theorem 5",
+    expected="refuted",
+    repair="trade.thm5.short",
+    effect="The theorem needs T ≥ 2.",
+    printed=r"$R_T^2(BD) \le 5T^{3/4}\sqrt{\log T}$.",
+)
+def horizon(p: Real, q: Real) -> Exists:
+    """The bound holds at T = 1, where it is 0.
+
+    Some prices have a mean 2-regret of at most 0 against three disjoint intervals of length $1/4$.
+
+    Any prices cost at least $1/12$, and so does any draw of them.
+    """
+    return Exists(such_that=[first_regret(p, q) <= 0])
+
+
+@claim("trade.thm5.trivial", source="Theorem 5")
+def trivial_until() -> ForAll:
+    r"""The bound falls below T at T = 79590.
+
+    $5T^{3/4}\sqrt{\ln T}$ exceeds $T$ at $T = 79589$, and is below $T$ at $T = 79590$.
+    """
+    return ForAll(then=(625 * ln(79_589) ** 2 > 79_589) & (625 * ln(79_590) ** 2 < 79_590))
 
 
 @theorem(

@@ -2,7 +2,7 @@
 
 from algorithms.trade.blocks import block_bounds
 from algorithms.trade.hindsight import alpha_regret
-from algorithms.trade.weights import squared_rate
+from algorithms.trade.weights import squared_rate, update_factor
 from gamecert.audit.api import (
     Assumption,
     Exists,
@@ -12,11 +12,13 @@ from gamecert.audit.api import (
     all_of,
     between,
     claim,
+    fact,
     integer,
+    lemma,
+    ln,
     real,
     sqrt,
     theorem,
-    unsettled,
 )
 
 
@@ -115,19 +117,74 @@ def does_not_follow() -> Exists:
     return Exists(such_that=[*given, regret > 2 * learning + probing + mesh])
 
 
-@unsettled(
+@claim("trade.thm5.combination.slack", source="Proof of Theorem 5")
+def slack(eta: Real, blocks: Real, log: Real, half: Real, probed: Real, planned: Real) -> ForAll:
+    r"""A grid price that gains at most half of the time leaves room for the factor 2.
+
+    Let $\eta^2 S = 4L$, $0 \le H \le S/2$, $0 \le f \le 1$ and $P \ge (1 - \eta/2)H - L/\eta$, with
+    $\eta, S > 0$. Then $2H - 2(1 - f)P \le \eta S + fS$, and $\eta S = 2\sqrt{SL}$.
+    """
+    regret, learning = 2 * half - 2 * (1 - probed) * planned, eta * blocks
+    return ForAll(
+        given=[
+            *(eta > 0, blocks > 0, eta**2 * blocks == 4 * log),
+            *(between(0, half, blocks / 2), between(0, probed, 1)),
+            planned >= (1 - eta / 2) * half - log / eta,
+        ],
+        then=(regret <= learning + probed * blocks) & (learning**2 == 4 * blocks * log),
+        but_not=regret < learning + probed * blocks,
+        using=[lemma(4 * log / eta == learning), lemma(2 * (half - planned) <= learning)],
+        counterexample={"eta": 1, "blocks": 4, "log": 1, "half": 2, "probed": 0, "planned": 0},
+    )
+
+
+@claim("trade.thm5.combination.update", source="Proof of Theorem 5")
+def update(eta: Real, estimate: Real) -> ForAll:
+    r"""An update loses only in proportion to its gain.
+
+    For $\eta \ge 0$ and an estimate $g \in [0, 1]$, the logarithm of the weight's factor is at
+    least $(\eta - \eta^2/2)g$.
+    """
+    factor = update_factor(eta, estimate)
+    return ForAll(
+        given=[eta >= 0, between(0, estimate, 1)],
+        then=ln(factor) >= (eta - eta**2 / 2) * estimate,
+        but_not=ln(factor) >= (eta - eta**2 / 4) * estimate,
+        using=[fact("ln_lower", factor), lemma(eta**2 * estimate**2 <= eta**2 * estimate)],
+        counterexample={"eta": "1/2", "estimate": 1},
+    )
+
+
+@theorem(
     "trade.thm5.combination",
     source="Proof of Theorem 5",
-    steps=["trade.thm5.combination.factor"],
+    steps=[
+        "trade.claim1",
+        "trade.lemma3",
+        "trade.experts.round",
+        "trade.thm5.combination.update",
+        "trade.thm5.combination.slack",
+    ],
+    assumes=[Assumption.SUM, Assumption.EXPECTATION],
     repair="trade.thm5.combination.repaired",
+    printed=r"“Plugging Inequality 10 … into the discretization inequality (1) we get” "
+    r"$R_T^2(BD) \le 2\Delta\sqrt{S \log |Q|} + |Q|S + \delta(Q)T$.",
     effect="None: the constant 5 has room for the factor.",
 )
 def printed() -> None:
-    r"""The bound before the parameters are set.
+    r"""The bound before the parameters are set holds, at a higher learning rate.
 
-    $R_T^2 \le 2\Delta\sqrt{S \ln K} + KS + \delta T$.
+    With blocks of equal length $\Delta \ge K$, and multiplicative weights at the rate
+    $\eta = 2\sqrt{(\ln K)/S}$, $R_T^2 \le 2\Delta\sqrt{S \ln K} + KS + \delta T$.
 
-    Claim 1 doubles the regret against the grid, and the printed line drops that factor.
+    Claim 1 doubles the regret against the grid, and the printed derivation drops that factor. The
+    line is true all the same.
+
+    Count gains in units of $\Delta$. Let $H$ be the best grid price's gain, or $S/2$ if that is
+    less. No price gains over $S$, so by Claim 1 none gains over $2H + \delta S$. If $\eta > 2$ the
+    bound exceeds $T$. Otherwise the updates and Lemma 3 give the chosen prices an expected gain
+    $P \ge (1 - \eta/2)H - \ln K/\eta$. A round is a probe with probability $f = K/\Delta$, so the
+    learner gains at least $(1 - f)P$, and the last step applies.
     """
 
 

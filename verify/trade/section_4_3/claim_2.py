@@ -16,15 +16,17 @@ def uninformative(p: Real, q: Real, eps: Real) -> Formula:
     source="Claim 2",
     expected="refuted",
     repair="trade.claim2.repaired",
-    effect="None: a budget-balanced learner posts only p ≤ q.",
+    printed=r"For prices $(p, q) \in [0, 1]^2 \setminus X$, $P^0(Z = z) = P^1(Z = z) = P^2(Z = "
+    "z)$.",
+    effect="None. §2 lets a learner post only p ≤ q, and for those prices the claim is true.",
+    sides=("one signal's chance under $P^1$", "its chance under $P^0$"),
 )
 def printed(p: Real, q: Real, eps: Real) -> ForAll:
-    r"""Outside X, feedback says nothing, anywhere in the unit square.
+    r"""Outside X, feedback says nothing, even for p > q.
 
-    For $(p, q) \in [0, 1]^2 \setminus X$, the two-bit feedback has the same law under all three
-    distributions.
+    Read to the letter, the claim also covers prices with $p > q$.
 
-    $X$ lies in $p \le q$, so the square has informative prices outside it.
+    No learner may post those, so the square stands for the triangle $p \le q$.
     """
     return ForAll(
         given=[small(eps), unit(p, q), ~inside(p, q, "X")],
@@ -55,8 +57,8 @@ def repaired(p: Real, q: Real, eps: Real) -> ForAll:
 @claim(
     "trade.claim2.points",
     source="Proof of Claim 2",
-    misprint="The proof names the point (5/6, 1), which is not in the support.",
-    effect="None.",
+    misprint=r"$P^i((S, B) \in \{(3/4, 1), (5/6, 1)\}) = 1/4$.",
+    effect="None. The point (5/6, 1) is not in the support.",
 )
 def points(eps: Real) -> ForAll:
     r"""The perturbations cancel in pairs.

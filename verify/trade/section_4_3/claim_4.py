@@ -54,8 +54,8 @@ def laws(p: Real, q: Real, eps: Real) -> ForAll:
 @claim(
     "trade.claim4.masses",
     source="Claim 4, case (ii)",
-    misprint="The last value of π is 5/4, which would make a probability negative.",
     effect="None.",
+    misprint=r"$\pi \in \{1/8, 1/4, 3/8, 5/4\}$.",
 )
 def masses(p: Real, q: Real, eps: Real) -> ForAll:
     r"""The values of π in X₂.
@@ -69,6 +69,43 @@ def masses(p: Real, q: Real, eps: Real) -> ForAll:
         given=[inside(p, q, "X2")],
         then=usual | (mass == F(5, 8)),
         but_not=usual | (mass == F(5, 4)),
+    )
+
+
+@claim(
+    "trade.claim4.example",
+    source="Claim 4, case (ii)",
+    misprint=r"For $1/4 < q \le 1/2$, the feedback $(0, 1)$ has probability $3/4$.",
+    effect="None: it is only an example.",
+)
+def example(p: Real, q: Real, eps: Real) -> ForAll:
+    r"""The example holds up to q = 1/3.
+
+    In $X_2$, for $1/4 < q \le 1/3$, the feedback $(0, 1)$ has probability $3/4$.
+    """
+
+    def up_to(limit: F) -> list[Formula]:
+        return [inside(p, q, "X2"), q <= limit]
+
+    goal = feedback_law(eight_point(eps), p, q)[1] == F(3, 4)
+    return ForAll(given=up_to(F(1, 3)), then=goal, but_not=ForAll(given=up_to(F(1, 2)), then=goal))
+
+
+@claim(
+    "trade.claim4.signal",
+    source="Claim 4, case (v)",
+    misprint=r"Under $P^1$, observing $(0, 1)$ has probability $7/8 + \varepsilon$. The sums of "
+    r"Equations 33 and 34 have $(0, 1)$ too.",
+    effect="None.",
+)
+def signal(p: Real, q: Real, eps: Real) -> ForAll:
+    r"""In X₅ the likely feedback is (1, 0).
+
+    In $X_5$ and under $P^1$, the feedback $(1, 0)$ has probability $7/8 + \varepsilon$.
+    """
+    law = feedback_law(eight_point(eps), p, q)
+    return ForAll(
+        given=[inside(p, q, "E2")], then=law[2] == F(7, 8) + eps, but_not=law[1] == F(7, 8) + eps
     )
 
 
@@ -88,7 +125,12 @@ def monotone(mass: Real, change: Real) -> ForAll:
     )
 
 
-@claim("trade.claim4.divergence", source="Equation 30")
+@claim(
+    "trade.claim4.divergence",
+    source="Equations 28 and 30",
+    misprint=r"Equation 28 “holds true for any $\varepsilon \in (0, 1/24)$”.",
+    effect="None. Claim 4 needs ε < 1/12, and the inequality holds there.",
+)
 def divergence(eps: Real) -> list[ForAll]:
     r"""The worst law has divergence at most 12ε², and 9ε² for ε ≤ 1/24.
 
@@ -150,10 +192,24 @@ def pinsker(eps: Real, explored: Real, kl: Real, distance: Real) -> ForAll:
     )
 
 
+@claim("trade.claim4.distance.sharper", source="Equation 24")
+def sharper_pinsker(eps: Real, explored: Real, kl: Real, distance: Real) -> ForAll:
+    r"""From the smaller divergence to total variation.
+
+    If $0 \le TV \le \sqrt{KL/2}$ and $KL \le 9\varepsilon^2 N$, then $TV^2 \le 9\varepsilon^2 N/2$.
+    """
+    return ForAll(
+        given=[kl >= 0, distance >= 0, distance <= sqrt(kl / 2), kl <= 9 * eps**2 * explored],
+        then=distance**2 <= F(9, 2) * eps**2 * explored,
+        but_not=distance**2 <= 4 * eps**2 * explored,
+        counterexample={"eps": "1/6", "explored": 2, "kl": "1/2", "distance": "1/2"},
+    )
+
+
 @theorem(
     "trade.claim4",
     source="Claim 4",
-    steps=["trade.eq35", "trade.claim4.distance"],
+    steps=["trade.eq35", "trade.claim4.distance", "trade.claim4.distance.sharper"],
     assumes=[Assumption.KL_CHAIN_RULE, Assumption.PINSKER],
 )
 def histories() -> None:
@@ -173,6 +229,8 @@ def histories() -> None:
     source="Claim 3, Equations 19 and 20",
     steps=["trade.claim4"],
     assumes=[Assumption.SUM],
+    misprint=r"“for all $i, j \in \{1, 2\}$, with $i \ne j$”.",
+    effect="None. Equation 21 uses i = j too, and the same proof covers it.",
 )
 def change_of_measure() -> None:
     r"""Counts differ only as far as the learner explores.

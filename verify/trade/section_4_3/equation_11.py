@@ -13,7 +13,10 @@ def costs(least: Real, eps: Real, p: Real, q: Real) -> Formula:
     source="Equation 11",
     expected="refuted",
     repair="trade.eq11.repaired",
-    effect="Equation 18 then needs ε ≤ 1/24. Lemma 4 survives.",
+    printed=r"$E^i[GFT(p_i) - 2\,GFT(p, q)] \ge (\frac{1}{12} + \frac{\varepsilon}{6}) - "
+    r"2(\frac{1}{32} + \frac{\varepsilon}{4}) \ge \frac{1}{48} - \frac{\varepsilon}{12}$.",
+    sides=("the printed bound", "the round's regret"),
+    effect="Equation 18 then needs ε ≤ 1/24. Lemma 4 holds.",
 )
 def printed(p: Real, q: Real, eps: Real) -> ForAll:
     r"""Exploring costs at least 1/48 − ε/12.

@@ -10,6 +10,11 @@ from verify.trade.section_4_3.regions import allowed, inside, regret, small
     expected="refuted",
     repair="trade.eq18.repaired",
     effect="The proof of Lemma 4 needs ε ≤ 1/24, so T < 8 needs an argument of its own.",
+    printed=r"$E^1[(\frac{1}{48} - \frac{\varepsilon}{4})N_T + \dots] \ge "
+    r"E^1[\frac{\varepsilon}{3}M_T(2) - \frac{\varepsilon}{3}M_T(1)] + "
+    r"\frac{\varepsilon}{6}T$ bounds the regret against $p_1$, “for any $\varepsilon \in "
+    "(0, 1/12)$”.",
+    sides=("the printed bound for one round", "the round's regret"),
 )
 def printed(p: Real, q: Real, eps: Real) -> ForAll:
     r"""The term in N_T may be dropped for every ε < 1/12.

@@ -40,8 +40,8 @@ def exploring(p: Real, q: Real) -> ForAll:
 @claim(
     "trade.eq13",
     source="Equation 13",
-    misprint="The left side has the price $p_j$, where $p_i$ is meant.",
     effect="None.",
+    misprint=r"$E^i[GFT(p_j) - 2\,GFT(p, q)] \ge -\varepsilon/6$.",
 )
 def right_candidate(p: Real, q: Real, eps: Real) -> ForAll:
     r"""The right candidate region gains at most ε/6.
@@ -104,6 +104,8 @@ def elsewhere(p: Real, q: Real, eps: Real) -> ForAll:
     expected="refuted",
     repair="trade.eq17.repaired",
     effect="None: Equation 23 needs only that the regret is not negative.",
+    printed=r"$E^0[GFT(p_1) - 2\,GFT(p, q)] = E^0[GFT(p_2) - 2\,GFT(p, q)] = 0$.",
+    sides=("the round's regret", "the printed value"),
 )
 def printed(p: Real, q: Real) -> ForAll:
     """Under the baseline, the rest of the triangle costs exactly 0.

@@ -96,6 +96,7 @@ def short(r: Real) -> ForAll:
         "trade.eq18.repaired",
         "trade.eq23",
         "trade.claim3",
+        "trade.eq21.repaired",
         "trade.lemma4.long",
         "trade.lemma4.first-round",
         "trade.lemma4.short",
