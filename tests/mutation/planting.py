@@ -12,10 +12,9 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 
 
-def fault_lists():
-    return {
-        path.stem: tomllib.loads(path.read_text())["fault"] for path in sorted(HERE.glob("*.toml"))
-    }
+def fault_lists(folder=HERE):
+    paths = sorted(folder.glob("*.toml"))
+    return {path.stem: tomllib.loads(path.read_text())["fault"] for path in paths}
 
 
 def copy_source(folder):

@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms.market import bandit, confidence, model
+from algorithms.market.dynamics import best_response_dynamics
 from algorithms.market.noise import noisy_reward
+from algorithms.market.symmetric import HALF, symmetrise
 from gamecert.coq.generate import coq_term
 from gamecert.coq.statement import text
 from gamecert.follow.functions import real
@@ -20,6 +22,7 @@ from gamecert.follow.term import formula_expr
 from instances.market import independent, joint, symmetric
 
 _BUYERS, _ORDERS = 3, 2
+_SEEDS = 0, 1
 
 
 def market_agreement() -> str:
@@ -103,6 +106,41 @@ def _numbers(build: Callable[..., model.Market], *parameters: Any) -> list[Any]:
         for a, b in product(market.orders, repeat=2)
     ]
     return [market.alpha, *(gain for row in market.gains for gain in row), *losses]
+
+
+def best_responses() -> str:
+    """A module that proves the code's reduction to a symmetric market, and its best responses
+    there, to be those of Lemma 4 and Theorem 6, on seeded markets.
+    """
+    return (
+        "(** Generated: what the Python code did on seeded markets. *)\n\n"
+        "From Gamecert Require Import ResponseReplay.\n\n" + "\n".join(map(_responses, _SEEDS))
+    )
+
+
+def _responses(seed: int) -> str:
+    draws, buyers, orders = random.Random(seed), range(_BUYERS), range(3)
+
+    def table(rows: range) -> list[list[int]]:
+        return [[int(3 * draws.random()) for _ in orders] for _ in rows]  # few values, so ties
+
+    gains, losses = table(buyers), [[table(orders) for _ in buyers] for _ in buyers]
+    pairs = {(i, j): model.Joint(losses[i][j]) for i, j in permutations(buyers, 2)}
+    market = model.Market(gains, pairs, HALF)
+    start = profile = (0,) * _BUYERS
+    moves, turns = list(best_response_dynamics(symmetrise(market), start).moves), []
+    for buyer in [*buyers] * (len(moves) + 1):  # In the last round nobody moves.
+        if moves and moves[0].player == buyer:
+            profile = moves.pop(0).profile
+        turns.append(_naturals(profile))
+    return (
+        f"Definition m{seed} := symmetrised (listed_market (1 / 2) {coq_term(gains)}\n"
+        f"  {coq_term(losses)}).\n"
+        f"Goal numbers m{seed} = {coq_term(_numbers(symmetrise, market))}.\n"
+        "Proof. same_numbers. Qed.\n"
+        f"Goal turns m{seed} 0 {_naturals(start)} [{'; '.join(turns)}].\n"
+        "Proof. check_turns. Qed.\n"
+    )
 
 
 class _Run(NamedTuple):

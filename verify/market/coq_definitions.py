@@ -13,7 +13,7 @@ from instances.market.symmetric import theorem7_roles, theorem8_role
 def definitions() -> str:
     formulas: tuple[Callable[..., Any], ...] = (
         model.transfer, model.net_utility, model.effective_utility, confidence.squared_radius,
-        confidence.zooming_index, confidence.ucb_index, confidence.covers, confidence.is_close,
+        confidence.zooming_index, confidence.covers, confidence.is_close,
         confidence.scheduled_alpha,
     )  # fmt: skip
     tables: dict[str, Callable[..., Any]] = {

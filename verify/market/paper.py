@@ -60,6 +60,7 @@ PAPER = Paper(
         "MarketCode": "coq_definitions:definitions",
         "MarketAgreement": "coq_agreement:market_agreement",
         "InstanceAgreement": "coq_agreement:instance_agreement",
+        "MarketResponses": "coq_agreement:best_responses",
         "MarketRuns": "coq_agreement:zooming_runs",
     },
     commands={name: f"commands.{name}" for name in ("sweep", "example", "extremal", "learn")},

@@ -21,6 +21,9 @@ Proof. induction n; intros [|j]; cbn; try lra. generalize (IHn j) (IHn (S j)). l
 Lemma binomial_beyond n : forall j, (n < j)%nat -> binomial n j = 0.
 Proof. induction n; intros [|j] J; cbn; try easy. rewrite !IHn by lia. ring. Qed.
 
+Lemma binomial_diagonal n : binomial n n = 1.
+Proof. induction n; cbn; trivial. rewrite IHn, binomial_beyond by lia. ring. Qed.
+
 Lemma binomial_monotone n m j : (n <= m)%nat -> binomial n j <= binomial m j.
 Proof.
   induction 1; [lra|]. destruct j; [rewrite !binomial_0; lra|]. cbn [binomial].
@@ -36,10 +39,8 @@ Qed.
 
 Lemma binomial_symmetric a : forall b, binomial (a + b) a = binomial (a + b) b.
 Proof.
-  assert (top : forall n, binomial n n = 1).
-  { induction n; cbn; trivial. rewrite IHn, binomial_beyond by lia. ring. }
-  induction a; [intros; now rewrite binomial_0, top|]. induction b.
-  - now rewrite Nat.add_0_r, top.
+  induction a; [intros; now rewrite binomial_0, binomial_diagonal|]. induction b.
+  - now rewrite Nat.add_0_r, binomial_diagonal.
   - cbn [Nat.add binomial]. rewrite IHa. replace (a + S b)%nat with (S a + b)%nat by lia. lra.
 Qed.
 
@@ -84,4 +85,18 @@ Proof.
     nra. }
   rewrite <- (binomial_theorem z n (S n)), <- S_INR, <- sum_const by lia. apply sum_le.
   intros i _. destruct (Nat.le_ge_cases i j); [now apply up | now apply down].
+Qed.
+
+(** With c = q + 1, the rate may be anything up to 2^(c H(1/c)), which is c^c / q^q. *)
+Corollary binomial_rate q rate j n k : (0 < q)%nat -> (S q * j <= n <= k)%nat ->
+  0 <= rate <= INR q * (1 + / INR q) ^ S q -> rate ^ j <= (INR k + 1) * binomial n j.
+Proof.
+  intros Q%lt_0_INR N R. assert (Z := Rinv_0_lt_compat _ Q).
+  apply Rle_trans with ((INR (S q * j) + 1) * binomial (S q * j) j).
+  - apply Rmult_le_reg_r with ((/ INR q) ^ j); [now apply pow_lt|]. rewrite Rmult_assoc.
+    eapply Rle_trans; [|apply binomial_lower; [|rewrite mult_INR, S_INR; field]; lra].
+    rewrite pow_mult, <- Rpow_mult_distr. apply pow_incr. split; [nra|].
+    apply Rmult_le_reg_l with (1 := Q). replace (INR q * (rate * _)) with rate by (field; lra). lra.
+  - generalize (pos_INR (S q * j)) (le_INR (S q * j) k ltac:(lia)). intros.
+    apply Rmult_le_compat; [lra | apply binomial_nonneg | lra | now apply binomial_monotone].
 Qed.

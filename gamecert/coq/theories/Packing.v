@@ -123,6 +123,14 @@ Proof.
   now rewrite (tally_none k (fun i => negb true && _)), andb_true_r.
 Qed.
 
+Lemma sum_single n a (f : nat -> R) : (a < n)%nat -> sum n (fun b => if a =? b then f b else 0)
+  = f a.
+Proof.
+  intros A. rewrite (sum_split n _ a A), Nat.eqb_refl, (sum_ext n _ (fun _ => 0)), sum_const;
+    [ring|].
+  intros b _. rewrite (Nat.eqb_sym a b). now destruct (b =? a).
+Qed.
+
 Lemma sum_at_most_one n (p : nat -> bool) :
   (forall a b, (a < b < n)%nat -> p a = true -> p b = true -> False) ->
   sum n (fun a => ind (p a)) <= 1.

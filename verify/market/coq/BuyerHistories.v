@@ -18,16 +18,18 @@ Qed.
 Lemma horizon_bounds T : (2 <= T)%nat -> 2 <= INR T /\ 2 / 3 <= ln (INR T).
 Proof. intros H%le_INR. generalize (ln_at_least 2 1 (INR T)). cbn in *. lra. Qed.
 
+(** A power of 2 with the exponent (p/q) k, from below. *)
+Lemma power_of_two base p q k : 0 < base -> (0 < q)%nat -> base ^ q <= 2 ^ p ->
+  base ^ k <= Rpower 2 (INR p / INR q * INR k).
+Proof.
+  intros B Q%lt_0_INR H. rewrite <- Rpower_pow by trivial. apply exp_monotone.
+  assert (I := ln_monotone _ _ (conj (pow_lt _ q B) H)). rewrite !ln_pow in I by lra.
+  apply Rmult_le_reg_l with (1 := Q). apply (Rmult_le_compat_l _ _ _ (pos_INR k)) in I.
+  replace (INR q * (_ * ln 2)) with (INR k * (INR p * ln 2)) by (field; lra). lra.
+Qed.
+
 Lemma div_nonneg x y : 0 <= x -> 0 < y -> 0 <= x / y.
 Proof. intros X Y%Rinv_0_lt_compat. unfold Rdiv. nra. Qed.
-
-Lemma sum_single n a (f : nat -> R) : (a < n)%nat -> sum n (fun b => if a =? b then f b else 0)
-  = f a.
-Proof.
-  intros A. rewrite (sum_split n _ a A), Nat.eqb_refl, (sum_ext n _ (fun _ => 0)), sum_const;
-    [ring|].
-  intros b _. rewrite (Nat.eqb_sym a b). now destruct (b =? a).
-Qed.
 
 Lemma distance_is k a b : distance k a b = INR (hamming k a b) * (1 / INR k).
 Proof. unfold distance, Rdiv. ring. Qed.

@@ -3,7 +3,6 @@
 
 From Coq Require Import Bool Classical_Prop.
 From Gamecert Require Import BuyerHistories.
-From Gamecert Require ZoomingExample.
 
 Section History.
   Variable h : history.

@@ -1,6 +1,7 @@
 (** Lemma 4 and Theorems 6 and 8, from the potential. *)
 
 From Gamecert Require Import MarketLemmas.
+From Gamecert Require MarketResponses.
 
 Theorem lemma_4_proved : lemma_4.
 Proof.

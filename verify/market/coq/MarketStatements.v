@@ -1,7 +1,8 @@
 (** Hossain and Chen, Equilibrium and Learning in Fixed-Price Data Markets with Externality: the
     definitions and the statements, in the paper's order. A referee must read this file, and the
     model of Section 3 in Market.v. Formulas such as [squared_radius] are generated from the Python
-    code, in MarketCode.v. Logarithms are natural. With k sellers, an order is a word of k bits. *)
+    code, in MarketCode.v. Logarithms are natural. With k sellers, an order is a word of k bits.
+    MarketExamples.v shows that the hypotheses can be met, and by any law of the noise. *)
 
 From Gamecert Require Export Market Events Hamming.
 
@@ -147,11 +148,6 @@ Section Online.
   Definition zooming_bound : R := 12 * near_term + 2 * 10 ^ 7 * far_term / lambda.
 End Online.
 
-(** The setting can be met, at every size and α, by rewards that are never their means. *)
-Definition learning_example : Prop := forall n k T share, (1 <= k)%nat ->
-  exists m (E : expectation (nat -> bool)) h, is_market n k share m /\ all_learn k T 1 E h m /\
-    forall i x t, (i < n)%nat -> reward (h i x) t <> effective m i (bought (h i x) t).
-
 (** market.covering: Let a buyer's gaps be close with $\lambda > 0$, and let $T \ge 21$, or $T \ge
     2$ and $\lambda \le 2$. Whenever the buyer chooses, every order is covered by an active one. *)
 Definition always_covered : Prop := forall k T lambda h active u d,
@@ -191,6 +187,18 @@ Definition lemma_3_spheres : Prop := forall k l origin (code : nat -> bool), (1 
                (l - 1 < 4 * hamming k a b)%nat) ->
   INR (tally (2 ^ k) code) <= 2600 * (INR k + 1) ^ 2 * (163 / 100) ^ k.
 
+(** Centres at distances r to 2r from the origin. However r/3 is rounded, they are r/3 − 1 apart. *)
+Definition shell_packing (k r origin : nat) (code : nat -> bool) : Prop :=
+  (forall a, a < 2 ^ k -> code a = true -> r <= hamming k a origin <= 2 * r)%nat /\
+  (forall a b, a < b < 2 ^ k -> code a = true -> code b = true -> r <= 3 * hamming k a b + 3)%nat.
+
+(** market.lemma3.powers-of-two: For such $k$, the packings of the shells total $O(k^2 \log k \cdot
+    2^{0.743k})$. *)
+Definition lemma_3_powers_of_two : Prop := forall m origin code, let k := (2 ^ m)%nat in
+  (forall j, (j < m - 2)%nat -> shell_packing k (2 ^ (j + 2)) origin (code j)) ->
+  sum (m - 2) (fun j => INR (tally (2 ^ k) (code j)))
+  <= INR m * (3 ^ 30 * (INR k + 1) ^ 2 * Rpower 2 (743 / 1000 * INR k)).
+
 (** market.thm3: For $T \ge 2$ and gaps that are close with a fixed $\lambda > 0$, each buyer has
     $R_d(T) = O(k^2 \sqrt{T \log T}) + O(k^3 \log^2 T \cdot 2^{3k/4})$. *)
 Definition theorem_3 : Prop := forall k T lambda A (E : expectation A) h u d, (2 <= T)%nat ->
@@ -202,7 +210,7 @@ Definition theorem_3 : Prop := forall k T lambda A (E : expectation A) h u d, (2
 Definition theorem_3_sharper : Prop := forall k T lambda A (E : expectation A) h u d,
   (2 <= T)%nat -> learns k T lambda E h u d ->
   effective_regret T E h u d <= sqrt (108 * INR k * INR T * ln (INR T))
-    + 2 * 10 ^ 16 * Rpower 2 (71 / 100 * INR k) * ln (INR T) / lambda + 6 / INR T ^ 2.
+    + 108 * 2600 * exp 25 * Rpower 2 (71 / 100 * INR k) * ln (INR T) / lambda + 6 / INR T ^ 2.
 
 (** market.thm4.sharper: For any learners, and with no closeness, $R_w(T) \le nT(1 - \alpha) +
     \sum_i R_d^i(T)$. *)

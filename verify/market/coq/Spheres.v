@@ -20,14 +20,8 @@ Proof.
       lia.
     - unfold m. apply Nat.min_case; trivial. generalize (binomial_symmetric l (k - l)).
       now replace (l + (k - l))%nat with k by lia. }
-  assert (ball : forall n, (16 * j <= n)%nat -> 0 <= 42 ^ j <= (INR k + 1) * binomial n j).
-  { intros n N. split; [apply pow_le; lra|].
-    apply Rle_trans with ((INR (16 * j) + 1) * binomial (16 * j) j).
-    - apply Rmult_le_reg_r with ((1 / 15) ^ j); [apply pow_lt; lra|]. rewrite Rmult_assoc.
-      eapply Rle_trans; [|apply binomial_lower; rewrite ?mult_INR; cbn [INR]; lra].
-      rewrite pow_mult, <- Rpow_mult_distr. apply pow_incr. lra.
-    - generalize (pos_INR (16 * j)) (le_INR (16 * j) k ltac:(lia)). intros.
-      apply Rmult_le_compat; auto using binomial_nonneg, binomial_monotone; lra. }
+  assert (ball : forall n, (16 * j <= n <= k)%nat -> 0 <= 42 ^ j <= (INR k + 1) * binomial n j).
+  { intros n N. split; [apply pow_le | apply (binomial_rate 15)]; cbn [INR]; lia || lra. }
   assert (balls :
     42 ^ j * 42 ^ j <= (INR k + 1) * binomial l j * ((INR k + 1) * binomial (k - l) j)).
   { destruct (ball l), (ball (k - l)%nat); try lia. now apply Rmult_le_compat. }

@@ -1,7 +1,7 @@
 (** What Algorithm 1 keeps true along one history: covering, and both parts of Lemma 2. *)
 
 From Gamecert Require Export BuyerHistories.
-From Gamecert Require MarketRuns ZoomingExample.
+From Gamecert Require MarketRuns.
 
 Section Run.
   Variables (k T : nat) (lambda : R) (h : history) (active : nat -> list nat) (u : nat -> R) (d :

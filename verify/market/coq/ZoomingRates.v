@@ -1,4 +1,4 @@
-(** Theorem 3: the sum over spheres, in the paper's terms and in smaller ones. *)
+(** Theorem 3: the sum over spheres, in the paper's terms. *)
 
 From Gamecert Require Import ZoomingRegret.
 
@@ -41,34 +41,4 @@ Proof.
   intros k T lambda A E h u d long L. eapply Rle_trans; [now apply (expected_regret k T lambda)|].
   destruct L as (K & L%Rinv_0_lt_compat%Rlt_le & _). unfold spheres_bound, zooming_bound.
   generalize (near_suffices k T K long) (Rmult_le_compat_r _ _ _ L (far_suffices k T K long)). lra.
-Qed.
-
-(** (k + 1)^4 is within a constant of (2^0.71 / 1.63)^k. *)
-Lemma growth k : 108 * (INR k ^ 2 * packing_size k) <= 2 * 10 ^ 16 * Rpower 2 (71 / 100 * INR k).
-Proof.
-  pose (r := 100087 / 100000). assert (K := pos_INR k).
-  assert (R : 0 < r ^ k) by (apply pow_lt; unfold r; lra).
-  assert (linear : INR k + 1 <= 500 * r ^ k).
-  { rewrite <- (exp_ln (INR k + 1)), <- (exp_ln (500 * _)) by lra. apply exp_monotone.
-    generalize (Analysis.ln_tangent (INR k + 1) (500 * (12 / 5))) (Analysis.ln_upper (12 / 5)).
-    assert (1 / 1200 <= ln r) by (generalize (Analysis.ln_lower r); unfold r; lra).
-    rewrite !ln_mult, ln_pow by (trivial; unfold r; lra). nra. }
-  assert (quartic : INR k ^ 2 * (INR k + 1) ^ 2 <= (500 * r ^ k) ^ 2 * (500 * r ^ k) ^ 2).
-  { apply Rmult_le_compat; try apply pow2_ge_0; apply pow_incr; lra. }
-  assert (rate : (r * r * r * r * (163 / 100)) ^ k <= Rpower 2 (71 / 100 * INR k)).
-  { apply Rle_trans with ((16357 / 10000) ^ k); [apply pow_incr; unfold r; lra|].
-    generalize (power_of_two (16357 / 10000) 71 100 k).
-    rewrite !(INR_IZR_INZ 71), !(INR_IZR_INZ 100).
-    intros H. apply H; lia || lra. }
-  rewrite 4!Rpow_mult_distr in rate.
-  apply (Rmult_le_compat_r ((163 / 100) ^ k)) in quartic; [|apply pow_le; lra].
-  assert (0 < Rpower 2 (71 / 100 * INR k)) by apply exp_pos. unfold packing_size. lra.
-Qed.
-
-Theorem theorem_3_sharper_proved : theorem_3_sharper.
-Proof.
-  intros k T lambda A E h u d long L. eapply Rle_trans; [now apply (expected_regret k T lambda)|].
-  assert (P : 0 <= ln (INR T) / lambda) by (apply div_nonneg; [generalize (horizon_bounds T long);
-    lra | apply L]).
-  generalize (Rmult_le_compat_r _ _ _ P (growth k)). unfold spheres_bound. lra.
 Qed.

@@ -143,13 +143,3 @@ Proof.
     + apply sum_le. intros t I. generalize (U d (proj1 C)) (U _ (valid x t I)). lra.
     + rewrite sum_const. generalize (short_horizon k T K ltac:(lia)). unfold spheres_bound. lra.
 Qed.
-
-(** A power of 2 with the exponent (p/q) k, from below. *)
-Lemma power_of_two base p q k : 0 < base -> (0 < q)%nat -> base ^ q <= 2 ^ p ->
-  base ^ k <= Rpower 2 (INR p / INR q * INR k).
-Proof.
-  intros B Q%lt_0_INR H. rewrite <- Rpower_pow by trivial. apply exp_monotone.
-  assert (I := ln_monotone _ _ (conj (pow_lt _ q B) H)). rewrite !ln_pow in I by lra.
-  apply Rmult_le_reg_l with (1 := Q). apply (Rmult_le_compat_l _ _ _ (pos_INR k)) in I.
-  replace (INR q * (_ * ln 2)) with (INR k * (INR p * ln 2)) by (field; lra). lra.
-Qed.

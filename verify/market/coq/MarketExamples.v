@@ -1,0 +1,212 @@
+(** The statements' hypotheses can be met. Algorithm 1 has a run on any rewards, and any law of the
+    noise gives Section 5's setting. In Sections 4 and 6, the instances that Theorems 1, 2 and 7
+    assert are the examples. *)
+
+From Coq Require Import Classical_Prop.
+From Gamecert Require Import CleanEvent BuyerHistories.
+
+Definition greatest (f : nat -> R) (set : list nat) : nat :=
+  fold_right (fun a b => if Rle_dec (f a) (f b) then b else a) (hd O set) set.
+
+Lemma greatest_is f set : set <> [] ->
+  In (greatest f set) set /\ forall a, In a set -> f a <= f (greatest f set).
+Proof.
+  intros N. unfold greatest.
+  assert (first : In (hd O set) set) by (destruct set; [easy | now left]).
+  revert first. generalize (hd O set). intros first F. set (top := fold_right _ _ _).
+  enough (In top (first :: set) /\ forall a, In a set -> f a <= f top) as [[<-|] ?]; auto.
+  subst top. clear. induction set as [|b set [I H]]; cbn in *; [tauto|].
+  destruct Rle_dec; (split; [tauto|]); intros a [<-|?%H]; lra.
+Qed.
+
+Section Learner.
+  Variables (k T : nat) (lambda : R).
+
+  Definition activate t h set :=
+    let uncovered b :=
+      if ClassicalDedekindReals.sig_not_dec (covered k T lambda h t set b) then false else true in
+    match find uncovered (seq 0 (2 ^ k)) with Some b => b :: set | None => set end.
+
+  Definition pick t (now : history * list nat) :=
+    greatest (index T (fst now) t) (activate t (fst now) (snd now)).
+
+  (** The history and the active set before round t, where order a pays [pay t a] in round t. *)
+  Fixpoint state (pay : nat -> nat -> R) t : history * list nat :=
+    match t with
+    | O => (Build_history (fun _ => O) (fun _ => 0), [O])
+    | S t => let now := state pay t in
+        ({| bought r := if r =? t then pick t now else bought (fst now) r;
+            reward r := if r =? t then pay t (pick t now) else reward (fst now) r |},
+         activate t (fst now) (snd now))
+    end.
+
+  Definition play pay :=
+    {| bought t := pick t (state pay t); reward t := pay t (pick t (state pay t)) |}.
+
+  Lemma no_foresight pay pay' t : (forall r a, (r < t)%nat -> pay r a = pay' r a) ->
+    state pay t = state pay' t.
+  Proof. induction t; intros H; cbn; trivial. now rewrite IHt, H by auto. Qed.
+
+  Variable pay : nat -> nat -> R.
+
+  Lemma remembers t a : let h := fst (state pay t) in
+    pulls (play pay) t a = pulls h t a /\ total (play pay) t a = total h t a.
+  Proof.
+    assert (H : forall r, (r < t)%nat -> bought (play pay) r = bought (fst (state pay t)) r /\
+                                        reward (play pay) r = reward (fst (state pay t)) r).
+    { induction t; intros r R; [easy|]. cbn [state fst bought reward].
+      destruct (Nat.eqb_spec r t) as [->|]; [easy | apply IHt; lia]. }
+    split; [apply (f_equal INR), same_counts, H | apply sum_ext; now intros r [-> ->]%H].
+  Qed.
+
+  Lemma active_orders t : snd (state pay t) <> [] /\ forall a, In a (snd (state pay t)) ->
+    (a < 2 ^ k)%nat.
+  Proof.
+    induction t; cbn [state snd].
+    - split; [easy|]. intros a [<-|[]]. generalize (Nat.pow_nonzero 2 k). lia.
+    - unfold activate. destruct find eqn:F; trivial. apply find_some in F as [B%in_seq _].
+      split; [easy|]. intros a [<-|]; [lia | now apply IHt].
+  Qed.
+
+  Lemma play_valid t : (bought (play pay) t < 2 ^ k)%nat.
+  Proof. apply (active_orders (S t)), greatest_is, (active_orders (S t)). Qed.
+
+  Lemma play_zooms : zooms k T lambda (play pay) (fun t => snd (state pay t)).
+  Proof.
+    split; [exists O; split; trivial; apply (active_orders O); now left|]. intros t _.
+    assert (C : forall set b, covered k T lambda (play pay) t set b <->
+      covered k T lambda (fst (state pay t)) t set b).
+    { intros. unfold covered. now setoid_rewrite (fun a => proj1 (remembers t a)). }
+    assert (I : forall a, index T (play pay) t a = index T (fst (state pay t)) t a).
+    { intros. unfold index, sample_mean, radius. now destruct (remembers t a) as [-> ->]. }
+    split; [|setoid_rewrite I; apply greatest_is, (active_orders (S t))].
+    cbn [state snd]. unfold activate. destruct find as [b|] eqn:F.
+    - apply find_some in F as [B%in_seq F]. right. exists b. rewrite C.
+      destruct ClassicalDedekindReals.sig_not_dec; [easy|]. repeat split; trivial. lia.
+    - left. split; trivial. intros b B. apply C, NNPP.
+      apply find_none with (x := b) in F; [|apply in_seq; lia].
+      now destruct ClassicalDedekindReals.sig_not_dec.
+  Qed.
+End Learner.
+
+(** The first T draws are independent, and have the law L. *)
+Fixpoint independent_draws {D} (L : expectation D) (unused : D) T : expectation (nat -> D) :=
+  match T with
+  | O => surely (fun _ => unused)
+  | S T => bind (independent_draws L unused T) (fun x =>
+           bind L (fun c => surely (fun r => if r =? T then c else x r)))
+  end.
+
+Lemma fresh_draw {D} (L : expectation D) unused T t (f : (nat -> D) -> D -> R) : (t < T)%nat ->
+  (forall c, known (fun x y => forall r, (r < t)%nat -> x r = y r) (fun x => f x c)) ->
+  (forall x, L (f x) = 0) -> independent_draws L unused T (fun x => f x (x t)) = 0.
+Proof.
+  intros I K centred.
+  assert (later : forall T x c e, (t <= T)%nat -> f (fun r => if r =? T then c else x r) e = f x e).
+  { intros T' x c e J. apply K. intros r R. destruct (Nat.eqb_spec r T'); [lia | easy]. }
+  induction I as [|T I IH]; cbn.
+  - rewrite <- (expect_const (independent_draws L unused t) 0). apply expect_ext. intros x.
+    rewrite <- (centred x). apply expect_ext. intros c. now rewrite later, Nat.eqb_refl.
+  - rewrite <- IH. apply expect_ext. intros x. rewrite <- (expect_const L (f x (x t))).
+    apply expect_ext.
+    intros c. rewrite later by lia. destruct (Nat.eqb_spec t T); [lia | easy].
+Qed.
+
+(** Order a pays [sample a c] on the draw c. *)
+Theorem any_noise k T lambda {D} (L : expectation D) unused sample price u d :
+  (1 <= k)%nat -> 0 < lambda -> close k lambda u d ->
+  (forall a, (a < 2 ^ k)%nat ->
+     0 <= price a <= 1 /\ (forall c, -1 <= sample a c + price a <= 1) /\ L (sample a) = u a) ->
+  learns k T lambda (independent_draws L unused T)
+         (fun x => play k T lambda (fun t a => sample a (x t))) u d.
+Proof.
+  intros K P C H. set (h := fun x : nat -> D => _). do 3 (split; trivial).
+  split; [exists price | intros x; eexists; apply play_zooms].
+  assert (range : forall a, (a < 2 ^ k)%nat -> forall c, -1 - price a <= sample a c <= 1 - price a).
+  { intros a (_ & R & _)%H c. generalize (R c). lra. }
+  split.
+  { intros a A. generalize (expect_between L _ _ _ (range a A)). destruct (H a A) as (? & _ & ->).
+    lra. }
+  intros t I. split; [intros x; split; [|apply H]; apply play_valid|]. intros stake _ known.
+  apply (fresh_draw L unused T t (fun x c =>
+    stake x * (sample (bought (h x) t) c - u (bought (h x) t))) I).
+  - intros c x y same. assert (B : forall r, (r <= t)%nat -> bought (h x) r = bought (h y) r).
+    { intros r R. apply (f_equal (pick k T lambda r)), no_foresight. intros.
+      now rewrite same by lia. }
+    rewrite B, (known x y); trivial. split; trivial. intros r R.
+    change (sample (bought (h x) r) (x r) = sample (bought (h y) r) (y r)).
+    now rewrite B, same by lia.
+  - intros x. assert (A : (bought (h x) t < 2 ^ k)%nat) by apply play_valid.
+    assert (B := bounded_between _ _ _ (range _ A)). destruct (H _ A) as (_ & _ & M).
+    rewrite expect_scale, expect_minus, expect_const, M by auto with bounded. ring.
+Qed.
+
+(** At every size and α, with rewards that are never their means. *)
+Definition all_can_learn : Prop := forall n k T share, (1 <= k)%nat ->
+  exists m (E : expectation (nat -> bool)) h, is_market n k share m /\ all_learn k T 1 E h m /\
+    forall i x t, reward (h i x) t <> effective m i (bought (h i x) t).
+
+Theorem learning_example : all_can_learn.
+Proof.
+  intros n k T share K.
+  pose (m := {| buyers := n; orders := 2 ^ k; alpha := share; gain _ a := - distance k a 0;
+    loss _ _ _ _ := 0 |}).
+  pose (sample i a (heads : bool) := effective m i a + if heads then 1 else -1).
+  assert (none : forall i, others m i (fun _ => 0) = 0).
+  { intros. unfold others. rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [ring|]. intros.
+    now destruct (_ =? _). }
+  assert (U : forall i a, effective m i a = - distance k a 0).
+  { intros. unfold effective, effective_utility. cbn [loss gain m]. rewrite none. ring. }
+  assert (zero : distance k 0 0 = 0) by (unfold distance; rewrite hamming_self; cbn; lra).
+  assert (model : in_model m).
+  { repeat apply conj; [cbn; intros; lra | intros i a _ _; generalize (distance_range k a 0); cbn;
+      lra | now right |].
+    intros i s I _. unfold created. cbn [loss m]. rewrite none. lra. }
+  exists m, (independent_draws coin true T), (fun i x => play k T 1 (fun t a => sample i a (x t))).
+  split; [easy|].
+  split; [|intros i x t; cbn [reward bought play]; unfold sample at 1; destruct (x t); lra].
+  do 3 (split; [easy|]). intros i _. exists O.
+  apply (any_noise k T 1 coin true (sample i) (fun a => distance k a 0)); [trivial | lra | |].
+  - split; [generalize (Nat.pow_nonzero 2 k); lia|]. intros a _. rewrite !U.
+    generalize (div_nonneg 1 _ Rle_0_1 (lt_0_INR k K)). unfold is_close. lra.
+  - intros a _. split; [apply distance_range|]. unfold sample. rewrite U.
+    split; [intros [|] | cbn]; lra.
+Qed.
+
+(** By Lemma 1, some history of that example is clean. *)
+Definition some_run_is_clean : Prop := forall k T, (1 <= k)%nat -> (2 <= T)%nat ->
+  exists h active u d, zooming_run k T 1 h active u d /\ clean k T h u.
+
+Theorem clean_example : some_run_is_clean.
+Proof.
+  intros k T K long.
+  destruct (learning_example 1%nat k T 0 K) as (m & E & h & [one _] & (_ & _ & _ & L) & _).
+  destruct (L O) as (d & _ & P & C & N & Z); [lia|].
+  destruct (classic (exists x, clean k T (h O x) (effective m 0))) as [[x good] | never].
+  - destruct (Z x) as [active ?]. exists (h O x), active, (effective m 0), d.
+    assert (U := proj1 (noisy_range _ _ _ _ _ _ N)). assert (1 <= 2) by lra. unfold zooming_run.
+    auto 9.
+  - generalize (lemma_1_buyer_proved _ _ _ _ _ _ long N). rewrite probability_never by eauto.
+    destruct (horizon_bounds T long) as [two _].
+    assert (/ INR T ^ 3 <= / 2 ^ 3) by (apply Rinv_le_contravar; [|apply pow_incr]; lra). lra.
+Qed.
+
+(** Two words of weight 4 and length 8 that share no one. They meet both forms of Lemma 3. *)
+Definition some_packing : Prop := exists code, tally (2 ^ 8) code = 2%nat /\
+  shell_packing 8 4 0 code /\
+  (forall a, code a = true -> hamming 8 a 0 = 4%nat) /\
+  forall a b, (a < b)%nat -> code a = true -> code b = true -> hamming 8 a b = 8%nat.
+
+Theorem packing_example : some_packing.
+Proof.
+  pose (code a := orb (a =? 15) (a =? 240)). exists code. split; [reflexivity|].
+  assert (words : forall a, code a = true -> a = 15%nat \/ a = 240%nat)
+    by (intros a [?%Nat.eqb_eq | ?%Nat.eqb_eq]%Bool.orb_prop; auto).
+  assert (weight : forall a, code a = true -> hamming 8 a 0 = 4%nat) by now intros a [-> |
+    ->]%words.
+  assert (apart : forall a b, (a < b)%nat -> code a = true -> code b = true ->
+    hamming 8 a b = 8%nat)
+    by (intros a b I [-> | ->]%words [-> | ->]%words; trivial; lia).
+  split; [split | auto]; [intros a _ A; rewrite weight | intros a b [I _] A B; rewrite apart];
+    trivial; lia.
+Qed.
