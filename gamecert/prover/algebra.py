@@ -75,15 +75,21 @@ def pseudo_divide(
     return len(lower), quotient, remainder
 
 
-def polynomial_expr(language: Language, polynomial: Polynomial) -> Expr:
+def sum_expr(terms: Iterable[tuple[object, Iterable[tuple[Expr, int]]]]) -> Expr:
+    """Each term is a coefficient, and bases with their exponents."""
     summands = []
-    for symbols, value in polynomial.terms.items():
+    for value, powers in terms:
         factors: list[Expr] = [] if value == 1 else [str(value)]
-        for number in dict.fromkeys(symbols):
-            base, power = language.symbols[number].expr, symbols.count(number)
-            factors.append(base if power == 1 else ("^", base, str(power)))
+        factors += (base if power == 1 else ("^", base, str(power)) for base, power in powers)
         summands.append(_joined("*", factors, "1"))
     return _joined("+", summands, "0")
+
+
+def polynomial_expr(language: Language, polynomial: Polynomial) -> Expr:
+    return sum_expr(
+        (value, [(language.symbols[s].expr, symbols.count(s)) for s in dict.fromkeys(symbols)])
+        for symbols, value in polynomial.terms.items()
+    )
 
 
 def constraint_expr(language: Language, constraint: Constraint) -> Expr:

@@ -16,10 +16,13 @@ from gamecert.prover.budget import Budget
 from gamecert.prover.columns import Column, singles
 from gamecert.prover.factors import rational_roots, repeated_factors
 from gamecert.prover.rows import Derivation, Product, Row, Writer, row
-from gamecert.prover.smt import Smt
+from gamecert.prover.smt import Answer, Smt
+from gamecert.prover.sos.refuter import Squares
 
 _FEW_COLUMNS, _MANY_COLUMNS = 400, 6000
 _MAX_HALVINGS = 30
+_FEW_VARIABLES = 6
+_GLANCE, _LOOK = 0.03, 0.25  # shares of the limits on z3
 
 _Derived = dict[Row, Callable[[], Derivation | None]]
 
@@ -30,11 +33,63 @@ class Refuter:
     ) -> None:
         self._smt, self._budget, self._writer = smt, budget, writer
         self._roots = [writer.reduced(root) for root in roots]
+        self._searched = False
 
     def farkas(self, rows: Sequence[Row]) -> Derivation | None:
         return self._sum(rows, singles([r.constraint for r in rows]))
 
+    def ahead_of_z3(self, rows: Sequence[Row]) -> Derivation | None:
+        """A sum of squares, for a problem that z3 cannot decide at a glance."""
+        if all(degree(r.polynomial) <= 1 for r in rows) or not self._few_variables(rows):
+            return None
+        squares = self._sos(rows)
+        if proof := squares.by_signs():
+            return proof
+        for share, efforts in ((_GLANCE, [0]), (_LOOK, [1, 2])):
+            if self._smt.solve([r.constraint for r in rows], share) != Answer():
+                return None
+            if proof := squares.refute(efforts, self._budget.share(0.6)):
+                return proof
+        self._searched = True
+        return None
+
+    def _few_variables(self, rows: Sequence[Row]) -> bool:
+        symbols = self._writer.language.symbols
+        kinds = [symbols[s].kind for s in symbols_of(r.polynomial for r in rows)]
+        return sum(kind not in ("inverse", "sqrt") for kind in kinds) <= _FEW_VARIABLES
+
     def refute(self, rows: Sequence[Row]) -> Derivation | None:
+        rows = [r for r in rows if r.constraint.decided() is not True]
+        if self._searched:
+            return self._refute(rows)
+        if proof := self.farkas(rows):
+            return proof
+        answer = self._smt.solve(
+            [r.constraint for r in rows], _LOOK if self._few_variables(rows) else 1
+        )
+        if answer.model is not None:
+            return None
+        core = rows if answer.core is None else [rows[k] for k in answer.core]
+        if answer.core and (proof := self._products(core, 0, _FEW_COLUMNS)):
+            return proof
+        present = symbols_of(r.cited.polynomial for r in core)
+        bounds = [r for r in rows if degree(r.cited.polynomial) == 1 and r not in core]
+        core += [r for r in bounds if symbols_of([r.cited.polynomial]) in ([s] for s in present)]
+        squares = self._sos(core)
+        if self._few_variables(core) and (proof := squares.refute([0, 1], self._budget.share(0.3))):
+            return proof
+        return self._refute(rows) or squares.refute(range(3), self._budget.share(0.6))
+
+    def _sos(self, rows: Sequence[Row]) -> Squares:
+        """For the rows as they were before definitions were substituted, which spoils symmetry."""
+        needed, chosen = set(symbols_of(r.cited.polynomial for r in rows)), list(rows)
+        for definition in reversed(self._writer.definitions()):
+            if (symbols := symbols_of([definition.polynomial]))[-1] in needed:
+                needed.update(symbols)
+                chosen.append(definition)
+        return Squares(self._writer.language, chosen)
+
+    def _refute(self, rows: Sequence[Row]) -> Derivation | None:
         rows = [r for r in rows if r.constraint.decided() is not True]
         if proof := self.farkas(rows):
             return proof
@@ -51,15 +106,14 @@ class Refuter:
         if solvable := self._solvable(rows):
             return self._solve_for(rows, *solvable)
         if len(symbols_of(r.polynomial for r in rows)) == 1:
-            return self._subdivide(rows, _MAX_HALVINGS) or self._squares(rows, 0)
+            return self._subdivide(rows, _MAX_HALVINGS) or self._squares(rows, [0, 1])
         return (
             self._products(rows, 1, _FEW_COLUMNS)
             or self._project(rows)
             or self._products(rows, 0, _MANY_COLUMNS)
-            or self._squares(rows, 0)
+            or self._squares(rows, [0, 1])
             or self._products(rows, 1, _MANY_COLUMNS)
             or self._products(rows, 2, _MANY_COLUMNS)
-            or self._squares(rows, 2)
         )
 
     def _sum(self, rows: Sequence[Row], columns: Sequence[Column] | None) -> Derivation | None:
@@ -92,15 +146,8 @@ class Refuter:
         most = max(degree(r.polynomial) for r in rows) + extra
         return self._sum(rows, self._columns(rows, most, limit))
 
-    def _squares(self, rows: Sequence[Row], extra: int) -> Derivation | None:
-        from gamecert.prover.relaxation import proposed_squares
-
-        most = max(degree(r.polynomial) for r in rows) + extra
-        most += most % 2
-        constraints = [r.constraint for r in rows]
-        columns = self._columns(rows, most, _MANY_COLUMNS) or singles(constraints)
-        self._budget.spend(300)
-        return self._sum(rows, columns + proposed_squares(constraints, columns, most))
+    def _squares(self, rows: Sequence[Row], efforts: Sequence[int]) -> Derivation | None:
+        return self._sos(rows).refute(efforts, self._budget.share(0.4))
 
     def _solvable(self, rows: Sequence[Row]) -> tuple[Row, int] | None:
         """An equation and a variable that it is linear in: the simplest slope, the last symbol."""
@@ -131,7 +178,7 @@ class Refuter:
                     flat: lambda: Derivation([], frozenset((first, second))),
                     alone: partial(self._writer.consequence, alone.cited, [], parts),
                 }
-                return self._writer.after(steps, self.refute([*others, flat, alone]))
+                return self._writer.after(steps, self._refute([*others, flat, alone]))
 
             if first.constraint.relation == "<":
                 return self._substitute(others, equation, variable, first)
@@ -161,7 +208,7 @@ class Refuter:
                 else:
                     products.append(_scaled(old, [size] * power))
                 derived[new] = partial(self._writer.consequence, new.cited, products, multiples)
-        return self._writer.after(derived, self.refute(kept))
+        return self._writer.after(derived, self._refute(kept))
 
     def _magnitude(
         self, slope: Polynomial, variable: int, rows: Sequence[Row], derived: _Derived
@@ -181,7 +228,7 @@ class Refuter:
         return None
 
     def _supposing(self, supposed: Row, rows: Sequence[Row]) -> Derivation | None:
-        proof = self.refute([*rows, supposed])
+        proof = self._refute([*rows, supposed])
         return proof and Derivation(proof.steps, proof.used - {supposed})
 
     def _project(self, rows: Sequence[Row]) -> Derivation | None:
@@ -209,7 +256,7 @@ class Refuter:
                     kept.append(new := row(Constraint("<" if strict else "<=", summed)))
                     products = [_scaled(low, [high_size]), _scaled(high, [low_size])]
                     derived[new] = partial(self._writer.consequence, new.cited, products)
-            return self._writer.after(derived, self.refute(kept))
+            return self._writer.after(derived, self._refute(kept))
         return None
 
     def _subdivide(self, rows: Sequence[Row], halvings: int) -> Derivation | None:

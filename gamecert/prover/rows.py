@@ -60,7 +60,7 @@ class Writer:
     """Writes steps. Equations that define a symbol are substituted without a step of their own."""
 
     def __init__(self, language: Language, rows: Sequence[Row] = ()) -> None:
-        self._language = language
+        self.language = language
         definitions: dict[int, tuple[Row, Polynomial]] = {}
         for equation in rows:
             terms = equation.cited.polynomial.terms
@@ -73,6 +73,9 @@ class Writer:
         for defined, (equation, scale) in self._definitions.items():
             value = symbol(defined) - equation.cited.polynomial * scale
             self._values[defined] = self.reduced(value)
+
+    def definitions(self) -> list[Row]:
+        return [equation for equation, _ in self._definitions.values()]
 
     def substituted(self, original: Row) -> Row:
         relation, polynomial = original.cited
@@ -125,13 +128,13 @@ class Writer:
                 {
                     "weight": str(weight),
                     "factors": [self.formula(factor) for factor in factors],
-                    "squares": [polynomial_expr(self._language, root) for root in squares],
+                    "squares": [polynomial_expr(self.language, root) for root in squares],
                 }
                 for weight, factors, squares in products
             ],
             "equations": [
                 {
-                    "multiplier": polynomial_expr(self._language, total(parts)),
+                    "multiplier": polynomial_expr(self.language, total(parts)),
                     "equation": self.formula(equation),
                 }
                 for equation, parts in merged.items()
@@ -140,7 +143,7 @@ class Writer:
         return Derivation([step], frozenset(merged).union(*(p.factors for p in products)))
 
     def formula(self, known: Row) -> Expr:
-        return constraint_expr(self._language, known.cited)
+        return constraint_expr(self.language, known.cited)
 
     def either(
         self, question: Constraint, refute: Callable[[Row], Derivation | None]

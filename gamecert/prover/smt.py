@@ -21,7 +21,7 @@ from gamecert.prover.algebra import Constraint, degree, symbols_of
 from gamecert.prover.budget import Budget
 
 _STEPS = 400_000
-_MAX_SECONDS = 4.0
+_MAX_SECONDS = 2.0
 _POLL_SECONDS = 0.05
 
 _T = TypeVar("_T")
@@ -62,6 +62,7 @@ class Smt:
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
+        self._last: tuple[Sequence[Constraint], Answer] = (), Answer(model={})
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -79,7 +80,7 @@ class Smt:
         solver.set(rlimit=steps, ctrl_c=False)
         return solver
 
-    def _watched(self, question: Callable[[], _T]) -> _T | None:
+    def _watched(self, question: Callable[[], _T], share: float = 1) -> _T | None:
         """The answer, or None if it takes too long.
 
         z3 works on another thread, so that this one stays free to see Ctrl-C and the deadline.
@@ -97,7 +98,7 @@ class Smt:
         try:
             worker.start()
             worker.join(_POLL_SECONDS)
-            while worker.is_alive() and process_time() - started < _MAX_SECONDS:
+            while worker.is_alive() and process_time() - started < share * _MAX_SECONDS:
                 self._budget.spend(0)
                 worker.join(_POLL_SECONDS)
         finally:
@@ -105,7 +106,7 @@ class Smt:
                 self._context.interrupt()
                 self._start_afresh()  # The old context may be slow to stop.
         if late:
-            self._budget.spend(round(1000 * _MAX_SECONDS))
+            self._budget.spend(round(1000 * share * _MAX_SECONDS))
             return None
         if errors:
             raise errors[0]
@@ -136,8 +137,16 @@ class Smt:
         )
         return z3.Bool(guard, self._context)
 
-    def solve(self, constraints: Sequence[Constraint]) -> Answer:
-        """Decide a conjunction over the reals, if z3 can within its limit."""
+    def solve(self, constraints: Sequence[Constraint], share: float = 1) -> Answer:
+        """Decide a conjunction over the reals, if z3 can within this share of its limits."""
+        if self._last[0] == tuple(constraints):
+            return self._last[1]
+        answer = self._solve(constraints, share)
+        if answer != Answer() or share == 1:
+            self._last = tuple(constraints), answer
+        return answer
+
+    def _solve(self, constraints: Sequence[Constraint], share: float) -> Answer:
         variables = symbols_of(constraint.polynomial for constraint in constraints)
         script = "".join(f"(declare-const x{s} Real)" for s in variables) + "".join(
             f"(declare-const g{k} Bool)(assert (=> g{k} {_text(constraint, _product)}))"
@@ -155,9 +164,10 @@ class Smt:
                 return Answer(model={s: _value(model, f"x{s}") for s in variables})
             return Answer()
 
-        for engine in _engines(constraints, len(variables)):
-            answer = self._watched(partial(ask, self._solver(engine, _STEPS))) or Answer()
-            self._budget.spend(500 if answer == Answer() else 3)
+        for engine in _engines(constraints, len(variables))[: 2 if share == 1 else 1]:
+            solver = self._solver(engine, round(share * _STEPS))
+            answer = self._watched(partial(ask, solver), share) or Answer()
+            self._budget.spend(round(500 * share) if answer == Answer() else 3)
             if answer != Answer():
                 return answer
         return Answer()

@@ -167,6 +167,9 @@ class Tableau:
         closed, analytic = "variable" not in kinds, bool(kinds & {"ln", "exp"})
         if fresh and closed and (found := self._calculus(rows, branch, 1)):
             return found
+        refuter = Refuter(self._smt, self._budget, writer, branch.roots)
+        if derivation := refuter.ahead_of_z3(live):
+            return self._closed(derivation, rows | substituted, branch)
         answer = self._smt.solve([r.constraint for r in live])
         analytic &= fresh and not closed and answer.core is None
         analytic |= fresh and not closed and not branch.roots and self._has_surd(frontier)
@@ -175,7 +178,6 @@ class Tableau:
         fallback = fresh and (answer.model is None or bool(kinds & {"ln", "exp"}))
         try:
             if answer.model is None:
-                refuter = Refuter(self._smt, self._budget, writer, branch.roots)
                 return self._closed(refuter.refute(live), rows | substituted, branch)
             if branch.integrals:
                 return self._integrate(self._point(writer.complete(answer.model)), branch)

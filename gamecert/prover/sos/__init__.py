@@ -1,0 +1,1 @@
+"""Refutes polynomial constraints by sums of squares, on FLINT's polynomials."""

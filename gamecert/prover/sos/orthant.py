@@ -1,0 +1,167 @@
+"""Refutes the forms of a chart: by their coefficients, by sums of squares, or case by case."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import gcd
+
+from gamecert.prover.budget import Budget
+from gamecert.prover.sos import subdivision
+from gamecert.prover.sos.blocks import TooLarge, blocks
+from gamecert.prover.sos.charts import Chart, Summand, System, even_where_free
+from gamecert.prover.sos.degenerate import concluded
+from gamecert.prover.sos.gram import Gram
+from gamecert.prover.sos.proofs import Fact, Multiple, Proof, Term, lemma, once
+from gamecert.prover.sos.samples import Samples
+from gamecert.prover.sos.symmetry import symmetries
+
+_UNKNOWNS = (300, 1500, 7000)
+"""How many entries the Gram matrices may have, at each effort."""
+_TERMS = (1000, 3500, 9000)
+"""How many terms the sums for all the cases of a subdivision may have."""
+_MAX_DEPTH = 60
+
+
+class Programs:
+    """Samples and sums of squares, each found once: symmetric cases have equal systems."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self._samples: dict[str, Samples] = {}
+        self._sums: dict[tuple[str, int], list[Summand]] = {}
+        self._sizes: dict[tuple[str, int], int] = {}
+
+    def samples(self, system: System) -> Samples:
+        if system.key not in self._samples:
+            self.budget.spend(3 + sum(map(len, system.forms)) // 20)
+            self._samples[system.key] = Samples(system)
+        return self._samples[system.key]
+
+    def vanishing_sum(self, system: System, extra: int, limit: int) -> list[Summand]:
+        """One that weighs `extra` more than the target. It is empty if none is found."""
+        key = system.key, extra
+        if self._sizes.get(key, 0) > limit:
+            raise TooLarge
+        if key not in self._sums:
+            group = symmetries(system)
+            self._sizes[key] = limit + 1
+            shape = blocks(system, group, extra, self.samples(system).zeros(), limit)
+            self.budget.spend(1 + sum(len(block.monomials) ** 2 for block in shape) // 300)
+            self._sizes[key] = sum(b.basis.nrows() * (b.basis.nrows() + 1) // 2 for b in shape)
+            if self._sizes[key] > limit:
+                raise TooLarge
+            self._sums[key] = Gram(system, group, self.budget).vanishing_sum(shape) or []
+        return self._sums[key]
+
+
+class Orthant:
+    def __init__(
+        self,
+        programs: Programs,
+        effort: int,
+        on_face: Callable[[Sequence[Fact], Sequence[Fact]], Proof | None],
+    ) -> None:
+        """`on_face` refutes facts under further linear equations."""
+        self._programs, self._effort, self._on_face = programs, effort, on_face
+        self._terms_left = 0
+
+    def refute(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+        effort = self._effort
+        return (
+            self._by_coefficients(chart, facts)
+            or self._by_squares(chart, facts, 1, _UNKNOWNS[effort])
+            or (None if chart.system.radicals else self._by_subdivision(chart, facts))
+            or self._by_squares(chart, facts, 4 + effort, _UNKNOWNS[effort])
+            or (self._by_chambers(chart, facts) if effort else None)
+        )
+
+    def concluded(
+        self, facts: Sequence[Fact], parts: Sequence[Term], multiples: Sequence[Multiple] = ()
+    ) -> Proof | None:
+        return concluded(parts, multiples, partial(self._on_face, facts))
+
+    def _by_coefficients(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+        """A form, or either sign of an equation, with no positive term."""
+        system = chart.system
+        sides = [(p, f, 1) for p, f in zip(system.forms, chart.inequalities, strict=True)]
+        sides += [
+            (sign * p, fact, sign)
+            for p, fact in zip(system.equations, chart.equations, strict=True)
+            for sign in (1, -1)
+        ]
+        for form, fact, sign in sides:
+            if max(form.coeffs()) < 0 and even_where_free(form, system.signed):
+                parts = chart.terms_of(-form)
+                if fact.relation == "=":
+                    proof = self.concluded(facts, parts, [(sign * fact.polynomial**0, fact)])
+                else:
+                    proof = self.concluded(facts, [once(fact), *parts])
+                if proof:
+                    return proof
+        return None
+
+    def _by_squares(
+        self, chart: Chart, facts: Sequence[Fact], multipliers: int, limit: int
+    ) -> Proof | None:
+        if not chart.inequalities:
+            return None
+        step = gcd(*chart.system.weights) or 1
+        for extra in range(0, multipliers * step, step):
+            try:
+                summands = self._programs.vanishing_sum(chart.system, extra, limit)
+            except TooLarge:
+                break
+            if summands and (proof := self._from_sum(chart, summands, facts)):
+                return proof
+        return None
+
+    def _from_sum(
+        self, chart: Chart, summands: Sequence[Summand], facts: Sequence[Fact]
+    ) -> Proof | None:
+        """The target's multiplier is shown positive apart, so that it is multiplied out once."""
+        multiples, target = chart.multiples(summands), chart.inequalities[0]
+        own = [chart.term(s._replace(forms=s.forms[1:])) for s in summands if 0 in s.forms]
+        rest = [chart.term(summand) for summand in summands if 0 not in summand.forms]
+        own, rest = ([term for term in part if term.weight] for part in (own, rest))
+        if len(own) < 2 or not target.strict:
+            return self.concluded(facts, [t.times(once(target)) for t in own] + rest, multiples)
+        multiplier = sum(term.value() for term in own) * target.polynomial**0
+        positive = lemma("<", multiplier, lambda no: self.concluded(facts, [once(no), *own]))
+        return Proof([once(positive, target), *rest], multiples) if positive else None
+
+    def _by_subdivision(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+        """Cut the orthant until, in each part, some form has no positive coefficient."""
+
+        def part(depth: int, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+            self._programs.budget.spend(1 + sum(map(len, chart.system.forms)) // 200)
+            if proof := self._by_coefficients(chart, facts):
+                self._terms_left -= len(proof.terms) + 5
+                return proof if self._terms_left > 0 else None
+            if depth == _MAX_DEPTH:
+                return None
+            return cut(depth, chart, facts)
+
+        def cut(depth: int, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+            split = subdivision.preparing(chart)
+            if split is None:
+                ordering = not depth and chart.unit is None and subdivision.ordering(chart)
+                split, depth = ordering or subdivision.halving(chart), depth + 1
+            return split(facts, partial(part, depth)) if split else None
+
+        self._terms_left = _TERMS[self._effort]
+        return cut(0, chart, facts)
+
+    def _by_chambers(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+        """Seek a sum of squares for each order of the coordinates."""
+
+        def part(ordered: bool, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+            limit = _UNKNOWNS[self._effort] // 2
+            proof = self._by_coefficients(chart, facts) or self._by_squares(chart, facts, 2, limit)
+            return proof or (None if ordered else cut(chart, facts))
+
+        def cut(chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+            if split := subdivision.preparing(chart):
+                return split(facts, partial(part, False))
+            split = subdivision.ordering(chart)
+            return split(facts, partial(part, True)) if split else None
+
+        return cut(chart, facts)

@@ -1,0 +1,173 @@
+"""Points of a system, in floating point. They show what is false, needed, or tight."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from gamecert.prover.sos.charts import System
+from gamecert.prover.sos.ring import Poly, in_powers, support, variables_of
+
+_RANDOM_POINTS, _GRID_POINTS = 900, 1300
+_GENERATIONS, _PARENTS, _CHILDREN = 10, 12, 100
+_MAX_CORRECTIONS = 12
+_TOLERANCE = 1e-10
+
+
+def coefficients(form: Poly, scale: Any = None) -> Any:
+    """In floating point, over a scale that keeps them in its range."""
+    scale = scale or max(map(abs, form.coeffs()))
+    return np.array([float(c / scale) for c in form.coeffs()])
+
+
+def monomials_at(points: Any, exponents: Any) -> Any:
+    values = np.ones((len(points), len(exponents)))
+    for column, powers in zip(points.T, exponents.T, strict=True):
+        if powers.any():
+            values *= np.vander(column, powers.max() + 1, increasing=True)[:, powers]
+    return values
+
+
+def values(form: Poly, points: Any, scale: Any = 1) -> Any:
+    if form.is_zero():
+        return np.zeros(len(points))
+    return monomials_at(points, np.array(support(form))) @ coefficients(form, scale)
+
+
+def relative(form: Poly, points: Any) -> Any:
+    """The values, as shares of the sum of the terms' sizes."""
+    if form.is_zero():
+        return np.zeros(len(points))
+    parts = monomials_at(points, np.array(support(form))) * coefficients(form)
+    return parts.sum(axis=1) / np.maximum(abs(parts).sum(axis=1), 1e-300)
+
+
+class Samples:
+    """Points with small whole coordinates, and random ones, at which the equations hold."""
+
+    def __init__(self, system: System) -> None:
+        self._system = system
+        generator = self._generator = np.random.default_rng(0)
+        leads = {variables_of(equation)[0] for equation in system.equations}
+        loose = self._loose = [v for v in range(len(system.weights)) if v not in leads]
+        signed = [system.signed[v] for v in loose]
+        with np.errstate(all="ignore"):
+            self.grid = self._completed(_grid(signed, generator))
+            self.points = np.vstack([self.grid, self._completed(_random(signed, generator))])
+            self.levels = self._levels(range(len(system.forms)), self.points)
+
+    def _levels(self, forms: Iterable[int], points: Any) -> Any:
+        levels = [relative(self._system.forms[k], points) for k in forms]
+        return np.nan_to_num(np.array(levels).reshape(len(levels), len(points)), nan=-1)
+
+    def _completed(self, partial: Any) -> Any:
+        """Solve each equation, from the last, for its leading variable."""
+        points = np.zeros((len(partial), len(self._system.weights)))
+        points[:, self._loose] = partial
+        done = set(self._loose)
+        for equation in reversed(self._system.equations):
+            if (lead := variables_of(equation)[0]) not in done:
+                done.add(lead)
+                points = _solved(equation, lead, points, self._system.signed[lead])
+            points = points[abs(relative(equation, points)) < _TOLERANCE]
+        return points[points.any(axis=1)]
+
+    def meeting(self, forms: Iterable[int], most: int) -> Any:
+        """Points at which these forms are not negative. Half are nearest the target's zeros."""
+        met = (self.levels[list(forms)] > -_TOLERANCE).all(axis=0)
+        points = self.points[met][np.argsort(-self.levels[0][met], kind="stable")]
+        return np.vstack([points[: most // 2], points[most // 2 :: 1 + 2 * len(points) // most]])
+
+    @cached_property
+    def core(self) -> list[int] | None:
+        """Forms that are never positive together, the simplest preferred. None if all can be."""
+        everything = list(range(len(self.levels)))
+        for _ in range(_MAX_CORRECTIONS):
+            met = self.levels > _TOLERANCE
+            if not everything or met.all(axis=0).any():
+                return None
+            kept = everything
+            for position in everything:
+                rest = [k for k in kept if k != position]
+                if rest and not met[rest].all(axis=0).any():
+                    kept = rest
+            with np.errstate(all="ignore"):
+                if not self._found_positive(kept):
+                    return kept
+        return everything
+
+    def _found_positive(self, forms: Sequence[int]) -> bool:
+        """Seek, by mutation, points at which all the forms are positive, and keep them."""
+        points, worst = self.points, self.levels[forms].min(axis=0)
+        random = self._generator
+        for generation in range(_GENERATIONS if len(points) else 0):
+            best = np.argsort(-np.where(abs(worst) < _TOLERANCE, -np.inf, worst))[:_PARENTS]
+            parents = points[random.choice(best, _CHILDREN)][:, self._loose]
+            reach = 10 ** random.uniform(-1 - generation / 3, 0.3, (_CHILDREN, 1))
+            steps = reach * random.standard_normal(parents.shape)
+            steps *= random.random(parents.shape) < 0.7
+            scale = 1e-3 * reach * abs(parents).max(axis=1, keepdims=True, initial=0)
+            children = self._completed(np.where(parents == 0, scale, parents) * np.exp(steps))
+            points = np.vstack([points[best], children])
+            worst = np.concatenate([worst[best], self._levels(forms, children).min(axis=0)])
+            if worst.max() > _TOLERANCE:
+                self.points = np.vstack([self.points, children])
+                more = self._levels(range(len(self.levels)), children)
+                self.levels = np.hstack([self.levels, more])
+                return True
+        return False
+
+    def zeros(self) -> list[tuple[list[Fraction], Any]]:
+        """The grid's points where the target is zero, and which forms are positive at each.
+
+        A coordinate x is given exactly, as x·|x|, so it may be a square root.
+        """
+        levels = self.levels[:, : len(self.grid)]
+        tight = (abs(levels[0]) < 1e-13) & (levels > -_TOLERANCE).all(axis=0)
+        found = []
+        for point, own in zip(self.grid[tight], levels.T[tight], strict=True):
+            squares = point * abs(point)
+            exact = [Fraction(square).limit_denominator(5000) for square in squares.tolist()]
+            if np.allclose(squares, np.array(exact, dtype=float), rtol=1e-13, atol=1e-13):
+                found.append((exact, own > _TOLERANCE))
+        return found
+
+
+def _grid(signed: Sequence[bool], generator: Any) -> Any:
+    for reach in (6, 4, 3, 2, 1):
+        axes = [range(0 if known else -reach, reach + 1) for known in signed]
+        if np.prod([float(len(axis)) for axis in axes]) <= _GRID_POINTS:
+            grid = np.array(list(product(*axes)), dtype=int).reshape(-1, len(signed))
+            return grid[np.gcd.reduce(grid, axis=1) == 1]
+    lowest = [0 if known else -1 for known in signed]
+    return np.vstack([np.ones(len(signed)), generator.integers(lowest, 2, (200, len(signed)))])
+
+
+def _random(signed: Sequence[bool], generator: Any) -> Any:
+    shape = _RANDOM_POINTS, len(signed)
+    spread = generator.choice([0.05, 0.3, 1, 1, 2, 4], (_RANDOM_POINTS, 1))
+    signs = np.where(signed, 1, generator.choice([-1, 1], shape))
+    return signs * np.exp(spread * generator.standard_normal(shape))
+
+
+def _solved(equation: Poly, variable: int, points: Any, signed: bool) -> Any:
+    """The points, once for each real value of the variable that meets the equation."""
+    scale = max(map(abs, equation.coeffs()))
+    *lower, top = (values(part, points, scale) for part in in_powers(equation, variable))
+    monic = np.array(lower).T / top[:, None]
+    finite = np.isfinite(monic).all(axis=1)
+    points, monic, degree = points[finite], monic[finite], len(lower)
+    if not monic[:, 1:].any():
+        root = abs(monic[:, 0]) ** (1 / degree)
+        roots = np.column_stack([root, np.where(root > 0, -root, np.nan)])
+    else:
+        companion = np.zeros((len(points), degree, degree)) + np.eye(degree, k=-1)
+        companion[:, :, -1] = -monic
+        roots = np.linalg.eigvals(companion).real  # The caller drops those that are no roots.
+    rows, columns = np.nonzero(roots >= 0 if signed else np.isfinite(roots))
+    points = points[rows]
+    points[:, variable] = roots[rows, columns]
+    return points

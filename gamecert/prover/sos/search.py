@@ -1,0 +1,147 @@
+"""The order in which the methods are tried on a set of facts."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from math import gcd
+
+from gamecert.prover.budget import Budget
+from gamecert.prover.sos import elimination, scaling
+from gamecert.prover.sos.charts import Chart, chart_of
+from gamecert.prover.sos.holder import by_holder
+from gamecert.prover.sos.orthant import Orthant, Programs
+from gamecert.prover.sos.powers import by_powers
+from gamecert.prover.sos.proofs import Fact, Proof, Term, either, once
+from gamecert.prover.sos.ring import in_powers, support, variables_of
+from gamecert.prover.sos.signs import Signs
+
+_MAX_DEGREE = 48
+"""The highest degree to which an inequality is raised, to be rid of a root."""
+
+
+class Search:
+    """`auxiliary` variables name quotients and branches, and `radicals` name square roots."""
+
+    def __init__(self, budget: Budget, radicals: Collection[int], auxiliary: Collection[int]):
+        self._budget, self._radicals, self._auxiliary = budget, radicals, auxiliary
+        self._programs = Programs(budget)
+
+    def refute(self, facts: Sequence[Fact], effort: int) -> Proof | None:
+        """A greater effort, from 0 to 2, allows larger programs and more cases."""
+        self._budget.spend(1 + sum(len(fact.polynomial) for fact in facts) // 50)
+        facts = elimination.tidy(facts)
+        signs = Signs(facts)
+        if proof := signs.contradiction():
+            return proof
+        facts = elimination.without_unused(facts, {*self._radicals, *self._auxiliary})
+        if not facts:
+            return None
+        if simpler := self._simpler(facts, signs):
+            return self.refute(simpler, effort)
+        if question := elimination.open_sign(facts, signs, self._auxiliary):
+            return either(question, lambda side: self.refute([*facts, side], effort))
+        for needed in self._needed(facts, effort):
+            for method in self._methods(needed, effort):
+                if proof := method():
+                    return proof
+        return None
+
+    def _simpler(self, facts: list[Fact], signs: Signs) -> list[Fact] | None:
+        """The facts after one step that loses nothing."""
+        if implied := signs.implied():
+            return [*facts, *implied]
+        if simpler := elimination.solved(facts, self._auxiliary):
+            return simpler
+        roots = elimination.radicands(facts, self._radicals)
+        definitions = [roots[root][0] for root in sorted(roots)]
+        for scale in scaling.scales(facts, roots):
+            if not scale.low.factors and (simpler := scaling.homogenised(facts, scale)):
+                return simpler
+        simpler = [signs.without_factors(elimination.reduced(f, definitions)) for f in facts]
+        if simpler != facts:
+            return simpler
+        variables = set(variables_of(*(fact.polynomial for fact in facts)))
+        return elimination.solved(
+            facts, variables, constant_slopes=True, sparing=definitions
+        ) or elimination.projected(facts, signs, lossless=True)
+
+    def _needed(self, facts: list[Fact], effort: int) -> list[list[Fact]]:
+        """Sets of facts that seem to conflict, the smallest first. None if all can be met."""
+        plain = chart_of(facts, self._radicals).fitted(signs_only=True)
+        full = plain.fitted()
+        options: list[list[Fact]] = []
+        for chart in (full, plain)[: 1 + (full.system != plain.system)]:
+            if (core := self._programs.samples(chart.system).core) is None:
+                break
+            kept = {*chart.signs, *chart.keeping(core).inequalities, *chart.equations}
+            # Facts such as a + b > 0 add nothing to the signs of a and b, save strictness.
+            kept.update(f for f in facts if f not in plain.inequalities and self._rational(f))
+            options.insert(
+                0, elimination.without_unused([f for f in facts if f in kept], self._radicals)
+            )
+        if options and effort:
+            options.append(facts)
+        return [option for k, option in enumerate(options) if option and option not in options[:k]]
+
+    def _rational(self, fact: Fact) -> bool:
+        return not any(v in self._radicals for v in variables_of(fact.polynomial))
+
+    def _methods(self, facts: list[Fact], effort: int) -> Iterator[Callable[[], Proof | None]]:
+        chart = chart_of(facts, self._radicals).fitted()
+        if self._programs.samples(chart.system).core is None:
+            return
+        refute = partial(self.refute, effort=effort)
+        target, signs = chart.inequalities[0], Signs(facts)
+        roots = elimination.radicands(facts, self._radicals)
+        present = [v for v in variables_of(target.polynomial) if v in roots]
+        parts = len({tuple(m[v] for v in present) for m in support(target.polynomial)})
+        squaring = None
+        if present and (sign := signs.of_variable.get(present[0])):
+            coefficient = in_powers(target.polynomial, present[0])[1]
+            coefficient /= sign.polynomial.leading_coefficient()
+            squaring = partial(
+                by_powers, facts, target, (coefficient, once(sign)), 2, roots, refute
+            )
+        if squaring and parts <= 2:
+            yield squaring
+        orthant = Orthant(self._programs, effort, self._on_face)
+        yield partial(orthant.refute, chart, facts)
+        if parts > 2:
+            yield partial(by_holder, chart, facts, self._programs, refute, orthant.concluded)
+        if squaring and 2 < parts <= 2 + effort:
+            yield squaring
+        for scale in scaling.scales(facts, roots):
+            yield partial(self._by_scale, facts, chart, scale, effort)
+        variables = set(variables_of(*(fact.polynomial for fact in facts))) - roots.keys()
+        definitions = [equation for equation, _ in roots.values()]
+        if simpler := elimination.solved(
+            facts, variables, sparing=definitions
+        ) or elimination.projected(facts, signs):
+            yield partial(refute, simpler)
+
+    def _by_scale(
+        self, facts: list[Fact], chart: Chart, scale: scaling.Scale, effort: int
+    ) -> Proof | None:
+        """Make the facts homogeneous, after raising the target to a power if that is needed."""
+
+        def homogeneous(known: list[Fact]) -> Proof | None:
+            if simpler := scaling.homogenised(known, scale):
+                return self.refute(simpler, effort)
+            return None
+
+        target = chart.inequalities[0]
+        levels = scaling.by_weight(target.polynomial, scale.weights)
+        classes = sorted({weight % scale.step for weight in levels})
+        if len(classes) != 2:
+            return homogeneous(facts)
+        exponent = scale.step // gcd(scale.step, classes[1] - classes[0])
+        if exponent * target.polynomial.total_degree() > _MAX_DEGREE:
+            return None
+        part = sum(p for weight, p in levels.items() if weight % scale.step == classes[0])
+        roots = elimination.radicands(facts, self._radicals)
+        return by_powers(facts, target, (part, Term(1)), exponent, roots, homogeneous)
+
+    def _on_face(self, facts: Sequence[Fact], equations: Sequence[Fact]) -> Proof | None:
+        """Refute the facts where the equations hold, which must leave fewer variables."""
+        variables = variables_of(*(fact.polynomial for fact in equations))
+        fewer = elimination.solved([*facts, *equations], variables, True, sparing=facts)
+        return self.refute(fewer, 1) if fewer else None
