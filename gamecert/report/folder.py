@@ -15,6 +15,7 @@ from itertools import chain
 from pathlib import Path
 
 from gamecert.core.errors import InputError
+from gamecert.core.files import copy_access
 
 LEDGER = ".gamecert-files"
 KERNEL = "gamecert-kernel.py"
@@ -71,6 +72,8 @@ def publish(folder: Path, files: Mapping[str, str]) -> None:
             moves = [(Path(scratch, str(i)), folder / name) for i, (name, _) in enumerate(steps)]
             for (draft, target), (_, data) in zip(moves, steps, strict=True):
                 draft.write_bytes(data)
+                if target.is_file():
+                    copy_access(target, draft)
                 target.parent.mkdir(parents=True, exist_ok=True)
             (folder / "certificates").mkdir(exist_ok=True)
             stale = _stale(folder, earlier, contents)

@@ -25,6 +25,13 @@ def contents(folder):
 OLD, NEW = report("old", "a", "b"), report("new", "b", "c")
 
 
+def test_a_replaced_file_keeps_its_mode(tmp_path):
+    publish(tmp_path, OLD)
+    (tmp_path / "report.json").chmod(0o600)
+    publish(tmp_path, NEW)
+    assert (tmp_path / "report.json").stat().st_mode & 0o777 == 0o600
+
+
 def test_our_stale_files_go_and_all_others_stay(tmp_path):
     publish(tmp_path, OLD | {"certificates/edited.json": "old"})
     theirs = {"notes.txt": "1", "certificates/mine.json": "old", "certificates/edited.json": "2"}
