@@ -10,6 +10,7 @@ from algorithms.trade.polynomial import ZERO, Polynomial, common_name, polynomia
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt, rational
 from gamecert.core.formula import Scalar
+from gamecert.finite.floats import denoised
 
 MAX_DIGITS = 1000
 """The longest common denominator of the valuations, and that of the probabilities."""
@@ -55,9 +56,11 @@ def family(distribution: Family | Iterable[Sequence[Scalar]]) -> Family:
     if isinstance(distribution, Family):
         return distribution
     weights: dict[tuple[Fraction, Fraction], Polynomial] = {}
-    given: list[Scalar] = []
     total, name, scales = ZERO, "", (1, 1)
-    for position, (seller, buyer, probability) in enumerate(distribution):
+    rows = list(distribution)
+    valuations = denoised([value for seller, buyer, _ in rows for value in (seller, buyer)])
+    for position, (_, _, probability) in enumerate(rows):
+        seller, buyer = valuations[2 * position : 2 * position + 2]
         try:
             pair, weight = (rational(seller), rational(buyer)), polynomial(probability)
             scales = _scale(scales[0], pair), _scale(scales[1], weight.coefficients)
@@ -66,11 +69,6 @@ def family(distribution: Family | Iterable[Sequence[Scalar]]) -> Family:
             weights[pair], total = weights.get(pair, ZERO) + weight, total + weight
         except InputError as error:
             raise AtomError(position, str(error)) from None
-        given += seller, buyer
-    if any(isinstance(valuation, float) for valuation in given):
-        from algorithms.trade.valuations import refuse_noisy_ties  # It loads NumPy.
-
-        refuse_noisy_ties(given, anywhere=True)
     if not weights:
         raise InputError("the distribution has no rows")
     if total != 1:

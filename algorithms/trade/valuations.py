@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.trade.levels import DIGITS, Array, Enclosure, Levels
+from algorithms.trade.levels import DIGITS, ROUNDING, Array, Enclosure, Levels
 from algorithms.trade.multiples import Multiples, as_multiples, shortest_decimals
 from algorithms.trade.ordering import sort_levels
 from gamecert.core.errors import InputError
-from gamecert.core.exact import NOISE, excerpt, rational, refuse_noise
+from gamecert.core.exact import excerpt, rational
 
 MAX_ROUNDS = 20_000_000
 
@@ -64,20 +64,17 @@ def from_multiples(numbers: Multiples) -> Valuations:
     return Valuations(levels, level_of[0::2].copy(), level_of[1::2].copy())
 
 
-def from_pairs(pairs: Iterable[Iterable[object]], *, all_ties: bool = False) -> Valuations:
-    """The sequence of these (seller, buyer) pairs. A float means its shortest decimal.
-
-    `all_ties` is for a question whose answer any tie between valuations can change.
-    """
+def from_pairs(pairs: Iterable[Iterable[object]]) -> Valuations:
+    """The sequence of these (seller, buyer) pairs. A float means its shortest decimal."""
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
         raise InputError(f"expected pairs, not {excerpt(pairs)}; `read_valuations` reads a file")
     pairs = pairs if isinstance(pairs, np.ndarray) else list(pairs)
     check_rounds(len(pairs))
     if (floats := _valid_floats(pairs)) is not None:
-        refuse_noisy_ties(floats, anywhere=all_ties)
+        _refuse_noise(floats, floats)
         return from_multiples(shortest_decimals(floats))
     numbers: list[Fraction] = []
-    given: list[object] = []
+    inexact: list[float] = []
     for row, pair in enumerate(pairs, 1):
         try:
             written = list(pair) if isinstance(pair, Iterable) else []
@@ -89,27 +86,26 @@ def from_pairs(pairs: Iterable[Iterable[object]], *, all_ties: bool = False) -> 
         except InputError as error:
             raise InputError(f"round {row}: {error}") from None
         numbers += cells
-        given += written
-    refuse_noisy_ties(given, anywhere=all_ties)
+        inexact += (cell for cell in written if isinstance(cell, float))
+    if inexact:
+        _refuse_noise(np.array(numbers, float), np.array(inexact))
     return from_multiples(as_multiples(numbers))
 
 
-def refuse_noisy_ties(given: Array | list[Any], *, anywhere: bool) -> None:
-    """Refuse floats among s₁, b₁, s₂, b₂, … that rounding alone seems to have set apart.
-
-    Unless `anywhere`, only if that leaves no price at which two gainful rounds both trade.
-    """
-    floats = values = given
-    if isinstance(given, list):
-        floats = [value for value in given if isinstance(value, float)]
-        values = [float(rational(value)) for value in given] if floats else []
-    pairs = np.reshape(values, (-1, 2))
-    above, below = (pairs, pairs) if anywhere else pairs[pairs[:, 0] < pairs[:, 1]].T
-    above, below = np.unique(above), np.unique(np.append(below, -1))
-    below = below[below.searchsorted(above) - 1]
-    for close in np.column_stack((above, below))[above - below <= NOISE]:
-        if floats is values or np.isin(close, floats).any():
-            refuse_noise(*close)
+def _refuse_noise(values: Array, floats: Array) -> None:
+    """Refuse a seller who is above a buyer by rounding alone, as 0.1 + 0.2 is above 0.3."""
+    pairs = values.reshape(-1, 2)
+    sellers, buyers = map(np.unique, pairs[pairs[:, 0] < pairs[:, 1]].T)
+    below = np.append(-1, buyers)[buyers.searchsorted(sellers)]
+    for seller, buyer in np.column_stack((sellers, below))[sellers - below <= ROUNDING].tolist():
+        # Among millions of floats some are this close by chance, but not to a simple number too.
+        exact = Fraction(seller)
+        for simple in (exact.limit_denominator(10**5), round(exact, 10)):
+            if simple and abs(simple - exact) <= ROUNDING and (seller in floats or buyer in floats):
+                raise InputError(
+                    f"the valuations {seller} and {buyer} may both be {simple}, apart from"
+                    " rounding; round them, or give fractions or strings"
+                )
 
 
 def _valid_floats(pairs: Array | list[Any]) -> Array | None:

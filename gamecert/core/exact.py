@@ -10,9 +10,6 @@ from gamecert.core.errors import InputError
 MAX_DIGITS = 400
 """The most characters in a number, and its largest exponent. Every float64 fits."""
 
-NOISE = 2.0**-49
-"""What a few roundings can do to a float in [0, 1]."""
-
 _NUMBER = re.compile(
     r"[+-]?(?:\d+\s*/\s*\d+|(?:\d+\.?\d*|\.\d+)(?:e(?P<exponent>[+-]?\d+))?)",
     re.ASCII | re.IGNORECASE,
@@ -38,23 +35,6 @@ def rational(value: object) -> Fraction:
         return Fraction("".join(text.split()))
     except ZeroDivisionError:
         raise InputError(f"{excerpt(text)} divides by zero") from None
-
-
-def refuse_noise(first: float, second: float) -> None:
-    """Refuse two floats that look like one simple number rounded twice, as 0.1 + 0.2 and 0.3 do.
-
-    Taken at their word they would break a tie, and an exact answer would rest on that.
-    """
-    # Sums of ordinary numbers leave nothing as small as 1e-30, so such a float is meant.
-    if not NOISE / 2**16 < abs(first - second) <= NOISE:
-        return
-    exact = Fraction(first)
-    for simple in (exact.limit_denominator(10**5), round(exact, 10)):
-        if abs(simple - exact) <= NOISE:
-            raise InputError(
-                f"the floats {float(first)!r} and {float(second)!r} may both be {simple}, apart"
-                " from rounding; round them, or give fractions or strings"
-            )
 
 
 def excerpt(value: object, width: int = 40) -> str:

@@ -7,6 +7,14 @@ from pathlib import Path
 
 from gamecert.core.errors import InputError
 
+NOT_TEXT = {
+    **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "a workbook; save the sheet as CSV"),
+    **dict.fromkeys((".parquet", ".dta", ".sav", ".rds"), "a data set; export it as CSV"),
+    **dict.fromkeys((".zip", ".gz", ".bz2", ".xz"), "an archive; unpack it"),
+    ".pdf": "a PDF document",
+}
+"""What to say of a file with one of these suffixes."""
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The content of a file of at most `limit` bytes."""
@@ -27,6 +35,8 @@ def read_text(path: Path, limit: int) -> str:
     try:
         return read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:
+        if kind := NOT_TEXT.get(path.suffix.lower()):
+            raise InputError(f"{path}: this is {kind}") from None
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line}: not UTF-8 text; save the file as UTF-8") from None
 

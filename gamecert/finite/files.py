@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from gamecert.core.errors import InputError, LimitReached
-from gamecert.core.files import read_text
+from gamecert.core.files import NOT_TEXT, read_text
 from gamecert.finite.nfg import MAX_BYTES, parse_nfg
 from gamecert.finite.normal_form import NormalForm
 
@@ -15,12 +15,10 @@ _BY_SUFFIX = {
     ".efg": _EXTENSIVE,
     ".gbt": "a Gambit workbook; export the game as .nfg",
     **dict.fromkeys((".agg", ".bagg"), _ACTION_GRAPH),
-    **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "a workbook; save the sheet as CSV"),
+    **NOT_TEXT,
     **dict.fromkeys((".npy", ".npz", ".mat", ".pkl"), "stored arrays; pass them to make_game"),
-    **dict.fromkeys((".zip", ".gz", ".bz2", ".xz"), "an archive; unpack it"),
     **dict.fromkeys((".yaml", ".yml"), "YAML"),
     ".py": "a Python program",
-    ".pdf": "a PDF document",
 }
 _BY_OPENING = {r"EFG\s": _EXTENSIVE, r"#\s?B?AGG\s*\n": _ACTION_GRAPH, "<": "XML or HTML"}
 

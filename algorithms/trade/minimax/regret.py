@@ -15,6 +15,7 @@ from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.exact import excerpt, rational
 from gamecert.core.watch import Watch
 from gamecert.finite.exact_text import long_text, replayed
+from gamecert.finite.floats import denoised
 from gamecert.kernel.checkers.minimax import MAX_POINTS
 
 
@@ -53,7 +54,7 @@ def minimax_regret(
         raise InputError(f"the feedback is one of {', '.join(Feedback)}, not {excerpt(feedback)}")
     if prices not in (1, 2):
         raise InputError(f"a learner posts 1 or 2 prices, not {excerpt(prices)}")
-    rows = support if isinstance(support, Valuations) else from_pairs(support, all_ties=True)
+    rows = support if isinstance(support, Valuations) else from_pairs(_denoised(support))
     points = _distinct(rows)
     alpha = check_factor(rational(factor))
     setting = Setting(points, int(rounds), Feedback(feedback), int(prices), alpha)
@@ -62,6 +63,17 @@ def minimax_regret(
     found = (by_counts if by == "counts" else by_histories)(setting, watch or Watch())
     certificate = _certificate(setting, by, found)
     return Minimax(setting, found.value, by, found.learner, found.adversary, certificate)
+
+
+def _denoised(support: Any) -> Any:
+    """Feedback can tell any two valuations apart, so rounding may part none of them."""
+    if isinstance(support, str) or not isinstance(support, Iterable):
+        return support  # `from_pairs` names the fault, here and below.
+    rows = [tuple(r) if isinstance(r, Iterable) and not isinstance(r, str) else r for r in support]
+    if not all(isinstance(row, tuple) and len(row) == 2 for row in rows):
+        return rows
+    values = denoised([value for row in rows for value in row])
+    return zip(values[::2], values[1::2], strict=True)
 
 
 def _distinct(rows: Valuations) -> tuple[Point, ...]:

@@ -118,21 +118,17 @@ def test_a_valuation_that_was_kept_as_a_float_still_ties():
     ],
 )
 def test_rounding_noise_decides_no_tie(pairs):
-    rows = [(s, b, F(1, len(pairs))) for s, b in pairs]
-    for call in (
-        lambda: run_trade(pairs),
-        lambda: minimax_regret(pairs, 1),
-        lambda: gft_table(rows),
-    ):
-        with pytest.raises(InputError, match="apart from rounding"):
-            call()
+    with pytest.raises(InputError, match="apart from rounding"):
+        run_trade(pairs)
+    meant = [tuple(F(value).limit_denominator(100) for value in pair) for pair in pairs]
+    assert minimax_regret(pairs, 2, "two-bit").setting.support == tuple(meant)
+    noisy, exact = (gft_table([(s, b, F(1, 2)) for s, b in rows]) for rows in (pairs, meant))
+    assert noisy == exact
 
 
 def test_close_numbers_that_are_not_noise():
     sellers = [(0.1 + 0.2, 1), (0.3, 0.5)]
     assert best_price(sellers).gft == pytest.approx(0.9)
-    with pytest.raises(InputError, match="apart from rounding"):  # Feedback tells them apart.
-        minimax_regret(sellers, 2, "two-bit")
     assert best_price([("0.30000000000000004", 1), (0, "0.3"), (0.5, 0.5)]).gft < F(7, 10)
     assert best_price([(np.nextafter(0.5**0.5, 1), 1.0), (0.0, 0.5**0.5)]).price == 0
 

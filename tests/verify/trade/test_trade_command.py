@@ -68,6 +68,11 @@ def test_a_neighbour_that_our_package_hides_is_named(cli):
     assert "hides algorithms.py" in cli("trade", "v.csv", "--learner", "needs:X").err
 
 
+def test_a_workbook_is_called_one(cli):
+    Path("v.XLSX").write_bytes(b"PK\x03\x04\xa8")
+    assert "this is a workbook; save the sheet as CSV" in cli("trade", "v.XLSX").err
+
+
 def test_a_long_answer_is_an_enclosure(cli):
     best = cli("trade", "--adversary", "nested", "--rounds", 3000, "--runs", 1, "--json").json[
         "best_gft"
