@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COQ ?= $(shell coqtop -q -batch -ri Coquelicot.Rbar >/dev/null 2>&1 && echo --coq)
 
 .PHONY: report test lint
 .PRECIOUS: .venv/with-%
 
 report: .venv/installed
-	$(BIN)/python -m verify all
+	$(BIN)/python -m verify all $(COQ)
 
 test: .venv/with-test
 	$(BIN)/python -m pytest -n 2 --dist loadfile

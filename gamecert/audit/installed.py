@@ -63,6 +63,12 @@ def working_papers() -> Iterator[Paper]:
             yield read_paper(key, target)
 
 
+def require_working() -> None:
+    """Raises the error of a paper that cannot be loaded, which may be why something is missing."""
+    for key, target in _entry_points():
+        read_paper(key, target)
+
+
 def game_formats() -> Iterator[tuple[str, str]]:
     """Each suffix that a paper reads as a game, with the full name of its module for that."""
     for paper in working_papers():

@@ -117,11 +117,12 @@ def _read(file: Path, alpha: str | None) -> "Subject":
         if share is not None:
             raise InputError("--alpha: a table of payoffs has no transaction cost")
         return TableSubject(game)
-    from gamecert.audit.installed import game_formats
+    from gamecert.audit.installed import game_formats, require_working
 
     for wanted in (file.suffix.lower(), ".toml"):
         for suffix, module in game_formats():
             if suffix == wanted:
                 subject: Subject = import_module(module).read(file, text, share)
                 return subject
+    require_working()
     raise InputError(f"{file}: no installed paper reads such a file")

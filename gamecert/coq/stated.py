@@ -18,7 +18,6 @@ from gamecert.core.files import read_text
 _QUOTE = r"\(\*\* (?P<id>[\w.-]+): (?P<wording>(?:(?!\*\)).)*?)\s+\*\)\s*"
 _DEFINITION = r"^(?P<text>Definition (?P<name>\w+) : Prop :=(?:\(\*.*?\*\)|.)*?\.)(?=\s|\Z)"
 _STATED = re.compile(_QUOTE + _DEFINITION, re.DOTALL | re.MULTILINE)
-_WHOLE_FILE = re.compile(_QUOTE + r".*?(?=^Definition statement )" + _DEFINITION, _STATED.flags)
 _PROVED = re.compile(r"^Theorem (\w+)_proved\s*:", re.MULTILINE)
 _MAX_BYTES = 16 * 2**20
 
@@ -53,15 +52,15 @@ def stated_by(paper: Paper) -> dict[str, Stated]:
     proofs = {name: module for module, text in sources.items() for name in _PROVED.findall(text)}
     found: dict[str, Stated] = {}
     for module, source in sources.items():
-        matches = [m for m in _STATED.finditer(source) if m["name"] in proofs]
-        whole = _WHOLE_FILE.match(source) if "\nTheorem proved " in source else None
-        for match in [whole] if whole else matches:
+        for match in _STATED.finditer(source):
             id, name = match["id"], match["name"]
-            if id in found and not whole:
+            if id in found:
                 raise InputError(
-                    f"{paper.key}: {id} is stated in {found[id].module}.v and {module}.v"
+                    f"{paper.key}: {found[id].module}.v and {module}.v both state {id}"
                 )
-            proof = (module, "proved") if whole else (proofs[name], f"{name}_proved")
-            wording = expand(" ".join(match["wording"].split()), paper.macros)
-            found.setdefault(id, Stated(wording, match["text"], module, name, *proof))
+            if name in proofs:
+                wording = expand(" ".join(match["wording"].split()), paper.macros)
+                found[id] = Stated(
+                    wording, match["text"], module, name, proofs[name], f"{name}_proved"
+                )
     return found

@@ -1,4 +1,4 @@
-"""`python -m verify.kernel PATH...` replays certificates with no third-party package."""
+"""`python -m gamecert.kernel PATH...` replays certificates with no third-party package."""
 
 import sys
 from pathlib import Path
@@ -8,7 +8,7 @@ from gamecert.kernel.replay import replay, report
 
 def main(arguments: list[str]) -> int:
     if not arguments or arguments[0] in ("-h", "--help"):
-        print("usage: python -m verify.kernel CERTIFICATE_OR_FOLDER...", file=sys.stderr)
+        print("usage: python -m gamecert.kernel CERTIFICATE_OR_FOLDER...", file=sys.stderr)
         return 0 if arguments else 2
     try:
         return report([outcome for path in arguments for outcome in replay(Path(path))])

@@ -55,7 +55,8 @@ def latex(prose: str) -> str:
 
 
 def _with_powers(text: str) -> str:
-    pieces, start = [], 0
+    pieces: list[str] = []
+    start = 0
     for power in POWER.finditer(text):
         raised = _text(power[1] or power[2])
         pieces += _text(text[start : power.start()]), rf"\textsuperscript{{{raised}}}"

@@ -1,6 +1,7 @@
 """Errata as findings: in report.json, on the page and in the note."""
 
 import json
+import os
 import shutil
 import subprocess
 
@@ -92,6 +93,13 @@ def test_the_note_goes_with_its_report_but_an_edit_is_never_lost(audit, tmp_path
     assert audit().status == 0 and note.read_text() == "Dear authors"
 
 
+def test_a_private_report_stays_private(audit, tmp_path):
+    audit()
+    (tmp_path / "out/report.md").chmod(0o600)
+    audit(least=1)
+    assert (tmp_path / "out/report.md").stat().st_mode & 0o777 == 0o600
+
+
 HOSTILE = [
     r"\input{/nowhere} 100% & a_b ^ ~ # { $5 <b> ` Erdős Gödel 数 T^¾ 2^(k/4) x² X₅ [1]",
     r"$\input{x}$ $\text{\input{x} %}$ $a^b^c$ $\frac{1}$ ${x$ $x}$ $\end{document}$ $'^2$",
@@ -100,8 +108,9 @@ HOSTILE = [
 ]
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_note_compiles_whatever_its_text(declared, tmp_path):
+    if not shutil.which("pdflatex"):
+        (pytest.fail if os.environ.get("GAMECERT_REQUIRE_LATEX") else pytest.skip)("needs pdflatex")
     extra = "\n\n".join(map(latex, HOSTILE))
     text = report_latex(declared).replace(r"\end{document}", extra + "\n\\end{document}")
     (tmp_path / "note.tex").write_text(text, "ascii")

@@ -17,7 +17,7 @@ def relative(g_1: Real, g_2: Real, seen_1: Real, seen_2: Real) -> ForAll:
 
     The example of two trading firms has the same form.
     """
-    gains, seen = [[0, g_1], [0, g_2]], [[0, seen_1], [0, seen_2]]
+    gains, seen = [[exact(0), g] for g in (g_1, g_2)], [[exact(0), g] for g in (seen_1, seen_2)]
     m = in_terms(Market(gains, {(j, 1 - j): Independent(seen[j]) for j in (0, 1)}))
     utilities = [
         (utility(m, i, s), gains[i][s[i]], seen[1 - i][s[1 - i]])

@@ -52,8 +52,9 @@ def printed() -> None:
     The printed proof reaches only the exponent 0.7522, and 0.7666 unless $k$ is a power of two. By
     other proofs the statement holds for powers of two and for most other $k$, and with 0.758 in
     place of $3/4$ for every $k$. What is missing is a $k$ from 4% to 36% above a power of two. A
-    shell then ends near $0.43k$, where we know no bound on codes of constant weight that reaches
-    $3/4$, and no code that exceeds it.
+    shell then ends near $0.43k$. We know no code that exceeds $3/4$ there. A proof would need a
+    better bound on binary codes than that of McEliece, Rodemich, Rumsey and Welch, which gives
+    0.751 by our floating-point estimate.
     """
 
 

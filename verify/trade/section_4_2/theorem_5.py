@@ -94,7 +94,7 @@ def parameters(r: Real, prices: Real, blocks: Real, log: Real, log_k: Real) -> F
 
 def first_regret(p: Real, q: Real) -> Real:
     pairs = [(F(k, 3), F(k, 3) + F(1, 4)) for k in range(3)]
-    return exact(sum(alpha_regret(gft(s, s, s, b), gft(p, q, s, b), 2) for s, b in pairs) / 3)
+    return exact(sum(alpha_regret(gft(s, s, s, b), gft(p, q, s, b), 2) for s, b in pairs)) / 3
 
 
 @claim("trade.thm5.one-round", source="Theorem 5")
