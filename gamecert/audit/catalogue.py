@@ -139,7 +139,8 @@ class _Loader:
             if neighbours:
                 neighbours.add(target.partition(":")[0])
             with neighbours or nullcontext():
-                papers.append(replace(read_paper(key, target), imports=neighbours or nullcontext()))
+                paper = read_paper(key, target, own=neighbours is not None)
+            papers.append(replace(paper, imports=neighbours or nullcontext()))
         self._add(papers)
 
     def _add(self, papers: list[Paper]) -> None:

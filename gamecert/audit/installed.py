@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gamecert.audit.paper import Paper
 from gamecert.core.errors import InputError
-from gamecert.core.imports import ROOT, describe
+from gamecert.core.imports import ROOT, describe, require_unhidden
 
 GROUP = "gamecert.papers"
 
@@ -44,9 +44,12 @@ def installed() -> dict[str, str]:
     return found
 
 
-def read_paper(key: str, target: str) -> Paper:
+def read_paper(key: str, target: str, *, own: bool = False) -> Paper:
+    """`own` is for a project that the user named, which may be a copy of an installed one."""
     name, _, attribute = target.partition(":")
     try:
+        if (ROOT / name.partition(".")[0] / "__init__.py").is_file() and not own:
+            require_unhidden(name.partition(".")[0])  # Importing would run the user's file.
         module = import_module(name)
         paper = getattr(module, attribute or "PAPER")
     except Exception as error:

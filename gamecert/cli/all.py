@@ -49,27 +49,25 @@ def command(
     as_json: JsonFlag = False,
 ) -> int:
     """Check every claim, and write the report and the certificates."""
-    from gamecert.audit.catalogue import catalogue
     from gamecert.cli.all_output import print_failures, print_summary
-    from gamecert.report import folder
-    from gamecert.report.build import check_claims, exhibit_modules, report_files
-    from gamecert.report.data import report_json
-    from gamecert.report.destination import default_folder
-    from gamecert.report.exhibit import collect
+    from gamecert.report.build import write_report
 
-    only = only or []
     with redirect_stdout(sys.stderr):  # A claim may print.
-        loaded = catalogue(source)
-        modules = exhibit_modules(loaded.audited, only, full, experiment or [])
-        out = out or default_folder(loaded, only)
-        folder.prepare(out, note=latex)
-        report, sources = check_claims(loaded, only, seed=seed, jobs=jobs, coq=coq, stage=progress)
-        with progress("Running experiments" if full else "Drawing figures") as advance:
-            gallery = collect(modules, seed, advance)
-    folder.publish(out, report_files(report, gallery, sources, latex=latex))
+        written = write_report(
+            source,
+            out=out,
+            only=only or [],
+            full=full,
+            experiments=experiment or [],
+            coq=coq,
+            latex=latex,
+            jobs=jobs,
+            seed=seed,
+            stage=progress,
+        )
     if as_json:
-        print_json(report_json(report))
+        print_json(written.json)
     else:
-        print_summary(report, out)
-    print_failures(report, gallery, stderr=as_json)
-    return 0 if report.passed else 1
+        print_summary(written.report, written.folder)
+    print_failures(written.report, written.gallery, stderr=as_json)
+    return 0 if written.passed else 1

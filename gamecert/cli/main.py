@@ -106,12 +106,15 @@ def _commands(wanted: str) -> dict[str, str]:
     """The module of this command alone or, if there is none, of each."""
     found = {name: f"gamecert.cli.{name}" for name in COMMANDS}
     if wanted not in found:
-        from gamecert.audit.installed import working_papers
+        from gamecert.audit.installed import require_working, working_papers
 
         for paper in working_papers():
             found = {name: paper.module(m) for name, m in paper.commands.items()} | found
             if wanted in found:
                 break
+        else:
+            if not wanted.startswith("-"):
+                require_working()
     if wanted in found:
         return {wanted: found[wanted]}
     return {name: found[name] for name in dict.fromkeys((*COMMANDS, *sorted(found)))}

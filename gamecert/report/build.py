@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
-from typing import TypeAlias
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
 
-from gamecert.audit.catalogue import Catalogue, with_repairs
+from gamecert.audit.catalogue import Catalogue, catalogue, with_repairs
 from gamecert.audit.claim import Claim
 from gamecert.audit.paper import Paper
 from gamecert.audit.run import audit
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
+from gamecert.report import folder
 from gamecert.report.data import report_json
-from gamecert.report.exhibit import Gallery
-from gamecert.report.folder import KERNEL, NOTE
+from gamecert.report.destination import default_folder
+from gamecert.report.exhibit import Gallery, collect
 from gamecert.report.index import report_html
 from gamecert.report.kernel_file import kernel_file
 from gamecert.report.markdown import report_markdown
@@ -22,6 +25,50 @@ from gamecert.report.note import report_latex
 
 Stage: TypeAlias = Callable[[str], AbstractContextManager[Callable[[float, float], None]]]
 """Given a label, shows the progress of one stage."""
+
+
+@dataclass(frozen=True)
+class Written:
+    """A report that is on the disk."""
+
+    folder: Path
+    report: Report
+    gallery: Gallery
+
+    @property
+    def passed(self) -> bool:
+        return self.report.passed
+
+    @property
+    def json(self) -> dict[str, Any]:
+        """The content of report.json."""
+        return report_json(self.report)
+
+
+def write_report(
+    source: str | Path | None = None,
+    *,
+    out: str | Path | None = None,
+    only: Sequence[str] = (),
+    full: bool = False,
+    experiments: Sequence[str] = (),
+    coq: bool = False,
+    latex: bool = False,
+    jobs: int | None = None,
+    seed: int = 0,
+    stage: Stage = lambda label: nullcontext(lambda done, total: None),
+) -> Written:
+    """Audit a file, module or paper, or every installed paper, as `gamecert all` does."""
+    loaded = catalogue(None if source is None else str(source))
+    only = [only] if isinstance(only, str) else only
+    modules = exhibit_modules(loaded.audited, only, full, experiments)
+    place = default_folder(loaded, only) if out is None else Path(out)
+    folder.prepare(place, note=latex)
+    report, sources = check_claims(loaded, only, seed=seed, jobs=jobs, coq=coq, stage=stage)
+    with stage("Running experiments" if full else "Drawing figures") as progress:
+        gallery = collect(modules, seed, progress)
+    folder.publish(place, report_files(report, gallery, sources, latex=latex))
+    return Written(place, report, gallery)
 
 
 def matching(claims: Mapping[str, Claim], prefixes: Sequence[str]) -> list[str]:
@@ -77,8 +124,8 @@ def report_files(
     return {
         **certificates,
         **{f"coq/{name}": text for name, text in coq.items()},
-        KERNEL: kernel_file(),
-        **({NOTE: report_latex(report)} if latex else {}),
+        folder.KERNEL: kernel_file(),
+        **({folder.NOTE: report_latex(report)} if latex else {}),
         "report.json": json.dumps(report_json(report), indent=1) + "\n",
         "report.md": report_markdown(report),
         "index.html": report_html(report, gallery),

@@ -105,6 +105,15 @@ def test():
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.parametrize("command", ["example", "claim", "game m.toml"])
+def test_a_paper_that_is_hidden_on_the_python_path_says_by_what(crowded, monkeypatch, command):
+    (crowded / "m.toml").write_text("alpha = 0")
+    monkeypatch.setenv("PYTHONPATH", str(crowded))
+    done = run(crowded, SCRIPT, *command.split())
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "verify.py hides gamecert's package `verify`" in done.stderr
+
+
 def test_a_claims_file_that_needs_both_is_told_so(crowded):
     (crowded / "both.py").write_text("import instances, gamecert.games")
     done = run(crowded, SCRIPT, "claim", "--claims", "both.py")
