@@ -39,18 +39,18 @@ Proof.
   { apply Rle_trans with (1 := square). unfold count at 2. rewrite <- sum_scale. apply sum_le.
     intros a A.
     destruct (code a) eqn:C.
-    2: { rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [lra|]. intros.
-         rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [lra|]. intros. unfold v. rewrite C. ring. }
+    2: { rewrite sum_zero; [lra|]. intros.
+         rewrite sum_zero; [lra|]. intros. unfold v. rewrite C. ring. }
     apply Rle_trans with (sum (2 ^ k) (fun b =>
       INR k / 2 * ((if a =? b then INR k * d else 0) - margin * ind (code b)))).
-    2: { rewrite sum_scale, sum_minus, sum_scale, (sum_single _ a (fun _ => _) A). fold count.
+    2: { rewrite sum_scale, sum_minus, sum_scale, (sum_at _ a (fun _ => _) A). fold count.
          lra. }
     apply sum_le. intros b B. destruct (code b) eqn:E.
     - rewrite inner by trivial. apply Rmult_le_compat_l; [lra|].
       destruct (Nat.eqb_spec a b) as [->|]; [rewrite hamming_self; cbn; lra|].
       enough (d <= INR (hamming k a b)) by nra.
       destruct (le_lt_dec b a); [rewrite hamming_symmetric|]; apply apart; trivial; lia.
-    - rewrite (sum_ext _ _ (fun _ => 0)), sum_const by (intros; unfold v; rewrite E; ring).
+    - rewrite sum_zero by (intros; unfold v; rewrite E; ring).
       destruct (Nat.eqb_spec a b); [congruence | lra]. }
   destruct N as [N | <-]; [|nra]. assert (0 < INR k * count) by nra. nra.
 Qed.

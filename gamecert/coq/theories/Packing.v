@@ -108,8 +108,7 @@ Proof.
          Nat.even_mul. reflexivity. }
   rewrite sum_add. cbn [tally].
   assert (none : forall p : nat -> bool, sum (2 ^ k) (fun y => ind (p y && false)) = 0).
-  { intros. rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [ring|]. intros.
-    now rewrite andb_false_r. }
+  { intros. rewrite sum_zero; [ring|]. intros. now rewrite andb_false_r. }
   destruct (test O); [destruct a | destruct b]; destruct (centre O); cbn;
     rewrite ?IHk, ?none, ?sum_const, ?binomial_0; ring.
 Qed.
@@ -123,10 +122,10 @@ Proof.
   now rewrite (tally_none k (fun i => negb true && _)), andb_true_r.
 Qed.
 
-Lemma sum_single n a (f : nat -> R) : (a < n)%nat -> sum n (fun b => if a =? b then f b else 0)
-  = f a.
+Lemma sum_at n a (f : nat -> R) : (a < n)%nat ->
+  sum n (fun b => if a =? b then f b else 0) = f a.
 Proof.
-  intros A. rewrite (sum_split n _ a A), Nat.eqb_refl, (sum_ext n _ (fun _ => 0)), sum_const;
+  intros A. rewrite (sum_split n _ a A), Nat.eqb_refl, (sum_zero n);
     [ring|].
   intros b _. rewrite (Nat.eqb_sym a b). now destruct (b =? a).
 Qed.
@@ -136,7 +135,7 @@ Lemma sum_at_most_one n (p : nat -> bool) :
   sum n (fun a => ind (p a)) <= 1.
 Proof.
   induction n; intros H; cbn; [lra|]. destruct (p n) eqn:N.
-  - rewrite (sum_ext n _ (fun _ => 0)), sum_const; [lra|]. intros a A.
+  - rewrite (sum_zero n); [lra|]. intros a A.
     destruct (p a) eqn:P; trivial. destruct (H a n); auto.
   - rewrite Rplus_0_r. apply IHn. intros a b I. apply H. lia.
 Qed.
@@ -165,7 +164,7 @@ Proof.
   - rewrite sum_swap. apply sum_le. intros y _. destruct (Nat.eqb_spec (hamming k y origin) l).
     + apply sum_at_most_one. intros a b I [A [N _]%near]%andb_prop [B [M _]%near]%andb_prop.
       generalize (apart a b I A B) (hamming_triangle k a y b) (hamming_symmetric k a y). lia.
-    + rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [lra|]. intros a A.
+    + rewrite sum_zero; [lra|]. intros a A.
       destruct (code a && _) eqn:H; trivial. apply andb_prop in H as [C%weight [_ N]%near]; lia.
   - intros a A. destruct (code a) eqn:C; cbn [andb]; [|rewrite sum_const; ring].
     unfold reaches. rewrite count_flips. generalize (weight a A C) (tally_negb k (off a)).

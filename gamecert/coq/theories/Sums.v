@@ -22,6 +22,9 @@ Proof. induction n; cbn; rewrite ?IHn; ring. Qed.
 Lemma sum_const n c : sum n (fun _ => c) = INR n * c.
 Proof. induction n; cbn [sum]; rewrite ?S_INR, ?IHn; cbn; ring. Qed.
 
+Lemma sum_zero n f : (forall i, (i < n)%nat -> f i = 0) -> sum n f = 0.
+Proof. intros H%sum_ext. rewrite H, sum_const. ring. Qed.
+
 Lemma sum_nonneg n f : (forall i, (i < n)%nat -> 0 <= f i) -> 0 <= sum n f.
 Proof. intros H%sum_le. rewrite sum_const in H. lra. Qed.
 

@@ -37,8 +37,8 @@ Proof. unfold distance, Rdiv. ring. Qed.
 Lemma distance_range k a b : 0 <= distance k a b <= 1.
 Proof.
   destruct k; [unfold distance; cbn; lra|]. assert (K := lt_0_INR (S k) ltac:(lia)).
-  assert (INR (S k) * distance (S k) a b = INR (hamming (S k) a b)) by (unfold distance; field;
-    lra).
+  assert (INR (S k) * distance (S k) a b = INR (hamming (S k) a b))
+    by (unfold distance; field; lra).
   generalize (pos_INR (hamming (S k) a b)) (le_INR _ _ (hamming_le (S k) a b)). split; nra.
 Qed.
 
@@ -69,8 +69,8 @@ Section History.
     sum t (fun r => f (bought h r)) = sum n (fun a => pulls h t a * f a).
   Proof.
     induction t; intros H; cbn [sum].
-    - rewrite (sum_ext n _ (fun _ => 0)), sum_const; intros; cbn; ring.
-    - rewrite IHt, <- (sum_single n (bought h t) f), <- sum_add by auto. apply sum_ext. intros a _.
+    - rewrite (sum_zero n); intros; cbn; ring.
+    - rewrite IHt, <- (sum_at n (bought h t) f), <- sum_add by auto. apply sum_ext. intros a _.
       rewrite pulls_next. destruct (_ =? a); ring.
   Qed.
 

@@ -186,7 +186,7 @@ Section Ceiling.
       fold (phi e) (phi o). apply Rnot_le_lt. intros level.
       assert (L : beyond (welfare m o - welfare m o)).
       { apply all_lose, top; trivial. intros t T%greatest. lra. }
-      unfold beyond in L. rewrite Rminus_eq_0, <- zero_spec in L. clear - L positive.
+      unfold beyond in L. rewrite (Rminus_diag_eq _ _ eq_refl), <- zero_spec in L. clear - L positive.
       destruct attained; [apply le_spec in positive; lra | apply le_spec in L;
         now rewrite L in positive].
     Qed.

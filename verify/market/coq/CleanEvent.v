@@ -42,8 +42,8 @@ Section History.
       apply sum_ext. intros r R. unfold selected. fold a.
       generalize (times_monotone a (S r) t R) (times_monotone a (S r) start). rewrite times_next.
       destruct (Nat.eqb_spec (bought h r) a) as [->|]; [|rewrite andb_false_r; intros; ring].
-      destruct (Nat.leb_spec start r), (Nat.ltb_spec (times r a) (times t a)); cbn; intros; lra ||
-        lia.
+      destruct (Nat.leb_spec start r), (Nat.ltb_spec (times r a) (times t a));
+        cbn; intros; lra || lia.
     - cbn [sum]. rewrite IH. unfold selected. fold a.
       rewrite (proj2 (Nat.ltb_ge _ _) (times_monotone a t T I)), !andb_false_r. ring.
   Qed.

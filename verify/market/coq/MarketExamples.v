@@ -153,15 +153,15 @@ Proof.
     loss _ _ _ _ := 0 |}).
   pose (sample i a (heads : bool) := effective m i a + if heads then 1 else -1).
   assert (none : forall i, others m i (fun _ => 0) = 0).
-  { intros. unfold others. rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [ring|]. intros.
+  { intros. unfold others. rewrite sum_zero; [ring|]. intros.
     now destruct (_ =? _). }
   assert (U : forall i a, effective m i a = - distance k a 0).
   { intros. unfold effective, effective_utility. cbn [loss gain m]. rewrite none. ring. }
   assert (zero : distance k 0 0 = 0) by (unfold distance; rewrite hamming_self; cbn; lra).
   assert (model : in_model m).
-  { repeat apply conj; [cbn; intros; lra | intros i a _ _; generalize (distance_range k a 0); cbn;
-      lra | now right |].
-    intros i s I _. unfold created. cbn [loss m]. rewrite none. lra. }
+  { repeat apply conj; [cbn; intros; lra | | now right |].
+    - intros i a _ _. generalize (distance_range k a 0). cbn. lra.
+    - intros i s I _. unfold created. cbn [loss m]. rewrite none. lra. }
   exists m, (independent_draws coin true T), (fun i x => play k T 1 (fun t a => sample i a (x t))).
   split; [easy|].
   split; [|intros i x t; cbn [reward bought play]; unfold sample at 1; destruct (x t); lra].

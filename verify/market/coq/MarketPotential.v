@@ -24,8 +24,8 @@ Proof.
       intros b B%top. lra.
     + now exists (deviate s i a), a.
   - intros run N start turns.
-    assert (mover : forall k, (k mod buyers m < buyers m)%nat) by (intro; apply Nat.mod_upper_bound;
-      lia).
+    assert (mover : forall k, (k mod buyers m < buyers m)%nat)
+      by (intro; apply Nat.mod_upper_bound; lia).
     assert (valid : forall k, is_profile (shape m) (run k)).
     { induction k; trivial. destruct (turns k) as (a & A & -> & _). now apply valid_deviate. }
     destruct (best_profile (shape m) (potential m) (fun s => exists k, s = run k))
@@ -40,8 +40,7 @@ Proof.
     pose (d := (i + k * (buyers m - 1))%nat).
     destruct (turns (d + k)%nat) as (a & _ & _ & best & _).
     change (S (d + k)) with (S d + k)%nat in best. rewrite !rest in best.
-    replace (d + k)%nat with (i + k * buyers m)%nat in best by (unfold d; nia).
-    rewrite Nat.mod_add, Nat.mod_small in best by lia. auto.
+    rewrite <- (Nat.mod_unique (d + k) (buyers m) k i I) in best by (unfold d; nia). auto.
 Qed.
 
 Theorem theorem_8_proved : theorem_8.
@@ -57,8 +56,8 @@ Qed.
 Theorem theorem_8_joint_proved : theorem_8_joint.
 Proof.
   intros m K model half. destruct (lemma_4_proved m half) as [mirrored same].
-  assert (W : forall s, welfare (symmetrised m) s = welfare m s) by (intros; apply sum_ext; intros;
-    apply same).
+  assert (W : forall s, welfare (symmetrised m) s = welfare m s)
+    by (intros; apply sum_ext; intros; apply same).
   destruct (theorem_8_proved (symmetrised m) K mirrored) as (s & [V stable] & near).
   - left. intros s V. generalize (W s) (total_range m s model V). rewrite !welfare_is.
     cbn [buyers gain symmetrised]. lra.

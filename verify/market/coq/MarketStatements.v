@@ -110,7 +110,8 @@ Section Online.
 
   (** The history [h x] depends on an outcome x of all that is random, the other buyers and the
       buyer's own coins included. Performance, price, externality and α are in [0, 1], so a reward
-      is in [−1 − price, 1 − price]. Given the buyer's past, its mean is u of the order bought. *)
+      is in [−1 − price, 1 − price]. Given the buyer's past, its mean is u of the order bought.
+      Nothing else is assumed of its law, which may change with the past. *)
   Definition noisy {A} (E : expectation A) (h : A -> history) (u : nat -> R) : Prop :=
     exists price : nat -> R,
       (forall a, (a < 2 ^ k)%nat -> 0 <= price a <= 1 /\ -1 <= u a + price a <= 1) /\

@@ -28,8 +28,8 @@ Section Instance.
 
   Lemma only_own : only_equilibrium m own.
   Proof.
-    assert (G : forall i a, effective m i a = gain m i a) by (intros;
-      unfold effective, effective_utility; cbn [alpha m theorem1_market]; ring).
+    assert (G : forall i a, effective m i a = gain m i a)
+      by (intros; unfold effective, effective_utility; cbn [alpha m theorem1_market]; ring).
     destruct own_is as [V C]. intros t. rewrite equilibrium_effective by easy. split.
     - intros [T top]. apply (same_profile _ _ _ _ T V). intros i I. rewrite C by trivial.
       apply kind_own.
@@ -53,7 +53,7 @@ Section Instance.
   Lemma own_loses : loses m (INR n * (1 - epsilon)) own.
   Proof.
     assert (zero : welfare m own = 0).
-    { rewrite welfare_kinds, (sum_ext n _ (fun _ => 0)), sum_const; [ring|]. intros i I.
+    { rewrite welfare_kinds, (sum_zero n); [ring|]. intros i I.
       now rewrite (proj2 (kind_own i _) (proj2 own_is i I)). }
     unfold loses, within. rewrite zero, <- sum_const. split.
     - intros t _. rewrite Rminus_0_r, welfare_kinds. apply sum_le. intros. destruct (_ =? 2); lra.

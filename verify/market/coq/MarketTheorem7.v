@@ -2,7 +2,7 @@
 
 From Gamecert Require Import MarketLemmas InstanceAgreement.
 
-Lemma sum_first n (f : nat -> R) x y : (0 < n)%nat ->
+Lemma sum_two_level n (f : nat -> R) x y : (0 < n)%nat ->
   (forall j, (j < n)%nat -> f j = if j =? 0 then x else y) -> sum n f = x + (INR n - 1) * y.
 Proof.
   intros N H. rewrite (sum_ext n f _ H). clear H. induction N; [cbn; ring|].
@@ -22,8 +22,8 @@ Section Instance.
     assert (0 < f <= 1) by (split; nra). rewrite H. repeat split; nra.
   Qed.
 
-  Ltac order a := destruct a as [|[|[|[|a]]]]; [| | | |exfalso; cbn [orders m theorem7_market] in *;
-    lia].
+  Ltac order a :=
+    destruct a as [|[|[|[|a]]]]; [| | | |exfalso; cbn [orders m theorem7_market] in *; lia].
   Ltac calculate := cbn; fold f; lra.
 
   Lemma mirrored : symmetric m.
@@ -68,7 +68,7 @@ Section Instance.
       by (intros; now rewrite deviate_other, S).
     destruct i.
     - rewrite (others_ext m 0 _ (fun _ => loss m 0 1 c b)), others_const; trivial. now intros [|j].
-    - rewrite others_is, (sum_first _ _ (loss m 1 0 c a) (loss m 1 2 c b)); trivial;
+    - rewrite others_is, (sum_two_level _ _ (loss m 1 0 c a) (loss m 1 2 c b)); trivial;
         [cbn - [entry INR]; ring | cbn; lia | now intros [|j]].
   Qed.
 
@@ -82,15 +82,15 @@ Section Instance.
   Lemma two_level_welfare a b : (a < 4)%nat -> (b < 4)%nat ->
     welfare m (two_level a b) = payoff a b 0 a + (INR n - 1) * payoff a b 1 b.
   Proof.
-    intros A B. apply sum_first; [cbn; lia|]. intros i I. rewrite staying by trivial.
+    intros A B. apply sum_two_level; [cbn; lia|]. intros i I. rewrite staying by trivial.
     now destruct i.
   Qed.
 
   Lemma stable a b : (a, b) = (2, 2)%nat \/ (a, b) = (1, 3)%nat -> equilibrium m (two_level a b).
   Proof.
     assert (H := shares). intros [[= -> ->] | [= -> ->]]; apply equilibrium_iff;
-      (split; [apply two_level_is; lia|]); intros i c I C; rewrite deviation, staying by (trivial;
-        lia);
+      (split; [apply two_level_is; lia|]); intros i c I C; rewrite deviation, staying
+        by (trivial; lia);
       unfold payoff; destruct i; order c; calculate.
   Qed.
 
@@ -131,8 +131,8 @@ Section Instance.
     assert (two := le_INR _ _ N). cbn in two.
     split; [exists (two_level 2%nat 2%nat) | exists (two_level 1%nat 3%nat)];
       (split; [apply stable; auto|]);
-      apply two_level_loses; try lia; rewrite two_level_welfare by lia; unfold payoff; cbn; field;
-        lra.
+      apply two_level_loses; try lia; rewrite two_level_welfare by lia;
+      unfold payoff; cbn; field; lra.
   Qed.
 End Instance.
 

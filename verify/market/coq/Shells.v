@@ -41,8 +41,8 @@ Section Shell.
       intros a b I A A'. generalize (le_INR _ _ (proj2 packed a b I A A')).
       rewrite plus_INR, mult_INR. cbn [INR]. lra. }
     assert (binomial k w * count <= 2 ^ k * (INR k + 1)).
-    { apply Rle_trans with (2 ^ k * (INR k / 6 - 2)); [apply Rmult_le_reg_l with (INR k / 2); lra |
-        nra]. }
+    { apply Rle_trans with (2 ^ k * (INR k / 6 - 2)); [|nra].
+      apply Rmult_le_reg_l with (INR k / 2); lra. }
     nra.
   Qed.
 
@@ -53,7 +53,7 @@ Section Shell.
     intros R small. set (size := sum _ _). assert (K := pos_INR k).
     assert (B : 0 <= base ^ k) by (apply pow_le; unfold base; lra).
     destruct (Classical_Prop.classic (r <= l <= 2 * r)%nat) as [L | L].
-    2: { unfold size. rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [nra|]. intros a A.
+    2: { unfold size. rewrite sum_zero; [nra|]. intros a A.
          generalize (proj1 packed a A).
          destruct (code a), (Nat.eqb_spec (hamming k a origin) l); trivial. intuition lia. }
     pose (j := ((r - 4) / 12)%nat). assert (J : (12 * j + 4 <= r <= 12 * j + 15)%nat).
@@ -61,8 +61,8 @@ Section Shell.
     assert (balls : size * (binomial l j * binomial (k - l) j) <= binomial k l).
     { apply sphere_packing with origin; [now intros a _ [_ ?%Nat.eqb_eq]%andb_prop|].
       intros a b I [X _]%andb_prop [Y _]%andb_prop. generalize (proj2 packed a b I X Y). lia. }
-    assert (one : 1 <= binomial l j) by (rewrite <- (binomial_diagonal j); apply binomial_monotone;
-      lia).
+    assert (one : 1 <= binomial l j)
+      by (rewrite <- (binomial_diagonal j); apply binomial_monotone; lia).
     assert (ball : 190 ^ j <= (INR k + 1) * binomial (k - l) j).
     { apply (binomial_rate 71); try lia; rewrite ?(INR_IZR_INZ 71);
         cbn [Z.of_nat Pos.of_succ_nat Pos.succ]; lra. }
@@ -101,7 +101,7 @@ Section Shell.
       + rewrite sum_swap. eapply Rle_trans; [apply sum_le; intros; now apply inner_sphere|].
         rewrite sum_const, S_INR. lra.
       + intros a _. destruct (code a); cbn [andb]; [|rewrite sum_const; ring].
-        symmetry. apply (sum_single _ _ (fun _ => 1)), le_n_S, hamming_le.
+        symmetry. apply (sum_at _ _ (fun _ => 1)), le_n_S, hamming_le.
     - apply Rmult_le_compat_l; [lra|].
       eapply Rle_trans; [apply (power_of_two base 26 35); unfold base; lia || lra|].
       apply Rle_Rpower; [lra|]. generalize (pos_INR k). cbn [INR]. lra.

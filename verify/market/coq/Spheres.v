@@ -7,7 +7,7 @@ Proof.
   intros k l origin code L weight apart. rewrite tally_sum. set (count := sum _ _).
   assert (K := pos_INR k). assert (P := pow_le (163 / 100) k ltac:(lra)).
   destruct (le_lt_dec l k) as [inside | outside].
-  2: { unfold count. rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [nra|]. intros a A.
+  2: { unfold count. rewrite sum_zero; [nra|]. intros a A.
        generalize (weight a A) (hamming_le k a origin). destruct (code a); trivial. intuition lia. }
   pose (m := Nat.min l (k - l)). pose (j := (Nat.min (l - 1) (k - l) / 16)%nat).
   assert (J : (16 * j <= l - 1 /\ 16 * j <= k - l /\ m <= 17 + 16 * j)%nat).

@@ -1,7 +1,9 @@
-(** What Algorithm 1 keeps true along one history: covering, and both parts of Lemma 2. *)
+(** What Algorithm 1 keeps true along one history: covering, and both parts of Lemma 2. The
+    inequalities come from the kernel's certificates. *)
 
 From Gamecert Require Export BuyerHistories.
-From Gamecert Require MarketRuns.
+From Gamecert Require MarketRuns claim_market_covering_slope claim_market_covering_fresh.
+From Gamecert Require claim_market_lemma2_pulls_step claim_market_lemma2_separation_step.
 
 Section Run.
   Variables (k T : nat) (lambda : R) (h : history) (active : nat -> list nat) (u : nat -> R) (d :
@@ -54,25 +56,24 @@ Section Run.
   Qed.
 
   (** With two sellers or more, gaps of at most 3 keep λ below the first radius. *)
-  Lemma first_radius : (2 <= k)%nat -> lambda ^ 2 <= 12 * ln (INR T).
+  Lemma first_radius D : (2 <= k)%nat -> 0 <= D <= 1 ->
+    covers lambda D (squared_radius (ln (INR T)) 0).
   Proof.
-    intros K%le_INR. destruct run_facts as (long & L & _ & step & whole), (horizon_bounds T long).
-    destruct run as (_ & _ & [large%le_INR | [_ small]] & _); [|nra].
+    intros K%le_INR range. destruct run_facts as (long%le_INR & L & _ & _ & whole).
+    destruct claim_market_covering_fresh.proved as [wide narrow]. unfold covers, squared_radius.
     destruct (antipode k d) as (a & A%gap_range & far). rewrite distance_is, far, whole in A.
-    assert (3 <= ln (INR T)) by (generalize (ln_at_least (271 / 200) 10 (INR T)); cbn [INR] in *;
-      lra).
-    cbn [INR] in K. assert (1 / INR k <= 1 / 2) by nra. assert (lambda <= 6) by nra. nra.
+    generalize (proj1 (claim_market_covering_slope.proved (INR k) lambda (u d - u a))).
+    generalize (proj1 (wide lambda D (INR T))) (proj1 (narrow lambda D (INR T))). rewrite Rplus_0_l.
+    destruct run as (_ & _ & [large%le_INR | [_ small]] & _); cbn [INR] in *; lra.
   Qed.
 
   Lemma all_covered t b : (t < T)%nat -> (b < 2 ^ k)%nat -> covered k T lambda h t (active (S t)) b.
   Proof.
     intros I B. destruct (round t I) as [[[H ->] | (a & A & N & ->)] _]; auto.
     assert (fresh : ~ In a (active t)) by auto using covers_itself.
-    destruct (le_lt_dec 2 k) as [K%first_radius | K].
+    destruct (le_lt_dec 2 k) as [K | K].
     - exists a. split; [now left|]. rewrite inactive by auto with arith.
-      unfold covers, squared_radius.
-      generalize (distance_range k b a). intros. assert (distance k b a ^ 2 <= 1) by nra.
-      rewrite Rpow_mult_distr. generalize (pow2_ge_0 lambda). nra.
+      now apply first_radius, distance_range.
     - assert (old : forall r, (r <= T)%nat -> exists c, In c (active r)).
       { induction r; intros R; [|destruct (round r R) as (_ & H & _); eauto].
         destruct run as (_ & _ & _ & _ & _ & (c & _ & ->) & _). exists c. now left. }
@@ -102,25 +103,24 @@ Section Run.
     { generalize (horizon_bounds T long). cbn. lra. }
     rewrite pulls_next.
     destruct (Nat.eqb_spec (bought h t) a) as [<-|]; [|rewrite Rplus_0_r; auto with arith].
-    generalize (chosen t I) (proj1 (gap_range _ (bought_valid t I)))
-      (pulls_nonneg h t (bought h t)).
-    destruct (radius_facts T h long t (bought h t)) as (C & _ & size).
-    set (gap := u d - _). set (c := radius _ _ _ _) in *. intros.
-    assert (gap ^ 2 <= 9 * c ^ 2) by nra. nra.
+    generalize (chosen t I) (gap_range _ (bought_valid t I)) (pulls_nonneg h t (bought h t)).
+    destruct (radius_facts T h long t (bought h t)) as (_ & square & _).
+    set (n := pulls _ _ _) in *. set (c := radius _ _ _ _) in *. intros.
+    apply (claim_market_lemma2_pulls_step.proved (n + 1) c). replace (n + 1 - 1) with n by ring.
+    unfold squared_radius in square. lra.
   Qed.
 
   Lemma uncovered_is_far t a b : (t <= T)%nat -> In a (active t) ->
     ~ covered k T lambda h t (active t) b ->
     (u d - u a) / 4 < lambda * distance k b a.
   Proof.
-    intros I A N. apply Rnot_le_lt. intros near. apply N. exists a. split; trivial.
-    apply covers_iff; try apply run_facts. apply Rle_trans with (1 := near).
-    destruct run_facts as [long _].
-    generalize (seldom_bought t a I) (proj1 (gap_range a (active_valid t a I A)))
-      (pulls_nonneg h t a).
-    destruct (radius_facts T h long t a) as (C & _ & size), (horizon_bounds T long).
-    set (gap := u d - _). set (c := radius _ _ _ _) in *. intros.
-    assert (gap ^ 2 <= 9) by nra. assert (gap ^ 2 <= 16 * c ^ 2) by nra. nra.
+    intros I A N. destruct run_facts as ([two _]%horizon_bounds & L & _).
+    assert (outside : squared_radius (ln (INR T)) (pulls h t a) < (lambda * distance k b a) ^ 2).
+    { apply Rnot_le_lt. intros inside. apply N. now exists a. }
+    generalize (seldom_bought t a I) (gap_range a (active_valid t a I A)) (pulls_nonneg h t a).
+    generalize (distance_range k b a). unfold squared_radius in outside.
+    destruct (claim_market_lemma2_separation_step.proved
+                (INR T) (pulls h t a) lambda (distance k b a) (u d - u a)) as [step _]. lra.
   Qed.
 
   Lemma separated t a b : (t <= T)%nat -> In a (active t) -> In b (active t) -> a <> b ->

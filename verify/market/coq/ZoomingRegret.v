@@ -74,16 +74,16 @@ Section Run.
   Proof.
     intros A. assert (C := cost_nonneg).
     destruct (run_facts _ _ _ _ _ _ _ run) as (_ & L & D & step & whole).
-    assert (P : forall l, (l < k)%nat -> 0 <= if code l a then 1 else 0) by (intros;
-      destruct (code l a); lra).
+    assert (P : forall l, (l < k)%nat -> 0 <= if code l a then 1 else 0)
+      by (intros; destruct (code l a); lra).
     assert (rest := Rmult_le_pos _ _ C (sum_nonneg _ _ P)).
     destruct (in_dec Nat.eq_dec a (active T)) as [I|N].
     2: { rewrite (inactive _ _ _ _ _ _ _ run T a (le_n T) N). destruct (_ =? 1); lra. }
     generalize (hamming_le k a d).
     destruct (hamming k a d) as [|[|l]] eqn:H; cbn [Nat.eqb]; intros K; [|lra|].
     { apply hamming_zero in H as ->; trivial. lra. }
-    assert (on : code (S l) a = true) by (unfold code; destruct in_dec;
-      [now apply Nat.eqb_eq | easy]).
+    assert (on : code (S l) a = true)
+      by (unfold code; destruct in_dec; [now apply Nat.eqb_eq | easy]).
     assert (one := term_le_sum k _ (S l) P K). cbn beta in one. rewrite on in one.
     apply gap_on_sphere in on as (_ & _ & G). rewrite S_INR in G.
     enough (pulls h T a * (u d - u a) <= cost) by nra.

@@ -112,8 +112,8 @@ Section Replay.
       covers (Q2R lambda) (distance k b a) (squared_radius (ln (INR T)) (pulls recorded t a))
                             <-> Q2R lambda * INR (hamming k b a) <= INR k * radius T recorded t a).
     { intros. rewrite covers_iff by trivial.
-      replace (Q2R lambda * INR _) with (INR k * (Q2R lambda * distance k b a)) by (unfold distance;
-        field; lra).
+      replace (Q2R lambda * INR _) with (INR k * (Q2R lambda * distance k b a))
+        by (unfold distance; field; lra).
       split; [apply Rmult_le_compat_l | apply Rmult_le_reg_l]; lra. }
     split; [|split].
     - clear top. destruct (profile_dec _ (active t)) as [same|_];
