@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from gamecert.audit.claim import DECLARED, Claim, as_claim
 from gamecert.audit.consistency import require_consistent
 from gamecert.audit.installed import declared_by, installed, read_paper
-from gamecert.audit.neighbours import Neighbours
+from gamecert.audit.neighbours import Neighbours, imports_of
 from gamecert.audit.paper import Paper
 from gamecert.core.errors import InputError
 from gamecert.core.files import read_bytes
@@ -99,23 +99,37 @@ class _Loader:
             return self._papers(installed())
         path = Path(source)
         if source.endswith(".py"):
-            if not path.is_file():
-                raise InputError("no such file")
-            read_bytes(path, _MAX_BYTES)
-            neighbours = self._beside(path.resolve().parent)
-            neighbours.add_imports_of(path)
-            return self._own(neighbours, lambda: runpy.run_path(str(path.resolve())))
+            return self._file(path)
         if source and (targets := declared_by(path)):
             neighbours = self._beside(path / "src" if (path / "src").is_dir() else path)
             return self._papers(targets, neighbours)
         if "/" in source and path.is_dir():
             path = path.resolve()
             neighbours, source = self._beside(path.parent), path.name
+        elif "/" in source or (path.is_file() and path.suffix):
+            raise InputError("claims are in a .py file" if path.exists() else "no such folder")
         else:
             neighbours = self._beside(Path.cwd())
         if not neighbours.add(source) and (targets := _installed_as(source)):
             return self._papers(targets)
         return self._own(neighbours, lambda: _declaring(source))
+
+    def _file(self, path: Path) -> None:
+        """A file is run as a script, unless it needs the package that it is in."""
+        if not path.is_file():
+            raise InputError("no such file")
+        read_bytes(path, _MAX_BYTES)
+        path = path.resolve()
+        root = next(folder for folder in path.parents if not (folder / "__init__.py").is_file())
+        parts = path.relative_to(root).with_suffix("").parts
+        wanted = {name.partition(".")[0] for name in imports_of(path)}
+        if len(parts) > 1 and (wanted & {"", parts[0]} or path.stem in ("paper", "__init__")):
+            neighbours, module = self._beside(root), ".".join(parts).removesuffix(".__init__")
+            neighbours.add(module)
+            return self._own(neighbours, lambda: _declaring(module))
+        neighbours = self._beside(path.parent)
+        neighbours.add_imports_of(path)
+        return self._own(neighbours, lambda: runpy.run_path(str(path)))
 
     def _beside(self, folder: Path) -> Neighbours:
         self.catalogue.neighbours = neighbours = Neighbours(folder)

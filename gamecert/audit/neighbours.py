@@ -49,7 +49,7 @@ class Neighbours:
         return name in self._names
 
     def add_imports_of(self, file: Path) -> None:
-        for module in _imports(file):
+        for module in imports_of(file):
             self.add(module)
 
     def _files(self, name: str) -> list[Path]:
@@ -99,7 +99,8 @@ def _without_last(items: list[str], item: str) -> list[str]:
     return [other for place, other in enumerate(items) if place != last]
 
 
-def _imports(file: Path) -> Iterator[str]:
+def imports_of(file: Path) -> Iterator[str]:
+    """The modules that its statements import. A relative one starts with a dot."""
     try:
         tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError, OSError, RecursionError):  # Running it will say why.
@@ -107,5 +108,5 @@ def _imports(file: Path) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module
+        elif isinstance(node, ast.ImportFrom):
+            yield "." * node.level + (node.module or "")

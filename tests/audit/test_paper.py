@@ -67,7 +67,14 @@ def test_a_third_paper_from_a_wheel_gets_its_full_report(started, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("folder", "source"), [(".", "two-roads"), ("two-roads", "."), ("two-roads", "two_roads")]
+    ("folder", "source"),
+    [
+        (".", "two-roads"),
+        (".", "two-roads/two_roads/claims.py"),
+        (".", "two-roads/two_roads/paper.py"),
+        ("two-roads", "."),
+        ("two-roads", "two_roads"),
+    ],
 )
 def test_it_needs_no_installing(cli, started, monkeypatch, folder, source):
     monkeypatch.chdir(folder)

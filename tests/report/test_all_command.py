@@ -174,6 +174,8 @@ def test_the_markdown_has_errata_to_act_on_and_no_markup_of_the_user(audit, tmp_
     [
         (["--only", "nothing"], "no claim's id starts with 'nothing'"),
         (["--claims", "missing.py"], "no such file"),
+        (["--claims", "missing/"], "no such folder"),
+        (["--claims", "pyproject.toml"], "claims are in a .py file"),
         (["--claims", "no.such.module"], "No module named"),
         (["--claims", "json"], "there is no claim in it"),
         (["--claims", ""], "Empty module name"),
