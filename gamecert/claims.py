@@ -10,7 +10,9 @@ assert_holds(cheapest)  # in a test
 
 from gamecert.audit import api
 from gamecert.audit.api import *  # noqa: F403
+from gamecert.prover.coordinates import Irrational
 from gamecert.report.checked import Checked, assert_holds, check
+from gamecert.report.proved import Proved, prove, prove_smtlib
 
-__all__ = ["Checked", "assert_holds", "check"]
+__all__ = ["Checked", "Irrational", "Proved", "assert_holds", "check", "prove", "prove_smtlib"]
 __all__ += api.__all__

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from gamecert.audit.assumptions import Textbook
 from gamecert.audit.claim import Heading, Verdict
+from gamecert.prover.coordinates import Point
 
 Evidence: TypeAlias = Literal["certificate", "conditional", "sampled"]
 
@@ -32,9 +33,9 @@ class Finding:
     evidence: Evidence | None = None
     reason: str = ""  # why it is open, or what a check on instances saw
     certificate: dict[str, Any] | None = None
-    counterexample: dict[str, Fraction] | None = None
-    example: dict[str, Fraction] | None = None  # a point that meets the hypotheses
-    false_variant: dict[str, Fraction] | None = None  # the point that refutes it
+    counterexample: Point | None = None
+    example: Point | None = None  # a point that meets the hypotheses
+    false_variant: Point | None = None  # the point that refutes it
     comparisons: tuple[Comparison, ...] = ()
     crashed: bool = False
 

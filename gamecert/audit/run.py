@@ -17,6 +17,7 @@ from gamecert.audit.result import Evidence, Finding, Result, weakest
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 from gamecert.core.imports import describe
+from gamecert.prover.decide import TIMED_OUT, check_timeout, time_limit
 
 Origin: TypeAlias = tuple[str | None, Path, str]
 """A source, the folder that it is named from, and a name for this one audit of it."""
@@ -31,9 +32,14 @@ def audit(
     *,
     seed: int = 0,
     jobs: int | None = None,
+    timeout: float | None = None,
     progress: Callable[[float, float], None] = lambda done, total: None,
 ) -> list[Result]:
-    """The results for `ids` and their steps, or for every claim, in the catalogue's order."""
+    """The results for `ids` and their steps, or for every claim, in the catalogue's order.
+
+    `timeout` is the seconds that each claim may search for.
+    """
+    check_timeout(timeout)
     loaded = source if isinstance(source, Catalogue) else catalogue(source)
     claims = loaded.claims
     for id in ids or ():
@@ -42,13 +48,13 @@ def audit(
     chosen = list(claims) if ids is None else with_steps(claims, ids)
     if jobs is None:
         jobs = min(os.cpu_count() or 1, _MAX_WORKERS) if len(chosen) >= _WORTH_A_POOL else 1
-    found: Iterable[tuple[str, Finding]] = (_examine(loaded, id, seed) for id in chosen)
+    found: Iterable[tuple[str, Finding]] = (_examine(loaded, id, seed, timeout) for id in chosen)
     if jobs > 1:
         from joblib import Parallel, delayed
 
         pool = Parallel(jobs, return_as="generator_unordered", batch_size=1)
         origin = loaded.source, Path.cwd(), uuid4().hex
-        found = pool(delayed(_examine_in_worker)(origin, id, seed) for id in chosen)
+        found = pool(delayed(_examine_in_worker)(origin, id, seed, timeout) for id in chosen)
     findings: dict[str, Finding] = {}
     for id, finding in found:
         findings[id] = finding
@@ -56,19 +62,21 @@ def audit(
     return conclude({id: claims[id] for id in chosen}, findings)
 
 
-def _examine(loaded: Catalogue, id: str, seed: int) -> tuple[str, Finding]:
-    with loaded.imports(id):
+def _examine(loaded: Catalogue, id: str, seed: int, timeout: float | None) -> tuple[str, Finding]:
+    with loaded.imports(id), time_limit(timeout):
         try:
             return id, examine(loaded.claims[id], seed)
         except (Exception, SystemExit) as error:  # One broken claim must not hide the others.
             return id, Finding("open", reason=describe(error), crashed=True)
 
 
-def _examine_in_worker(origin: Origin, id: str, seed: int) -> tuple[str, Finding]:
+def _examine_in_worker(
+    origin: Origin, id: str, seed: int, timeout: float | None
+) -> tuple[str, Finding]:
     loaded = _reloaded(origin)
     if id not in loaded.claims:
         return id, Finding("open", reason="it is gone when its file is run again", crashed=True)
-    return _examine(loaded, id, seed)
+    return _examine(loaded, id, seed, timeout)
 
 
 @lru_cache(maxsize=1)
@@ -78,6 +86,13 @@ def _reloaded(origin: Origin) -> Catalogue:
     os.chdir(folder)
     sys.stdout = sys.stderr  # A claim may print.
     return catalogue(source)
+
+
+def exit_status(results: Iterable[Result]) -> int:
+    """0 if all are as expected; 3 if the others may only have lacked time; and otherwise 1."""
+    failed = [result for result in results if not result.as_expected]
+    unsettled = all(r.verdict == "open" and not r.finding.crashed for r in failed)
+    return 3 if unsettled and any(TIMED_OUT in r.reason for r in failed) else int(bool(failed))
 
 
 def conclude(claims: Mapping[str, Claim], findings: Mapping[str, Finding]) -> list[Result]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gamecert.cli.all import Source
-from gamecert.cli.common import JsonFlag, Seed, print_json, progress
+from gamecert.cli.common import JsonFlag, SearchTimeout, Seed, print_json, progress
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 
@@ -24,11 +24,12 @@ def command(
     source: Source = None,
     proof: Annotated[bool, typer.Option("--proof", help="Print the proof, step by step.")] = False,
     seed: Seed = 0,
+    timeout: SearchTimeout = None,
     as_json: JsonFlag = False,
 ) -> int:
     """List the claims, or check and explain one."""
     from gamecert.audit.catalogue import catalogue, with_repairs
-    from gamecert.audit.run import audit
+    from gamecert.audit.run import audit, exit_status
     from gamecert.report.data import entry_json
     from gamecert.report.explanation import explanation
     from gamecert.report.model import Report
@@ -44,7 +45,8 @@ def command(
     if id not in claims:
         raise InputError(f"there is no claim {excerpt(id)}; {_suggestion(id, list(claims))}")
     with redirect_stdout(sys.stderr), progress("Checking claims") as advance:
-        results = audit(loaded, with_repairs(claims, [id]), seed=seed, jobs=1, progress=advance)
+        ids = with_repairs(claims, [id])
+        results = audit(loaded, ids, seed=seed, jobs=1, timeout=timeout, progress=advance)
     report = Report(results, loaded, seed=seed)
     entry = report.entries[id]
     if as_json:
@@ -54,7 +56,7 @@ def command(
     else:
         width = min(max(shutil.get_terminal_size().columns, 40), 100)
         print(explanation(report, entry, width, proof=proof))
-    return 0 if entry.result.as_expected else 1
+    return 0 if entry.result.as_expected else exit_status(results)
 
 
 def _list(claims: Mapping[str, "Claim"], as_json: bool) -> None:

@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Seed = Annotated[int, typer.Option(min=0, help="The seed of all random draws.")]
+SearchTimeout = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS", help="The time to search for each claim's proof; by default about 10."
+    ),
+]
 Workers = Annotated[
     int | None,
     typer.Option(min=1, help="Processes for the runs. The results do not depend on it."),

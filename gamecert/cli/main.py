@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -14,7 +15,7 @@ from gamecert import __version__
 from gamecert.core.errors import InputError, LimitReached
 from gamecert.core.imports import ROOT, clash, describe
 
-COMMANDS = ("all", "claim", "check", "game", "init")
+COMMANDS = ("all", "claim", "prove", "check", "game", "init")
 """Each is a module of this package, with a function `command`. A paper may add others."""
 
 
@@ -80,6 +81,8 @@ def _run(arguments: list[str]) -> int:
         callback=overview,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    if arguments[0] == "prove":  # A formula that starts with a minus sign is no option.
+        arguments = [" " * bool(re.match(r"-[^-].*[<=>]", word)) + word for word in arguments]
     for name, module in _commands(arguments[0]).items():
         command = _command(name, module, wanted=name == arguments[0])
         app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)

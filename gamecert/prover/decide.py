@@ -62,7 +62,7 @@ def time_limit(timeout: float | None) -> Iterator[None]:
         _deadline.reset(token)
 
 
-def decide(problem: Problem) -> Decision:
+def decide(problem: Problem, seconds: float = SECONDS) -> Decision:
     """A proof, a counterexample or neither. A stored answer is replayed like a new one."""
     folder = _store()
     entry = folder and folder / f"{hashlib.sha256(repr(problem).encode()).hexdigest()}.json"
@@ -70,7 +70,7 @@ def decide(problem: Problem) -> Decision:
         if entry:
             return _confirmed(problem, load(entry))
     try:
-        text = _search(problem)
+        text = _search(problem, seconds)
         decision = _confirmed(problem, json.loads(text))
     except GaveUp as failure:
         return Decision(None, reason=str(failure))
@@ -99,9 +99,9 @@ def _store() -> Path | None:
     return cache_folder("proofs", [file for folder in folders for file in folder.rglob("*.py")])
 
 
-def _search(problem: Problem) -> str:
+def _search(problem: Problem, seconds: float) -> str:
     units, timeout = problem.effort, _deadline.get() - time.monotonic()
-    seconds = SECONDS * max(units / EFFORT, 1)
+    seconds *= max(units / EFFORT, 1)
     if timeout < inf:
         # Some time is kept to say where the search stuck.
         units, seconds = max(units, int(units * timeout / SECONDS)), 0.9 * timeout
@@ -125,4 +125,7 @@ def _job(problem: Problem, units: int, seconds: float) -> str:
     budget = Budget(units, seconds)
     from gamecert.prover.search import search
 
-    return json.dumps(search(problem, budget))
+    try:
+        return json.dumps(search(problem, budget))
+    except Rejected as limit:
+        raise GaveUp(f"it is beyond the kernel's limits: {limit}") from None

@@ -1,7 +1,6 @@
 """Checks one claim from Python or from a test."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
 
 from gamecert.audit.assumptions import Textbook
@@ -11,6 +10,8 @@ from gamecert.audit.result import Evidence
 from gamecert.audit.run import conclude
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
+from gamecert.prover.coordinates import Point
+from gamecert.prover.decide import time_limit
 from gamecert.report.explanation import explanation
 from gamecert.report.model import Report
 
@@ -28,7 +29,7 @@ class Checked:
         self.evidence: Evidence | None = result.evidence
         self.assumes: tuple[Textbook, ...] = result.assumes
         self.reason = self._entry.why
-        self.counterexample: dict[str, Fraction] | None = result.finding.counterexample
+        self.counterexample: Point | None = result.finding.counterexample
         self.certificate = result.finding.certificate if self._entry.certificate else None
 
     @property
@@ -46,9 +47,12 @@ class Checked:
         return f"<{self.id}: {self.verdict}, {self.reason or self.evidence}>"
 
 
-def check(statement: Statement, *steps: Statement, seed: int = 0) -> Checked:
+def check(
+    statement: Statement, *steps: Statement, seed: int = 0, timeout: float | None = None
+) -> Checked:
     """Decide a claim, or a function that could be one. `steps` are the claims that it rests on.
 
+    `timeout` is the seconds that each of them may search for.
     Raises `CannotFollow` if the code has no exact meaning, and lets the code's own errors through.
     """
     main = _as_claim(statement)
@@ -56,14 +60,20 @@ def check(statement: Statement, *steps: Statement, seed: int = 0) -> Checked:
     for one in (main, *map(_as_claim, steps)):
         if claims.setdefault(one.heading.id, one) is not one:
             raise InputError(f"two claims have the id {one.heading.id}")
-    results = conclude(claims, {id: examine(one, seed) for id, one in claims.items()})
+    findings = {}
+    for id, one in claims.items():
+        with time_limit(timeout):
+            findings[id] = examine(one, seed)
+    results = conclude(claims, findings)
     return Checked(Report(results, seed=seed), main.heading.id)
 
 
-def assert_holds(statement: Statement, *steps: Statement, seed: int = 0) -> Checked:
+def assert_holds(
+    statement: Statement, *steps: Statement, seed: int = 0, timeout: float | None = None
+) -> Checked:
     """Fail, with the counterexample or the reason, unless the claim holds."""
     __tracebackhide__ = True  # pytest then points at the caller.
-    checked = check(statement, *steps, seed=seed)
+    checked = check(statement, *steps, seed=seed, timeout=timeout)
     if not checked:
         reason = f"; {checked.reason}" if checked.reason else ""
         raise AssertionError(f"{checked.id} is {checked.verdict}{reason}\n\n{checked}")

@@ -32,7 +32,7 @@ class Notation:
         for expr in pending:
             self._uses[expr] += 1
             if self._uses[expr] == 1 and not isinstance(expr, str):
-                pending += (_known_function(expr) or expr)[1:]
+                pending += (known_function(expr) or expr)[1:]
 
     def __call__(self, expr: Expr, context: int = 0) -> str:
         """Bracketed if it binds no tighter than `context`, as in `show`."""
@@ -60,7 +60,7 @@ class Notation:
         return name
 
     def _tidy(self, expr: Expr) -> Expr:
-        if function := _known_function(expr):
+        if function := known_function(expr):
             return function[0], ", ".join(show(self._write(operand)) for operand in function[1:])
         match expr:
             case ("and", _, *_):
@@ -125,7 +125,7 @@ def _magnitude(term: Expr) -> Expr | None:
     return None
 
 
-def _known_function(expr: Expr) -> Expr | None:
+def known_function(expr: Expr) -> Expr | None:
     match expr:
         case ("if", ("<", x, "0"), negative, same) if same == x and negative == (-Real(x)).expr:
             return "abs", x

@@ -32,7 +32,7 @@ def test_a_theorem_shows_its_steps_and_assumptions_and_has_no_proof_to_print(cla
 
 
 def test_a_proof_is_printed_on_request(claim):
-    assert "[a square]" in claim("toy.eq1.repaired", "--proof").out
+    assert "(2·x − 1)²" in claim("toy.eq1.repaired", "--proof").out
     assert "[a square]" not in claim("toy.eq1.repaired").out
 
 

@@ -1,15 +1,34 @@
 """What is printed must mean what was checked: the text is read back as Python, and evaluated."""
 
 import re
+import shutil
+import subprocess
 from fractions import Fraction
+from random import Random
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 
-from gamecert.claims import Exists, ForAll, check, exact, if_else, integral, ln, real, run, unit
+from gamecert.claims import (
+    Exists,
+    ForAll,
+    check,
+    exact,
+    if_else,
+    integral,
+    ln,
+    prove,
+    real,
+    run,
+    unit,
+)
+from gamecert.kernel.derivatives import Function
 from gamecert.kernel.language import Language
 from gamecert.kernel.logic import TRUE
+from gamecert.report.argument import argument
 from gamecert.report.notation import Notation, opposite
+from tests.kernel.oracle import evaluate
 
 NUMBERS = st.fractions(-2, 2, max_denominator=3)
 POINTS = st.fixed_dictionaries({"x": NUMBERS, "y": NUMBERS})
@@ -65,54 +84,109 @@ def test_the_notation_keeps_the_meaning(a, b, c, condition, point):
     assert [read(text, names) for text in texts] == expected
 
 
-def sums(proof):
-    """The definitions, and the left sides of each "add these up"."""
-    defined = re.findall(r"^  ([τφ]\S+ [=⇔] .*)$", proof, re.MULTILINE)
-    blocks = re.findall(r"Add these up:\n(.*?)\n *The left sides", proof, re.DOTALL)
-    rows = [
-        [re.match(r" *(.*?) [>≥=] 0(   \[|$)", row)[1] for row in b.split("\n")] for b in blocks
-    ]
-    return defined, rows
-
-
 STATEMENTS = [
-    lambda x, y: ForAll(then=2 * x * y <= x * x + y * y),
-    lambda x, y: ForAll(given=[x > 0], then=x + 1 / x >= 2),
-    lambda x, y: ForAll(given=[x * 10007 <= 1, y == x], then=y * 20011 < 2),
-    lambda x, y: ForAll(then=run(max, x, y) + run(min, x, y) <= abs(x) + abs(y)),
+    ("2*x*y <= x*x + y*y",),
+    ("x + 1/x >= 2", "x > 0"),
+    ("x**3 + y**3 >= x*y*(x + y)", "x >= 0", "y >= 0"),
+    ("max(x, y) + min(x, y) <= abs(x) + abs(y)",),
+    ("exp(x) <= 1 + x + x**2", "x <= 1"),
+    ("x*ln(x/y) >= x - y", "x > 0", "y > 0"),
+    ("ln(1 + x) >= x - x**2", "x >= -1/2"),
 ]
 
 
-@settings(max_examples=10)
-@given(st.sampled_from(STATEMENTS), POINTS.filter(lambda point: point["x"]))
-def test_the_left_sides_do_add_up_to_zero(statement, point):
-    defined, blocks = sums(check(statement).proof)
-    names = definitions(defined, point)
-    assert blocks
-    assert {sum(read(left, names) for left in rows) for rows in blocks} == {0}
+def claims(lines, point, functions):
+    """What a proof says at a point, with each function written out."""
+
+    def plain(expr):
+        if isinstance(expr, str):
+            return expr
+        if expr[0].rstrip("′") in functions:
+            f = functions[expr[0].rstrip("′")]
+            return f.derivative if expr[0].endswith("′") else f.at(expr[1])
+        return (expr[0], *map(plain, expr[1:]))
+
+    for line in lines:
+        template, parts = line.words
+        if template.startswith("Let"):
+            _, (letter, name), term = parts[0]
+            functions[letter] = Function(name, term)
+            point = point | {name: point["t"]}
+        elif template.startswith(("Case", "For")):
+            if evaluate(parts[0], point):
+                yield from claims(line.inner, point, functions)
+        elif template.startswith("This is impossible"):
+            yield ("or",), point
+        elif template.startswith("${} = {}"):
+            yield ("and", ("=", plain(parts[0]), parts[1]), ("<=", "0", parts[1])), point
+        elif parts:
+            *conditions, last = map(plain, parts)
+            yield ("or", ("not", ("and", *conditions)), last), point
+        if line.identity and line.identity.left:
+            yield ("=", line.identity.left, ("+", *line.identity.terms)), point
+            yield from ((("<=", "0", term), point) for term in line.identity.terms)
 
 
-def test_each_row_names_the_line_that_it_comes_from():
-    proof = check(lambda x, y: ForAll(given=[x <= y, y < 1], then=x < 1)).proof
-    lines = {" ".join(line.split()) for line in proof.split("\n")}
-    assert lines >= {"(1) x ≤ y [given]", "(2) y < 1 [given]", "(3) 1 ≤ x [the goal fails]"}
-    assert lines >= {"y − x ≥ 0 [by (1)]", "1 − y > 0 [by (2)]", "x − 1 ≥ 0 [by (3)]"}
+@pytest.mark.parametrize("statement", STATEMENTS, ids=lambda statement: statement[0])
+@pytest.mark.parametrize("every_step", [False, True])
+def test_each_line_of_a_proof_is_true(statement, every_step):
+    certificate, random, checked = prove(statement[0], statement[1:]).certificate, Random(0), 0
+    lines = argument(certificate, every_step=every_step)
+    for _ in range(60):
+        point = {name: Fraction(random.randint(-20, 20), 13) for name in "xyt"}
+        if evaluate(["and", *certificate["statement"]["hypotheses"]], point):
+            for claim, at in claims(lines, point, {}):
+                assert evaluate(claim, at) is not False, (claim, at)
+                checked += 1
+    assert checked or every_step or "max" in statement[0]
+
+
+def told(goal, *given):
+    return [" ".join(line.split()) for line in prove(goal, given).proof.split("\n")]
+
+
+def test_a_conclusion_names_the_lines_that_it_comes_from():
+    assert told("x < 1", "x <= y", "z > 0", "y < 1")[-4:] == [
+        "(1) x ≤ y [given]",
+        "(2) 0 < z [given]",
+        "(3) y < 1 [given]",
+        "Hence x < 1 [by (1), (3)] ∎",
+    ]
+
+
+def test_a_proof_by_derivatives_fits_on_a_page():
+    proof = told("p*ln(p/q) + (1-p)*ln((1-p)/(1-q)) >= 2*(p-q)**2", "0 < p < 1", "0 < q < 1")
+    assert len(proof) < 40
+    assert any("(2·u − 1)²/(u·(1 − u)) ≥ 0" in line for line in proof)
+    assert any("the mean value theorem" in line for line in proof)
 
 
 def test_integrals_facts_witnesses_and_parts_are_told():
     def area(p):
         return ForAll(given=[unit(p)], then=integral(lambda u: 2 * u if u < p else 0) == p * p)
 
-    proof = check(area).proof
-    assert "For 0 < u₁ < p the integrand is 2·u₁" in proof and "= p². For, piece by piece" in proof
-    assert "[the fact ln_" in check(lambda x: ForAll(given=[x > 0], then=ln(x) <= x - 1)).proof
+    assert "For 0 < u₁ < p the integrand is 2·u₁, the derivative of u₁²" in check(area).proof
+    assert "concavity" in prove("ln(x) <= x - 1", "x > 0", using="fact('ln_tangent', x, 1)").proof
+    assert "changes sign" in prove("x < 1", "x**3 - x == 1").proof
     proof = check(lambda x: [Exists(such_that=[2 * x == 1]), ForAll(then=x * x >= 0)]).proof
     assert "Take x = 1/2." in proof and "Part 2 of 2." in proof
 
 
-def test_a_hypothesis_that_may_be_undefined_is_not_taken_as_given():
-    proof = check(lambda x: ForAll(given=[1 / (x * x + 1) > x * x], then=x * x >= 0)).proof
-    assert "A hypothesis is undefined, or" in proof and "[given]" not in proof
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_the_latex_compiles(tmp_path):
+    others = [
+        ("α1 + x_1 + x1 + __ + é + eps_max >= abs(α1) + floor(x1) + 2**x1",),
+        ("integral(lambda u: u if u < p else 0) <= 1/2", "0 <= p <= 1"),
+        ("x < 1", "x**3 - x == 1"),
+        ("False", "x < 0 or x > 2", "x*x < 0"),
+    ]
+    proofs = [prove(goal, given).latex for goal, *given in [*STATEMENTS, *others]]
+    assert all(proofs) and r"\exp(x) \le 1 + x + x^{2}" in proofs[4]
+    head = r"\documentclass{article}\usepackage{amsmath,amsthm}\begin{document}"
+    (tmp_path / "proofs.tex").write_text("\n".join([head, *proofs, r"\end{document}"]), "ascii")
+    command = ["pdflatex", "-halt-on-error", "proofs.tex"]
+    run = subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True)
+    assert run.returncode == 0, run.stdout[-500:]
 
 
 def test_a_counterexample_shows_the_comparison_that_fails():

@@ -1,0 +1,108 @@
+"""Typed text means what Python makes of it, and nothing in it is run."""
+
+import math
+import re
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from gamecert.core.errors import InputError
+from gamecert.kernel.language import Language
+from gamecert.kernel.logic import FALSE, TRUE
+from gamecert.parse.text import problem
+from tests.kernel.oracle import GRID, evaluate
+
+TERMS = [
+    "{} + {}", "{} - {}", "{} * {}", "{} / {}", "({} - {})", "-{}", "+{}", "({})**2", "({})**-1",
+    "{} // {}", "{} % {}", "abs({})", "min({}, {})", "max({}, {}, 1)", "floor({})", "math.ceil({})",
+    "({} if {} < 1 else 2)",
+]  # fmt: skip
+FORMULAS = ["{} < {} <= {}", "not {} == {} or {} > 0", "{} != {} and not ({} >= 1)"]
+
+
+def random_term(random, depth):
+    if not depth:
+        return random.choice(["x", "y", "x", "2", "0", "0.1", "25e-2", "1_0"])
+    form = random.choice(TERMS)
+    return form.format(*(random_term(random, random.randrange(depth)) for _ in range(2)))
+
+
+def by_python(text, point):
+    exact = re.sub(r"\d[\d_.]*(e-\d)?", r"F('\g<0>')", text)
+    names = {"F": Fraction, "floor": lambda x: Fraction(math.floor(x)), "math": math}
+    try:
+        return eval(exact, names, point)
+    except ZeroDivisionError:
+        return None
+
+
+def test_random_text_means_what_it_does_in_python():
+    random, decided = Random(0), 0
+    for _ in range(400):
+        text = random.choice(FORMULAS).format(*(random_term(random, 3) for _ in range(3)))
+        asked, point = problem(text), {name: random.choice(GRID) for name in "xy"}
+        truth, defined = Language([*point], point, asked.definitions).formula(asked.goal)
+        assert (None if defined == FALSE else truth == TRUE) == by_python(text, point), text
+        decided += defined == TRUE
+    assert decided > 200
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("x**0.5", math.sqrt(2.5)),
+        ("x**(-3/2)", 2.5**-1.5),
+        ("x**(2/3)", 2.5 ** (2 / 3)),
+        ("2**x", 2**2.5),
+        ("pow(x, x)", 2.5**2.5),
+        ("0.999**2000", 0.999**2000),
+        ("-2**2", -4),
+        ("math.e**x + np.exp(1)", math.exp(2.5) + math.e),
+        ("log(x) + log(x, 3) + log2(x)", math.log(2.5) + math.log(2.5, 3) + math.log2(2.5)),
+        ("log10(x) + log1p(x) + expm1(x)", math.log10(2.5) + math.log(3.5) + math.expm1(2.5)),
+        ("cosh(x) + 2*sinh(x) + tanh(x)", math.cosh(2.5) + 2 * math.sinh(2.5) + math.tanh(2.5)),
+        ("x + integral(lambda x: x*x, 0, 3) + x", 14),
+    ],
+)
+def test_functions_have_their_usual_values(text, value):
+    _, term, _ = problem(f"{text} < 0").goal
+    assert float(evaluate(term, {"x": "5/2"})) == pytest.approx(value, rel=1e-12)
+
+
+def test_a_decimal_is_exact_and_e_is_a_variable():
+    assert problem("e ≤ 0.30000000000000000001").goal == ("<=", "e", f"{3 * 10**19 + 1}/{10**20}")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("x + 1", "not a comparison"),
+        ("x^2 >= 0", r"write \*\*"),
+        ("x² >= 0", r"x\*\*2"),
+        ("2x >= 0", r"write \*"),
+        ("(x+1)(x-1) >= 0", r"write \*"),
+        ("x = 1", "write =="),
+        ("x > 1 => x > 0", "implies"),
+        ("|x| >= 0", "abs"),
+        ("x, y > 0", "`and`"),
+        ("x > 0 & y > 0", "`and`"),
+        ("x > 0 # and y > 0", "comment"),
+        ("sin(x) <= 1", "no function 'sin'"),
+        ("sqrt(x, y) > 0", "does not take 2"),
+        ("math.pi > 3", "not a real number"),
+        ("1j < x", "not a real number"),
+        ("x is x", "not a comparison"),
+        ("x**5000 > 0", "at most 1024"),
+        ("1e999999 > x", "exponent"),
+        ("__import__('os').getcwd() > 0", "not a real number"),
+        ("(" * 300 + "x" + ")" * 300 + "> 0", "nested"),
+        ("-" * 50_000 + "x > 0", "nested"),
+        ("x + " * 30_000 + "1 > 0", "at most 100,000"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(text, cause):
+    with pytest.raises(InputError, match=f"^the goal, .*{cause}"):
+        problem(text)
