@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from gamecert.finite.multiplayer.roots import FINEST_GRID, TOLERANCE, Payoffs, R
 from gamecert.finite.normal_form import whole_numbers
 from gamecert.finite.polymatrix.game import Array
 
-_RANDOM_STARTS = 8
+_RANDOM_STARTS = 6
 
 
 def exact_relaxation(payoffs: Payoffs, played: Array, watch: Watch) -> list[list[Any]] | Refined:
@@ -49,27 +49,32 @@ def exact_relaxation(payoffs: Payoffs, played: Array, watch: Watch) -> list[list
     return payoffs.exact(values)
 
 
-def candidates(payoffs: Payoffs, played: Array, start: Array, thorough: bool) -> Iterator[Refined]:
-    """Likely equilibria on the support, from the centre, from `start` and from random points."""
-    draws = np.random.default_rng(0).random((_RANDOM_STARTS * thorough, *played.shape))
-    yield _simplest(payoffs, played / played.sum(axis=1, keepdims=True))
-    for weights in (played, start, *(draws * played)):
-        root = payoffs.newton(
-            weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9), played, played
-        )
+def candidates(
+    payoffs: Payoffs, played: Array, starts: list[Array], thorough: bool
+) -> Iterator[Refined]:
+    """Likely equilibria on the support, from its centre and from `starts`.
+
+    A thorough search also starts from random points, near those and anywhere.
+    """
+    starts = [played / played.sum(axis=1, keepdims=True), *starts]
+    yield _simplest(payoffs, starts[0])
+    draws = np.random.default_rng(0).random((_RANDOM_STARTS * thorough, *played.shape)) - 0.5
+    nearby = (abs(start + draw * size) for size in (1e-3, 2) for draw in draws for start in starts)
+    for weights in chain(starts, nearby):
+        start = (weights + 1e-9) * played
+        root = payoffs.newton(start / start.sum(axis=1, keepdims=True), played, played)
         if root.failure > TOLERANCE:
             continue
-        support = root.point > TOLERANCE
-        tied = (root.gains > -TOLERANCE) & (np.arange(played.shape[1]) < payoffs.shape[:, None])
+        support, tied = root.point > TOLERANCE, payoffs.best_replies(root)
         root = payoffs.newton(root.point * support, tied, support)
         for grid in (2, 12, 3 << 8, FINEST_GRID):  # The simplest values for what is left free.
             point = np.where(root.unknown, root.point, np.round(root.point * grid) / grid)
             fixed = payoffs.newton(point, tied, root.unknown)
             inside = fixed.failure < TOLERANCE and fixed.point[support].min() > TOLERANCE
-            if inside and (refined := payoffs.refine(fixed)):
-                yield refined
+            if inside and (payoffs.best_replies(fixed) == tied).all():
+                yield from filter(None, [payoffs.refine(fixed)])
                 break
-    yield _simplest(payoffs, start)
+    yield from (_simplest(payoffs, start) for start in starts[1:])
 
 
 def _simplest(payoffs: Payoffs, point: Array) -> Refined:

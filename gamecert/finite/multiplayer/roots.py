@@ -41,6 +41,13 @@ class Refined(NamedTuple):
     digits: int
     is_equilibrium: bool
 
+    @property
+    def point(self) -> Array:
+        point = np.zeros(self.irrational.shape)
+        for row, values in zip(point, self.values, strict=True):
+            row[: len(values)] = values
+        return point
+
     def enclosure(self, widened: Array | None = None) -> Equilibrium:
         """Intervals with the root near their simplex's centre, as the kernel's test needs."""
         loose = self.irrational if widened is None else self.irrational | widened
@@ -76,6 +83,11 @@ class Payoffs:
     def newton(self, start: Array, tied: Array, movable: Array) -> Root:
         point = start.copy()
         return Root(point, tied, *self.runner(newton)(self.table, self.shape, tied, movable, point))
+
+    def best_replies(self, root: Root) -> Array:
+        exists = np.arange(root.point.shape[1]) < self.shape[:, None]
+        replies: Array = exists & (root.gains > -TOLERANCE)
+        return replies
 
     def earnings(self, mixtures: Sequence[Any]) -> list[list[Any]]:
         """What each strategy earns, exactly."""

@@ -133,9 +133,7 @@ class Search:
                     if refined is None or lower is None:
                         break
                     if refined.is_equilibrium:
-                        if not self._is_plain(root, refined) and not self._holds(
-                            refined.enclosure()
-                        ):
+                        if not self._is_certain(root, refined):
                             break
                         yield refined.enclosure()
                     near.append((lower + played * 1e-13, root, len(self.roots)))
@@ -166,12 +164,11 @@ class Search:
                 return
             first = [outcome]
         self.complete, listed = False, False
-        for refined in chain(candidates(self.payoffs, played, start, thorough), first):
+        starts = [start, *(outcome.point for outcome in first)]
+        for refined in chain(candidates(self.payoffs, played, starts, thorough), first):
             if not refined.is_equilibrium or not self._holds(refined.enclosure()):
                 continue
-            support = (
-                np.array([[*x, *[0] * (played.shape[1] - len(x))] for x in refined.values]) > 0
-            )
+            support = refined.point > 0
             if not listed and (support == played).all():
                 listed = True
                 yield refined.enclosure()
@@ -183,14 +180,12 @@ class Search:
             if listed and self.continuum:
                 return
 
-    @staticmethod
-    def _is_plain(root: Root, refined: Refined) -> bool:
-        """Whether the kernel is sure to accept it: it is exact, or free of ties and coincidences."""
+    def _is_certain(self, root: Root, refined: Refined) -> bool:
+        """Whether the kernel accepts it. Only ties and coincidences make that doubtful."""
         mixed = root.tied & (root.tied.sum(axis=1) > 1)[:, None]
-        ties = (~root.tied & (root.gains > -TOLERANCE)).sum() > sum(
-            root.tied.shape[1] - len(values) for values in refined.values
-        )
-        return not refined.irrational.any() or ((refined.irrational == mixed).all() and not ties)
+        untied = (self.payoffs.best_replies(root) == root.tied).all()
+        plain = not refined.irrational.any() or (untied and (refined.irrational == mixed).all())
+        return plain or self._holds(refined.enclosure())
 
     def _holds(self, enclosure: Equilibrium, continuum: bool = False) -> bool:
         """Ask the kernel now, since one doubtful enclosure would sink the whole certificate."""
