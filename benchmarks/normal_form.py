@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.harness import Row, timed, timed_command
+from benchmarks.nash import in_gambit, mixtures
 from gamecert.finite.mixtures import Mixture
 from gamecert.normal_form import (
     correlated_range,
@@ -36,7 +37,7 @@ print(len(pygambit.nash.enumpure_solve(game).equilibria))
 """
 
 SHORTEST_SCRIPTS = {
-    "pygambit": "import pygambit as g; game = g.Game.from_arrays({0}, {1});"
+    "pygambit": "import pygambit as g; game = g.StrategicGame.from_arrays({0}, {1});"
     " print(len(g.nash.enummixed_solve(game).equilibria))",
     "nashpy": "import nashpy as n; print(len(list(n.Game({0}, {1}).support_enumeration())))",
     "quantecon": "import numpy, quantecon.game_theory as q;"
@@ -54,7 +55,7 @@ def rows(seed: int) -> Iterator[Row]:
             write_nfg(make_game(table), path)
             yield _file(path, kind)
         if find_spec("pygambit"):
-            path.write_text(import_module("pygambit").Game.from_arrays(*payoffs).to_nfg())
+            path.write_text(in_gambit(make_game(payoffs)).to_nfg())
             yield _file(path, "as Gambit writes it")
         for size, top in (
             (12, 1000),
@@ -101,12 +102,9 @@ def _dense(payoffs: Any) -> Iterator[Row]:
         yield Row(job, seconds, note=f"{note}; pygambit is not installed")
         return
     pygambit = import_module("pygambit")
-    theirs = pygambit.Game.from_arrays(*payoffs)
+    theirs = in_gambit(game)
     found, peer = timed(partial(pygambit.nash.enumpure_solve, theirs))
-    profiles = [
-        tuple([mixed[s] for s in player.strategies].index(1) for player in theirs.players)
-        for mixed in found.equilibria
-    ]
+    profiles = [tuple(own.index(1) for own in mixtures(mixed)) for mixed in found.equilibria]
     assert sorted(profiles) == ours
     yield Row(job, seconds, "pygambit enumpure", peer, 20, note=note)
 

@@ -88,3 +88,12 @@ def test_refusals(monkeypatch):
     monkeypatch.setattr(enumeration, "MAX_EQUILIBRIA", 3)
     with pytest.raises(LimitReached, match="more than 3"):
         mixed_equilibria(make_game(np.zeros((2, 2, 2), int)))
+
+
+@pytest.mark.parametrize("top", [2, 3, 4])
+def test_pairing_all_vertices_finds_what_the_certified_search_finds(top):
+    for seed, shape in enumerate([(9, 9), (9, 11), (10, 9)]):
+        game = make_game(np.random.default_rng(seed).integers(0, top, (2, *shape)) / (1 + seed) - 1)
+        proved = mixed_equilibria(game, certify=True)
+        assert proved.completeness_certified
+        assert mixed_equilibria(game).equilibria == proved.equilibria

@@ -27,9 +27,10 @@ MAX_PROFILES = 2**14
 MAX_STRATEGIES = 2048
 MAX_EQUILIBRIA = 200_000
 
+_FEW_VALUES = 4
 _FEW_VERTICES = 400
 _SMALL_GAME = 8
-"""Up to this many strategies for a player, searching is quicker than loading an LP solver."""
+"""Up to this many strategies for a player, searching is quicker than loading NumPy."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def extreme_equilibria(
         search.run_from(optimal)
     else:
         optimal = None
-        search.run()
+        if prove or not search.pair_all_vertices():
+            search.run()
     ranks, mixtures, chance = [], [], cache(Fraction)
     for player in (0, 1):
         units = [unit for _, unit in search.opponents[player]]
@@ -107,11 +109,23 @@ class _Search:
             [whole_numbers(second[i * columns : (i + 1) * columns]) for i in range(rows)],
             [whole_numbers(first[j::columns]) for j in range(columns)],
         )
-        self.many_ties = max(len(set(game.entries(k))) for k in (0, 1)) <= min(game.shape)
+        self.values = max(len(set(game.entries(player))) for player in (0, 1))
         self.prove, self.watch = prove, watch
         self.pairs: set[tuple[Vertex, Vertex]] = set()
         self.steps: list[list[Any]] = []
         self.corners: dict[tuple[int, frozenset[int]], dict[int, Vertex]] = {}
+
+    def pair_all_vertices(self) -> bool:
+        """Where that is likely to be quicker than a search."""
+        rows, columns = map(len, self.labels)
+        if self.values > _FEW_VALUES or min(rows, columns) <= _SMALL_GAME or rows + columns > 28:
+            return False
+        from gamecert.finite.bimatrix.tied import vertex_pairs
+
+        self.pairs.update(
+            vertex_pairs([[row for row, _ in own] for own in self.opponents], self.watch)
+        )
+        return bool(self.pairs)
 
     def run_from(self, optimal: tuple[Mixture, Mixture]) -> None:
         """In a constant-sum game, what is positive for one optimal strategy is zero for all of
@@ -141,7 +155,7 @@ class _Search:
                 face = cast(Face, restrict(face, label))
             sides.append(self.side(player, face, frozenset()))
         # Ties merge vertices, often into so few that matching them all beats any search.
-        if self.many_ties and self.match(sides, _FEW_VERTICES):
+        if self.values <= min(map(len, self.labels)) and self.match(sides, _FEW_VERTICES):
             return
         stack, done = self.split(sides, 1.0), 0.0
         while stack:
