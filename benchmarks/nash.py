@@ -1,6 +1,6 @@
 """Mixed equilibria of many players, values, and one equilibrium, beside pygambit 17.
 
-Each of our times includes the kernel's check of the equilibria that are listed.
+Our times include the kernel's check of each equilibrium, except where a row says "search".
 """
 
 from collections.abc import Iterator
@@ -17,8 +17,10 @@ from typing import Any
 import numpy as np
 
 from benchmarks.harness import Row, timed
+from gamecert.finite.multiplayer.search import Search
 from gamecert.normal_form import (
     NormalForm,
+    Watch,
     expected_utilities,
     make_game,
     matrix_game,
@@ -56,15 +58,23 @@ def _peer(game: NormalForm, method: str, **options: Any) -> tuple[Any, float]:
     return timed(partial(solver, in_gambit(game), **options), 1)
 
 
+def _search(game: NormalForm) -> Iterator[object]:
+    yield from Search(game, False, Watch())
+
+
 def _all(games: list[NormalForm]) -> Row:
-    ours, seconds = zip(*(timed(partial(mixed_equilibria, game)) for game in games), strict=True)
+    ours, checked = zip(*(timed(partial(mixed_equilibria, game)) for game in games), strict=True)
+    seconds = [timed(partial(list, _search(game)), 1)[1] for game in games]
     proved, proving = zip(
         *(timed(partial(mixed_equilibria, game, certify=True), 1) for game in games), strict=True
     )
     complete = sum(found.completeness_certified for found in proved)
-    job = f"All equilibria, {' × '.join(map(str, games[0].shape))}, median of {len(games)}"
+    job = f"All equilibria, {' × '.join(map(str, games[0].shape))}, median of {len(games)}: search"
     row = Row(
-        job, median(seconds), note=f"{complete} certified complete, in {median(proving):.2g} s"
+        job,
+        median(seconds),
+        note=f"with each one checked {median(checked):.2g} s; "
+        f"{complete} certified complete, in {median(proving):.2g} s",
     )
     if not find_spec("pygambit"):
         return row

@@ -1,7 +1,7 @@
 """Shows by a linear program that a cell holds no equilibrium.
 
-A *cell* gives each player a simplex of mixed strategies, and its *corners* take one vertex from
-each. An equilibrium in it is a product distribution over the corners in which, at each vertex, no
+A cell's *corners* take one vertex from each player's simplex.
+An equilibrium in it is a product distribution over the corners in which, at each vertex, no
 strategy beats one that is played. The program asks for any such distribution. If there is none,
 Farkas's lemma gives weighted gains from deviating whose sum is positive at every corner.
 """

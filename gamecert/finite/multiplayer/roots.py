@@ -78,7 +78,7 @@ class Payoffs:
         self.table = np.array([payoffs.ravel() / (1 << bits) for payoffs, bits in pairs], float)
 
     def runner(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        return sized(function, self.table.size * int(self.shape.sum()))
+        return sized(function, self.table.size * 8)
 
     def newton(self, start: Array, tied: Array, movable: Array) -> Root:
         point = start.copy()
@@ -115,17 +115,14 @@ class Payoffs:
     def refine(self, root: Root) -> Refined | None:
         """Newton's method in long fixed point, and then continued fractions.
 
-        There are enough bits to recognise the solution of a linear system twice over.
+        By Hadamard's bound, there are enough bits to recognise the solution of a linear system.
         """
         columns = np.flatnonzero(root.unknown)
-        bits = 200 + 4 * (len(columns) - len(self.shape)) * max(self.bits)
+        bits = 150 + 2 * (len(columns) - len(self.shape)) * (max(self.bits) + 4)
         one, inverse = 3 << bits, np.linalg.pinv(root.jacobian[:, columns])
-        grid = np.where(
-            root.unknown,
-            np.round(root.point * 2**50),
-            np.round(root.point * FINEST_GRID) * 2**20 / 3,
-        )
-        x = np.array([round(3 * Fraction(v)) << bits - 50 for v in grid.flat], object)
+        fixed = np.round(root.point * FINEST_GRID) * 2**20
+        start = np.where(root.unknown, root.point * (3 << 50), fixed).astype(np.int64)
+        x = start.ravel().astype(object) << bits - 50
         firsts, scale = root.tied.argmax(axis=1).tolist(), one ** (len(self.shape) - 1)
         for _ in range(bits // 8):
             mixtures = x.reshape(root.point.shape)
@@ -144,16 +141,11 @@ class Payoffs:
             return None
         noise, irrational, values = 1 << 45, np.zeros(root.point.shape, bool), []
         for i, count in enumerate(self.shape):
-            values.append([Fraction(weight, one) for weight in mixtures[i, :count]])
-            for a, weight in enumerate(mixtures[i, :count]):
-                guess = values[i][a].limit_denominator(1 << bits // 2 - 40)
-                if (
-                    abs(guess.numerator * one - weight * guess.denominator)
-                    < noise * guess.denominator
-                ):
-                    values[i][a] = guess
-                else:
-                    irrational[i, a] = True
+            weights = mixtures[i, :count]
+            found = [_rational(weight, one, noise) for weight in weights]
+            irrational[i, :count] = [value is None for value in found]
+            pairs = zip(found, weights, strict=True)
+            values.append([Fraction(w, one) if value is None else value for value, w in pairs])
         if not irrational.any():
             return self.exact(values)
         # An enclosure must be far narrower than any probability or gain that is not 0.
@@ -194,5 +186,18 @@ class Payoffs:
             changes = (values[:, :, [a] * size] - values[:, :, :1] for a in range(1, size))
             slopes += [change.reshape(len(rows), -1) for change in changes]
         jacobians = np.array(slopes).T
-        errors = np.linalg.pinv(jacobians.mean(axis=0)) @ jacobians - np.eye(len(rows))
+        errors = np.linalg.inv(jacobians.mean(axis=0)) @ jacobians - np.eye(len(rows))
         return float(abs(errors).sum(axis=2).max())
+
+
+def _rational(top: int, bottom: int, noise: int) -> Fraction | None:
+    """The first convergent within noise / bottom of top / bottom, if it is too short for chance."""
+    (p, q), (earlier_p, earlier_q), most = (1, 0), (0, 1), 1 << bottom.bit_length() // 2 - 40
+    # Euclid's remainders are the convergents' errors, times q and bottom.
+    while q < most:
+        whole, rest = divmod(top, bottom)
+        p, q, earlier_p, earlier_q = whole * p + earlier_p, whole * q + earlier_q, p, q
+        if q < most and rest < noise * q:
+            return Fraction(p, q)
+        top, bottom = bottom, rest
+    return None

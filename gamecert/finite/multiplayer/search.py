@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from math import log2
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from gamecert.core.errors import LimitReached
 from gamecert.core.watch import Watch
 from gamecert.finite.exact_text import game_statement, long_text
 from gamecert.finite.mixtures import Equilibrium, profile_json
+from gamecert.finite.multiplayer.cells import Cell, measure
 from gamecert.finite.multiplayer.degenerate import candidates, exact_relaxation
 from gamecert.finite.multiplayer.relaxation import relax
 from gamecert.finite.multiplayer.roots import TOLERANCE, Payoffs, Refined, Root
@@ -30,16 +31,8 @@ from gamecert.kernel.checkers.normal_form import read_game
 from gamecert.kernel.reading import Rejected
 
 MAX_STEPS = 2_000_000
-_SHORTEST_EDGE = 2.0**-26
+_SMALL_EDGE, _SHORTEST_EDGE = 2.0**-10, 2.0**-26
 _MOST_SMALL_CELLS = 3000
-
-
-class Node(NamedTuple):
-    """Player i's simplex is `vertices[i, :counts[i]]`. The strategies in `played` are not 0."""
-
-    vertices: Array
-    counts: Array
-    played: Array
 
 
 class Search:
@@ -56,29 +49,29 @@ class Search:
 
     def __iter__(self) -> Iterator[Equilibrium]:
         shape, (players, width) = self.payoffs.shape, self._point.shape
-        start = Node(np.tile(np.eye(width), (players, 1, 1)), shape, self._point > 0)
+        start = Cell(np.tile(np.eye(width), (players, 1, 1)), shape, self._point > 0)
         order = [(i, a) for a in range(width) for i in range(players) if a < shape[i]]
         stack, done, seen = [(start, 0, 1.0)], 0.0, set()
+        visits = 0
         while stack:
-            node, depth, share = stack.pop()
-            self.watch.check(
-                done if share > 1e-3 and done > 0 and len(self.game.table) > 99 else None
-            )
-            if self._excluded(node):
+            (cell, depth, share), visits = stack.pop(), visits + 1
+            self.watch.check(done if visits % 256 == 0 else None)
+            if self._excluded(cell):
                 done += share
             elif depth < len(order):
-                children = self._branch(node, *order[depth])
+                self._record("play", *order[depth])
+                children = cell.branches(*order[depth])
                 stack += [(child, depth + 1, share / len(children)) for child in children]
             else:
                 done += share
-                for equilibrium in self._support(node):
+                for equilibrium in self._support(cell):
                     if equilibrium not in seen:
                         seen.add(equilibrium)
                         yield equilibrium
 
-    def _excluded(self, node: Node) -> bool:
+    def _excluded(self, cell: Cell) -> bool:
         payoffs = self.payoffs
-        margin, terms = payoffs.runner(relax)(payoffs.table, payoffs.shape, *node, self._point)
+        margin, terms = payoffs.runner(relax)(payoffs.table, payoffs.shape, *cell, self._point)
         if margin and self.prove and self.complete:
             # Round the weights as coarsely as the margin allows.
             unit, top, rounded = 2 << int(log2(len(terms) / margin) + 1), max(payoffs.bits), []
@@ -89,70 +82,63 @@ class Search:
             self._record("exclude", rounded)
         return bool(margin)
 
-    def _branch(self, node: Node, player: int, strategy: int) -> list[Node]:
-        """The strategy is played; or it is not, which is searched first."""
-        self._record("play", player, strategy)
-        played, count = node.played.copy(), node.counts[player]
-        played[player, strategy] = True
-        if count == 1:
-            return [Node(node.vertices, node.counts, played)]
-        vertices, counts = node.vertices.copy(), node.counts.copy()
-        place = vertices[player, :count, strategy].argmax()
-        vertices[player, place : count - 1] = node.vertices[player, place + 1 : count]
-        counts[player] -= 1
-        return [Node(node.vertices, node.counts, played), Node(vertices, counts, node.played)]
-
-    def _support(self, whole: Node) -> Iterator[Equilibrium]:
+    def _support(self, whole: Cell) -> Iterator[Equilibrium]:
         """Bisect the cell of one support, which is not excluded as a whole."""
         played, mark, stack, small = whole.played, len(self.steps), [whole], 0
-        inside = np.arange(played.shape[1]) < whole.counts[:, None]
-        edges = np.argwhere(np.triu(inside[:, :, None] & inside[:, None, :], 1))
-        near: list[tuple[Array, Root, int]] = []
+        lower, first_root = np.empty((0, *played.shape)), len(self.roots)
         while stack:
             self.watch.check()
-            node = stack.pop()
-            least = node.vertices.min(axis=1, where=inside[:, :, None], initial=1) if near else None
-            home = next((k for lower, _, k in near if (least >= lower).all()), None)
-            if home is not None:
-                self._record("root", home)
+            cell = stack.pop()
+            home, near, length, edge = self.payoffs.runner(measure)(*cell[:2], lower)
+            if home >= 0:
+                self._record("root", first_root + home)
                 continue
-            if node is not whole and self._excluded(node):
+            if cell is not whole and self._excluded(cell):
                 continue
-            sides = (
-                node.vertices[edges[:, 0], edges[:, 1]] - node.vertices[edges[:, 0], edges[:, 2]]
-            )
-            lengths = (sides * sides).sum(axis=1)
-            longest = lengths.max(initial=0) ** 0.5
-            if not any(abs(root.point - self._point).max() < 2 * longest for _, root, _ in near):
+            # Close to one root there may be another, so small cells are always tried.
+            if not near or length < _SMALL_EDGE:
                 root = self.payoffs.newton(self._point, played, played)
-                if root.failure < TOLERANCE and not any(
-                    (root.point >= x).all() for x, _, _ in near
-                ):
-                    refined = self.payoffs.refine(root) if (root.unknown == played).all() else None
-                    lower = self.payoffs.neighbourhood(root) if refined else None
-                    if refined is None or lower is None:
+                if root.failure < TOLERANCE and not (root.point >= lower).all(axis=(1, 2)).any():
+                    if not (isolated := self._isolate(root)):
                         break
+                    refined, least = isolated
                     if refined.is_equilibrium:
-                        if not self._is_certain(root, refined):
-                            break
                         yield refined.enclosure()
-                    near.append((lower + played * 1e-13, root, len(self.roots)))
-                    self._add_root(lower, played, refined)
-                    stack.append(node)
+                    lower = np.append(lower, [least + played * 1e-13], axis=0)
+                    stack.append(cell)
                     continue
-            small += longest < 1e-3 and not near
-            if longest < _SHORTEST_EDGE or small > _MOST_SMALL_CELLS:
+            small += length < _SMALL_EDGE and not near
+            if length < _SHORTEST_EDGE or small > _MOST_SMALL_CELLS:
                 break
-            player, first, second = edge = edges[lengths.argmax()].tolist()
             self._record("bisect", *edge)
-            for lost in (first, second):
-                vertices = node.vertices.copy()
-                vertices[player, lost] = (vertices[player, first] + vertices[player, second]) / 2
-                stack.append(Node(vertices, node.counts, played))
+            stack += cell.halves(*edge)
         else:
             return
         del self.steps[mark:]
         yield from self._degenerate(played, self._point.copy())
+
+    def _isolate(self, root: Root) -> tuple[Refined, Array] | None:
+        """A regular root to many digits, and a neighbourhood that holds no other."""
+        refined = self.payoffs.refine(root) if (root.unknown == root.tied).all() else None
+        lower = self.payoffs.neighbourhood(root) if refined else None
+        if refined is None or lower is None:
+            return None
+        if refined.is_equilibrium and refined.irrational.any():
+            # Only a tie or a rational coordinate can keep the kernel from accepting it.
+            mixed = root.tied & (root.tied.sum(axis=1) > 1)[:, None]
+            plain = (self.payoffs.best_replies(root) == root.tied) & (refined.irrational == mixed)
+            if not (plain.all() or self._holds(refined.enclosure())):
+                return None
+        if self.prove:
+            around = [
+                [
+                    long_text(Fraction(lower[i, a])) if root.tied[i, a] else None
+                    for a in range(count)
+                ]
+                for i, count in enumerate(self.game.shape)
+            ]
+            self.roots.append({"around": around, "at": profile_json(refined.enclosure())})
+        return refined, lower
 
     def _degenerate(self, played: Array, start: Array) -> Iterator[Equilibrium]:
         """Exclude the support exactly, or else look for an equilibrium on it, and a continuum."""
@@ -180,13 +166,6 @@ class Search:
             if listed and self.continuum:
                 return
 
-    def _is_certain(self, root: Root, refined: Refined) -> bool:
-        """Whether the kernel accepts it. Only ties and coincidences make that doubtful."""
-        mixed = root.tied & (root.tied.sum(axis=1) > 1)[:, None]
-        untied = (self.payoffs.best_replies(root) == root.tied).all()
-        plain = not refined.irrational.any() or (untied and (refined.irrational == mixed).all())
-        return plain or self._holds(refined.enclosure())
-
     def _holds(self, enclosure: Equilibrium, continuum: bool = False) -> bool:
         """Ask the kernel now, since one doubtful enclosure would sink the whole certificate."""
         with suppress(Rejected):
@@ -197,16 +176,6 @@ class Search:
     @cached_property
     def _checker(self) -> nash.Payoffs:
         return nash.Payoffs(read_game(game_statement(self.game)))
-
-    def _add_root(self, lower: Array, played: Array, refined: Refined) -> None:
-        around = [
-            [long_text(Fraction(lower[i, a])) if played[i, a] else None for a in range(count)]
-            for i, count in enumerate(self.game.shape)
-            if self.prove
-        ]
-        self.roots.append(
-            {"around": around, "at": self.prove and profile_json(refined.enclosure())}
-        )
 
     def _record(self, *step: object) -> None:
         if self.prove and self.complete:
