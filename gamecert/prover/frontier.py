@@ -39,6 +39,18 @@ class Reader:
         parts = [self.formula(member if literal > 0 else -member) for member in members]
         return None if None in parts else ("and" if literal > 0 else "or", *parts)
 
+    def writable(self, literal: int) -> int:
+        """The literal, or an undecided part of it if it mentions that an integral exists."""
+        logic = self._language.logic
+        if self._has_integrals() and self.formula(literal) is None:
+            for member in logic.members.get(abs(literal), ()):
+                if member not in logic.known and -member not in logic.known:
+                    return self.writable(member)
+        return literal
+
+    def _has_integrals(self) -> bool:
+        return any(symbol.kind == "integral" for symbol in self._language.symbols)
+
     def frontier(self, tiers: Sequence[Sequence[int]], bound: Bound) -> Frontier:
         """Walk down from the roots. The split is the narrowest one in the first tier with any."""
         known, conjunctions = self._language.logic.known, self._language.logic.members
@@ -70,7 +82,7 @@ class Reader:
     def integrals(self, roots: Iterable[int], bound: Bound) -> list[Expr]:
         """Each outermost integral that the roots mention, on any branch."""
         language = self._language
-        if not any(symbol.kind == "integral" for symbol in language.symbols):
+        if not self._has_integrals():
             return []
         symbols: dict[int, None] = {}
         pending, seen = list(roots), set()

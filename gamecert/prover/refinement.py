@@ -15,6 +15,7 @@ from gamecert.kernel.language import Bound, Language
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import evaluate, polynomial_expr
 from gamecert.prover.hints import Fact, Hint, Lemma
+from gamecert.prover.residues import by_residues
 
 _DIGITS = 10
 
@@ -36,6 +37,7 @@ def refinements(
                 applied[kind].append((polynomial_expr(language, argument), at, value))
     logs, exps, floors = applied.values()
     yield constants
+    yield from by_residues(language, symbols, model, bound)
     for (a, _, x), (b, _, y) in permutations(floors, 2):
         if 0 < x - y < 1:
             yield [Fact("floor_gap", (("-", ("floor", a), ("floor", b)),))]

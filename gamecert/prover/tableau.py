@@ -5,9 +5,9 @@ split that a proof does not use is left out of it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple
 
 from gamecert.kernel.facts import FACTS
@@ -19,12 +19,14 @@ from gamecert.prover.algebra import Constraint
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.frontier import Frontier, Reader, assumptions, conflict_assumptions
 from gamecert.prover.hints import Fact, Hint, Lemma, Split, Square
+from gamecert.prover.integration import integrate
 from gamecert.prover.positivity import Refuter
 from gamecert.prover.problem import free_variables
 from gamecert.prover.rows import Derivation, Row, Step, Writer, cases, have, row
 from gamecert.prover.smt import Smt
 
 _MAX_REFINEMENTS = 24
+_FEW_VARIABLES = 4
 
 
 class Proof(NamedTuple):
@@ -50,6 +52,7 @@ class Branch:
     roots: tuple[Polynomial, ...] = ()  # of the squares that hints suggest
     integrals: tuple[Expr, ...] = ()  # not yet evaluated
     refinements: int = 0
+    hinted: bool = False
     settled: frozenset[int] = frozenset()  # known before the first split
     lemmas: dict[int, Proof] = field(default_factory=dict)
     visit: Callable[[dict[str, Fraction]], None] | None = None  # sees each candidate point
@@ -64,7 +67,7 @@ class Tableau:
 
     def prove(self, whole: int, given: Expr, hints: Sequence[Hint], branch: Branch) -> list[Step]:
         """Refute the negation of `whole`. The hints may rely on what is given."""
-        truth = self._truth(given, branch)
+        truth, branch = self._truth(given, branch), replace(branch, hinted=bool(hints))
         with self._logic.supposing(truth):
             steps = self.refute([-whole], hints, replace(branch, background=(truth,))).steps
         with self._logic.supposing(-whole):
@@ -155,42 +158,55 @@ class Tableau:
             refuter = Refuter(self._smt, self._budget, Writer(self._language))
             return self._closed(refuter.farkas(list(rows)), rows, branch)
         if frontier.split is not None and not branch.integrals:
-            return self._split(frontier.split, branch)
-        rows = self._rows(frontier.comparisons)
+            return self._split(self._reader.writable(frontier.split), branch)
+        return self._leaf(frontier, branch)
+
+    def _leaf(self, frontier: Frontier, branch: Branch) -> Proof:
+        """Every case is decided. Try calculus, polynomials and the named facts, as suits it."""
+        rows, symbols = self._rows(frontier.comparisons), self._language.symbols
         self._budget.spend(sum(len(r.polynomial.terms) for r in rows) // 30)
         writer = Writer(self._language, list(rows))
         substituted = {writer.substituted(r): literals for r, literals in rows.items()}
         live = [r for r in substituted if r.constraint.decided() is not True]
         live = [r for r in live if r.constraint.decided() is False][:1] or live
-        kinds = {self._language.symbols[s].kind for s in frontier.symbols}
-        fresh = not (branch.refinements or branch.integrals)
-        closed, analytic = "variable" not in kinds, bool(kinds & {"ln", "exp"})
-        if fresh and closed and (found := self._calculus(rows, branch, 1)):
+        kinds = {symbols[s].kind for s in frontier.symbols}
+        analytic, first = bool(kinds & {"ln", "exp"}), not (branch.refinements or branch.integrals)
+        variables = [s for s in sorted(frontier.symbols) if symbols[s].kind == "variable"]
+        small = len(variables) <= (0 if branch.hinted else _FEW_VARIABLES)
+        early = first and small and (analytic or self._has_surd(frontier))
+        if early and (found := self._calculus(rows, branch, 1)):
             return found
         refuter = Refuter(self._smt, self._budget, writer, branch.roots)
         if derivation := refuter.ahead_of_z3(live):
             return self._closed(derivation, rows | substituted, branch)
         answer = self._smt.solve([r.constraint for r in live])
-        analytic &= fresh and not closed and answer.core is None
-        analytic |= fresh and not closed and not branch.roots and self._has_surd(frontier)
-        if analytic and (found := self._calculus(rows, branch, 1)):
+        late = first and analytic and not early and answer.core is None
+        if late and (found := self._calculus(rows, branch, 1)):
             return found
-        fallback = fresh and (answer.model is None or bool(kinds & {"ln", "exp"}))
+
+        def by_facts(model: dict[int, Fraction]) -> Proof:
+            model = self._smt.simple_model([r.cited for r in substituted], model, variables)
+            if first and analytic:
+                part = Tableau(self._language, self._budget.share(0.3), self._fixed)
+                return part._refine(frontier, model, branch)
+            return self._refine(frontier, model, branch)
+
+        model = None if answer.model is None else writer.complete(answer.model)
+        if model is not None and branch.integrals:
+
+            def spurious() -> Proof:
+                if branch.refinements and frontier.split is not None:
+                    return self._split(self._reader.writable(frontier.split), branch)
+                found = analytic and not branch.refinements and self._calculus(rows, branch, 1)
+                return found or self._refine(frontier, model, branch)
+
+            return self._integrate(self._point(model), branch, spurious)
         try:
-            if answer.model is None:
+            if model is None:
                 return self._closed(refuter.refute(live), rows | substituted, branch)
-            if branch.integrals:
-                return self._integrate(self._point(writer.complete(answer.model)), branch)
-            symbols = self._language.symbols
-            variables = [s for s in sorted(frontier.symbols) if symbols[s].kind == "variable"]
-            constraints = [r.cited for r in substituted]
-            model = self._smt.simple_model(constraints, writer.complete(answer.model), variables)
-            part = (
-                Tableau(self._language, self._budget.share(0.3), self._fixed) if fallback else self
-            )
-            return part._refine(frontier, model, branch)
+            return by_facts(model)
         except GaveUp:
-            if fallback:
+            if not branch.refinements and (model is None or analytic):
                 self._budget.spend(0)
                 if found := self._calculus(rows, branch, 3):
                     return found
@@ -268,7 +284,7 @@ class Tableau:
         }
 
     def _refine(self, frontier: Frontier, model: dict[int, Fraction], branch: Branch) -> Proof:
-        """Every case is decided and the comparisons have a solution: is it a real one?"""
+        """The comparisons have a solution: is it a real one?"""
         point = self._point(model)
         if branch.visit is not None:
             branch.visit(point)
@@ -283,50 +299,46 @@ class Tableau:
                     return self._with_hints(hints, deeper, self._search)
         raise Stuck(point)
 
-    def _integrate(self, point: dict[str, Fraction], branch: Branch) -> Proof:
-        """Split until one plan of integration fits the whole branch, and then carry it out."""
-        from gamecert.prover.integrals import NotPiecewisePolynomial, plan
+    def _integrate(
+        self, point: dict[str, Fraction], branch: Branch, spurious: Callable[[], Proof]
+    ) -> Proof:
+        """Split until one plan of integration fits the whole branch, and then carry it out.
+
+        The solver's point rests on its own values for ln and exp, so it may be `spurious`.
+        """
+        from gamecert.prover.integrals import plan
+        from gamecert.prover.primitives import NotElementary
 
         integral, *later = branch.integrals
         rest = replace(branch, integrals=tuple(later))
         try:
             planned = plan(integral, point)
-        except NotPiecewisePolynomial:
+        except NotElementary:
+            with suppress(Stuck):
+                return spurious()
             return self._search(rest)
         conditions = [self._truth(condition, branch) for condition in planned.conditions]
         for condition in conditions:
+            if -condition in branch.background:
+                return spurious()
             if -condition in self._logic.known:  # Known by propagation, but not yet to the solver.
                 return self._search(replace(branch, background=(*branch.background, -condition)))
             if condition not in self._logic.known:
                 return self._split(condition, branch)
-        _, name, lower, upper, body = integral
-        ends = [lower, *planned.cuts, upper]
-        outer = replace(branch, background=(*conditions, *branch.background), visit=None)
-        ascending = ("and", *(("<=", a, b) for a, b in pairwise(ends)))
-        order, needs = self.refute([-self._truth(ascending, branch)], (), outer)
-        inner = replace(outer, bound=(*branch.bound, name))
-        pieces, areas = [], []
-        for (a, b), antiderivative in zip(pairwise(ends), planned.antiderivatives, strict=True):
-            powers = list(enumerate(antiderivative))
-            slope = ("+", *(("*", str(k), c, ("^", name, str(k - 1))) for k, c in powers[1:]))
-            areas += [("*", c, ("-", ("^", b, str(k)), ("^", a, str(k)))) for k, c in powers]
-            defined = self._language.term(body, inner.bound)[1]
-            agrees = self._logic.all_of((defined, self._truth(("=", slope, body), inner)))
-            between = [self._truth(("<", a, name), inner), self._truth(("<", name, b), inner)]
-            proof = self.refute([*between, -agrees], (), inner)
-            pieces.append({"antiderivative": antiderivative, "proof": proof.steps})
-            needs |= proof.needs
-        step = {
-            "rule": "integrate",
-            "integral": integral,
-            "cuts": planned.cuts,
-            "order": order,
-            "pieces": pieces,
-        }
-        exists = self._language.integral(integral, branch.bound)[1]
-        gained = self._logic.all_of((exists, self._truth(("=", ("+", *areas), integral), branch)))
+        background, needs = (*conditions, *branch.background), set[int]()
+
+        def refute(supposed: Sequence[int], bound: Bound) -> list[Step]:
+            inner = replace(branch, background=background, bound=bound, refinements=0, visit=None)
+            proof = self.refute(supposed, (), inner)
+            needs.update(proof.needs)
+            return proof.steps
+
+        step, gained = integrate(
+            self._language, branch.bound, integral, planned.cuts, planned.pieces, refute
+        )
         with self._logic.supposing(gained):
-            steps, used = self._search(replace(rest, background=(gained, *outer.background)))
+            rest = replace(rest, background=(gained, *background), refinements=0)
+            steps, used = self._search(rest)
         return (
             Proof([step, *steps], used - {gained} | needs) if gained in used else Proof(steps, used)
         )

@@ -19,6 +19,8 @@ def divisors(scope: Scope, term: Polynomial, x: int) -> Iterator[Known | None]:
     moving = [s for s in symbols_of([term]) if x in terms.within(s)]
     leading = [coefficients(term, s)[-1] for s in moving if terms.kind(s) == "ln"]
     for s in moving:
+        if terms.kind(s) == "ln" and len(parts := coefficients(term, s)) > 2:
+            leading.append(parts[0])
         if terms.kind(s) == "exp":  # Then x is itself a logarithm.
             parts = coefficients(term, s)
             leading += [coefficients(term, x)[-1], symbol(s) ** (len(parts) - 1)]
@@ -38,11 +40,21 @@ def anchors(scope: Scope, term: Polynomial, slope: Polynomial, x: int) -> list[P
     terms = scope.terms
     found = [end for _, end in scope.ends(x)]
     for factor, _ in factored(normal(scope, slope).numerator)[1]:
-        found += roots(terms, factor, x)
+        found += roots(terms, factor, x) or _roots_by_squaring(scope, factor, x)
     found += [ZERO, ONE, *(symbol(y) for y in terms.variables(term) if y != x)]
     for s in terms.transcendental(term):
         found += roots(terms, terms.argument(s) - constant(terms.kind(s) == "ln"), x)
     return distinct(found)
+
+
+def _roots_by_squaring(scope: Scope, polynomial: Polynomial, x: int) -> list[Polynomial]:
+    """a + b·√c vanishes only where a² − b²·c does."""
+    for s in symbols_of([polynomial]):
+        if (rule := scope.rules.get(s)) and rule.order == 2 and x in scope.terms.within(s):
+            a, b = coefficients(polynomial, s)
+            factors = factored(a * a - b * b * rule.value)[1]
+            return [root for factor, _ in factors for root in roots(scope.terms, factor, x)]
+    return []
 
 
 def roots(terms: Terms, polynomial: Polynomial, x: int) -> list[Polynomial]:

@@ -16,6 +16,8 @@ from gamecert.prover.calculus.monotonicity import carry_out, from_anchor, plans,
 from gamecert.prover.calculus.scope import Scope
 
 _MAX_HALVINGS = 40
+_MARGIN = 1e-15
+"""A minimum below this is a zero, or at least beyond what the enclosures can show."""
 
 
 def by_cutting(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Known | None:
@@ -26,6 +28,10 @@ def by_cutting(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Kno
                 return effort.deeper().cases(scope, symbol(x) - at, f, strict)
     awkward = [(x, side) for x in variables for side in (1, -1) if not _clear(scope, f, x, side)]
     if not awkward:
+        [x, *_] = variables
+        for at in _minima(scope, f, scope.terms.derivative(f, x), x):
+            if not samples.value(scope.terms, f, {x: samples.ball(at)}) > _MARGIN:
+                return None
         return _subdivide(effort, scope, f, _MAX_HALVINGS)
     for x, side in awkward[: 1 if len(variables) == 1 else 2 * effort.width]:
         if known := _cut_off(effort, scope, f, strict, x, side):
@@ -34,20 +40,43 @@ def by_cutting(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Kno
 
 
 def _landmarks(scope: Scope, f: Polynomial, x: int) -> Iterator[Polynomial]:
-    """The anchors and, in one variable, a short fraction next to each local minimum."""
-    terms, points = scope.terms, scope.points(f)
-    slope = terms.derivative(f, x)
+    """The anchors and a short fraction next to each local minimum."""
+    slope = scope.terms.derivative(f, x)
     yield from anchors(scope, f, slope, x)
-    if len(terms.variables(f)) == 1:
-        slopes = list(samples.values(terms, slope, points))
-        for k in range(len(points) - 1):
-            if slopes[k] < 0 and not slopes[k + 1] < 0:
-                low, high = points[k][x], points[k + 1][x]
-                for _ in range(40):
-                    middle = (low + high) / 2
-                    falling = samples.value(terms, slope, {x: middle}) < 0
-                    low, high = (middle, high) if falling else (low, middle)
-                yield constant(samples.fraction(low).limit_denominator(1000))
+    yield from (constant(at.limit_denominator(1000)) for at in _minima(scope, f, slope, x))
+
+
+def _minima(scope: Scope, f: Polynomial, slope: Polynomial, x: int) -> Iterator[Fraction]:
+    """Those of a function of one variable, found by bisection."""
+    terms, points = scope.terms, scope.points(f)
+    slopes = list(samples.values(terms, slope, points))
+    for k in range(len(points) - 1 if len(terms.variables(f)) == 1 else 0):
+        if slopes[k] < 0 and not slopes[k + 1] < 0:
+            low, high = points[k][x], points[k + 1][x]
+            for _ in range(40):
+                middle = (low + high) / 2
+                falling = (
+                    samples.value(terms, slope, samples.moved(terms, points[k], x, middle)) < 0
+                )
+                low, high = (middle, high) if falling else (low, middle)
+            yield samples.fraction(low)
+
+
+def _above_tangent(
+    effort: Effort, scope: Scope, f: Polynomial, slope: Polynomial, x: int
+) -> Known | None:
+    """A convex function is above its tangent, which next to the minimum is nearly level."""
+    terms, brief = scope.terms, effort.deeper(2)
+    near = next(_minima(scope, f, slope, x), None)
+    if near is None or -1 in scope.signs(terms.derivative(slope, x)):
+        return None
+    for digits in (1, 2, 4, 7):
+        at = constant(near.limit_denominator(10**digits))
+        line = terms.substituted(f, x, at) + terms.substituted(slope, x, at) * (symbol(x) - at)
+        if scope.signs(line) == {1} and (level := scope.on_box(line, True)):
+            excess = from_anchor(scope, f - line, x, at, False, brief.prove, brief.prove)
+            return excess and scope.sum(excess, level)
+    return None
 
 
 def _range(scope: Scope, x: int) -> list[Fraction | None]:
@@ -113,6 +142,8 @@ def _subdivide(effort: Effort, scope: Scope, f: Polynomial, halvings: int) -> Kn
         end = constant(low if 1 in signs else high)
         monotone = len(signs) == 1 and signs_at(scope, f, x, end) == {1}
         if monotone and (known := from_anchor(scope, f, x, end, True, rest, brief.prove)):
+            return known
+        if len(signs) == 2 and (known := _above_tangent(effort, scope, f, slope, x)):
             return known
         found = samples.values(terms, slope, scope.points(f))
         steepest = max((float(arb(abs(v).mid())) for v in found if v.is_finite()), default=0.0)

@@ -2,12 +2,10 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
-
-import flint
 
 from gamecert.kernel.polynomial import Polynomial
 from gamecert.prover.algebra import symbols_of
+from gamecert.prover.sos.ring import fraction, from_kernel, to_kernel
 
 
 @lru_cache(maxsize=4096)
@@ -16,43 +14,22 @@ def factored(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, i
     if (value := polynomial.value()) is not None:
         return value, []
     symbols = symbols_of([polynomial])
-    content, factors = _element(polynomial, symbols).factor()
-    found = [(_polynomial(factor, symbols), int(power)) for factor, power in factors]
-    return _fraction(content), sorted(found, key=lambda entry: len(entry[0].terms))
+    content, factors = from_kernel(polynomial, symbols).factor()
+    found = [(to_kernel(factor, symbols), int(power)) for factor, power in factors]
+    return fraction(content), sorted(found, key=lambda entry: len(entry[0].terms))
 
 
 def divided(dividend: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
     """The quotient and the remainder."""
     symbols = symbols_of([dividend, divisor]) or [0]
-    quotient, remainder = divmod(_element(dividend, symbols), _element(divisor, symbols))
-    return _polynomial(quotient, symbols), _polynomial(remainder, symbols)
+    quotient, remainder = divmod(from_kernel(dividend, symbols), from_kernel(divisor, symbols))
+    return to_kernel(quotient, symbols), to_kernel(remainder, symbols)
 
 
 def lowest_terms(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
     """The same fraction, with a denominator whose leading coefficient is 1."""
     symbols = symbols_of([top, bottom]) or [0]
-    a, b = _element(top, symbols), _element(bottom, symbols)
+    a, b = from_kernel(top, symbols), from_kernel(bottom, symbols)
     common = a.gcd(b)
     common *= (b / common).leading_coefficient()
-    return _polynomial(a / common, symbols), _polynomial(b / common, symbols)
-
-
-def _element(polynomial: Polynomial, symbols: list[int]) -> Any:
-    ring = flint.fmpq_mpoly_ctx.get(("x", len(symbols)), "lex")
-    return ring.from_dict(
-        {
-            tuple(map(m.count, symbols)): flint.fmpq(c.numerator, c.denominator)
-            for m, c in polynomial.terms.items()
-        }
-    )
-
-
-def _polynomial(element: Any, symbols: list[int]) -> Polynomial:
-    return Polynomial(
-        (tuple(s for s, n in zip(symbols, powers, strict=True) for _ in range(n)), _fraction(c))
-        for powers, c in element.to_dict().items()
-    )
-
-
-def _fraction(number: Any) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
+    return to_kernel(a / common, symbols), to_kernel(b / common, symbols)

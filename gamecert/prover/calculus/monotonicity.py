@@ -15,7 +15,7 @@ from gamecert.prover.calculus.anchors import anchors, divisors
 from gamecert.prover.calculus.effort import Effort
 from gamecert.prover.calculus.factoring import factored
 from gamecert.prover.calculus.known import Known, times
-from gamecert.prover.calculus.normal import normal
+from gamecert.prover.calculus.normal import normal, simplified
 from gamecert.prover.calculus.scope import Scope
 from gamecert.prover.calculus.terms import number_of
 from gamecert.prover.rows import Derivation
@@ -123,6 +123,8 @@ def from_anchor(
     prove_start: Prove,
     prove_slope: Prove,
 ) -> Known | None:
+    if anchor not in (end for _, end in scope.ends(x)):
+        anchor = simplified(scope, anchor)
     offset, first = symbol(x) - anchor, scope.terms.substituted(f, x, anchor)
     steep = strict and 0 in signs_at(scope, f, x, anchor)
     if (start := prove_start(scope, first, strict and not steep)) is None:

@@ -119,10 +119,10 @@ def sample(
         [x] = order
         return [{x: at} for at in _grid(*interval(x, {})) if admitted(x, {x: at})]
     random, points = Random(0), list[Point]()
-    for _ in range(6 * _POINTS):
+    for attempt in range(6 * _POINTS):
         point: Point = {}
         for x in order:
-            point[x] = _draw(random, *interval(x, point))
+            point[x] = _draw(random, *interval(x, point), 0.05 if attempt % 6 else 0.8)
             if not admitted(x, point):
                 break
         else:
@@ -140,9 +140,9 @@ def _grid(low: arb | None, high: arb | None) -> list[arb]:
     return [*below, low if low is not None else high if high is not None else arb(0), *above]
 
 
-def _draw(random: Random, low: arb | None, high: arb | None) -> arb:
+def _draw(random: Random, low: arb | None, high: arb | None, at_end: float) -> arb:
     way = random.random()
-    if way < 0.06 and (ends := [end for end in (low, high) if end is not None]):
+    if random.random() < at_end and (ends := [end for end in (low, high) if end is not None]):
         return random.choice(ends)
     if low is not None and high is not None:
         share = random.random() if way < 0.7 else 10 ** random.uniform(-4, -0.7)

@@ -105,11 +105,13 @@ def _methods(effort: Effort, scope: Scope, term: Polynomial) -> Iterator[_Method
     yield logarithms.by_exponentials
     if effort.depth > 0 and scope.points(term):
         yield from (
+            substitution.for_product,
             logarithms.by_tangents,
             substitution.for_roots,
             partial(comparison.by_logarithms, nested=True),
             monotonicity.by_derivative,
-            partial(comparison.by_logarithms, nested=False),
+            substitution.for_symmetry,
             cuts.by_cutting,
             substitution.for_limits,
+            partial(comparison.by_logarithms, nested=False),
         )

@@ -1,15 +1,18 @@
 """Changes of variable. They need no rule: a symbol such as exp x is taken for the variable."""
 
 from collections.abc import Iterator
+from itertools import combinations, permutations
 
-from gamecert.kernel.polynomial import Polynomial, constant, symbol
+from gamecert.kernel.polynomial import ONE, ZERO, Polynomial, constant, symbol
 from gamecert.prover.algebra import symbols_of
 from gamecert.prover.calculus.effort import Effort
 from gamecert.prover.calculus.hypotheses import restated
-from gamecert.prover.calculus.known import Known
+from gamecert.prover.calculus.known import Known, times
 from gamecert.prover.calculus.normal import rewriting, vanishes
 from gamecert.prover.calculus.scope import Scope
-from gamecert.prover.calculus.terms import Terms, number_of
+from gamecert.prover.calculus.terms import Terms, distinct, number_of
+
+_MAX_DEGREE = 3
 
 _Change = tuple[int, Polynomial, Polynomial]
 """The old variable, the new one, and the old in terms of the new."""
@@ -48,6 +51,70 @@ def for_limits(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Kno
     changes += _roots(scope, f, "sqrt")
     found = (_changed(effort, scope, f, strict, *change) for change in changes[: effort.width + 1])
     return next(filter(None, found), None)
+
+
+def for_product(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Known | None:
+    """Two variables of f occur in their product only."""
+    terms = scope.terms
+    for x, y in combinations(terms.variables(f), 2):
+        polynomials = [
+            f,
+            *(terms.argument(s) for s in terms.symbols(f) if terms.kind(s) != "variable"),
+        ]
+        if all(m.count(x) == m.count(y) for p in polynomials for m in p.terms):
+            reduced = terms.substituted(f, y, ONE)
+            return _through(effort, scope, f, strict, x, reduced, symbol(x) * symbol(y), ONE)
+    return None
+
+
+def for_symmetry(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Known | None:
+    """f is, but for a positive factor, a function of one quotient or difference."""
+    terms = scope.terms
+    for x, y in permutations(terms.variables(f), 2):
+        a, b = symbol(x), symbol(y)
+        ways = [
+            (terms.quotient(a, b), ONE, b),
+            (a - b, ZERO, terms.apply("exp", b)),
+        ]
+        for form, neutral, unit in ways[: 1 + (x < y)]:
+            reduced = terms.substituted(f, y, neutral)
+            general = terms.substituted(reduced, x, form)
+            for factor in distinct(unit**k for k in range(_MAX_DEGREE + 1)):
+                if scope.signs(f - factor * general) == {0}:
+                    return _through(effort, scope, f, strict, x, reduced, form, factor)
+    return None
+
+
+def _through(
+    effort: Effort,
+    scope: Scope,
+    f: Polynomial,
+    strict: bool,
+    x: int,
+    reduced: Polynomial,
+    form: Polynomial,
+    factor: Polynomial,
+) -> Known | None:
+    """f is factor·reduced(form). The symbol ln(exp(form)) serves as the variable."""
+    terms, same = scope.terms, scope.ln_of_exp(form)
+    new = same.polynomial + form
+    if len(symbols_of([new])) != 1:
+        return None
+    limits = (scope.bounds().limit(form, side) for side in (1, -1))
+    gaps = (form - constant(c) for c in {0, 1, *(limit.value for limit in limits if limit)})
+    signs = ((gap, scope.nonzero(gap) or scope.nonzero(gap, False)) for gap in gaps)
+    given = [
+        scope.sum(sign, equal=[(ONE if sign.polynomial == gap else -ONE, same)])
+        for gap, sign in signs
+        if sign
+    ]
+    goal = terms.substituted(reduced, x, new)
+    size, equal = scope.prove(factor), vanishes(scope, f - factor * goal)
+    gone = {x, *terms.variables(form)}
+    given += [k for k in scope.given if gone.isdisjoint(terms.variables(k.polynomial))]
+    changed = scope.view(given, Terms(terms.language, terms.bound, terms.opaque | {number_of(new)}))
+    known = size and equal and effort.deeper().prove(changed, goal, strict)
+    return size and equal and known and scope.sum(times(known, size), equal=[(ONE, equal)])
 
 
 def _roots(scope: Scope, f: Polynomial, kind: str) -> Iterator[_Change]:
