@@ -41,6 +41,8 @@ def denoised(values: Sequence[Any], shape: Sequence[int] = ()) -> Sequence[Any]:
         return mended
     # Where most numbers are rounded zeros, their median says nothing about the noise.
     typical = float(np.median(magnitudes[magnitudes > magnitudes.max() * _NOISE * 16]))
+    if typical < _NOISE and not sizes.all():
+        typical = 1.0
     places = np.arange(len(values)).reshape(len(shape) or 1, *(shape or [-1]))
     for player, table in enumerate(places):
         lines = np.take_along_axis(table, sizes[table].argsort(axis=player), player)

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import dropwhile
 from typing import NamedTuple
 
 from gamecert.core.errors import InputError
@@ -78,10 +79,7 @@ def _rows(text: str, separator: str) -> list[_Row]:
 
 
 def _game(rows: list[_Row], separator: str) -> NormalForm:
-    title = []
-    while len(rows) > len(title) + 1 and _is_title(rows[len(title)], len(rows[-1].cells)):
-        title.append(rows[len(title)].cells[0])
-    rows = rows[len(title) :]
+    rows = [*dropwhile(lambda row: _is_title(row, len(rows[-1].cells)), rows[:-1]), *rows[-1:]]
     if not rows:
         raise InputError("the file is empty")
     width = len(rows[-1].cells)

@@ -62,7 +62,8 @@ def matrix_game(row_payoffs: Any, column_payoffs: Any = None, **names: Any) -> N
 
 def _corner(payoffs: Any) -> list[Any]:
     """The first list at each depth."""
-    path, value = [], _as_array(payoffs)
+    path: list[Any] = []
+    value = _as_array(payoffs)
     while len(path) <= MAX_PLAYERS and _is_list(value) and len(value):
         path.append(value)
         value = _as_array(value[0])
@@ -76,12 +77,21 @@ def _holds_cells(payoffs: Any) -> bool:
         return False
     if len(path[0]) != len(path) - 1:
         return True
-    if isinstance(path[-1], tuple) and isinstance(path[-2], list):
+    if (isinstance(path[-1], tuple) and isinstance(path[-2], list)) or _is_textbook(path[0]):
         raise InputError(
-            "payoffs: lists of tuples are ambiguous here; pass cells=True if each tuple holds the "
+            "payoffs: this shape is ambiguous; pass cells=True if each innermost pair holds the "
             "players' payoffs at one profile, or cells=False if there is one array for each player"
         )
     return False
+
+
+def _is_textbook(table: Any) -> bool:
+    """Whether it spells a symmetric 2 × 2 game cell by cell, as the prisoner's dilemma is typed."""
+    try:
+        ((r, r2), (s, t2)), ((t, s2), (p, p2)) = table
+        return (r, s, t, p) == (r2, s2, t2, p2) and len({r, s, t, p}) == 4
+    except (TypeError, ValueError):
+        return False
 
 
 def _by_player(payoffs: Any) -> list[Any]:

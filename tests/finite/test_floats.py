@@ -22,9 +22,9 @@ DILEMMA = [[(3, 3), (0, 5)], [(5, 0), (1, 1)]]
 
 
 def test_a_table_of_cells():
-    with pytest.raises(InputError, match=r"ambiguous.*cells=True"):
-        make_game(DILEMMA)
-    for table in (DILEMMA, np.array(DILEMMA)):
+    for table in (DILEMMA, np.array(DILEMMA), np.array(DILEMMA).tolist()):
+        with pytest.raises(InputError, match=r"ambiguous.*cells=True"):
+            make_game(table)
         assert pure_equilibria(make_game(table, cells=True)) == [(1, 1)]
     assert make_game(DILEMMA, cells=False).utilities((0, 1)) == (3, 0)
     three_rows = [*DILEMMA, [(9, 8), (0, 7)]]
@@ -60,6 +60,7 @@ def test_cournot_in_floats_is_cournot_in_fractions(steps, demand):
     "payoffs",
     [
         [sqrt(2) * sqrt(3), sqrt(6)],
+        [1 - 0.9 - 0.1, 0],
         [log(2), 0.1 + 0.2, 0.3],
         [0, 0.1 + 0.2 - 0.3, 1 - 0.7 - 0.3, 0.3 - 0.2 - 0.1, 1],
     ],

@@ -233,7 +233,7 @@ def _exclude(payoffs: Payoffs, cell: Cell, played: list[set[int]], terms: list[A
         # Some vertex that uses a played strategy counts. Take one such strategy for each player.
         corners = product(*(simplex.vertices for simplex in cell))
         zeros = [corner for corner, value in zip(corners, sums, strict=True) if value == 0]
-        choices = product(*(sorted(own) or [None] for own in played))
+        choices = product(*(own or (None,) for own in played))
         require(
             any(not any(_uses(corner, choice) for corner in zeros) for choice in choices),
             "the terms may add up to 0",
