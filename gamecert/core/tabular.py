@@ -6,18 +6,12 @@ from decimal import MAX_EMAX, MIN_EMIN, Context
 from fractions import Fraction
 from html import escape
 
+from gamecert.core.tex import tex_text
+
 Rows = Sequence[Sequence[str]]
 """The first row names the columns."""
 
 _IN_A_NOTEBOOK = 60
-_LATEX = str.maketrans(
-    {mark: "\\" + mark for mark in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {mark: f"{{{mark}}}" for mark in "[*"}  # After \\, these would be its arguments.
-    | {mark: f"${mark}$" for mark in "<>|"}
-    | {"α": r"$\alpha$", "≈": r"$\approx$", "×": r"$\times$", "−": "$-$"}
-    | {"≤": r"$\leq$", "≠": r"$\neq$"}
-)
 
 
 class Tabular:
@@ -26,7 +20,7 @@ class Tabular:
         raise NotImplementedError
 
     def to_latex(self) -> str:
-        """A `tabular`, which needs no package."""
+        """One `tabular` environment."""
         return latex_table(self.rows())
 
     def _repr_html_(self) -> str:
@@ -62,7 +56,8 @@ def html_table(rows: Rows) -> str:
 
 
 def latex_text(text: str) -> str:
-    return re.sub(r"(?<![\w-])-(?=\d)", "−", text).translate(_LATEX)
+    """A star at the start of a row would belong to the line break before it."""
+    return tex_text(re.sub(r"(?<![\w-])-(?=\d)", "−", text)).replace("*", "{*}")
 
 
 def latex_table(rows: Rows) -> str:

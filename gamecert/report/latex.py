@@ -7,36 +7,10 @@ and a command such as `\input` stays text.
 import re
 import unicodedata
 
+from gamecert.core.tex import MATH_SIGNS, tex_text
 from gamecert.report.typeset import POWER, Node, parse, spans
 from gamecert.report.wording import printable
 
-_TEXT = {
-    **{sign: "\\" + sign for sign in "#$%&_{}"},
-    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}",
-    "<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", '"': "''",
-    "`": r"\textasciigrave{}", "“": "``", "”": "''", "‘": "`", "’": "'", "–": "--", "—": "---",
-    "…": r"\ldots{}", "§": r"$\mathsection$", "\xa0": "~", "ß": r"\ss{}",
-    "ø": r"\o{}", "Ø": r"\O{}",
-    "ł": r"\l{}", "Ł": r"\L{}", "æ": r"\ae{}", "ı": r"\i{}",
-}  # fmt: skip
-_NAMES = """
-    ≤le ≥ge ≠ne ≈approx ≡equiv ∼sim ≪ll ≫gg ≻succ ≺prec ⪰succeq ⪯preceq ∝propto ∈in ∉notin
-    ⊆subseteq ⊂subset ⊇supseteq ⊃supset ∪cup ∩cap ⋃bigcup ⋂bigcap ∖setminus ∅emptyset ∑sum ∏prod
-    ∫int ∞infty ∂partial ∇nabla →to ←gets ↦mapsto ⇒Rightarrow ⟹Longrightarrow ⇔Leftrightarrow
-    ⟺Longleftrightarrow ∀forall ∃exists ¬neg ∧wedge ∨vee ×times ·cdot ⋅cdot ±pm ∓mp ∘circ ⊗otimes
-    ⊕oplus ⋆star ⊤top ⊥bot ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ⟨langle ⟩rangle ‖Vert ∣mid √surd ℓell
-    …ldots ⋯cdots ′prime εvarepsilon ϵepsilon φvarphi ϕphi λlambda ΛLambda ΓGamma ΔDelta ΘTheta
-    ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega αalpha βbeta γgamma δdelta ζzeta ηeta θtheta ιiota κkappa μmu
-    νnu ξxi πpi ρrho σsigma τtau υupsilon χchi ψpsi ωomega
-"""
-_MATH = {word[0]: f"\\{word[1:]} " for word in _NAMES.split()} | {"−": "-", "∗": "*"}
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=.\"rHvc",
-        strict=True,
-    )
-)
 _ALPHABETS = {"SCRIPT CAPITAL": "mathcal", "DOUBLE-STRUCK CAPITAL": "mathbb", "BOLD": "mathbf"}
 _VARIANTS = {"script": "mathcal", "double-struck": "mathbb", "bold": "mathbf", "normal": "mathrm"}
 _OVER = {"^": "hat", "¯": "bar", "―": "overline", "~": "tilde", "→": "vec", "˙": "dot"}
@@ -50,7 +24,7 @@ def latex(prose: str) -> str:
         elif kind == "text":
             parts.append(_with_powers(span))
         else:
-            parts.append(rf"\texttt{{{_text(span).replace('--', '-{}-')}}}")
+            parts.append(rf"\texttt{{{tex_text(span).replace('--', '-{}-')}}}")
     return "".join(parts).replace("$$", "${}$")
 
 
@@ -58,31 +32,10 @@ def _with_powers(text: str) -> str:
     pieces: list[str] = []
     start = 0
     for power in POWER.finditer(text):
-        raised = _text(power[1] or power[2])
-        pieces += _text(text[start : power.start()]), rf"\textsuperscript{{{raised}}}"
+        raised = tex_text(power[1] or power[2])
+        pieces += tex_text(text[start : power.start()]), rf"\textsuperscript{{{raised}}}"
         start = power.end()
-    return "".join(pieces) + _text(text[start:])
-
-
-def _text(text: str) -> str:
-    return "".join(map(_character, unicodedata.normalize("NFC", text)))
-
-
-def _character(sign: str) -> str:
-    if sign in _TEXT or sign.isascii():
-        return _TEXT.get(sign, sign)
-    if sign in _MATH:
-        return rf"\ensuremath{{{_MATH[sign].strip()}}}"
-    kind, plain = (
-        unicodedata.decomposition(sign).partition(" ")[0],
-        unicodedata.normalize("NFKD", sign),
-    )
-    if kind in ("<super>", "<sub>"):
-        return rf"\text{kind[1:-1]}script{{{_text(plain)}}}"
-    if len(plain) == 2 and plain[1] in _ACCENTS:
-        return rf"\{_ACCENTS[plain[1]]}{{{_character(plain[0])}}}"
-    plain = plain.replace("\N{FRACTION SLASH}", "/")
-    return _text(plain) if plain.isascii() else f"{{[}}U+{ord(sign):04X}{{]}}"
+    return "".join(pieces) + tex_text(text[start:])
 
 
 def _row(nodes: list[Node]) -> str:
@@ -122,7 +75,7 @@ def _formula(node: Node) -> str:
         case "mspace", _:
             return r"\,"
         case "mtext", _:
-            return rf"\text{{{_text(node.text)}}}"
+            return rf"\text{{{tex_text(node.text)}}}"
     letters = "".join(map(_symbol, node.text))
     if node.tag == "mi" and len(node.text) > 1 and node.text.isalpha():
         return rf"\operatorname{{{letters}}}"
@@ -132,11 +85,11 @@ def _formula(node: Node) -> str:
 
 
 def _symbol(sign: str) -> str:
-    if sign in _MATH or sign in "{}":
-        return _MATH.get(sign, "\\" + sign)
+    if sign in MATH_SIGNS or sign in "{}":
+        return MATH_SIGNS.get(sign, "\\" + sign)
     if re.fullmatch(r"[A-Za-z0-9()\[\]+\-*/=<>|,.;:!?]", sign):
         return sign
     for words, command in _ALPHABETS.items():
         if words in unicodedata.name(sign, ""):
             return rf"\{command}{{{_symbol(unicodedata.normalize('NFKC', sign))}}}"
-    return rf"\text{{{_character(sign)}}}"
+    return rf"\text{{{tex_text(sign)}}}"

@@ -63,7 +63,7 @@ class Answer:
         return render("answer.html", name=title, answer=blocks, picture=picture, caption=caption)
 
     def to_latex(self) -> str:
-        """Paragraphs and tables to `\\input`, which need no package."""
+        """Paragraphs and tables to `\\input`."""
         parts = []
         for block in self._blocks(TERMINAL):
             parts.append(rf"\medskip\noindent\textbf{{{latex_text(block.heading)}}}")
