@@ -177,7 +177,7 @@ class Tableau:
         if early and (found := self._calculus(rows, branch, 1)):
             return found
         refuter = Refuter(self._smt, self._budget, writer, branch.roots)
-        if derivation := refuter.ahead_of_z3(live):
+        if not branch.hinted and (derivation := refuter.ahead_of_z3(live)):
             return self._closed(derivation, rows | substituted, branch)
         answer = self._smt.solve([r.constraint for r in live])
         late = first and analytic and not early and answer.core is None

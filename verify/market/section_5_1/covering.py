@@ -1,5 +1,5 @@
 from algorithms.market.confidence import covers, is_close, squared_radius
-from gamecert.audit.api import Assumption, ForAll, Real, between, claim, lemma, ln, theorem, unit
+from gamecert.audit.api import Assumption, ForAll, Real, between, claim, ln, theorem, unit
 
 SOURCE = "Algorithm 1"
 
@@ -37,10 +37,6 @@ def fresh(lipschitz: Real, distance: Real, T: Real) -> list[ForAll]:
                 then=then,
                 counterexample={"lipschitz": most, "distance": 1, "T": horizon - 1},
             ),
-            using=[
-                lemma(12 * ln(T) >= most**2),
-                lemma(between(0, lipschitz * distance, most)),
-            ],
         )
 
     return [covered(21, 6), covered(2, 2)]

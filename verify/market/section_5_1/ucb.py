@@ -7,7 +7,6 @@ from gamecert.audit.api import (
     Real,
     between,
     claim,
-    lemma,
     theorem,
 )
 
@@ -29,7 +28,6 @@ def ucb_step(log: Real, n: Real, gap: Real, u: Real, mean: Real, c: Real) -> lis
             given=[n >= 1, c**2 == squared_radius(log, n - 1), between(0, gap, 2 * c)],
             then=n * gap**2 <= 48 * log,
             but_not=n * gap**2 <= 47 * log,
-            using=[lemma(n * c**2 == 12 * log), lemma(gap**2 <= 4 * c**2)],
             counterexample={"log": 1, "n": 12, "gap": 2, "c": 1},
         ),
     ]

@@ -12,7 +12,6 @@ from gamecert.audit.api import (
     claim,
     exact,
     implies,
-    lemma,
     ln,
     sqrt,
     theorem,
@@ -85,18 +84,12 @@ def radii(n: Real, c: Real, mean: Real, error: Real, log: Real) -> list[ForAll]:
         ForAll(
             then=all_of(ranks),
             but_not=implies(c >= F(1, 5), zooming_index(0, c) >= level),
-            using=[lemma(sqrt(edge) > F(1, 5)), lemma(sqrt(edge) < F(1, 4))],
             counterexample={"c": "1/5"},
         ),
         ForAll(
             given=[n >= 0, error**2 <= squared_radius(log, n)],
             then=(error * n / (n + 1)) ** 2 <= squared_radius(log, n + 1),
             but_not=error**2 <= squared_radius(log, n + 1),
-            using=[
-                lemma(error**2 * (n + 1) <= 12 * log),
-                lemma((n / (n + 1)) ** 2 * (n + 2) <= n + 1),
-                lemma((error * n / (n + 1)) ** 2 * (n + 2) <= error**2 * (n + 1)),
-            ],
         ),
     ]
 

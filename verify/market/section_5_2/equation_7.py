@@ -12,10 +12,8 @@ from gamecert.audit.api import (
     claim,
     exact,
     integral,
-    lemma,
     ln,
     sqrt,
-    square,
     theorem,
     unit,
 )
@@ -169,13 +167,11 @@ def divergence(p: Real, t: Real, x: Real) -> list[ForAll]:
             given=[x > 0, x < 1],
             then=1 / (x * (1 - x)) >= minorant(x),
             but_not=1 / (x * (1 - x)) > minorant(x),
-            using=[lemma(x * (1 - x) * minorant(x) <= 1, [square((2 * x - 1) ** 2)])],
         ),
         ForAll(
             given=[t >= 0],
             then=area >= 2 * t**2 + F(4, 9) * t**4,
             but_not=area >= 2 * t**2 + F(1, 2) * t**4,
-            using=[square(t * (6 * p - 3 + 2 * t))],
             counterexample={"p": "1/3", "t": "1/2"},
         ),
     ]
@@ -193,13 +189,6 @@ def fourth_order(T: Real, h: Real) -> ForAll:
         given=[T >= 7, h >= 0, s < 1],
         then=enough,
         but_not=ForAll(given=[T >= 4, h >= 0, s < 1], then=enough, counterexample={"T": 4, "h": 4}),
-        using=[
-            lemma(ln(T) >= F(11, 6)),
-            lemma(s * (h + 1) == 3 * ln(T)),
-            lemma(h * s >= F(9, 2)),
-            lemma(s > 0),
-            lemma(h * s * s >= F(9, 2) * s),
-        ],
         counterexample={"T": 7, "h": 7},
     )
 

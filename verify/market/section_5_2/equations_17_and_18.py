@@ -6,8 +6,6 @@ from gamecert.audit.api import (
     between,
     claim,
     integer,
-    lemma,
-    square,
     theorem,
     unsettled,
 )
@@ -91,13 +89,11 @@ def few(n: Real, gap: Real, B: Real, m: Real, T: Real, scale: Real) -> list[ForA
             given=[n >= 0, n * gap**2 <= B, scale > 0],
             then=n * gap <= (scale * n + B / scale) / 2,
             but_not=n * gap <= (scale * n + B / scale) / 3,
-            using=[lemma(2 * n * gap * scale <= scale**2 * n + B, [square(gap - scale)])],
         ),
         ForAll(
             given=[scale > 0, scale**2 * T == m * B],
             then=total**2 == m * B * T,
             but_not=total**2 <= m * B * T / 2,
-            using=[lemma(total == scale * T)],
             counterexample={"scale": 1, "T": 1, "m": 1, "B": 1},
         ),
     ]
@@ -113,24 +109,16 @@ def far(
     then $n\Delta \le Bk/\lambda$. If $\lambda d/k > \Delta/4$, then $d > (\ell - 1)/4$.
     """
     given = [lipschitz > 0, k >= 1, flips >= 2, is_close(lipschitz, flips / k, 1 / k, gap)]
-    least = lemma(k * gap >= lipschitz * (flips - 1))
     return [
         ForAll(
             given=[*given, n >= 0, n * gap**2 <= B],
             then=n * gap <= B * k / lipschitz,
             but_not=n * gap < B * k / lipschitz,
-            using=[
-                least,
-                lemma(k * gap >= lipschitz),
-                lemma(gap > 0),
-                lemma(n * gap * lipschitz <= B * k),
-            ],
         ),
         ForAll(
             given=[*given, lipschitz * d / k > gap / 4],
             then=d > (flips - 1) / 4,
             but_not=d > flips / 4,
-            using=[least, lemma(4 * lipschitz * d > k * gap)],
         ),
     ]
 

@@ -1,7 +1,5 @@
-from fractions import Fraction as F
-
 from algorithms.market.confidence import squared_radius
-from gamecert.audit.api import Assumption, ForAll, Real, between, claim, exp, lemma, ln, theorem
+from gamecert.audit.api import Assumption, ForAll, Real, between, claim, exp, ln, theorem
 
 
 @claim("market.eq8.union", source="Equations 8 and 9")
@@ -16,7 +14,6 @@ def union(T: Real, each: Real) -> ForAll:
         given=[T >= 2, each >= 0, each * T**6 <= 2],
         then=(total * T**5 <= 2) & (total * T**4 <= 2),
         but_not=total * T**6 <= 2,
-        using=[lemma(each * T**4 >= 0), lemma(each * T**5 >= 0)],
     )
 
 
@@ -75,7 +72,6 @@ def first(T: Real, h: Real) -> ForAll:
         but_not=ForAll(
             given=[T >= 2, between(0, h, 2)], then=wide, counterexample={"T": 2, "h": 2}
         ),
-        using=[lemma(ln(T) >= F(2, 3))],
     )
 
 
@@ -92,13 +88,6 @@ def count(T: Real, n: Real, each: Real) -> ForAll:
         then=(total * T**3 <= 2) & (n * total * T**2 <= 2),
         but_not=total * T**3 <= 1,
         counterexample={"T": 2, "n": 2, "each": "1/5"},
-        using=[
-            lemma(each * T**6 <= 16),
-            lemma(4 * (T - 1) <= T**2),
-            lemma(each * T**4 >= 0),
-            lemma(total * T**3 <= 2),
-            lemma(total * T**2 >= 0),
-        ],
     )
 
 

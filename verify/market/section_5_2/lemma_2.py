@@ -27,7 +27,6 @@ def optimism(
         given=[*given, abs(mean - u) <= c],
         then=zooming_index(mean, c) >= best,
         but_not=zooming_index(mean, c) >= best + c / 10,
-        using=[lemma(lipschitz * D <= c)],
     )
 
 
@@ -114,7 +113,6 @@ def pulls_step(log: Real, n: Real, gap: Real, c: Real) -> ForAll:
         given=[n >= 1, c**2 == squared_radius(log, n - 1), between(0, gap, 3 * c)],
         then=n * gap**2 <= 108 * log,
         but_not=n * gap**2 <= 107 * log,
-        using=[lemma(n * c**2 == 12 * log), lemma(gap**2 <= 9 * c**2)],
         counterexample={"log": 1, "n": 12, "gap": 3, "c": 1},
     )
 

@@ -71,12 +71,6 @@ def failure(T: Real, chance: Real, clean: Real) -> ForAll:
         given=[T >= 2, clean >= 0, unit(chance), chance <= 2 / T**3],
         then=regret <= clean + 6 / T**2,
         but_not=regret <= clean + 2 / T**2,
-        using=[
-            lemma(T**3 > 0),
-            lemma(T**2 > 0),
-            lemma(chance * T**3 <= 2),
-            lemma(chance * T <= 2 / T**2),
-        ],
         counterexample={"T": 2, "chance": "1/4", "clean": 0},
     )
 

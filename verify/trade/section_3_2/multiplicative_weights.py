@@ -15,7 +15,6 @@ from gamecert.audit.api import (
     Real,
     Simulation,
     claim,
-    fact,
     ln,
     theorem,
     unit,
@@ -37,7 +36,6 @@ def one_round(rate: Real, gain: Real) -> ForAll:
         given=[rate >= 0, unit(gain)],
         then=(factor == 1 + linear) & (growth <= linear) & (growth >= linear - rate**2 / 2),
         but_not=growth >= linear - rate**2 / 4,
-        using=[fact("ln_lower", factor), fact("ln_tangent", factor, 1)],
         counterexample={"rate": "1/2", "gain": 1},
     )
 
@@ -59,7 +57,6 @@ def all_rounds(
         ],
         then=best - earned <= rate * rounds / 2 + ln(experts) / rate,
         but_not=best - earned < rate * rounds / 2 + ln(experts) / rate,
-        using=[fact("ln_tangent", weight, total)],
         counterexample={"rate": 1, "rounds": 2, "experts": 1, "best": 1, "weight": 1, "total": 1},
     )
 

@@ -13,7 +13,6 @@ from gamecert.audit.api import (
     between,
     claim,
     integer,
-    split,
     theorem,
 )
 from gamecert.core.formula import Scalar
@@ -91,7 +90,6 @@ def repaired(alpha: Real, n: Real) -> ForAll:
         ],
         then=(1 / wide == n) & (wide / narrow == 2 * n) & enough(wide**2 + (1 - wide) * narrow),
         but_not=enough(wide**2 + narrow),
-        using=[split(n <= 2 * alpha)],
         counterexample={"alpha": "5/4", "n": 3},
     )
 

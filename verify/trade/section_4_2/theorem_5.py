@@ -10,7 +10,6 @@ from gamecert.audit.api import (
     between,
     claim,
     exact,
-    fact,
     lemma,
     ln,
     sqrt,
@@ -50,7 +49,6 @@ def logarithms(r: Real, prices: Real) -> ForAll:
         given=[r >= 16, between(2, prices, r + 2)],
         then=(ln(prices) > 0) & (2 * ln(prices) <= log) & (log >= 9),
         but_not=4 * ln(prices) <= log,
-        using=[fact("ln_product", r**2, r**2), fact("ln_tangent", prices, r**2)],
         counterexample={"r": 16, "prices": 18},
     )
 

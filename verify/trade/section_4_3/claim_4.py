@@ -9,7 +9,6 @@ from gamecert.audit.api import (
     all_of,
     any_of,
     claim,
-    fact,
     ln,
     sqrt,
     theorem,
@@ -115,12 +114,10 @@ def monotone(mass: Real, change: Real) -> ForAll:
 
     For $a \ge 1/8$ and $d > -1/8$, $a \ln(a/(a + d))$ is at most its value at $a = 1/8$.
     """
-    ratio, worst = mass / (mass + change), F(1, 8) / (F(1, 8) + change)
     return ForAll(
         given=[mass >= F(1, 8), change > -F(1, 8)],
         then=term(mass, change) <= term(F(1, 8), change),
         but_not=term(mass, change) <= term(F(1, 7), change),
-        using=[fact("ln_tangent", ratio, worst), fact("ln_tangent", ratio, 1)],
         counterexample={"mass": "1/8", "change": "1/16"},
     )
 

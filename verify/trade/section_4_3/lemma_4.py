@@ -11,9 +11,7 @@ from gamecert.audit.api import (
     between,
     claim,
     exact,
-    lemma,
     real,
-    square,
     theorem,
 )
 from instances.trade.eight_point import eight_point
@@ -40,7 +38,6 @@ def long(r: Real, explored: Real, distance: Real, lead: Real) -> ForAll:
         ],
         then=(eps > 0) & (eps <= F(1, 24)) & (mean >= F(5, 648) * r**2),
         but_not=mean > F(5, 648) * r**2,
-        using=[lemma(explored >= 32 * r**2 * distance**2), square(12 * distance - 1)],
         counterexample={
             "r": 3,
             "explored": 2,
