@@ -172,7 +172,8 @@ def _replay(case: _Run) -> str:
         slot = bandit.choose(learners, 0)
         purchases.append(orders[slot])
         counts.append(learners.active[0])
-        rewards.append(noisy_reward(0.5, *means[orders[slot]], draws.random(), draws.random()))
+        gain, created = means[orders[slot]]
+        rewards.append(noisy_reward(0.5, gain, created, draws.random(), draws.random()))
         bandit.observe(learners, 0, slot, rewards[-1])
     squares = map(partial(confidence.squared_radius, math.log(horizon)), range(horizon))
     radii = [round(Fraction(math.sqrt(square)), 10) for square in squares]

@@ -1,93 +1,8 @@
-(** The statements' hypotheses can be met. Algorithm 1 has a run on any rewards, and any law of the
-    noise gives Section 5's setting. In Sections 4 and 6, the instances that Theorems 1, 2 and 7
-    assert are the examples. *)
+(** The statements' hypotheses can be met, and any law of the noise gives Section 5's setting. In
+    Sections 4 and 6, the instances that Theorems 1, 2 and 7 assert are the examples. *)
 
 From Coq Require Import Classical_Prop.
-From Gamecert Require Import CleanEvent BuyerHistories.
-
-Definition greatest (f : nat -> R) (set : list nat) : nat :=
-  fold_right (fun a b => if Rle_dec (f a) (f b) then b else a) (hd O set) set.
-
-Lemma greatest_is f set : set <> [] ->
-  In (greatest f set) set /\ forall a, In a set -> f a <= f (greatest f set).
-Proof.
-  intros N. unfold greatest.
-  assert (first : In (hd O set) set) by (destruct set; [easy | now left]).
-  revert first. generalize (hd O set). intros first F. set (top := fold_right _ _ _).
-  enough (In top (first :: set) /\ forall a, In a set -> f a <= f top) as [[<-|] ?]; auto.
-  subst top. clear. induction set as [|b set [I H]]; cbn in *; [tauto|].
-  destruct Rle_dec; (split; [tauto|]); intros a [<-|?%H]; lra.
-Qed.
-
-Section Learner.
-  Variables (k T : nat) (lambda : R).
-
-  Definition activate t h set :=
-    let uncovered b :=
-      if ClassicalDedekindReals.sig_not_dec (covered k T lambda h t set b) then false else true in
-    match find uncovered (seq 0 (2 ^ k)) with Some b => b :: set | None => set end.
-
-  Definition pick t (now : history * list nat) :=
-    greatest (index T (fst now) t) (activate t (fst now) (snd now)).
-
-  (** The history and the active set before round t, where order a pays [pay t a] in round t. *)
-  Fixpoint state (pay : nat -> nat -> R) t : history * list nat :=
-    match t with
-    | O => (Build_history (fun _ => O) (fun _ => 0), [O])
-    | S t => let now := state pay t in
-        ({| bought r := if r =? t then pick t now else bought (fst now) r;
-            reward r := if r =? t then pay t (pick t now) else reward (fst now) r |},
-         activate t (fst now) (snd now))
-    end.
-
-  Definition play pay :=
-    {| bought t := pick t (state pay t); reward t := pay t (pick t (state pay t)) |}.
-
-  Lemma no_foresight pay pay' t : (forall r a, (r < t)%nat -> pay r a = pay' r a) ->
-    state pay t = state pay' t.
-  Proof. induction t; intros H; cbn; trivial. now rewrite IHt, H by auto. Qed.
-
-  Variable pay : nat -> nat -> R.
-
-  Lemma remembers t a : let h := fst (state pay t) in
-    pulls (play pay) t a = pulls h t a /\ total (play pay) t a = total h t a.
-  Proof.
-    assert (H : forall r, (r < t)%nat -> bought (play pay) r = bought (fst (state pay t)) r /\
-                                        reward (play pay) r = reward (fst (state pay t)) r).
-    { induction t; intros r R; [easy|]. cbn [state fst bought reward].
-      destruct (Nat.eqb_spec r t) as [->|]; [easy | apply IHt; lia]. }
-    split; [apply (f_equal INR), same_counts, H | apply sum_ext; now intros r [-> ->]%H].
-  Qed.
-
-  Lemma active_orders t : snd (state pay t) <> [] /\ forall a, In a (snd (state pay t)) ->
-    (a < 2 ^ k)%nat.
-  Proof.
-    induction t; cbn [state snd].
-    - split; [easy|]. intros a [<-|[]]. generalize (Nat.pow_nonzero 2 k). lia.
-    - unfold activate. destruct find eqn:F; trivial. apply find_some in F as [B%in_seq _].
-      split; [easy|]. intros a [<-|]; [lia | now apply IHt].
-  Qed.
-
-  Lemma play_valid t : (bought (play pay) t < 2 ^ k)%nat.
-  Proof. apply (active_orders (S t)), greatest_is, (active_orders (S t)). Qed.
-
-  Lemma play_zooms : zooms k T lambda (play pay) (fun t => snd (state pay t)).
-  Proof.
-    split; [exists O; split; trivial; apply (active_orders O); now left|]. intros t _.
-    assert (C : forall set b, covered k T lambda (play pay) t set b <->
-      covered k T lambda (fst (state pay t)) t set b).
-    { intros. unfold covered. now setoid_rewrite (fun a => proj1 (remembers t a)). }
-    assert (I : forall a, index T (play pay) t a = index T (fst (state pay t)) t a).
-    { intros. unfold index, sample_mean, radius. now destruct (remembers t a) as [-> ->]. }
-    split; [|setoid_rewrite I; apply greatest_is, (active_orders (S t))].
-    cbn [state snd]. unfold activate. destruct find as [b|] eqn:F.
-    - apply find_some in F as [B%in_seq F]. right. exists b. rewrite C.
-      destruct ClassicalDedekindReals.sig_not_dec; [easy|]. repeat split; trivial. lia.
-    - left. split; trivial. intros b B. apply C, NNPP.
-      apply find_none with (x := b) in F; [|apply in_seq; lia].
-      now destruct ClassicalDedekindReals.sig_not_dec.
-  Qed.
-End Learner.
+From Gamecert Require Import CleanEvent ZoomingLearner.
 
 (** The first T draws are independent, and have the law L. *)
 Fixpoint independent_draws {D} (L : expectation D) (unused : D) T : expectation (nat -> D) :=
@@ -118,25 +33,27 @@ Theorem any_noise k T lambda {D} (L : expectation D) unused sample price u d :
   (forall a, (a < 2 ^ k)%nat ->
      0 <= price a <= 1 /\ (forall c, -1 <= sample a c + price a <= 1) /\ L (sample a) = u a) ->
   learns k T lambda (independent_draws L unused T)
-         (fun x => play k T lambda (fun t a => sample a (x t))) u d.
+         (fun x => play k T lambda 0 [] (fun t _ _ a => sample a (x t))) u d.
 Proof.
-  intros K P C H. set (h := fun x : nat -> D => _). do 3 (split; trivial).
-  split; [exists price | intros x; eexists; apply play_zooms].
+  intros K P C H. assert (starts : forall a, In a [O] -> (a < 2 ^ k)%nat).
+  { intros a [<-|[]]. generalize (Nat.pow_nonzero 2 k). lia. }
+  set (h := fun x : nat -> D => _). do 3 (split; trivial).
+  split; [exists price | intros x; eexists; now apply play_zooms].
   assert (range : forall a, (a < 2 ^ k)%nat -> forall c, -1 - price a <= sample a c <= 1 - price a).
   { intros a (_ & R & _)%H c. generalize (R c). lra. }
   split.
   { intros a A. generalize (expect_between L _ _ _ (range a A)). destruct (H a A) as (? & _ & ->).
     lra. }
-  intros t I. split; [intros x; split; [|apply H]; apply play_valid|]. intros stake _ known.
+  intros t I. split; [intros x; split; [|apply H]; now apply play_valid|]. intros stake _ known.
   apply (fresh_draw L unused T t (fun x c =>
     stake x * (sample (bought (h x) t) c - u (bought (h x) t))) I).
   - intros c x y same. assert (B : forall r, (r <= t)%nat -> bought (h x) r = bought (h y) r).
-    { intros r R. apply (f_equal (pick k T lambda r)), no_foresight. intros.
+    { intros r R. apply (f_equal (pick k T lambda [] r)), no_foresight. intros.
       now rewrite same by lia. }
     rewrite B, (known x y); trivial. split; trivial. intros r R.
     change (sample (bought (h x) r) (x r) = sample (bought (h y) r) (y r)).
     now rewrite B, same by lia.
-  - intros x. assert (A : (bought (h x) t < 2 ^ k)%nat) by apply play_valid.
+  - intros x. assert (A : (bought (h x) t < 2 ^ k)%nat) by now apply play_valid.
     assert (B := bounded_between _ _ _ (range _ A)). destruct (H _ A) as (_ & _ & M).
     rewrite expect_scale, expect_minus, expect_const, M by auto with bounded. ring.
 Qed.
@@ -162,7 +79,8 @@ Proof.
   { repeat apply conj; [cbn; intros; lra | | now right |].
     - intros i a _ _. generalize (distance_range k a 0). cbn. lra.
     - intros i s I _. unfold created. cbn [loss m]. rewrite none. lra. }
-  exists m, (independent_draws coin true T), (fun i x => play k T 1 (fun t a => sample i a (x t))).
+  exists m, (independent_draws coin true T),
+    (fun i x => play k T 1 0 [] (fun t _ _ a => sample i a (x t))).
   split; [easy|].
   split; [|intros i x t; cbn [reward bought play]; unfold sample at 1; destruct (x t); lra].
   do 3 (split; [easy|]). intros i _. exists O.

@@ -172,6 +172,14 @@ Definition lemma_2_pulls : Prop := forall k T lambda h active u d,
   zooming_run k T lambda h active u d -> clean k T h u ->
   forall t a, (t <= T)%nat -> pulls h t a * (u d - u a) ^ 2 <= 108 * ln (INR T).
 
+(** market.lemma2.separation: At $\lambda = 1$ and on the clean event, two active orders have $D \ge
+    \max(1/k, \min(\Delta_1, \Delta_2)/3)$. *)
+Definition lemma_2_separation_fails : Prop := exists k T h active u d a b,
+  zooming_run k T 1 h active u d /\ clean k T h u /\
+  (* A price of 3/5 allows these means and rewards, with no externality. *)
+  u O = 0 /\ (forall c, -3 / 5 <= u c <= 2 / 5) /\ (forall t, -3 / 5 <= reward h t <= 2 / 5) /\
+  In a (active T) /\ In b (active T) /\ a <> b /\ distance k a b < Rmin (u d - u a) (u d - u b) / 3.
+
 (** market.lemma2.separation.repaired: Under the conditions for covering, and on the buyer's clean
     event, two active orders have $D \ge 1/k$ and $\lambda D > \min(\Delta_1, \Delta_2)/4$. *)
 Definition lemma_2_separation : Prop := forall k T lambda h active u d,
