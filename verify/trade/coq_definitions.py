@@ -22,8 +22,8 @@ def definitions() -> str:
         *(nested.repaired_step, nested.nested_step, nested.single_copy, nested.single_delta),
         *(nested.left_copy, nested.right_copy, nested.choose_copy, nested.twin_delta),
         *(lopsided.lopsided_copy, lopsided.right_chance, shift.shift_value, shift.unshift_price),
-        *(hidden_block.repaired_pair, hidden_block.repaired_widths, hidden_block.block_count),
-        *(mixture.repaired_epsilon, mixture.scenario),
+        *(hidden_block.printed_pair, hidden_block.repaired_pair, hidden_block.repaired_widths),
+        *(hidden_block.block_count, mixture.repaired_epsilon, mixture.scenario),
     ]
     return coq_module(
         "From Gamecert Require Import Chance.\n",

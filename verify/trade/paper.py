@@ -48,6 +48,11 @@ PAPER = Paper(
     figures=["figures.nested", "figures.regret", "figures.triangle"],
     experiments=["experiments.minimax", "experiments.trade_regret"],
     coq="coq",
-    coq_generated={"TradeCode": "coq_definitions:definitions"},
+    coq_generated={
+        "TradeCode": "coq_definitions:definitions",
+        "AdversaryRuns": "coq_agreement:adversary_runs",
+        "WeightsRuns": "coq_agreement:weights_runs",
+        "BlockRuns": "coq_agreement:block_runs",
+    },
     commands={name: f"commands.{name}" for name in ("trade", "table", "minimax")},
 )

@@ -20,6 +20,10 @@ Inductive finite_law {A} (possible : A -> Prop) : law A -> Prop :=
     (forall i, (i < n)%nat -> finite_law possible (D i)) ->
     finite_law possible (fun f => sum n (fun i => w i * D i f)).
 
+(** The outcome i < n, in proportion to w i. *)
+Definition proportional (n : nat) (w : nat -> R) : law nat :=
+  fun f => sum n (fun i => w i * f i) / sum n w.
+
 (** A list of n independent outcomes, with the laws D 0, …, D (n − 1). *)
 Fixpoint product {A} (D : nat -> law A) (n : nat) : law (list A) := fun f =>
   match n with

@@ -144,10 +144,6 @@ Lemma finite_same {A} (P : A -> Prop) D D' :
   finite_law P D -> (forall f, D f = D' f) -> finite_law P D'.
 Proof. now intros H <-%functional_extensionality. Qed.
 
-(** The outcome i < n, in proportion to w i. *)
-Definition proportional (n : nat) (w : nat -> R) : law nat :=
-  fun f => sum n (fun i => w i * f i) / sum n w.
-
 Lemma finite_proportional n w : (forall i, (i < n)%nat -> 0 <= w i) -> 0 < sum n w ->
   finite_law (fun i => (i < n)%nat) (proportional n w).
 Proof.
@@ -205,7 +201,8 @@ Section Product.
     product D n (fun l => F l (nth k l d)) = product D n (fun l => D k (F l)).
   Proof.
     induction n; intros D k F H K early; [lia|].
-    assert (later : forall i, (i < n)%nat -> finite_law possible (D (S i))) by (intros; apply H; lia).
+    assert (later : forall i, (i < n)%nat -> finite_law possible (D (S i))) by (intros; apply H;
+      lia).
     destruct k; cbn.
     - replace F with (fun _ : list A => F []) by (extensionality l; now apply early).
       rewrite (law_const (H O K)), (law_const (finite_product n _ later)). apply law_eq.

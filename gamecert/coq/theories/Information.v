@@ -58,7 +58,8 @@ Section Process.
 
   Definition is_kernel K := forall h, finite_law (fun _ => True) (K h).
 
-  Lemma finite_process n : forall K, is_kernel K -> finite_law (fun h => length h = n) (process K n).
+  Lemma finite_process n : forall K, is_kernel K ->
+    finite_law (fun h => length h = n) (process K n).
   Proof.
     induction n; intros K H; [now apply finite_sure|].
     apply (finite_bind (H []) _ (fun z f => process (fun h => K (z :: h)) n (fun h => f (z :: h)))).
@@ -71,7 +72,8 @@ Section Process.
     induction n; intros K r f H; [unfold tilt; cbn; ring|]. cbn. unfold tilt at 1.
     apply (law_eq (K [])). intros z.
     rewrite (IHn (fun h => K (z :: h)) (fun h => r (z :: h))) by (intros h; apply H). unfold tilt.
-    rewrite <- (law_scale (finite_process n _ (fun h => H (z :: h)))). apply law_eq. intros. cbn. ring.
+    rewrite <- (law_scale (finite_process n _ (fun h => H (z :: h)))). apply law_eq. intros. cbn.
+    ring.
   Qed.
 
   Theorem chain_rule n : forall K r, is_kernel K -> (forall h z, 0 < r h z) ->
@@ -100,8 +102,10 @@ Section Process.
   Proof.
     intros H H' R density width range. rewrite <- chain_rule by trivial.
     assert (E : forall g, process K' n g = tilt (process K n) (likelihood_ratio r) g).
-    { intros g. rewrite <- process_tilt by trivial. f_equal. extensionality h. now extensionality k. }
+    { intros g. rewrite <- process_tilt by trivial. f_equal. extensionality h. now extensionality k.
+      }
     rewrite E. apply (pinsker _ _ _ _ _ _ (finite_process n K H)); auto using ratio_positive.
-    rewrite <- (law_const (finite_process n K' H') 1), E. apply (law_eq (process K n)). intros. ring.
+    rewrite <- (law_const (finite_process n K' H') 1), E. apply (law_eq (process K n)). intros.
+    ring.
   Qed.
 End Process.

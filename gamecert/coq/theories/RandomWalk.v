@@ -49,7 +49,8 @@ Proof.
   { intros k. unfold a. rewrite walk_last, <- (law_add (finite_walk k)).
     apply (law_ext (finite_walk k)). intros x [z ->]. set (y := (2 * z + _)%Z).
     generalize (integer_cases y). unfold zero. branches; split_Rabs; lra. }
-  assert (parts : forall m, a (S (S (2 * m))) = INR (S (S (2 * m))) * random_walk (S (S (2 * m))) zero).
+  assert (parts : forall m, a (S (S (2 * m))) =
+    INR (S (S (2 * m))) * random_walk (S (S (2 * m))) zero).
   { intros m. unfold a.
     rewrite (law_eq _ Rabs (fun x => x * (If x = 0 then 0 else If x < 0 then -1 else 1)))
       by (intros; branches; split_Rabs; lra).

@@ -10,6 +10,27 @@ Definition samples {W A} (P : draws W) (X : W -> A) (D : law A) : Prop :=
 Lemma draws_eq {W} (P : draws W) f g m n : P f m -> (forall w, f w = g w) -> m = n -> P g n.
 Proof. now intros H <-%functional_extensionality <-. Qed.
 
+(** A larger function has no smaller mean. So a function has at most one. *)
+Definition is_monotone {W} (P : draws W) : Prop :=
+  forall f g m n, P f m -> P g n -> (forall w, f w <= g w) -> m <= n.
+
+Lemma uniform_monotone : is_monotone uniform.
+Proof. intros f g m n F G H. apply (is_RInt_le f g 0 1); auto using Rle_0_1. Qed.
+
+Lemma both_monotone {V W} (P : draws V) (Q : draws W) :
+  is_monotone P -> is_monotone Q -> is_monotone (both P Q).
+Proof.
+  intros HP HQ f g m n (a & A & F) (b & B & G) H. apply (HP a b); trivial. intros v.
+  apply (HQ _ _ _ _ (A v) (B v)). auto.
+Qed.
+
+Lemma many_monotone {W} (P : draws W) (w : W) n : is_monotone P -> is_monotone (many n P).
+Proof.
+  intros H. induction n; intros f g a b F G L.
+  - now rewrite <- (F (fun _ => w)), <- (G (fun _ => w)).
+  - apply (both_monotone _ _ H IHn _ _ _ _ F G). auto.
+Qed.
+
 Lemma samples_both {V W A B} {P : draws V} {Q : draws W} {X : V -> A} {D}
     (Y : A -> W -> B) (K : A -> law B) :
   samples P X D -> (forall v, samples Q (Y (X v)) (K (X v))) ->

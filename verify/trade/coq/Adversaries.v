@@ -42,10 +42,6 @@ Section Twins.
   Definition twin_pairs : list (R * R * R) -> sequence := offers next_twins twin_offer first_twins.
 End Twins.
 
-(** * Pair j of the set S_i, with n blocks. *)
-Definition hidden_pair (n i j : nat) : R * R :=
-  let (wide, narrow) := repaired_widths (INR n) in repaired_pair (INR i) (INR j) wide narrow.
-
 (** * The shift *)
 Definition shift_pairs (u : R) : sequence -> sequence :=
   map (fun sb => (shift_value (fst sb) u, shift_value (snd sb) u)).

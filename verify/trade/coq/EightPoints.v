@@ -18,9 +18,7 @@ Proof. apply finite_perturbed. rewrite Rabs_R0. lra. Qed.
 (** * The gain *)
 
 (** 1 in the candidate region O₂, and −1 in O₁. *)
-Definition lean (p q : R) : R :=
-  (If 3 / 4 <= p /\ p <= q /\ q <= 5 / 6 then 1 else 0) -
-  (If 1 / 6 <= p /\ p <= q /\ q <= 1 / 4 then 1 else 0).
+Definition lean (p q : R) : R := (If O2 p q then 1 else 0) - (If O1 p q then 1 else 0).
 
 Lemma best_gains e : perturbed e (on gft (1 / 4, 1 / 4)) = 1 / 12 + e / 6 /\
                      perturbed e (on gft (3 / 4, 3 / 4)) = 1 / 12 - e / 6.
@@ -33,7 +31,7 @@ Proof.
   intros E allowed. assert (- Rabs e <= e <= Rabs e) by (split_Rabs; lra).
   assert (off : forall x, In x [1 / 2; 1 / 4; 3 / 4] -> ~ (p = x /\ q = x)).
   { intros x X [-> ->]. apply allowed, (in_map (fun x => (x, x)) _ _ X). }
-  unfold perturbed, on, gft, lean, exploring. cbn.
+  unfold perturbed, on, gft, lean, O1, O2, exploring. cbn.
   assert (p < 1 / 6 \/ 1 / 6 <= p < 1 / 4 \/ 1 / 4 <= p < 1 / 2 \/ 1 / 2 <= p < 2 / 3 \/
           2 / 3 <= p < 3 / 4 \/ 3 / 4 <= p) as [|[|[|[|[|]]]]] by lra;
     [| | specialize (off (1 / 4)) | specialize (off (1 / 2)) | | specialize (off (3 / 4))];
@@ -42,17 +40,13 @@ Qed.
 
 (** * The feedback *)
 
-Definition seen (e : R) (pq : R * R) : law (bool * bool) :=
-  fun g => perturbed e (fun sb => g (on two_bits pq sb)).
-
 Lemma finite_seen e pq : Rabs e <= 1 / 8 -> finite_law (fun _ => True) (seen e pq).
 Proof. intros H%finite_perturbed. now apply (finite_map H). Qed.
 
-Definition mass pq z : R := seen 0 pq (fun y => If y = z then 1 else 0).
-
 (** In X, a perturbation moves e from the signal [down] to the signal [up]. *)
 Definition up pq := on two_bits pq (if holds (fst pq < 1 / 6) then (0, 1 / 4) else (3 / 4, 5 / 6)).
-Definition down pq := on two_bits pq (if holds (5 / 6 < snd pq) then (3 / 4, 1) else (1 / 6, 1 / 4)).
+Definition down pq := on two_bits pq (if holds (5 / 6 < snd pq) then (3 / 4, 1) else
+  (1 / 6, 1 / 4)).
 
 Ltac decide_bits :=
   repeat match goal with |- context [holds ?c] =>
@@ -63,16 +57,17 @@ Definition telling pq : Prop := exploring (fst pq) (snd pq) /\ up pq <> down pq.
 Lemma moved e pq g :
   seen e pq g = seen 0 pq g + If telling pq then e * (g (up pq) - g (down pq)) else 0.
 Proof.
-  transitivity (seen 0 pq g + If exploring (fst pq) (snd pq) then e * (g (up pq) - g (down pq)) else 0).
+  transitivity (seen 0 pq g + If exploring (fst pq) (snd pq) then e * (g (up pq) - g (down pq)) else
+    0).
   2: { unfold telling. destruct (classic (up pq = down pq)) as [->|]; branches; tauto || ring. }
   destruct pq as [p q]. unfold seen, perturbed, up, down, exploring, on, two_bits. cbn.
   destruct (holdsP (p < 1 / 6)), (holdsP (5 / 6 < q)); cbn; cases; decide_bits; lra.
 Qed.
 
-Lemma up_down pq : 1 / 8 <= mass pq (up pq) /\ 1 / 8 <= mass pq (down pq).
+Lemma up_down pq : 1 / 8 <= mass 0 pq (up pq) /\ 1 / 8 <= mass 0 pq (down pq).
 Proof.
   assert (atom : forall k, (k < 8)%nat ->
-            1 / 8 <= mass pq (on two_bits pq (fst (nth k (eight_point 0) (0, 0, 0))))).
+            1 / 8 <= mass 0 pq (on two_bits pq (fst (nth k (eight_point 0) (0, 0, 0))))).
   { intros k K. eapply Rle_trans, (term_le_sum 8 _ k), K.
     - do 8 (destruct k as [|k]; [cbn; rewrite branch_true by easy; lra|]). lia.
     - intros j J. do 8 (destruct j as [|j]; [cbn; branches; lra|]). lia. }
@@ -84,8 +79,8 @@ Qed.
 (** The density of the perturbed feedback with respect to the baseline's. *)
 Definition density e pq z : R :=
   1 + If telling pq
-      then (If z = up pq then e / mass pq (up pq) else 0) -
-           (If z = down pq then e / mass pq (down pq) else 0)
+      then (If z = up pq then e / mass 0 pq (up pq) else 0) -
+           (If z = down pq then e / mass 0 pq (down pq) else 0)
       else 0.
 
 (** The divergence if both signals have probability 1/8. *)
@@ -130,18 +125,41 @@ Proof.
     try (split_Rabs; lra).
   assert (two : forall f a b g, f (up pq) = g (up pq) + a -> f (down pq) = g (down pq) + b ->
             (forall z, z <> up pq -> z <> down pq -> f z = g z) ->
-            seen 0 pq f = seen 0 pq g + a * mass pq (up pq) + b * mass pq (down pq)).
+            seen 0 pq f = seen 0 pq g + a * mass 0 pq (up pq) + b * mass 0 pq (down pq)).
   { intros f a b g A B rest. unfold mass. rewrite <- !(law_scale H), <- !(law_add H). apply law_eq.
     intros z. branches; subst; try congruence; rewrite ?A, ?B, 1?rest by trivial; try ring. }
   rewrite (branch_true _ _ _ (proj1 X)). repeat split.
   - intros z. rewrite (branch_true _ _ _ X). branches; try congruence; lra.
   - intros g. rewrite moved, (branch_true _ _ _ X). symmetry.
-    rewrite (two _ (e / mass pq (up pq) * g (up pq)) (- e / mass pq (down pq) * g (down pq)) g);
+    rewrite (two _ (e / mass 0 pq (up pq) * g (up pq)) (- e / mass 0 pq (down pq) * g (down pq)) g);
       [field; lra | intros; branches; try congruence; lra..].
   - intros c _ C.
-    rewrite (two _ (- ln (1 + e / mass pq (up pq))) (- ln (1 + - e / mass pq (down pq))) (fun _ => 0)).
+    rewrite (two _ (- ln (1 + e / mass 0 pq (up pq))) (- ln (1 + - e / mass 0 pq (down pq)))
+      (fun _ => 0)).
     + rewrite (law_const H). unfold worst, Rminus in C. lra.
     + branches; try congruence. rewrite Rplus_0_l. do 2 f_equal. lra.
     + branches; try congruence. rewrite Rplus_0_l. do 2 f_equal. lra.
     + intros. branches; try congruence. replace (1 + (0 - 0)) with 1 by ring. rewrite ln_1. ring.
+Qed.
+
+Theorem equation_35_proved : equation_35.
+Proof.
+  intros e p q E term KL. destruct (one_round e (p, q) ltac:(lra)) as (positive & tilted & small).
+  assert (H := finite_seen 0 (p, q) ltac:(rewrite Rabs_R0; lra)).
+  assert (scaled : forall z, mass e (p, q) z = density e (p, q) z * mass 0 (p, q) z).
+  { intros z. unfold mass. rewrite tilted, <- (law_scale H). apply (law_eq (seen 0 _)). intros y.
+    branches; subst; ring. }
+  assert (terms : forall z, term z = - ln (density e (p, q) z) * mass 0 (p, q) z).
+  { intros z. unfold term. rewrite scaled. specialize (positive z).
+    destruct (Req_dec (mass 0 (p, q) z) 0) as [->|]; [ring|].
+    rewrite <- ln_Rinv, Rmult_comm by trivial. do 2 f_equal. field. lra. }
+  assert (same : KL = divergence (seen 0 (p, q)) (density e (p, q))).
+  { unfold KL. rewrite !terms. unfold mass. rewrite <- !(law_scale H), <- !(law_add H).
+    apply (law_eq (seen 0 _)). intros [[] []]; branches; try congruence; ring. }
+  destruct (worst_small e) as [wide narrow]. assert (square := pow2_ge_0 e). repeat split.
+  - intros z. rewrite scaled. specialize (positive z). nra.
+  - intros outside. unfold KL. rewrite !terms. unfold density.
+    rewrite !(branch_false (telling _)), Rplus_0_r, ln_1 by now intros []. ring.
+  - generalize (small (12 * e ^ 2)). rewrite same. branches; lra.
+  - generalize (small (9 * e ^ 2)). rewrite same. branches; lra.
 Qed.

@@ -9,9 +9,8 @@ Definition counted (g : R -> R -> R) l e T : R :=
 Lemma history_law e T : forall l f,
   iid (perturbed e) T (fun v => f (history two_bits l v T)) = process (fun h => seen e (l h)) T f.
 Proof.
-  induction T; intros l f; [easy|]. rewrite iid_first. apply (law_eq (perturbed e)). intros sb.
-  set (z := on two_bits (l []) sb). rewrite <- (IHT (after l z)). apply law_eq. intros v.
-  now rewrite history_first.
+  induction T; intros l f; [easy|]. rewrite history_iid. apply (law_eq (perturbed e)). intros sb.
+  set (z := on two_bits (l []) sb). apply (IHT (after l z) (fun h => f (z :: h))).
 Qed.
 
 Lemma counted_along g l e T : Rabs e <= 1 / 8 -> counted g l e T =
@@ -28,7 +27,8 @@ Proof.
   unfold on. branches; lra.
 Qed.
 
-Lemma distance l e T f a b : Rabs e < 1 / 12 -> a < b -> (forall h, length h = T -> a <= f h <= b) ->
+Lemma distance l e T f a b : Rabs e < 1 / 12 -> a < b ->
+  (forall h, length h = T -> a <= f h <= b) ->
   within (b - a) l e T (process (fun h => seen e (l h)) T f - process (fun h => seen 0 (l h)) T f).
 Proof.
   intros E width range. assert (zero : Rabs 0 <= 1 / 8) by (rewrite Rabs_R0; lra).
@@ -47,7 +47,8 @@ Proof.
   assert (below : forall c, 0 <= c -> worst e <= c -> d ^ 2 <= (b - a) ^ 2 * (c * N / 2)).
   { intros c P C%chain; trivial. generalize (pow2_ge_0 (b - a)). nra. }
   destruct (worst_small e) as [wide narrow]. assert (square := pow2_ge_0 e).
-  split; [|intros; apply below; lra]. specialize (below (32 * e ^ 2) ltac:(lra) ltac:(lra)). apply (power_le _ _ 1).
+  split; [|intros; apply below; lra]. specialize (below (32 * e ^ 2) ltac:(lra) ltac:(lra)).
+  apply (power_le _ _ 1).
   - generalize (Rabs_pos e) (sqrt_pos N). intros. apply Rmult_le_pos; nra.
   - rewrite !Rpow_mult_distr, !pow2_abs, pow2_sqrt by trivial. lra.
 Qed.
@@ -56,7 +57,8 @@ Theorem claim_4_proved : claim_4.
 Proof.
   intros l e T t event E early chance. pose (f h := If event (firstn t h) then 1 else 0).
   assert (law : forall e, chance e = process (fun h => seen e (l h)) T f).
-  { intros. rewrite <- history_law. apply (law_eq (iid _ T)). intros v. unfold f. now rewrite history_prefix. }
+  { intros. rewrite <- history_law. apply (law_eq (iid _ T)). intros v. unfold f.
+    now rewrite history_prefix. }
   rewrite !law, <- (Rminus_0_r 1). apply distance; trivial; [lra|]. intros. unfold f. branches; lra.
 Qed.
 

@@ -7,19 +7,17 @@ Definition avoids T (l : strategy (bool * bool)) : Prop := posts T (fun pq => ~ 
 
 Lemma gain_rounds e g c k T : Rabs e <= 1 / 8 ->
   (forall p q, ~ forbidden (p, q) -> perturbed e (on gft (p, q)) <= c - k * g p q) ->
-  forall l, avoids T l -> iid (perturbed e) T (earned two_bits gft l) <= INR T * c - k * counted g l e T.
+  forall l, avoids T l -> iid (perturbed e) T (earned two_bits gft l) <=
+    INR T * c - k * counted g l e T.
 Proof.
   intros H%finite_perturbed round. unfold counted. induction T; intros l; [cbn; lra|].
   intros [first later]%posts_first. rewrite !(earned_iid _ _ _ _ H), S_INR.
   assert (rest := law_le H _ _ (fun sb _ => IHT _ (later (on two_bits (l []) sb)))).
   revert rest. cbn beta. rewrite (law_minus H), (law_const H), (law_scale H).
   destruct (l []) as [p q]. specialize (round p q first).
-  change (on (fun p q _ _ => g p q) (p, q)) with (fun _ : R * R => g p q). rewrite (law_const H). lra.
+  change (on (fun p q _ _ => g p q) (p, q)) with (fun _ : R * R => g p q). rewrite (law_const H).
+  lra.
 Qed.
-
-(** The better of the prices 1/4 and 3/4. *)
-Definition best (v : sequence) : R :=
-  If total gft (3 / 4) (3 / 4) v <= total gft (1 / 4) (1 / 4) v then 1 / 4 else 3 / 4.
 
 Lemma best_unit v : in_unit (best v).
 Proof. unfold in_unit, best. branches; lra. Qed.
@@ -27,13 +25,11 @@ Proof. unfold in_unit, best. branches; lra. Qed.
 Lemma best_total v p : p = 1 / 4 \/ p = 3 / 4 -> total gft p p v <= total gft (best v) (best v) v.
 Proof. intros [-> | ->]; unfold best; branches; lra. Qed.
 
-Definition hindsight e T : R := iid (perturbed e) T (fun v => total gft (best v) (best v) v).
-Definition regret_under e T l : R := hindsight e T - 2 * iid (perturbed e) T (earned two_bits gft l).
-
 Lemma hindsight_fixed e T : Rabs e <= 1 / 8 -> INR T * (1 / 12 + Rabs e / 6) <= hindsight e T.
 Proof.
   intros H%finite_perturbed.
-  assert (B := fun p P => law_le (finite_iid _ _ T H) (total gft p p) _ (fun v _ => best_total v p P)).
+  assert (B := fun p P => law_le (finite_iid _ _ T H) (total gft p p) _ (fun v _ =>
+    best_total v p P)).
   generalize (B _ (or_introl eq_refl)) (B _ (or_intror eq_refl)). rewrite !(total_iid _ _ _ _ H).
   destruct (best_gains e) as [-> ->]. unfold hindsight. split_Rabs; lra.
 Qed.
@@ -48,10 +44,11 @@ Proof.
   - unfold perturbed at 1, p. cbn -[perturbed on]. cases. destruct (best_gains e) as [-> ->].
     unfold on, gft. cbn [fst snd]. cases. lra.
   - intros sb _. rewrite <- (total_iid _ _ _ _ H), <- (law_const F (on _ _ sb)), <- (law_add F).
-    apply (law_le F). intros v _. rewrite <- total_first. apply best_total. unfold p. branches; auto.
+    apply (law_le F). intros v _. rewrite <- total_first. apply best_total. unfold p.
+    branches; auto.
 Qed.
 
-Lemma equation_18 e T l : Rabs e <= 1 / 24 -> avoids T l ->
+Lemma perturbed_regret e T l : Rabs e <= 1 / 24 -> avoids T l ->
   e / 3 * counted lean l e T + Rabs e / 6 * INR T <= regret_under e T l.
 Proof.
   intros E L%(gain_rounds e lean (1 / 24) (e / 6)); [| lra |].
@@ -59,13 +56,25 @@ Proof.
   - intros p q H%(allowed_gain e); trivial. revert H. branches; lra.
 Qed.
 
-Lemma equation_23 T l : avoids T l -> visits exploring l 0 T / 48 <= regret_under 0 T l.
+Lemma baseline_regret T l : avoids T l -> visits exploring l 0 T / 48 <= regret_under 0 T l.
 Proof.
   assert (zero := Rabs_R0).
   intros L%(gain_rounds 0 (fun p q => If exploring p q then 1 else 0) (1 / 24) (1 / 96)); [| lra |].
-  - generalize (hindsight_fixed 0 T ltac:(lra)). rewrite zero. unfold regret_under, visits, counted in *. lra.
+  - generalize (hindsight_fixed 0 T ltac:(lra)). rewrite zero.
+    unfold regret_under, visits, counted in *. lra.
   - intros p q H%(allowed_gain 0); [rewrite zero in H|]; lra.
 Qed.
+
+Theorem equation_18_proved : equation_18.
+Proof.
+  intros e T l E L. assert (F := finite_iid _ _ T (finite_perturbed e ltac:(lra))).
+  replace (visits O2 l e T - visits O1 l e T) with (counted lean l e T).
+  - apply perturbed_regret; [trivial | now intros h _].
+  - unfold visits. rewrite <- (law_minus F). apply (law_eq (iid _ T)). intros v. apply sum_minus.
+Qed.
+
+Theorem equation_23_proved : equation_23.
+Proof. intros T l L. apply baseline_regret. now intros h _. Qed.
 
 Lemma hard_regret eps T l : 0 < eps <= 1 / 8 ->
   hard_sequence eps T (fun v => total gft (best v) (best v) v - 2 * earned two_bits gft l v) =
@@ -74,7 +83,8 @@ Proof.
   intros E. assert (split : forall e, Rabs e <= 1 / 8 -> regret_under e T l =
     iid (perturbed e) T (fun v => total gft (best v) (best v) v - 2 * earned two_bits gft l v)).
   { intros e H%finite_perturbed. now linear (finite_iid _ _ T H). }
-  rewrite !split by (split_Rabs; lra). unfold hard_sequence, average, scenario. cbn [sum INR]. cases.
+  rewrite !split by (split_Rabs; lra). unfold hard_sequence, average, scenario. cbn [sum INR].
+  cases.
   rewrite Rmult_0_l. replace (-1 * eps) with (- eps) by ring. unfold sequence. field.
 Qed.
 
@@ -96,8 +106,8 @@ Proof.
     fold N in bound. lra. }
   assert (plus : Rabs eps = eps) by (split_Rabs; lra).
   assert (minus : Rabs (- eps) = eps) by (split_Rabs; lra).
-  generalize (equation_18 eps T l ltac:(lra) L) (equation_18 (- eps) T l ltac:(lra) L)
-    (equation_23 T l L). rewrite plus, minus. fold N.
+  generalize (perturbed_regret eps T l ltac:(lra) L) (perturbed_regret (- eps) T l ltac:(lra) L)
+    (baseline_regret T l L). rewrite plus, minus. fold N.
   apply near in plus, minus.
   generalize (proj1 (claim_trade_lemma4_long.proved r D N (counted lean l 0 T)
                        (counted lean l eps T) (- counted lean l (- eps) T))).
@@ -145,7 +155,8 @@ Qed.
 
 Theorem theorem_6_sharp_proved : theorem_6_sharp.
 Proof.
-  intros T (eps & E & hard)%avoiding. apply minimax_weaken with (5 / 648 * Rpower (INR T) (2 / 3) / 2); [|lra].
+  intros T (eps & E & hard)%avoiding.
+  apply minimax_weaken with (5 / 648 * Rpower (INR T) (2 / 3) / 2); [|lra].
   apply (shift_bound _ (fun _ => True) [1 / 2; 1 / 4; 3 / 4]
                      (fun f => hard_sequence eps T (fun v => f (v, best v)))); trivial; [lra | |].
   - apply (finite_bind (finite_average 3 ltac:(lia)) _

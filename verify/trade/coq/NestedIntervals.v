@@ -1,17 +1,18 @@
 (** The nested intervals, Theorem 1, and its counterpart for social welfare. *)
 
-From Gamecert Require Export Rounds TradeSteps.
+From Gamecert Require Export Rounds.
+From Gamecert Require AdversaryRuns.
 
 Section Offers.
   Context {State X : Type} (next : State -> X -> State) (offer : State -> X -> R * R).
   Variable reached : State -> Prop.
   Hypothesis kept : forall state x, reached state -> reached (next state x).
 
-  Lemma offers_sequence xs :
-    (forall state x, reached state -> in_unit (fst (offer state x)) /\ in_unit (snd (offer state x))) ->
-    forall state, reached state -> is_sequence (length xs) (offers next offer state xs).
+  Lemma offers_all (P : R * R -> Prop) xs : (forall state x, reached state -> P (offer state x)) ->
+    forall state, reached state ->
+      length (offers next offer state xs) = length xs /\ Forall P (offers next offer state xs).
   Proof.
-    intros units. induction xs as [|x xs IH]; intros state H; [split; constructor|].
+    intros all. induction xs as [|x xs IH]; intros state H; [split; constructor|].
     destruct (IH _ (kept state x H)). split; cbn; auto.
   Qed.
 
@@ -73,7 +74,8 @@ Proof. destruct k as [[[low c] d] high]. cbn. lra. Qed.
 Lemma reached_unit k i : in_range k -> reached k i -> in_unit (lower i).
 Proof. destruct k as [[[low c] d] high]. unfold in_unit. cbn. lra. Qed.
 
-Lemma nested_turns k turns : forall i, reached k i -> let j := fold_left (next_interval k) turns i in
+Lemma nested_turns k turns : forall i, reached k i -> let j :=
+  fold_left (next_interval k) turns i in
   reached k j /\ lower i <= lower j /\ upper j <= upper i /\ power j = 3 ^ length turns * power i /\
   forall sb, In sb (offers (next_interval k) (nested_offer k) i turns) ->
     fst sb <= lower j /\ upper j <= snd sb.
@@ -92,9 +94,6 @@ Proof.
   split; [|easy]. rewrite <- width, third. cbn [first_interval power]. unfold last, last_interval.
   cbn [first_interval]. field. apply pow_nonzero. lra.
 Qed.
-
-(** A turn is the draw 0 or the draw 1. *)
-Definition turn_law (right : R) : law R := fun f => right * f 1 + (1 - right) * f 0.
 
 Lemma finite_turn right : 0 <= right <= 1 -> finite_law (fun _ => True) (turn_law right).
 Proof.
@@ -126,7 +125,7 @@ Proof.
   eapply yao_regret; [trivial | |].
   - apply (finite_map F _ (fun turns => (nested_pairs k turns, lower (last_interval k turns)))).
     intros turns [<- _]. split.
-    + apply (offers_sequence _ _ (reached k)); auto using reached_next, nested_units.
+    + apply (offers_all _ _ (reached k)); auto using reached_next, nested_units.
     + now apply (reached_unit k), nested_turns.
   - intros l _. cbn beta.
     assert (B := offers_earned _ _ _ (reached_next k) full _ _ _ T H round l _ R).
@@ -137,14 +136,46 @@ Proof.
     unfold total, earned, on, nested_pairs. rewrite sum_minus, sum_scale. ring.
 Qed.
 
+Lemma single_round delta i x : 0 < delta < 1 -> reached (single_copy delta) i ->
+  (1 - delta) / 2 <= on (fun _ _ s b => gft s s s b) (0, 0) (nested_offer (single_copy delta) i x)
+    /\
+  forall pq, turn_law (1 / 2) (fun x => on gft pq (nested_offer (single_copy delta) i x))
+             <= (1 + delta) / 4.
+Proof.
+  intros D H. unfold turn_law. turn H. unfold on, gft. cbn in *. split; intros; cases; lra.
+Qed.
+
+Lemma gft_trades p s b : s <= p <= b -> gft p p s b = gft s s s b.
+Proof. intros. unfold gft. cases; lra. Qed.
+
+Theorem equation_3_proved : equation_3.
+Proof.
+  intros delta T l D. apply (offers_earned _ _ _ (reached_next (single_copy delta))).
+  - apply finite_turn. lra.
+  - intros i pq H. now apply (single_round delta i 0).
+  - apply reached_first. cbn. lra.
+Qed.
+
+Theorem equation_4_proved : equation_4.
+Proof.
+  intros delta turns D. assert (K : is_copy (single_copy delta)) by (cbn; lra). cbn zeta.
+  rewrite (shared_price _ _ _ K gft_trades).
+  destruct (offers_all _ (nested_offer (single_copy delta)) _ (reached_next _)
+              (fun sb => (1 - delta) / 2 <= gft (fst sb) (fst sb) (fst sb) (snd sb)) turns
+              (fun i x H => proj1 (single_round delta i x D H)) _ (reached_first _ K)) as [<- all].
+  rewrite <- sum_const. apply sum_le. intros t T. now apply (proj1 (Forall_nth _ _) all).
+Qed.
+
 Theorem theorem_1_proved : theorem_1.
 Proof.
   intros eps T E. apply minimax_weaken with (INR T * (eps / 8)); [|lra].
-  apply (nested_bound (single_copy (single_delta eps)) (1 / 2)); auto using gft_value;
-    try (cbn; unfold single_delta; lra).
-  - intros. unfold gft. cases; lra.
-  - intros i [p q] H. unfold turn_law. turn H. unfold on, gft. cbn in *. unfold single_delta in *.
-    cases; nra.
+  set (delta := single_delta eps).
+  assert (D : 0 < delta < eps / 8) by (unfold delta, single_delta; lra).
+  apply (nested_bound (single_copy delta) (1 / 2)); auto using gft_value, gft_trades;
+    try (cbn; lra).
+  intros i pq H. assert (round := fun x => single_round delta i x ltac:(lra) H).
+  generalize (round 0) (round 1). unfold turn_law, on. intros [? gain] [? _]. specialize (gain pq).
+  nra.
 Qed.
 
 Theorem welfare_lower_proved : welfare_lower.

@@ -20,7 +20,8 @@ Proof.
     + intros coin. cbn [fst snd]. destruct (classic (coin < p)) as [C|C].
       * apply (two_levels low (f false) (f true)); trivial; intros; rewrite !(branch_true _ _ _ C);
           [ring | rewrite holds_false | rewrite holds_true]; trivial; destruct (Req_dec p 0); nra.
-      * apply (two_levels high (f true) (f false)); trivial; intros; rewrite !(branch_false _ _ _ C);
+      * apply (two_levels high (f true) (f false)); trivial; intros;
+          rewrite !(branch_false _ _ _ C);
           [ring | rewrite holds_true | rewrite holds_false]; trivial; destruct (Req_dec p 1); nra.
     + apply (two_levels p (bernoulli (1 - low) f) (bernoulli high f)); trivial; intros;
         unfold bernoulli; cases; ring.
@@ -30,13 +31,24 @@ Proof.
     + apply (two_levels 0 0 (f false)); intros; unfold bernoulli; lra.
 Qed.
 
-Theorem lemma_2_proved : lemma_2.
+Lemma estimate_law s b p f m : in_unit s -> in_unit b -> in_unit p ->
+  gft p p s b * f 1 + (1 - gft p p s b) * f 0 = m ->
+  both uniform uniform (fun x => f (estimate_gft p (fst x) (snd x) s b)) m.
 Proof.
-  intros s b p S B P.
-  apply (draws_eq _ _ _ _ _ (samples_probe p (s, b) P (conj S B) (fun bit => if bit then 1 else 0))).
-  - intros x. unfold on, one_bit, estimate_gft. cbn [probe_prices fst snd].
-    case holdsP; intros H; symmetry; [now apply branch_true | now apply branch_false].
-  - unfold bernoulli, on. cbn. ring.
+  intros S B P. apply (draws_eq _ _ _ _ _
+    (samples_probe p (s, b) P (conj S B) (fun bit => f (if bit then 1 else 0)))).
+  intros x. f_equal. unfold on, one_bit, estimate_gft. cbn [probe_prices fst snd].
+  case holdsP; intros H; symmetry; [now apply branch_true | now apply branch_false].
+Qed.
+
+Theorem lemma_2_proved : lemma_2.
+Proof. intros s b p S B P. apply (estimate_law s b p (fun x => x)); trivial. ring. Qed.
+
+Theorem variance_proved : variance.
+Proof.
+  intros s b p S B P g error.
+  split; [apply (estimate_law s b p (fun x => (x - g) ^ 2)) |
+          apply (estimate_law s b p (fun x => (1 - 2 * g) * (x - g)))]; trivial; fold g; ring.
 Qed.
 
 Lemma shuffle_length indices : length (shuffle indices) = length indices.
@@ -56,7 +68,8 @@ Definition injection_law (size K : nat) : law (list nat) :=
 Lemma finite_injection size K : (K <= size)%nat ->
   finite_law (fun slots => length slots = K) (injection_law size K).
 Proof.
-  intros room. assert (F : forall k, (k < K)%nat -> finite_law (fun _ => True) (average (size - k))).
+  intros room.
+  assert (F : forall k, (k < K)%nat -> finite_law (fun _ => True) (average (size - k))).
   { intros k ?. now apply (finite_map (finite_average (size - k) ltac:(lia)) _ (fun j => j)). }
   apply (finite_map (finite_product _ K _ F)). intros l [<- _]. apply shuffle_length.
 Qed.
@@ -78,7 +91,8 @@ Proof.
   change (average (S size) (fun j => injection_law size K
             (fun slots => g (nth k (j :: map (swap j) slots) O))) = average (S size) g).
   destruct k as [|k]; [apply law_eq; intros j; apply (law_const F (g j))|].
-  assert (N : 0 < INR size) by (apply lt_0_INR; lia). assert (A := finite_average (S size) ltac:(lia)).
+  assert (N : 0 < INR size) by (apply lt_0_INR; lia).
+  assert (A := finite_average (S size) ltac:(lia)).
   rewrite (law_ext A _ (fun j => / INR size * (sum (S size) g - g j))).
   { linear A. change (fun x => g x) with g. unfold average. rewrite S_INR. field. lra. }
   intros j J. rewrite (law_ext F _ (fun slots => g (swap j (nth k slots O)))).

@@ -3,7 +3,8 @@
     The shift is one of M equally spaced draws. A strategy has finitely many prices, so it finds a
     hidden one for only a share of the draws, which falls to 0 as M grows. *)
 
-From Gamecert Require Export Rounds Adversaries.
+From Gamecert Require Export Rounds.
+From Gamecert Require AdversaryRuns.
 
 Definition unshift (u : R) (pq : R * R) := (unshift_price (fst pq) u, unshift_price (snd pq) u).
 
@@ -60,7 +61,8 @@ Qed.
 Lemma large_multiple a b : 0 < a -> exists n, b < INR n * a.
 Proof.
   intros A. exists (Z.abs_nat (up (b / a))). rewrite INR_IZR_INZ, Nat2Z.inj_abs_nat, abs_IZR.
-  assert (b / a * a = b) by (field; lra). generalize (archimed (b / a)) (Rle_abs (IZR (up (b / a)))).
+  assert (b / a * a = b) by (field; lra).
+  generalize (archimed (b / a)) (Rle_abs (IZR (up (b / a)))).
   nra.
 Qed.
 
@@ -86,7 +88,8 @@ Proof.
     assert (each : forall m, c / 2 - loss * (If In (INR m * / INR M) bad then 1 else 0) <=
                              shifted m (regret two_bits gft alpha l)).
     { intros m. unfold shifted. set (u := INR m * / INR M). cbn zeta.
-      rewrite (law_eq D _ (fun vp => / 2 * regret two_bits gft alpha (fun h => unshift u (l h)) vp)),
+      rewrite (law_eq D _ (fun vp => / 2 * regret two_bits gft alpha (fun h =>
+        unshift u (l h)) vp)),
         (law_scale H) by (intros []; apply shifted_regret).
       set (mean := D _). branches.
       - enough (- alpha * INR T <= mean) by (unfold loss; generalize (Rle_abs c); lra).

@@ -1,6 +1,6 @@
 (** Lemmas on the protocol, and Yao's principle for regret. *)
 
-From Gamecert Require Export FiniteLaws TradeStatements.
+From Gamecert Require Export FiniteLaws TradeSteps.
 
 Definition is_value (value : of_round R) : Prop :=
   forall p q s b, in_unit s -> in_unit b -> in_unit (value p q s b).
@@ -18,7 +18,8 @@ Proof.
   destruct (nth_in_or_default t v (0, 0)) as [[]%H | ->]; apply V; trivial; cbn; split; lra.
 Qed.
 
-Lemma total_first value p q sb v : total value p q (sb :: v) = on value (p, q) sb + total value p q v.
+Lemma total_first value p q sb v : total value p q (sb :: v) =
+  on value (p, q) sb + total value p q v.
 Proof. apply sum_first. Qed.
 
 Lemma total_between value T v p q : is_value value -> is_sequence T v ->
@@ -105,6 +106,15 @@ Section Protocol.
   Proof.
     intros H. rewrite iid_first, <- (law_add H). apply law_eq. intros sb.
     erewrite (law_eq (iid D T)) by (intros; apply earned_first). now linear (finite_iid _ D T H).
+  Qed.
+
+  Lemma history_iid (D : law (R * R)) l T f :
+    iid D (S T) (fun v => f (history feedback l v (S T))) =
+    D (fun sb => let z := on feedback (l []) sb in
+                 iid D T (fun v => f (z :: history feedback (after l z) v T))).
+  Proof.
+    rewrite iid_first. apply law_eq. intros sb. apply (law_eq (iid D T)). intros v.
+    now rewrite history_first.
   Qed.
 
   (** In its first T rounds, the strategy posts only such prices. *)

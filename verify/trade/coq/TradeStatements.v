@@ -140,7 +140,8 @@ Section BlockDecomposition.
   (** A block has a draw for each price's round, and a coin and a draw for each price's probe.
       One more draw for each block chooses the price to post. *)
   Definition probe_seed : Type := (nat -> R) * (nat -> R * R).
-  Definition probe_draws : draws probe_seed := both (many K uniform) (many K (both uniform uniform)).
+  Definition probe_draws : draws probe_seed :=
+    both (many K uniform) (many K (both uniform uniform)).
   Definition block_draws := both (many blocks probe_draws) (many blocks uniform).
 
   Definition start (b : nat) : nat := b * T / blocks.
@@ -154,7 +155,8 @@ Section BlockDecomposition.
     let slot := nth k (slots b (probes b)) O in
     if ((slot <? block_length b) && nth (start b + slot) h false)%bool then 1 else 0.
 
-  Definition block_decomposition (seed : (nat -> probe_seed) * (nat -> R)) : strategy bool := fun h =>
+  Definition block_decomposition (seed : (nat -> probe_seed) * (nat -> R)) : strategy bool :=
+    fun h =>
     let (probes, choice) := seed in
     let b := block_of (length h) in
     match find (fun k => nth k (slots b (probes b)) O =? length h - start b) (seq 0 K) with
@@ -164,6 +166,11 @@ Section BlockDecomposition.
     end.
 End BlockDecomposition.
 
+(** What price k gains in block b, on average. *)
+Definition mean_gain T K blocks (v : sequence) b k : R :=
+  average (block_length T blocks b)
+          (fun i => on gft (price K k, price K k) (valuations v (start T blocks b + i))).
+
 (** trade.lemma3: For any valuations, any block $\tau$ at least as long as the grid, and any grid
     price $p$, the expected estimate is the mean of $GFT_t(p)$ over the block. *)
 Definition lemma_3 : Prop :=
@@ -171,11 +178,11 @@ Definition lemma_3 : Prop :=
     (k < K)%nat -> (2 <= K <= block_length T blocks b)%nat ->
     let final seed := history one_bit (block_decomposition T K blocks rate seed) v T in
     block_draws K blocks (fun seed => estimate T K blocks (fst seed) (final seed) b k)
-      (average (block_length T blocks b)
-               (fun i => on gft (price K k, price K k) (valuations v (start T blocks b + i)))).
+                (mean_gain T K blocks v b k).
 
 (** ⌈T^¼⌉ + 1 prices and ⌊√T⌋ blocks. *)
-Definition block_parameters (T : nat) : nat * nat := (Nat.sqrt (Nat.sqrt (T - 1)) + 2, Nat.sqrt T)%nat.
+Definition block_parameters (T : nat) : nat * nat :=
+  (Nat.sqrt (Nat.sqrt (T - 1)) + 2, Nat.sqrt T)%nat.
 
 Definition one_bit_bound (value : of_round R) : Prop :=
   forall T, (2 <= T)%nat ->
@@ -269,5 +276,6 @@ Definition welfare : Prop :=
     1/24$ the square of that distance is at most $9\varepsilon^2 E^0[N_T]/2$. *)
 Definition claim_4 : Prop :=
   forall l e T t (event : list (bool * bool) -> Prop), Rabs e < 1 / 12 -> (t <= T)%nat ->
-    let chance e := iid (perturbed e) T (fun v => If event (history two_bits l v t) then 1 else 0) in
+    let chance e := iid (perturbed e) T (fun v =>
+      If event (history two_bits l v t) then 1 else 0) in
     within 1 l e T (chance e - chance 0).

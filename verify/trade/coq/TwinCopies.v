@@ -10,9 +10,6 @@ Proof.
     (sqrt_sqrt (INR n / 2) ltac:(lra)). split; nra.
 Qed.
 
-Definition three_coins : law (R * R * R) := fun f =>
-  turn_law (1 / 2) (fun x => turn_law (1 / 2) (fun y => turn_law (1 / 2) (fun z => f (x, y, z)))).
-
 Lemma finite_coins : finite_law (fun _ => True) three_coins.
 Proof.
   assert (H := finite_turn (1 / 2) ltac:(lra)). unfold three_coins.
@@ -47,12 +44,12 @@ Section Twins.
 
   Lemma twins_sequence xs : is_sequence (length xs) (twin_pairs delta xs).
   Proof.
-    apply (offers_sequence _ _ _ twins_next), twins_first. intros ij x [L R].
+    apply (offers_all _ _ _ twins_next), twins_first. intros ij x [L R].
     unfold twin_offer, on, choose_copy. cbn [fst snd].
     branches; apply nested_units; trivial; cbn; lra.
   Qed.
 
-  Lemma equation_5 T l :
+  Lemma twins_earned T l :
     iid three_coins T (fun xs => earned full gft l (twin_pairs delta xs)) <= INR T * (1 / 16).
   Proof.
     apply (offers_earned _ _ _ twins_next); auto using finite_coins, twins_first.
@@ -76,7 +73,8 @@ Section Twins.
     destruct (IH _ (twins_next ij x H)) as [last later]. split; [exact last|]. intros P Q.
     generalize (later P Q). clear IH last later P Q. cbn [offers length lead fold_right].
     rewrite !total_first, S_INR. fold lead.
-    generalize (total gft p p (offers (next_twins delta) (twin_offer delta) (next_twins delta ij x) xs))
+    generalize (total gft p p (offers (next_twins delta) (twin_offer delta) (next_twins delta ij x)
+      xs))
       (total gft q q (offers (next_twins delta) (twin_offer delta) (next_twins delta ij x) xs)).
     intros a b. destruct H as [L R]. unfold inside, next_twins, twin_offer. turn L. turn R.
     unfold on, gft. cbn -[lead] in *.
@@ -105,6 +103,9 @@ Section Twins.
   Qed.
 End Twins.
 
+Theorem equation_5_proved : equation_5.
+Proof. intros delta T l small. now apply twins_earned. Qed.
+
 Theorem theorem_3_proved : theorem_3.
 Proof.
   intros [|n].
@@ -121,9 +122,11 @@ Proof.
   - apply (finite_map F _ (fun xs => (twin_pairs delta xs, better_price delta xs))).
     intros xs [<- _]. split; [now apply twins_sequence | now apply better_total].
   - intros l _. unfold regret. cbn [fst snd]. linear F.
-    assert (best := law_le F (fun xs => (1 / 4 - delta) / 2 * (INR T + Rabs (lead xs))) _
-      (fun xs '(conj length _) => eq_ind _ (fun T => _ * (INR T + _) <= _)
-                                    (proj2 (better_total delta small xs)) _ length)).
-    revert best. linear F. rewrite lead_walk. change (1 / (130 * sqrt (INR T))) with delta in margin.
-    generalize (equation_5 delta small T l) (lemma_1_proved T). nra.
+    assert (best : iid three_coins T (fun xs => (1 / 4 - delta) / 2 * (INR T + Rabs (lead xs))) <=
+      iid three_coins T (fun xs => let p := better_price delta xs in
+        total gft p p (twin_pairs delta xs))).
+    { apply (law_le F). intros xs [<- _]. now apply better_total. }
+    cbn zeta in best.    revert best. linear F. rewrite lead_walk.
+    change (1 / (130 * sqrt (INR T))) with delta in margin.
+    generalize (twins_earned delta small T l) (lemma_1_proved T). nra.
 Qed.

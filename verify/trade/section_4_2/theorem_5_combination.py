@@ -63,8 +63,8 @@ def estimated_regret() -> None:
 def block_regret() -> None:
     r"""The regret over the blocks' mean gains is at most 2√(S ln K).
 
-    For every grid price $p$, $\sum_\tau GFT_\tau(p) - E \sum_\tau GFT_\tau(p_\tau) \le 2\sqrt{S \ln
-    K}$.
+    If each block is at least as long as the grid, then for every grid price $p$,
+    $\sum_\tau GFT_\tau(p) - E \sum_\tau GFT_\tau(p_\tau) \le 2\sqrt{S \ln K}$.
 
     Equation 9 holds for every outcome of the estimates, which are 0 or 1. The price $p_\tau$ is
     chosen before its block's estimates are drawn, so Lemma 3 gives both expectations.
