@@ -169,8 +169,11 @@ def one_equilibrium(game: NormalForm, *, watch: Watch | None = None) -> OneEquil
 
 def _first_of_many(game: NormalForm, watch: Watch) -> Equilibrium:
     """A small game is searched on until a rational equilibrium turns up."""
+    from gamecert.finite.bimatrix.one import two_mixers
     from gamecert.finite.multiplayer.search import Search
 
+    if game.size > _SEARCHED_WHOLE and (found := two_mixers(game, watch)):
+        return found
     check_mixed_size(game.shape)
     irrational = []
     for found in Search(game, False, watch):

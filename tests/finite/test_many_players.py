@@ -22,6 +22,7 @@ from gamecert.normal_form import (
     make_game,
     mixed_equilibria,
     one_equilibrium,
+    pure_equilibria,
     read_nfg,
 )
 from tests.algorithms.market.oracle import random_market
@@ -70,8 +71,7 @@ def test_against_z3_with_and_without_ties(top):
         found = mixed_equilibria(make_game(payoffs), certify=True)
         assert all(abs(regret(payoffs, e)) < 1e-15 for e in found.equilibria)
         assert found.completeness_certified == (found.isolated is True)
-        if found.isolated is not None:
-            assert has_another(payoffs, found.equilibria) != found.isolated
+        assert found.isolated is (not has_another(payoffs, found.equilibria))
 
 
 @pytest.mark.parametrize("shape", [(3, 3, 3), (2, 2, 2, 2), (4, 3, 2)])
@@ -134,6 +134,25 @@ def test_a_markets_equilibria_are_exact(seed):
     assert found.completeness_certified
     for e in (*found.equilibria, one_equilibrium(game).equilibrium):
         assert all(type(p) is Fraction for own in e for p in own) and regret(payoffs, e) == 0
+
+
+def test_an_equilibrium_that_only_ties_hold_in_place():
+    payoffs = random_payoffs(22, (2, 2, 2), 3)
+    found = mixed_equilibria(make_game(payoffs), certify=True)
+    assert found.completeness_certified and not has_another(payoffs, found.equilibria)
+    steps = found.certificate["proof"]["steps"]
+    k = [step[0] for step in steps].index("unique")
+    for terms in ([], steps[k][1][:1]):
+        with pytest.raises(Rejected):
+            check(oracle.edited(found.certificate, ("proof", "steps", k, 1), lambda _, t=terms: t))
+    with pytest.raises(Rejected, match="no such support"):
+        check(oracle.edited(found.certificate, ("statement", "equilibria"), lambda all_: all_[1:]))
+
+
+def test_one_equilibrium_of_a_game_too_large_to_list():
+    games_ = (random_payoffs(seed, (14, 14, 14), 1000) for seed in range(9))
+    payoffs = next(payoffs for payoffs in games_ if not pure_equilibria(make_game(payoffs)))
+    assert regret(payoffs, one_equilibrium(make_game(payoffs)).equilibrium) == 0
 
 
 def test_a_timeout():

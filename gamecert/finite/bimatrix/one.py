@@ -4,21 +4,24 @@ With positive payoffs A and B, an equilibrium is, up to scale, a vertex x of {x 
 vertex y of {y ≥ 0: Ay ≤ 1} such that each strategy is unplayed or has a tight constraint.
 """
 
+import random
 from collections.abc import Collection
 from fractions import Fraction
-from itertools import count
+from itertools import combinations, count
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpz_mat
 
 from gamecert.core.watch import Watch
-from gamecert.finite.mixtures import Mixture
-from gamecert.finite.normal_form import NormalForm
+from gamecert.finite.mixtures import Equilibrium, Mixture, pure_profile
+from gamecert.finite.normal_form import NormalForm, whole_numbers
 from gamecert.finite.polymatrix.game import Array
 
 _FIRST_PATH = 20
 """The pivots allowed on the first path. A long one is given up for the next label's."""
 _FLOAT_PATHS = 400
+_SUBGAMES = 3000
 
 
 def matrix(game: NormalForm, player: int) -> Array:
@@ -45,7 +48,31 @@ def minimax(payoffs: Array, watch: Watch) -> tuple[Mixture, Mixture]:
     return x, y
 
 
-def lemke_howson(first: Array, second: Array, watch: Watch) -> tuple[Mixture, Mixture]:
+def two_mixers(game: NormalForm, watch: Watch) -> Equilibrium:
+    """Look for an equilibrium of a larger game in which just two players mix. Most have one."""
+    tables, draw = [matrix(game, player) for player in game.players], random.Random(0)
+    pairs = list(combinations([i for i in game.players if game.shape[i] > 1], 2))
+    for _ in range(min(len(pairs) * game.size // 2, _SUBGAMES)):
+        i, j = draw.choice(pairs)
+        pure: list[Any] = [draw.randrange(count) for count in game.shape]
+        mixtures = list(pure_profile(game.shape, pure))
+        pure[i] = pure[j] = slice(None)
+        first, second = tables[i][tuple(pure)], tables[j][tuple(pure)]
+        mixtures[i], mixtures[j] = lemke_howson(first, second, watch, draw.getrandbits(16))
+        x, y = (np.array(whole_numbers(mixtures[k])[0], object) for k in (i, j))
+        for other in set(game.players) - {i, j}:
+            replies = tables[other][(*pure[:other], slice(None), *pure[other + 1 :])]
+            earnings = x @ np.moveaxis(replies, (i < other) + (j < other), 0) @ y
+            if earnings[pure[other]] < max(earnings):
+                break
+        else:
+            return tuple(mixtures)
+    return ()
+
+
+def lemke_howson(
+    first: Array, second: Array, watch: Watch, label: int = 0
+) -> tuple[Mixture, Mixture]:
     """Follow a path from each label in turn, ever further. Exact pivots are the last resort."""
     sides, rows = (_positive(second).T, _positive(first)), len(first)
     floats = [(side / side.max()).astype(float) for side in sides]
@@ -61,7 +88,7 @@ def lemke_howson(first: Array, second: Array, watch: Watch) -> tuple[Mixture, Mi
         else:
             tableaux = [np.c_[side, 1 + 1e-7 * draws.random(len(side))] for side in floats]
         longest = np.inf if exact else _FIRST_PATH * 1.05**attempt
-        if labels := _follow(tableaux, attempt % sum(first.shape), longest, watch):
+        if labels := _follow(tableaux, (label + attempt) % sum(first.shape), longest, watch):
             x_zeros, y_zeros = map(set, labels)
             own, other = set(range(rows)), set(range(rows, sum(first.shape)))
             x = _vertex(sides[0], [j - rows for j in x_zeros - own], own - x_zeros)

@@ -1,8 +1,8 @@
 """The supports on which floats and Newton's method cannot decide, because of ties."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
-from itertools import chain, product
+from itertools import chain, compress, product
 from typing import Any
 
 import numpy as np
@@ -13,14 +13,19 @@ from gamecert.finite.multiplayer.roots import FINEST_GRID, TOLERANCE, Payoffs, R
 from gamecert.finite.normal_form import whole_numbers
 from gamecert.finite.polymatrix.game import Array
 
-_RANDOM_STARTS = 6
+_RANDOM_STARTS = 5
 
 
-def exact_relaxation(payoffs: Payoffs, played: Array, watch: Watch) -> list[list[Any]] | Refined:
+def exact_relaxation(
+    payoffs: Payoffs, played: Array, watch: Watch, broken: Collection[tuple[int, int]] = ()
+) -> list[list[Any]] | Refined:
     """The linear program of `relaxation`, exactly, with every profile of the support drawn.
 
     Gives the terms that exclude the support, or else the marginals of a solution. Where the
     equations are linear, as in a market, those are an equilibrium.
+
+    With `broken`, one of those (player, strategy) must earn less than the best. Then the terms
+    show that none can.
     """
     from gamecert.lp.exact import Constraint, Infeasible, maximise
 
@@ -36,10 +41,19 @@ def exact_relaxation(payoffs: Payoffs, played: Array, watch: Watch) -> list[list
             if max(gains.values()) > 0:  # Each profile's weight is 1 more than its variable.
                 terms.append([player, vertex, old, new])
                 constraints.append(Constraint(gains, -sum(gains.values())))
+    marks = [(player, new) in broken for player, _, _, new in terms]
+    if broken:
+        rows = [row.coefficients for row in compress(constraints, marks)]
+        summed = {s: sum(row.get(s, 0) for row in rows) for s in profiles}
+        constraints.append(Constraint(summed, -1 - sum(summed.values())))
     try:
         extra = maximise(dict.fromkeys(profiles, -1), constraints, watch=watch).primal
     except Infeasible as proof:
-        pairs = zip(terms, whole_numbers(proof.multipliers)[0], strict=True)
+        weights = whole_numbers(proof.multipliers)[0]
+        pairs = [
+            (term, w + mark * weights[-1])
+            for term, mark, w in zip(terms, marks, weights, strict=False)
+        ]
         return [[*term, long_text(weight)] for term, weight in pairs if weight]
     total = len(profiles) + sum(extra.values())
     values = [[Fraction(0)] * count for count in payoffs.shape]
@@ -59,7 +73,9 @@ def candidates(
     starts = [played / played.sum(axis=1, keepdims=True), *starts]
     yield _simplest(payoffs, starts[0])
     draws = np.random.default_rng(0).random((_RANDOM_STARTS * thorough, *played.shape)) - 0.5
-    nearby = (abs(start + draw * size) for size in (1e-3, 2) for draw in draws for start in starts)
+    nearby = (
+        abs(start + draw * size) for size in (1e-4, -1e-4, 2) for draw in draws for start in starts
+    )
     for weights in chain(starts, nearby):
         start = (weights + 1e-9) * played
         root = payoffs.newton(start / start.sum(axis=1, keepdims=True), played, played)

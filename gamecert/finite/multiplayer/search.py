@@ -149,14 +149,14 @@ class Search:
                 self._record("exclude", outcome)
                 return
             first = [outcome]
-        self.complete, listed = False, False
+        listed = None
         starts = [start, *(outcome.point for outcome in first)]
         for refined in chain(candidates(self.payoffs, played, starts, thorough), first):
             if not refined.is_equilibrium or not self._holds(refined.enclosure()):
                 continue
             support = refined.point > 0
             if not listed and (support == played).all():
-                listed = True
+                listed = refined
                 yield refined.enclosure()
             support[support.sum(axis=1) == 1] = False
             for players in (*np.eye(len(support), dtype=bool), np.ones(len(support), bool)):
@@ -164,7 +164,31 @@ class Search:
                     wide = refined.enclosure(support & players[:, None])
                     self.continuum = wide if self._holds(wide, continuum=True) else None
             if listed and self.continuum:
-                return
+                break
+        if not (
+            self.complete and listed and not self.continuum and self._is_unique(listed, played)
+        ):
+            self.complete = False
+
+    def _is_unique(self, found: Refined, played: Array) -> bool:
+        """Unplayed strategies that tie can hold an equilibrium in place, where it is then alone."""
+        ties = {
+            (player, a)
+            for player, payoffs in enumerate(self.payoffs.earnings(found.values))
+            for a, payoff in enumerate(payoffs)
+            if payoff == max(payoffs) and not played[player, a]
+        }
+        terms = exact_relaxation(self.payoffs, played, self.watch, ties) if ties else []
+        if isinstance(terms, Refined):
+            return False
+        try:
+            nash.at_most_one(
+                self._checker, [set(np.flatnonzero(own).tolist()) for own in played], terms
+            )
+        except Rejected:
+            return False
+        self._record("unique", terms)
+        return True
 
     def _holds(self, enclosure: Equilibrium, continuum: bool = False) -> bool:
         """Ask the kernel now, since one doubtful enclosure would sink the whole certificate."""

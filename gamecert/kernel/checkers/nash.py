@@ -95,7 +95,9 @@ def check_nash(statement: Any, proof: Any) -> str:
     if complete:
         roots, steps = fields(proof, "roots", "steps")
         cells = [cell for _, cell in enclosures]
-        _check_tree(payoffs, [_root(payoffs, root, cells) for root in items(roots)], items(steps))
+        _check_tree(
+            payoffs, cells, [_root(payoffs, root, cells) for root in items(roots)], items(steps)
+        )
         return f"{found} exactly one Nash equilibrium of {game}, and there are no others"
     if continuum:
         _, cell = payoffs.enclosure(*fields(proof, "continuum"))
@@ -170,11 +172,12 @@ def _within(cell: Cell, root: Root) -> bool:
     )
 
 
-def _check_tree(payoffs: Payoffs, roots: list[Root], steps: list[Any]) -> None:
+def _check_tree(payoffs: Payoffs, listed: list[Cell], roots: list[Root], steps: list[Any]) -> None:
     """A case is a cell, and for each player some strategies that have positive probability.
 
     The open cases cover every equilibrium that is not listed. A step works on the last.
     """
+    supports = list(map(_support, listed))
     everything = [Simplex.above([Fraction(0)] * count, range(count)) for count in payoffs.shape]
     cases: list[tuple[Cell, list[set[int]]]] = [(everything, [set() for _ in everything])]
     for step in steps:
@@ -186,6 +189,10 @@ def _check_tree(payoffs: Payoffs, roots: list[Root], steps: list[Any]) -> None:
         if rule == "root":
             root = roots[index(items(arguments, 1)[0], len(roots))]
             require(played == root.support and _within(cell, root), "a case is not near its root")
+            continue
+        if rule == "unique":
+            require(played == _support(cell) and played in supports, "no such support is listed")
+            at_most_one(payoffs, played, items(items(arguments, 1)[0]))
             continue
         player = index(arguments[0], len(cell))
         vertices, total = cell[player]
@@ -203,7 +210,37 @@ def _check_tree(payoffs: Payoffs, roots: list[Root], steps: list[Any]) -> None:
     require(not cases, "a case is left open")
 
 
+def at_most_one(payoffs: Payoffs, played: list[set[int]], terms: list[Any]) -> None:
+    """Shows that at most one equilibrium has just this support.
+
+    Every vertex of the support's cell counts. So if the terms' sums are nowhere negative, each
+    term's mean is 0 at such an equilibrium, and the strategy that it switches to is a best reply.
+    """
+    zeros = ([Fraction(0)] * count for count in payoffs.shape)
+    cell, tied = list(map(Simplex.above, zeros, map(sorted, played))), list(map(set, played))
+    if terms:
+        _sums(payoffs, cell, played, terms)
+    for player, _, _, new, _ in terms:
+        tied[player].add(new)
+    gains = [payoffs.gains(cell, player, min(own)) for player, own in enumerate(played)]
+    equations = [gains[player][a] for player, own in enumerate(tied) for a in sorted(own)]
+    require(interval_newton(cell, equations)[0] == 0, "a support may have several equilibria")
+
+
 def _exclude(payoffs: Payoffs, cell: Cell, played: list[set[int]], terms: list[Any]) -> None:
+    sums = _sums(payoffs, cell, played, terms)
+    if min(sums) == 0:
+        # Some vertex that uses a played strategy counts. Take one such strategy for each player.
+        corners = product(*(simplex.vertices for simplex in cell))
+        zeros = [corner for corner, value in zip(corners, sums, strict=True) if value == 0]
+        choices = product(*(own or (None,) for own in played))
+        require(
+            any(not any(_uses(corner, choice) for corner in zeros) for choice in choices),
+            "the terms may add up to 0",
+        )
+
+
+def _sums(payoffs: Payoffs, cell: Cell, played: list[set[int]], terms: list[Any]) -> list[int]:
     """A term is a weight on the gain from leaving a strategy, at one of the player's vertices.
 
     Wherever that vertex counts, the strategy is played, and so at an equilibrium the term is not
@@ -229,15 +266,11 @@ def _exclude(payoffs: Payoffs, cell: Cell, played: list[set[int]], terms: list[A
     ]
     sums = list(map(sum, zip(*parts, strict=True)))
     require(bool(sums) and min(sums) >= 0, "the terms add up to less than 0 at a corner")
-    if min(sums) == 0:
-        # Some vertex that uses a played strategy counts. Take one such strategy for each player.
-        corners = product(*(simplex.vertices for simplex in cell))
-        zeros = [corner for corner, value in zip(corners, sums, strict=True) if value == 0]
-        choices = product(*(own or (None,) for own in played))
-        require(
-            any(not any(_uses(corner, choice) for corner in zeros) for choice in choices),
-            "the terms may add up to 0",
-        )
+    return sums
+
+
+def _support(cell: Cell) -> list[set[int]]:
+    return [{a for vertex in vertices for a, w in enumerate(vertex) if w} for vertices, _ in cell]
 
 
 def _uses(corner: Sequence[list[int]], choice: Sequence[int | None]) -> bool:
