@@ -7,7 +7,7 @@ lists the conditions under which it stays the same.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -190,7 +190,7 @@ class _Walk:
                     ahead.append(root)
                 else:
                     self.note("<=", start - root)
-        end = min([last, *ahead], key=cmp_to_key(lambda a, b: self.sign(a - b)))
+        end = reduce(lambda a, b: b if self.sign(b - a) < 0 else a, ahead, last)
         for other in (last, *ahead):
             self.note("<=", other - end)
         self.note("<=", end - start)

@@ -29,8 +29,8 @@ def by_cutting(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Kno
     awkward = [(x, side) for x in variables for side in (1, -1) if not _clear(scope, f, x, side)]
     if not awkward:
         [x, *_] = variables
-        for at in _minima(scope, f, scope.terms.derivative(f, x), x):
-            if not samples.value(scope.terms, f, {x: samples.ball(at)}) > _MARGIN:
+        for low in _minima(scope, f, scope.terms.derivative(f, x), x):
+            if not samples.value(scope.terms, f, {x: samples.ball(low)}) > _MARGIN:
                 return None
         return _subdivide(effort, scope, f, _MAX_HALVINGS)
     for x, side in awkward[: 1 if len(variables) == 1 else 2 * effort.width]:

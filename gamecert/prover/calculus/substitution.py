@@ -101,7 +101,8 @@ def _through(
     if len(symbols_of([new])) != 1:
         return None
     limits = (scope.bounds().limit(form, side) for side in (1, -1))
-    gaps = (form - constant(c) for c in {0, 1, *(limit.value for limit in limits if limit)})
+    ends = distinct([ZERO, ONE, *(constant(limit.value) for limit in limits if limit)])
+    gaps = (form - end for end in ends)
     signs = ((gap, scope.nonzero(gap) or scope.nonzero(gap, False)) for gap in gaps)
     given = [
         scope.sum(sign, equal=[(ONE if sign.polynomial == gap else -ONE, same)])

@@ -1,0 +1,130 @@
+"""Where the tableau hands a case over to calculus."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain, count, islice
+
+from flint import arb, ctx
+
+from gamecert.kernel.language import Bound, Language
+from gamecert.kernel.polynomial import ONE, symbol
+from gamecert.kernel.reading import Rejected
+from gamecert.prover.algebra import Constraint
+from gamecert.prover.budget import Budget, GaveUp
+from gamecert.prover.calculus import samples
+from gamecert.prover.calculus.effort import Effort
+from gamecert.prover.calculus.enclosures import rounded
+from gamecert.prover.calculus.hypotheses import eliminate, resolved, restated
+from gamecert.prover.calculus.known import Block, Known
+from gamecert.prover.calculus.scope import Scope
+from gamecert.prover.calculus.signs import search
+from gamecert.prover.calculus.terms import Terms
+from gamecert.prover.rows import Derivation, Row
+
+_DEPTH, _SIDE_DEPTH = 10, 3
+_MAX_TARGETS = 5
+_FALSE = 3
+
+
+class Case:
+    """Rows that are supposed together. Those likeliest to be the negated goal come first."""
+
+    def __init__(
+        self, language: Language, bound: Bound, rows: Sequence[Row], budget: Budget
+    ) -> None:
+        self._terms = terms = Terms(language, (*bound, *_unused_names(language, bound)))
+        self._budget, axioms, outside = budget, _axioms(terms, rows), Block(terms, -1)
+        self._rows = {outside.suppose(*row.cited): row for row in rows if row.cited not in axioms}
+        self._root = Scope(terms, 0, [], None, Effort(search, budget, 1, _SIDE_DEPTH).prove)
+        equations = eliminate(self._root, [k for k in self._rows if k.relation == "="])
+        self._given = [*(known for known in self._rows if known.relation != "="), *equations]
+
+    def refute(self, width: int) -> Derivation | None:
+        """Prove that one row is false where the others hold."""
+        effort = Effort(search, self._budget, width, _DEPTH)
+        with ctx.workprec(samples.PRECISION):
+            interest = {known: self._interest(known) for known in self._given}
+            given = [known for known in self._given if interest[known] >= 0]
+            targets = sorted(filter(interest.get, given), key=interest.__getitem__, reverse=True)
+            for target in targets[:_MAX_TARGETS] or given[:1]:
+                others = [k for k in given if k is not target and interest[target] < _FALSE]
+                try:
+                    found = _contrary(effort, restated(self._root, others), target)
+                except GaveUp:
+                    self._budget.spend(0)
+                    continue
+                if found:
+                    steps, used = self._root.written(found, target)
+                    return Derivation(
+                        steps, frozenset(r for k, r in self._rows.items() if k in used)
+                    )
+        return None
+
+    def _interest(self, known: Known) -> int:
+        """How likely the row is to be the false one. Below 0, it is true and says nothing."""
+        terms, term = self._terms, resolved(self._root, known.polynomial)
+        if not terms.variables(term) and (sign := samples.sign(samples.value(terms, term, {}))):
+            return -1 if sign > 0 and known.relation != "=" else _FALSE
+        kinds = {terms.kind(s) for s in terms.symbols(known.polynomial, term)}
+        return 2 if kinds & {"exp", "ln"} else 1 if kinds - {"variable"} else 0
+
+    def example(self) -> dict[int, Fraction] | None:
+        """Nearly a point at which the rows are true of the real exp, ln and roots."""
+        terms = self._terms
+        with ctx.workprec(samples.PRECISION):
+            plain = [
+                self._root.suppose(known.relation, resolved(self._root, known.polynomial))
+                for known in self._given
+            ]
+            polynomials = [known.polynomial for known in plain]
+            points = self._root.view(plain).points(*polynomials)
+            for point in sorted(points, key=lambda p: sum(abs(float(v)) for v in p.values())):
+                found = (samples.value(terms, polynomial, point) for polynomial in polynomials)
+                if all(v > 0 for v in found) and all(k.relation != "=" for k in plain):
+                    variables = terms.variables(*(known.polynomial for known in self._rows))
+                    at = (resolved(self._root, symbol(x)) for x in variables)
+                    values = [samples.value(terms, term, point) for term in at]
+                    if all(v.is_finite() for v in values):
+                        return dict(zip(variables, map(_short, values), strict=True))
+        return None
+
+
+def _short(value: arb) -> Fraction:
+    return rounded(samples.fraction(value), 1, 12)
+
+
+def _axioms(terms: Terms, rows: Sequence[Row]) -> set[Constraint]:
+    """Those of roots and inverses, which the normal form brings in by itself."""
+    found = []
+    for s in terms.symbols(*(row.cited.polynomial for row in rows)):
+        if terms.kind(s) in ("sqrt", "inverse"):
+            x, argument = symbol(s), terms.argument(s)
+            law = x * x - argument if terms.kind(s) == "sqrt" else x * argument - ONE
+            found += [("=", law.scaled()), ("=", -law.scaled())]
+            found += [("<=", x)] if terms.kind(s) == "sqrt" else []
+    return {Constraint(*entry) for entry in found}
+
+
+def _contrary(effort: Effort, scope: Scope, target: Known) -> Known | None:
+    if target.relation == "=":
+        sides = (effort.prove(scope, p, True) for p in (target.polynomial, -target.polynomial))
+        return next(filter(None, sides), None)
+    relation, polynomial = target.constraint.negated()
+    found = effort.prove(scope, polynomial, relation == "<")
+    return found and scope.weak(found, relation)
+
+
+def _unused_names(language: Language, bound: Bound) -> list[str]:
+    """For the variables of nested derivatives."""
+    taken = {s.expr[1] for s in language.symbols if s.kind == "integral"}
+
+    def free(name: str) -> bool:
+        try:
+            language.binding(name, bound)
+        except Rejected:
+            return False
+        return name not in taken
+
+    names = chain("uvwzs", (f"u{k}" for k in count(1)))
+    *nested, spare = islice(filter(free, names), 4 * _DEPTH)
+    return [*reversed(nested), spare]
