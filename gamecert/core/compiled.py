@@ -55,20 +55,28 @@ def _dispatcher(function: Callable[..., Any], bare: bool) -> Callable[..., Any]:
     versions: dict[object, Callable[..., Any]] = {}
 
     def call(*arguments: Any) -> Any:
-        kind = _kind(arguments)
-        if kind not in versions:
+        version = versions.get(kinds := _kinds(arguments))
+        if version is None:
             with _compiling:
-                versions[kind] = _compile(inspect.unwrap(function), bare, arguments)
-        return versions[kind](*arguments)
+                version = versions[kinds] = _compile(inspect.unwrap(function), bare, arguments)
+        return version(*arguments)
 
     return call
 
 
-def _kind(value: Any) -> object:
-    """A quick stand-in for the value's Numba type. Where it is too coarse, Numba compiles more."""
-    if isinstance(value, tuple):
-        return tuple(map(_kind, value))
-    return getattr(value, "dtype", None) or getattr(value, "typecode", type(value))
+def _kinds(values: tuple[Any, ...]) -> tuple[object, ...]:
+    """A quick stand-in for their Numba types. Where it is too coarse, Numba compiles more."""
+    return tuple(
+        [
+            getattr(value, "dtype", None)
+            or (
+                _kinds(value)
+                if isinstance(value, tuple)
+                else getattr(value, "typecode", type(value))
+            )
+            for value in values
+        ]
+    )
 
 
 def _compile(function: Callable[..., Any], bare: bool, arguments: tuple[Any, ...]) -> Any:

@@ -10,9 +10,10 @@ from algorithms.market.certificate import certify
 from algorithms.trade.minimax.regret import minimax_regret
 from gamecert.coq.export import EXPORTERS, export
 from gamecert.coq.part import NotExported
-from gamecert.finite.certificates import mixed_equilibria, pure_certificate
+from gamecert.finite.certificates import pure_certificate
 from gamecert.finite.correlated import correlated_range
 from gamecert.finite.dense import solve
+from gamecert.finite.nash import mixed_equilibria
 from gamecert.finite.normal_form import NormalForm
 from gamecert.kernel.certificate import CHECKERS
 from instances.market.independent import tied_market

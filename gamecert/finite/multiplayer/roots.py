@@ -1,7 +1,8 @@
 """From a root in floats to an exact one, or to an enclosure that the kernel can check."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import compress
 from math import floor, prod
 from typing import Any, NamedTuple
 
@@ -73,12 +74,15 @@ class Payoffs:
         for player in game.players:
             payoffs = np.array(game.whole_payoffs(player), object).reshape(game.shape)
             self.whole.append(payoffs - payoffs.min(axis=player, keepdims=True))
+        self._runners: dict[object, Callable[..., Any]] = {}
         self.bits = [int(payoffs.max()).bit_length() for payoffs in self.whole]
         pairs = zip(self.whole, self.bits, strict=True)
         self.table = np.array([payoffs.ravel() / (1 << bits) for payoffs, bits in pairs], float)
 
     def runner(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        return sized(function, self.table.size * 8)
+        if self._runners.get(function, function) is function:
+            self._runners[function] = sized(function, self.table.size * 8)
+        return self._runners[function]
 
     def newton(self, start: Array, tied: Array, movable: Array) -> Root:
         point = start.copy()
@@ -91,17 +95,8 @@ class Payoffs:
 
     def earnings(self, mixtures: Sequence[Any]) -> list[list[Any]]:
         """What each strategy earns, exactly."""
-        vectors = [
-            np.array(x[:count], object) for x, count in zip(mixtures, self.shape, strict=True)
-        ]
-        result = []
-        for player, payoffs in enumerate(self.whole):
-            for vector in vectors[:player]:
-                payoffs = vector @ payoffs.reshape(len(vector), -1)
-            for vector in vectors[:player:-1]:
-                payoffs = payoffs.reshape(-1, len(vector)) @ vector
-            result.append(payoffs.tolist())
-        return result
+        vectors = [np.array(own, object) for own in mixtures]
+        return [_replies(table, vectors[:i], vectors[:i:-1]) for i, table in enumerate(self.whole)]
 
     def exact(self, values: list[list[Fraction]]) -> Refined:
         weights, totals = zip(*map(whole_numbers, values), strict=True)
@@ -123,14 +118,25 @@ class Payoffs:
         fixed = np.round(root.point * FINEST_GRID) * 2**20
         start = np.where(root.unknown, root.point * (3 << 50), fixed).astype(np.int64)
         x = start.ravel().astype(object) << bits - 50
-        firsts, scale = root.tied.argmax(axis=1).tolist(), one ** (len(self.shape) - 1)
+        mixtures, gains = x.reshape(root.point.shape), np.zeros(root.point.shape, object)
+        # A player who has a single strategy is fixed in the others' tables beforehand.
+        firsts, mixes = root.tied.argmax(axis=1).tolist(), (root.tied.sum(axis=1) > 1).tolist()
+        vectors = [own[:count] for own, count in zip(mixtures, self.shape, strict=True)]
+        tables = [
+            table[tuple(slice(None) if mixes[j] or j == i else a for j, a in enumerate(firsts))]
+            for i, table in enumerate(self.whole)
+        ]
+        units = [
+            one ** (sum(mixes) - mix) << own for mix, own in zip(mixes, self.bits, strict=True)
+        ]
         for _ in range(bits // 8):
-            mixtures = x.reshape(root.point.shape)
-            gains = np.zeros(root.point.shape, object)  # in units of 1 / one
-            for i, payoffs in enumerate(self.earnings(mixtures)):
-                unit = scale << self.bits[i]
-                gains[i, : len(payoffs)] = [(p - payoffs[firsts[i]]) * one // unit for p in payoffs]
-                gains[i, firsts[i]] = sum(mixtures[i]) - one
+            for i, table in enumerate(tables):
+                before, after = compress(vectors[:i], mixes), compress(vectors[:i:-1], mixes[::-1])
+                payoffs = _replies(table, before, after)
+                gains[i, : len(payoffs)] = [
+                    (p - payoffs[firsts[i]]) * one // units[i] for p in payoffs
+                ]
+                gains[i, firsts[i]] = sum(vectors[i]) - one  # Gains too are in units of 1 / one.
             residual = np.where(root.tied, gains, 0).ravel()
             shift = int(abs(residual).max()).bit_length() - 50
             if shift < -40:
@@ -173,21 +179,35 @@ class Payoffs:
             root.point[i, own] + radius * (len(own) * np.eye(len(own)) - 1)
             for i, own in enumerate(supports)
         ]
-        for player, size in enumerate(sizes):
-            values = self.table[player].reshape(self.shape)[np.ix_(*supports)]
-            for other, simplex in enumerate(simplices):
-                values = values.reshape(prod(sizes[:other]), sizes[other], -1)
-                values = values if other == player else simplex @ values
-            values = values.reshape(prod(sizes[:player]), size, -1)
-            rows += [(values[:, [a] * size] - values[:, :1]).ravel() for a in range(1, size)]
+        tables = self.table.reshape(-1, *self.shape)[(slice(None), *np.ix_(*supports))]
+        mixers = [(i, size, prod(sizes[:i])) for i, size in enumerate(sizes) if size > 1]
+        for player, size, before in mixers:
+            values = tables[player]
+            for other, count, earlier in mixers:
+                if other != player:
+                    values = simplices[other] @ values.reshape(earlier, count, -1)
+            rows += _differences(values.reshape(before, size, -1))
         equations, slopes = np.array(rows), []
-        for player, size in enumerate(sizes):
-            values = equations.reshape(len(rows), prod(sizes[:player]), size, -1)
-            changes = (values[:, :, [a] * size] - values[:, :, :1] for a in range(1, size))
-            slopes += [change.reshape(len(rows), -1) for change in changes]
-        jacobians = np.array(slopes).T
+        for _, size, before in mixers:
+            slopes += _differences(equations.reshape(len(rows) * before, size, -1))
+        jacobians = np.reshape(slopes, (len(rows), len(rows), -1)).T
         errors = np.linalg.inv(jacobians.mean(axis=0)) @ jacobians - np.eye(len(rows))
         return float(abs(errors).sum(axis=2).max())
+
+
+def _differences(values: Array) -> list[Array]:
+    """Each later entry of the middle axis less the first, repeated along that axis."""
+    size = values.shape[1]
+    return [(values[:, a] - values[:, 0]).repeat(size, axis=0).ravel() for a in range(1, size)]
+
+
+def _replies(table: Array, before: Iterable[Array], after: Iterable[Array]) -> list[Any]:
+    """Sum out the table's first axes and, from the last inwards, its last ones."""
+    for vector in before:
+        table = vector.dot(table.reshape(len(vector), -1))
+    for vector in after:
+        table = table.reshape(-1, len(vector)).dot(vector)
+    return list(table)
 
 
 def _rational(top: int, bottom: int, noise: int) -> Fraction | None:
