@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gamecert.cli.common import JsonFlag, Seed, print_json, progress
+from gamecert.cli.common import JsonFlag, SearchTimeout, Seed, print_json, progress
 
 Source = Annotated[
     str | None,
@@ -46,9 +46,11 @@ def command(
         typer.Option(min=1, max=64, help="Processes for the claims; by default up to 4."),
     ] = None,
     seed: Seed = 0,
+    timeout: SearchTimeout = None,
     as_json: JsonFlag = False,
 ) -> int:
     """Check every claim, and write the report and the certificates."""
+    from gamecert.audit.run import exit_status
     from gamecert.cli.all_output import print_failures, print_summary
     from gamecert.report.build import write_report
 
@@ -63,6 +65,7 @@ def command(
             latex=latex,
             jobs=jobs,
             seed=seed,
+            timeout=timeout,
             stage=progress,
         )
     if as_json:
@@ -70,4 +73,5 @@ def command(
     else:
         print_summary(written.report, written.folder)
     print_failures(written.report, written.gallery, stderr=as_json)
-    return 0 if written.passed else 1
+    results = (entry.result for entry in written.report.entries.values())
+    return 0 if written.passed else exit_status(results) or 1

@@ -20,7 +20,7 @@ class Budget:
 
     def __init__(self, units: int, seconds: float = inf, whole: "Budget | None" = None) -> None:
         self._left, self._deadline, self._whole = units, process_time() + seconds, whole
-        self._pause: tuple[Budget, Callable[[], None]] | None = None
+        self._pauses: dict[Budget, Callable[[], None]] = {}
 
     def spend(self, units: int) -> None:
         self._left -= units
@@ -28,12 +28,11 @@ class Budget:
             self._whole.spend(units)
         if self._left < 0 or self.seconds_left() == 0:
             raise GaveUp(LIMIT_REACHED)
-        if self._pause is not None:
+        for first in list(self._pauses):
             try:
-                self._pause[0].spend(units)
+                first.spend(units)
             except GaveUp:
-                (_, task), self._pause = self._pause, None
-                task()
+                self._pauses.pop(first)()
 
     def seconds_left(self) -> float:
         """Infinite if only work is counted."""
@@ -45,4 +44,4 @@ class Budget:
 
     def pause_after(self, first: "Budget", task: Callable[[], None]) -> None:
         """Run `task` once, as soon as the work done here would have used up `first`."""
-        self._pause = first, task
+        self._pauses[first] = task

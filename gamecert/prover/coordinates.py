@@ -5,7 +5,7 @@ from decimal import Context
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from gamecert.kernel.syntax import show
+from gamecert.kernel.syntax import Expr, show
 from gamecert.kernel.witness import read_witness
 
 
@@ -44,9 +44,13 @@ def point_of(certificate: dict[str, Any]) -> Point:
     for name, term in witness.terms:
         rational = isinstance(term, str) and not term.isidentifier()
         point[name] = (
-            Fraction(term) if rational else Irrational(show(term), *decimal_ends(balls[name]))
+            Fraction(term) if rational else Irrational(_text(term), *decimal_ends(balls[name]))
         )
     for root in witness.roots:
-        exact = f"a root of {show(root.function)}".replace("-", "−")
+        exact = f"a root of {_text(root.function)}"
         point[root.name] = Irrational(exact, *decimal_ends(balls[root.name]))
     return {name: point[name] for name in variables}
+
+
+def _text(term: Expr) -> str:
+    return show(term).replace("(-1)·", "-").replace("-", "−")

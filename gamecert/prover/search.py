@@ -1,14 +1,15 @@
 """One search: for a proof and, alongside it, for a counterexample."""
 
 from gamecert.kernel.language import Language
+from gamecert.kernel.reading import Rejected
 from gamecert.prover.budget import Budget, GaveUp
-from gamecert.prover.counterexample.finder import Finder, Found
+from gamecert.prover.counterexample.finder import Finder, Found, NotDefined
 from gamecert.prover.problem import Certificate, Problem
 from gamecert.prover.stuck import why_open
 from gamecert.prover.tableau import Branch, Stuck, Tableau
 
-_HEAD_START = 300, 1.5
-"""The units and seconds after which numerical search gets its turn. Most proofs need less."""
+_HEAD_STARTS = (300, 1.0), (3000, 3.5)
+"""The units and seconds after which each numerical search gets its turn. Most proofs need less."""
 
 
 def search(problem: Problem, budget: Budget) -> Certificate:
@@ -17,19 +18,32 @@ def search(problem: Problem, budget: Budget) -> Certificate:
     given = ("and", *problem.hypotheses)
     # It counts its own work, so that it costs the proof nothing but time.
     finder = Finder(problem, Budget(problem.effort, budget.seconds_left()))
-    budget.pause_after(Budget(*_HEAD_START), finder.sample)
+    for units, seconds in _HEAD_STARTS:
+        budget.pause_after(Budget(units, seconds), finder.survey)
     tableau = Tableau(language, budget, {})
     try:
         try:
-            if problem.guess is not None:
-                finder.visit(problem.guess)
+            if problem.guess is not None or not problem.variables():
+                finder.visit(problem.guess or {})
             whole = language.logic.all_of(language.formula(("or", ("not", given), problem.goal)))
             steps = tableau.prove(whole, given, problem.hints, Branch(visit=finder.visit))
-        except GaveUp as failure:
-            stuck = failure.point if isinstance(failure, Stuck) else None
+        except Found:
+            raise
+        except Exception as error:  # A method that breaks must not cost a counterexample.
+            stuck = error.point if isinstance(error, Stuck | NotDefined) else None
             finder.last_try(stuck)
-            reason = why_open(problem, str(failure), stuck, finder.nearest, tableau.unproved_hints)
-            raise GaveUp(reason) from None
+            hints = tableau.unproved_hints
+            raise GaveUp(why_open(problem, _cause(error), stuck, finder.nearest, hints)) from None
     except Found as found:
         return found.certificate
     return problem.certificate("forall", steps)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, GaveUp | NotDefined):
+        return str(error)
+    if isinstance(error, Rejected):
+        return f"it is beyond the kernel's limits: {error}"
+    if isinstance(error, RecursionError):
+        return "the cases nest too deeply"
+    return f"the search met an error of its own ({error!r:.100})"

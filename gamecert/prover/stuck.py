@@ -37,7 +37,7 @@ def why_open(
             return "; ".join([undefined, *unproved])
         place = next(filter(None, (_inside(problem, p) for p in reversed(points))), "")
     where = f"it could not be decided near {place:.300}" if place else ""
-    first = failure if failure == LIMIT_REACHED or not where else ""
+    first = failure if stuck is None or not where else ""
     advice = _advice(problem) + ", or a longer timeout" * (failure == LIMIT_REACHED)
     return "; ".join(filter(None, [first, where, *unproved, advice]))
 

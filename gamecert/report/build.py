@@ -13,6 +13,7 @@ from gamecert.audit.paper import Paper
 from gamecert.audit.run import audit
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
+from gamecert.prover.decide import check_timeout
 from gamecert.report import folder
 from gamecert.report.data import report_json
 from gamecert.report.destination import default_folder
@@ -56,15 +57,19 @@ def write_report(
     latex: bool = False,
     jobs: int | None = None,
     seed: int = 0,
+    timeout: float | None = None,
     stage: Stage = lambda label: nullcontext(lambda done, total: None),
 ) -> Written:
     """Audit a file, module or paper, or every installed paper, as `gamecert all` does."""
+    check_timeout(timeout)
     loaded = catalogue(None if source is None else str(source))
     only = [only] if isinstance(only, str) else only
     modules = exhibit_modules(loaded.audited, only, full, experiments)
     place = default_folder(loaded, only) if out is None else Path(out)
     folder.prepare(place, note=latex)
-    report, sources = check_claims(loaded, only, seed=seed, jobs=jobs, coq=coq, stage=stage)
+    report, sources = check_claims(
+        loaded, only, seed=seed, jobs=jobs, coq=coq, stage=stage, timeout=timeout
+    )
     with stage("Running experiments" if full else "Drawing figures") as progress:
         gallery = collect(modules, seed, progress)
     folder.publish(place, report_files(report, gallery, sources, latex=latex))
@@ -79,7 +84,14 @@ def matching(claims: Mapping[str, Claim], prefixes: Sequence[str]) -> list[str]:
 
 
 def check_claims(
-    loaded: Catalogue, only: Sequence[str], *, seed: int, jobs: int | None, coq: bool, stage: Stage
+    loaded: Catalogue,
+    only: Sequence[str],
+    *,
+    seed: int,
+    jobs: int | None,
+    coq: bool,
+    stage: Stage,
+    timeout: float | None = None,
 ) -> tuple[Report, dict[str, str]]:
     """The report, and the sources that Coq checked."""
     if coq:
@@ -89,7 +101,7 @@ def check_claims(
     claims = loaded.claims
     ids = with_repairs(claims, matching(claims, only)) if only else None
     with stage("Checking claims") as progress:
-        results = audit(loaded, ids, seed=seed, jobs=jobs, progress=progress)
+        results = audit(loaded, ids, seed=seed, jobs=jobs, timeout=timeout, progress=progress)
     if not coq:
         return Report(results, loaded, only=only, seed=seed), {}
     with stage("Checking in Coq") as progress:

@@ -66,13 +66,15 @@ def test_a_timeout_is_positive(cli, timeout):
     assert cli("prove", "x*x >= 0", "--timeout", timeout).status == 2
 
 
-def test_a_timeout_ends_prove_and_claim_with_no_verdict(cli, tmp_path):
+def test_a_timeout_ends_each_command_with_no_verdict(cli, tmp_path):
     run = cli("prove", HARD, "--timeout", "0.01")
     assert run.status == 3 and run.out.startswith("open: the search stopped at the timeout")
     (tmp_path / "mine.py").write_text(
         f"from gamecert.claims import *\n@claim()\ndef hard(x, y, z): return ForAll(then={HARD})\n"
     )
     assert cli("claim", "hard", "--claims", tmp_path / "mine.py", "--timeout", "0.01").status == 3
+    options = "--claims", tmp_path / "mine.py", "--out", tmp_path / "report", "--timeout", "0.01"
+    assert cli("all", *options).status == 3 and (tmp_path / "report" / "report.json").exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGINT to send")

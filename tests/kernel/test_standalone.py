@@ -26,6 +26,11 @@ def test_a_stored_certificate_of_each_kind_is_still_accepted(kind):
     assert check_file(stored).statement["kind"] == kind
 
 
+@pytest.mark.parametrize("kind", ["forall", "exists"])
+def test_format_2_is_still_accepted(kind):
+    assert check_file(STORED.parent / "format_2" / f"{kind}.json").statement["kind"] == kind
+
+
 def test_it_runs_without_site_packages_on_an_ascii_terminal():
     run = subprocess.run(
         [sys.executable, "-S", "-m", "verify.kernel", STORED],

@@ -26,7 +26,7 @@ def random_problem(random):
 def confirmed(asked, random):
     """The verdict, once the oracle agrees with it and with each accepted mutant of its proof."""
     decision = decide(asked)
-    assert "kernel rejected" not in decision.reason, asked
+    assert "kernel rejected" not in decision.reason and "of its own" not in decision.reason, asked
     if decision.holds is not None:
         confirm(decision.certificate, random)
         for mutant in (plausible(decision.certificate, random) for _ in range(5)):

@@ -15,6 +15,7 @@ from gamecert.kernel.witness import Root
 from gamecert.prover.algebra import coefficients, polynomial_expr, symbols_of
 from gamecert.prover.counterexample.balls import Ball, Undefined, Values, ball, bisected, fraction
 from gamecert.prover.problem import free_variables, substitute
+from gamecert.prover.readable import Readable
 
 _INVERSES = {
     "exp": lambda value: ("ln", value),
@@ -56,7 +57,7 @@ def triangular(functions: Sequence[Expr]) -> list[Equation]:
 
 def simplified(term: Expr) -> Expr:
     language = Language(list(dict.fromkeys(free_variables(term))))
-    return polynomial_expr(language, language.term(term)[0])
+    return Readable(language).expanded(language.term(term)[0])
 
 
 def _expanded(name: str, *terms: Expr) -> tuple[Language, list[Polynomial], list[int]]:
@@ -74,7 +75,8 @@ def _linear(name: str, function: Expr) -> Expr | None:
     powers = coefficients(polynomial, 0)
     if varying != [0] or len(powers) != 2:
         return None
-    return "/", polynomial_expr(language, -powers[0]), polynomial_expr(language, powers[1])
+    top, bottom = (polynomial_expr(language, p) for p in (-powers[0], powers[1]))
+    return simplified(("/", top, bottom))
 
 
 def _eliminated(name: str, first: Expr, second: Expr) -> tuple[Expr, Expr]:
@@ -121,7 +123,7 @@ def _factor(name: str, function: Expr, near: Fraction) -> Expr:
         key=lambda f: min(abs(root - ball(near)).mid() for root, _ in f.complex_roots()),
     )
     powers = reversed(list(enumerate(nearest.numer().coeffs())))
-    return polynomial_expr(language, total(constant(int(c)) * symbol(0) ** k for k, c in powers))
+    return Readable(language).expanded(total(constant(int(c)) * symbol(0) ** k for k, c in powers))
 
 
 def _closed_forms(name: str, function: Expr) -> Iterator[Expr]:

@@ -15,9 +15,7 @@ from gamecert.prover.counterexample.rounding import Coordinates, exact_points
 from gamecert.prover.problem import Certificate, Problem
 from gamecert.prover.tableau import Branch, Tableau
 
-_ROUNDS = 100
-_MORE_ROUNDS = 600
-_ROUNDS_IN_ALL = 1000
+_ROUNDS = 100, 600  # of each numerical search
 _MAX_CONFIRMATIONS = 8
 
 
@@ -28,6 +26,13 @@ class Found(Exception):
         self.certificate = certificate
 
 
+class NotDefined(Exception):
+    """Ends the search for a proof: the statement has no truth value at this point."""
+
+    def __init__(self, point: dict[str, Fraction]) -> None:
+        self.point = point
+
+
 class Finder:
     """Each public method raises `Found`, or returns having found nothing."""
 
@@ -36,20 +41,27 @@ class Finder:
         self._variables, self._failure = problem.variables(), problem.failure()
         self._tried: list[Coordinates] = []
         self._unconfirmed = 0
-        self._sampled = False
+        self._rounds = list(_ROUNDS)
+        self._undefined: dict[str, Fraction] | None = None
         self.nearest: dict[str, Fraction] | None = None  # where the goal came closest to failing
 
     def visit(self, point: Mapping[str, Fraction]) -> None:
         """Try a point that a solver suggests. A long fraction there stands for an irrational."""
         values = {name: point.get(name, Fraction(0)) for name in self._variables}
-        if any(value.denominator >= 10**15 for value in values.values()):
+        fails = self._seems_to_fail(values)
+        longest = max((value.denominator for value in values.values()), default=1)
+        if point is not self._problem.guess and longest > (10**4 if fails else 10**15):
             self._try_near(values)
-        if self._seems_to_fail(values):
+        if fails:
             self._confirm({name: str(value) for name, value in values.items()})
 
-    def sample(self, rounds: int = _ROUNDS) -> None:
-        """Search numerically."""
-        self._sampled = True
+    def survey(self) -> None:
+        """The next numerical search. It also raises `NotDefined` if no proof can exist."""
+        self._sample(self._rounds.pop(0))
+        if self._undefined is not None:
+            raise NotDefined(self._undefined)
+
+    def _sample(self, rounds: int) -> None:
         if not self._variables:
             self.visit({})
             return
@@ -58,8 +70,10 @@ class Finder:
         from gamecert.prover.counterexample.sampling import Sampler
 
         with np.errstate(all="ignore"), suppress(GaveUp, Unknown, Rejected, OverflowError):
-            closest, budget = [], self._budget.share(rounds / _ROUNDS_IN_ALL)
-            for point, fails in Sampler(self._problem).samples(rounds, budget):
+            closest, budget = [], self._budget.share(rounds / 1000)
+            sampler = Sampler(self._problem, seed=rounds)
+            self._undefined = next(filter(self._is_undefined, sampler.doubtful()), None)
+            for point, fails in sampler.samples(rounds, budget):
                 if fails or not closest:
                     self._try_near(point)
                 closest.append(point)
@@ -70,9 +84,8 @@ class Finder:
         with suppress(GaveUp):
             if stuck is not None:
                 self._try_near({name: stuck.get(name, Fraction(0)) for name in self._variables})
-            if not self._sampled:
-                self.sample()
-            self.sample(_MORE_ROUNDS)
+            while self._rounds:
+                self._sample(self._rounds.pop(0))
 
     def _seems_to_fail(self, values: Mapping[str, Fraction]) -> bool:
         digits = sum(len(str(value)) for value in values.values())
@@ -82,6 +95,15 @@ class Finder:
                 return Values(point, self._problem.definitions).holds(self._failure)
             except (Undefined, Unknown) as failure:
                 return isinstance(failure, Unknown)
+
+    def _is_undefined(self, values: Mapping[str, Fraction]) -> bool:
+        with precision():
+            point = {name: ball(value) for name, value in values.items()}
+            try:
+                Values(point, self._problem.definitions).holds(self._failure)
+            except (Undefined, Unknown) as failure:
+                return isinstance(failure, Undefined)
+        return False
 
     def _try_near(self, near: Mapping[str, Fraction]) -> None:
         with precision():

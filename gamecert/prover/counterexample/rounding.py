@@ -30,6 +30,8 @@ Definitions: TypeAlias = Sequence[tuple[str, Expr]]
 
 _TOLERANCES = [Fraction(1, 2), *(Fraction(1, 10**k) for k in (1, 2, 3, 4, 6, 9, 12, 15, 30))]
 _TIGHT = Fraction(1, 10**7)
+_USUAL = [*map(Fraction, (0, -1, "1/2", 2)), *(Fraction(10) ** k for k in range(-6, 4))]
+_MAX_TRIES = 20  # for each variable, where each try has equations to solve
 _WAYS = 3  # to write a root: in closed form, in a wide interval, and in a narrow one
 
 
@@ -98,9 +100,9 @@ class _Rounder:
         pins = next((pins for pins in self._roundings() if self.completed(pins) is not None), None)
         if pins is None:
             return self._recognised()
-        for name, options in self._options.items():
-            usual = (Fraction(number) for number in (0, 1, -1, 2, 10, 100, 1000))
-            for option in sorted({*usual, *options}, key=_length):
+        tries = _MAX_TRIES if self._equations else None
+        for name, options in [*self._options.items()] * 2:  # One change may allow another.
+            for option in sorted({*_USUAL, *options}, key=_length)[:tries]:
                 if _length(option) >= _length(Fraction(pins[name])):
                     break
                 if self.completed(pins | {name: str(option)}) is not None:
@@ -155,7 +157,15 @@ def _length(number: Fraction) -> tuple[int, Fraction, Fraction]:
 
 def _decimals(x: Fraction) -> list[Fraction]:
     """Numbers near x, and x itself, the shortest first."""
-    digits = (Context(prec=k).divide(x.numerator, x.denominator) for k in range(1, 18))
+    contexts = [Context(prec=k) for k in range(1, 18)]
+    digits = [context.divide(x.numerator, x.denominator) for context in contexts]
+    # A strict inequality may rule out the nearest, and allow the next.
+    digits += [
+        step(d)
+        for c, d in zip(contexts, digits, strict=True)
+        if d
+        for step in (c.next_plus, c.next_minus)
+    ]
     simple = (x.limit_denominator(bound) for bound in (1, 2, 4, 12, 100, 10**4))
     return sorted({x, *map(Fraction, digits), *simple}, key=_length)
 

@@ -35,6 +35,7 @@ class _Floats:
 
     def __init__(self, point: dict[str, Array], problem: Problem | None = None) -> None:
         self.operations = 0
+        self.absolute: Array = False  # where a margin is not relative to the sizes
         self._known: dict[object, tuple[Array, Array]] = {n: (x, abs(x)) for n, x in point.items()}
         for name, term in problem.definitions if problem else ():
             self._known[name] = self.term(term)
@@ -59,7 +60,9 @@ class _Floats:
             margin = (1e3 * _ROUNDING - abs(gap)) * (1 if truth else -1)
         else:
             margin = (gap + (_ROUNDING if relation == "<=" else -_ROUNDING)) * (1 if truth else -1)
-        return np.where(np.isfinite(margin), margin, -1)
+        whole = margin * (a_size + b_size + 1e-300)
+        margin = np.where(self.absolute, whole / (1 + abs(whole)), margin)
+        return np.where(np.isfinite(margin + a_size + b_size), margin, -1)
 
     def term(self, expr: Expr) -> tuple[Array, Array]:
         key = expr if isinstance(expr, str) else id(expr)
@@ -108,10 +111,10 @@ class _Floats:
 
 
 class Sampler:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, seed: int = 0) -> None:
         self._problem, self._names = problem, problem.variables()
         self._given = ("and", *problem.hypotheses)
-        self._random = np.random.default_rng(0)
+        self._random = np.random.default_rng(seed)
         equations = [f for f in _conjuncts(problem.failure()) if f[0] == "="]
         self._whole = [f[2] for f in equations if f[1] == ("floor", f[2]) and f[2] in self._names]
         self._equations = triangular(
@@ -124,6 +127,16 @@ class Sampler:
         written = [float(Fraction(n)) for n in dict.fromkeys(_numbers(problem.failure()))]
         self._usual = np.array([*_USUAL, *written, *(-x for x in written)])
         self._cost = 0
+        # Far out, a margin is small for no better reason than that the terms are large.
+        self._homing = self._random.choice([0, 1, 3], _SEARCHES)
+        self._absolute = self._random.random(_SEARCHES) < 0.4
+        self._low, self._high = (np.full((len(self._names), 1), end) for end in (-np.inf, np.inf))
+        for bound in _conjuncts(self._given):
+            match bound:
+                case ("<" | "<=", str(a), str(b)) if a in self._names and not b.isidentifier():
+                    self._high[self._names.index(a)] = float(Fraction(b))
+                case ("<" | "<=", str(a), str(b)) if b in self._names and not a.isidentifier():
+                    self._low[self._names.index(b)] = float(Fraction(a))
 
     def samples(self, rounds: int, budget: Budget) -> Iterator[Sample]:
         """Points that seem to be counterexamples; and at the end, those that come closest."""
@@ -139,11 +152,22 @@ class Sampler:
             better = reached > scores
             points, scores = np.where(better, moved, points), np.maximum(reached, scores)
             steps = np.clip(steps * np.where(better, 2, 0.85), 1e-14, 10)
-        # A far point comes close for no better reason than that its terms are large.
-        penalty = 1e-9 * abs(np.log(abs(points) + 1e-3)).sum(axis=0)
+        penalty = 1e-9 * abs(np.log(abs(points) + 1e-3)).sum(axis=0) + ~self._absolute
         for k in (penalty - np.minimum(scores, 0)).argsort()[:3]:
             if scores[k] > _INFEASIBLE:
                 yield self._sample(points, k, scores[k] > 0)
+
+    def doubtful(self) -> Iterator[dict[str, Fraction]]:
+        """A few short points that meet the hypotheses, and at which the goal has no value."""
+        points = self._fresh().round(1)
+        values = _Floats(dict(zip(self._names, points, strict=True)), self._problem)
+        either = np.maximum(*(values.margin(self._problem.goal, truth) for truth in (True, False)))
+        doubted = (values.margin(self._given) > 0) & (either == -1)
+        found = np.flatnonzero(np.broadcast_to(doubted, _SEARCHES))
+        for k in found[abs(points[:, found]).sum(axis=0).argsort()[:5]]:
+            yield {
+                name: Fraction(str(x)) for name, x in zip(self._names, points[:, k], strict=True)
+            }
 
     def _sample(self, points: Array, column: int, fails: bool) -> Sample:
         return Sample(dict(zip(self._names, map(Fraction, points[:, column]), strict=True)), fails)
@@ -178,7 +202,12 @@ class Sampler:
         return np.choose(random.integers(len(moves), size=_SEARCHES), moves)
 
     def _scores(self, points: Array) -> Array:
-        """Positive at a counterexample. The points are first moved to meet the equations."""
+        """Positive at a counterexample. The points are first moved to meet bounds and equations."""
+        outside = ((points < self._low) | (points > self._high)) & np.isfinite(
+            self._high - self._low
+        )
+        inside = self._low + (self._high - self._low) * self._random.random(points.shape)
+        np.copyto(points, inside, where=outside)
         point = dict(zip(self._names, points, strict=True))
         for name in self._whole:
             point[name].round(out=point[name])
@@ -190,9 +219,14 @@ class Sampler:
                 x -= np.nan_to_num(here * step / (there - here), posinf=0, neginf=0)
         values = _Floats(point, self._problem)
         given = np.where(np.isfinite(points).all(axis=0), values.margin(self._given), -2)
+        values.absolute = self._absolute
         failing = values.margin(self._problem.goal, False)
         self._cost = 1 + values.operations // 60 + len(self._equations)
-        return np.where(given > 0, failing, _INFEASIBLE - 1 + given)
+        margin = np.where(given > 0, failing, given)
+        scaled = np.nan_to_num(-margin * (1 + abs(points).max(axis=0)) ** self._homing, nan=1e9)
+        return np.where(
+            margin > 0, margin, -scaled / (1 + scaled) + (given <= 0) * (_INFEASIBLE - 1)
+        )
 
 
 def _conjuncts(formula: Expr) -> list[Expr]:
