@@ -23,7 +23,7 @@ Proof. induction m; rewrite ?Nat.add_0_r, ?Nat.add_succ_r; cbn; lra. Qed.
 
 Lemma sum_single n k c : (k < n)%nat -> sum n (fun i => if i =? k then c else 0) = c.
 Proof.
-  intros K. rewrite (sum_split n _ k K), Nat.eqb_refl, (sum_ext n _ (fun _ => 0)), sum_const;
+  intros K. rewrite (sum_split n _ k K), Nat.eqb_refl, sum_zero;
     [ring | intros i _; now destruct (i =? k)].
 Qed.
 

@@ -13,8 +13,8 @@ Proof.
     rewrite sum_const, run_estimate; trivial; [unfold estimate; ring|].
     rewrite <- (start_last T blocks) at 2 by trivial. now apply start_le.
   - etransitivity; [|now apply (mean_estimate T K blocks rate v)]. apply law_eq. intros os.
-    rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [unfold estimate; ring|]. intros.
-    unfold chosen, proportional. rewrite (sum_ext _ _ (fun _ => 0)), sum_const; intros; lra.
+    rewrite sum_zero; [unfold estimate; ring|]. intros.
+    unfold chosen, proportional. rewrite sum_zero; intros; lra.
 Qed.
 
 Lemma rate_positive blocks K : (2 <= K)%nat -> (0 < blocks)%nat ->
@@ -95,7 +95,7 @@ End Regret.
 
 Theorem equation_10_proved : equation_10.
 Proof.
-  intros T K blocks v V two some room rate final choice. assert (R : 0 <= rate) by apply sqrt_pos.
+  intros T K blocks v V two some room rate final choice gain. assert (R : 0 <= rate) by apply sqrt_pos.
   exists (sum blocks (planned T K blocks rate v)). split; [|now apply planned_regret].
   apply (draws_eq _ _ _ _ _
     (run_mean T K blocks rate v V two some R (fun _ => 0) (fun _ => mean_gain T K blocks v))).

@@ -177,7 +177,7 @@ Section Blocks.
     apply Rle_trans with (sum (size b) (fun i => gain (start b + i) c - sum K (fun k => hit k i))).
     - rewrite sum_minus, <- sum_swap. right. f_equal. apply sum_ext. intros k _. cbn zeta. symmetry.
       case Nat.ltb_spec; [apply sum_single|]. intros late.
-      rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [ring|]. intros i ?. unfold hit.
+      apply sum_zero. intros i ?. unfold hit.
       case Nat.eqb_spec; trivial. lia.
     - apply sum_le. intros i _. destruct probed as [k|] eqn:E.
       + apply probed_some in E as [less E]. eapply Rle_trans, probe.

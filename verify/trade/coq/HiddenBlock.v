@@ -166,7 +166,7 @@ Section Sets.
           by now rewrite !H.
         intros a A%finite_set. rewrite <- (law_const A (g _)). apply (law_ext A). intros sb [[] []].
         unfold on, two_bits. cbn. do 2 f_equal; do 2 case holdsP; trivial; lra.
-    - assert (block : (k / m < n)%nat) by (apply Nat.div_lt_upper_bound; lia).
+    - assert (block : (k / m < n)%nat) by (generalize (Nat.div_mod k m); nia).
       split.
       + rewrite <- (sum_single n (k / m) (edge m - narrow)), <- sum_const, <- sum_add, <- sum_scale
           by trivial.

@@ -58,7 +58,8 @@ Lemma shuffle_distinct indices : NoDup (shuffle indices).
 Proof.
   induction indices as [|j rest IH]; cbn [shuffle]; constructor.
   - intros (x & E & _)%in_map_iff. destruct (Nat.eqb_spec (S x) j); lia.
-  - apply FinFun.Injective_map_NoDup; trivial. intros x y.
+  - induction IH as [|x l fresh _ ?]; constructor; trivial. intros (y & E & Y)%in_map_iff.
+    replace y with x in Y; [easy|]. revert E.
     destruct (Nat.eqb_spec (S x) j), (Nat.eqb_spec (S y) j); lia.
 Qed.
 

@@ -49,7 +49,7 @@ Lemma few_hits step M (bad : list R) : 0 < step ->
   sum M (fun m => If In (INR m * step) bad then 1 else 0) <= INR (length bad).
 Proof.
   intros S. induction bad as [|x bad IH].
-  - rewrite (sum_ext _ _ (fun _ => 0)), sum_const; [cbn; lra | intros; now apply branch_false].
+  - rewrite sum_zero; [cbn; lra | intros; now apply branch_false].
   - assert (one : forall n, sum n (fun m => If x = INR m * step then 1 else 0) <=
                             If x < INR n * step then 1 else 0).
     { induction n as [|n H]; cbn [sum]; [|revert H; rewrite S_INR]; branches; lra. }

@@ -196,7 +196,9 @@ Section Strategies.
     rewrite (sum_split _ _ _ (small _ K)), <- Rplus_assoc.
     assert (N : forall o, nth (hd O ks) (alike seen o) false = (seen (hd O ks) =? o)).
     { intros o. unfold alike.
-      rewrite (nth_indep _ _ (seen O =? o)) by now rewrite map_length, seq_length.
+      assert (L : forall len a, length (map (fun k => seen k =? o) (seq a len)) = len)
+        by (induction len; cbn; auto).
+      rewrite (nth_indep _ _ (seen O =? o)) by now rewrite L.
       now rewrite (map_nth (fun k => seen k =? o)), seq_nth. }
     unfold after. cbn [filter]. f_equal.
     - now rewrite N, Nat.eqb_refl.

@@ -17,7 +17,7 @@ Section Tiling.
   Qed.
 
   Lemma start_le a b : (a <= b)%nat -> (start a <= start b)%nat.
-  Proof. intros. apply Nat.div_le_mono; nia. Qed.
+  Proof. generalize (start_bounds a) (start_bounds b). nia. Qed.
 
   Lemma start_next b : start (S b) = (start b + size b)%nat.
   Proof. unfold block_length. generalize (start_le b (S b)). lia. Qed.
@@ -34,7 +34,7 @@ Section Tiling.
   Lemma by_blocks f : sum T f = sum blocks (fun b => sum (size b) (fun i => f (start b + i)%nat)).
   Proof.
     rewrite <- start_last at 1. generalize blocks at 2 3 as n. induction n.
-    - unfold TradeStatements.start. now rewrite Nat.div_0_l by lia.
+    - now replace (start 0) with O by (generalize (start_bounds 0); nia).
     - now rewrite start_next, sum_join, IHn.
   Qed.
 End Tiling.

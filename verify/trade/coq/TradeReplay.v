@@ -5,8 +5,8 @@ From Gamecert Require Import Analysis.
 From Gamecert Require Export Rounds UniformDraws.
 
 Lemma index_of n w ws u : (0 < n)%nat -> table n w = ws ->
-  weighted_index n w u = last_start (fun k =>
-    nth k ws 0) (u * sum n (fun k => nth k ws 0)) (pred n).
+  weighted_index n w u =
+  last_start (fun k => nth k ws 0) (u * sum n (fun k => nth k ws 0)) (pred n).
 Proof. intros N <-. apply weighted_index_ext; trivial. intros. now rewrite table_nth. Qed.
 
 (** The last five are worked out one at a time, since unfolding them makes terms grow fast. *)

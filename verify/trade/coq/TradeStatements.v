@@ -155,8 +155,7 @@ Section BlockDecomposition.
     let slot := nth k (slots b (probes b)) O in
     if ((slot <? block_length b) && nth (start b + slot) h false)%bool then 1 else 0.
 
-  Definition block_decomposition (seed : (nat -> probe_seed) * (nat -> R)) : strategy bool :=
-    fun h =>
+  Definition block_decomposition (seed : (nat -> probe_seed) * (nat -> R)) (h : list bool) :=
     let (probes, choice) := seed in
     let b := block_of (length h) in
     match find (fun k => nth k (slots b (probes b)) O =? length h - start b) (seq 0 K) with
@@ -276,6 +275,6 @@ Definition welfare : Prop :=
     1/24$ the square of that distance is at most $9\varepsilon^2 E^0[N_T]/2$. *)
 Definition claim_4 : Prop :=
   forall l e T t (event : list (bool * bool) -> Prop), Rabs e < 1 / 12 -> (t <= T)%nat ->
-    let chance e := iid (perturbed e) T (fun v =>
-      If event (history two_bits l v t) then 1 else 0) in
+    let chance e :=
+      iid (perturbed e) T (fun v => If event (history two_bits l v t) then 1 else 0) in
     within 1 l e T (chance e - chance 0).

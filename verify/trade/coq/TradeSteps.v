@@ -28,9 +28,8 @@ Definition turn_law (right : R) : law R := fun f => right * f 1 + (1 - right) * 
     intervals. *)
 Definition equation_3 : Prop :=
   forall delta T l, 0 < delta < 1 ->
-    iid (turn_law (1 / 2)) T (fun turns =>
-      earned full gft l (nested_pairs (single_copy delta) turns))
-    <= INR T * ((1 + delta) / 4).
+    let gain turns := earned full gft l (nested_pairs (single_copy delta) turns) in
+    iid (turn_law (1 / 2)) T gain <= INR T * ((1 + delta) / 4).
 
 (** trade.eq4: On every outcome of the repaired nested intervals, the price that all offers share
     gains that. *)
@@ -39,8 +38,7 @@ Definition equation_4 : Prop :=
     INR (length turns) * ((1 - delta) / 2) <=
       total gft p p (nested_pairs (single_copy delta) turns).
 
-(** The experts' regret against expert k, if each of the K is followed in proportion to its weight.
-    *)
+(** The regret against expert k, if each of K experts is followed in proportion to its weight. *)
 Definition experts_regret (rate : R) (K : nat) (g : nat -> nat -> R) (T k : nat) : R :=
   sum T (fun t => g t k) - sum T (fun t => proportional K (weight rate g t) (g t)).
 
@@ -62,8 +60,7 @@ Definition equation_5 : Prop :=
 (** * §4.1. There are n blocks of width Δ ([wide]), each of m cells of width δ ([narrow]). *)
 Definition tiles (n m : nat) (wide narrow : R) : Prop := INR n * wide = 1 /\ INR m * narrow = wide.
 
-Definition hidden_set (rule : of_round (R * R)) (n m : nat) (wide narrow : R) (i : nat) :
-  law (R * R) :=
+Definition hidden_set (rule : of_round (R * R)) n m wide narrow (i : nat) : law (R * R) :=
   fun f => average (n * m) (fun j => f (rule (INR i) (INR j) wide narrow)).
 
 Definition off_grid (narrow : R) (pq : R * R) : Prop :=
@@ -128,13 +125,9 @@ Definition equation_10 : Prop :=
     let final seed := history one_bit (block_decomposition T K blocks rate seed) v T in
     let chosen seed b :=
       weighted_index K (weight rate (estimate T K blocks (fst seed) (final seed)) b) (snd seed b) in
-    exists mean,
-      block_draws K blocks (fun seed => sum blocks (fun b =>
-        mean_gain T K blocks v b (chosen seed b)))
-                  mean /\
-      forall k, (k < K)%nat ->
-        sum blocks (fun b => mean_gain T K blocks v b k) - mean <=
-          2 * sqrt (INR blocks * ln (INR K)).
+    let gain prices := sum blocks (fun b => mean_gain T K blocks v b (prices b)) in
+    exists mean, block_draws K blocks (fun seed => gain (chosen seed)) mean /\
+      forall k, (k < K)%nat -> gain (fun _ => k) - mean <= 2 * sqrt (INR blocks * ln (INR K)).
 
 (** trade.thm5.combination: With blocks of equal length $\Delta \ge K$, and multiplicative weights
     at the rate $\eta = 2\sqrt{(\ln K)/S}$, $R_T^2 \le 2\Delta\sqrt{S \ln K} + KS + \delta T$. *)
@@ -152,8 +145,8 @@ Definition best (v : sequence) : R :=
   If total gft (3 / 4) (3 / 4) v <= total gft (1 / 4) (1 / 4) v then 1 / 4 else 3 / 4.
 
 Definition hindsight e T : R := iid (perturbed e) T (fun v => total gft (best v) (best v) v).
-Definition regret_under e T l : R := hindsight e T - 2 * iid (perturbed e) T
-  (earned two_bits gft l).
+Definition regret_under e T l : R :=
+  hindsight e T - 2 * iid (perturbed e) T (earned two_bits gft l).
 
 (** The candidate regions, each with its forbidden corner. *)
 Definition O1 (p q : R) : Prop := 1 / 6 <= p /\ p <= q /\ q <= 1 / 4.
