@@ -76,7 +76,7 @@ def command(
         with long_numbers():
             answer = analyse(
                 subject,
-                limit=limit if json or html or certificate else min(limit, SHOWN),
+                limit=limit if json or html or latex or certificate else min(limit, SHOWN),
                 egalitarian=egalitarian,
                 dynamics=dynamics,
                 dominance=dominance,

@@ -95,13 +95,9 @@ def _obstacle(path: Path) -> str | None:
     return None if os.access(folder, os.W_OK) else "its folder is read-only"
 
 
-def is_nfg(path: Path) -> bool:
-    return path.suffix.lower() == ".nfg"
-
-
 def check_market_name(path: Path | None) -> None:
     """`game` would not read a market back from a file that is named like a Gambit game."""
-    if path and is_nfg(path):
+    if path and path.suffix.lower() == ".nfg":
         raise InputError(f"{path}: name a .toml or .json file; `game --export` makes .nfg from it")
 
 

@@ -12,6 +12,7 @@ Rows = Sequence[Sequence[str]]
 """The first row names the columns."""
 
 _IN_A_NOTEBOOK = 60
+_ON_A_PAGE = 35
 
 
 class Tabular:
@@ -20,7 +21,7 @@ class Tabular:
         raise NotImplementedError
 
     def to_latex(self) -> str:
-        """One `tabular` environment."""
+        """The table in LaTeX."""
         return latex_table(self.rows())
 
     def _repr_html_(self) -> str:
@@ -61,8 +62,15 @@ def latex_text(text: str) -> str:
 
 
 def latex_table(rows: Rows) -> str:
+    """A long table is cut into several, since one `tabular` cannot go on to the next page."""
     header, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
-    opening = rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}"
+    opening = [rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}", r"\hline", header, r"\hline"]
+    parts = (body[start : start + _ON_A_PAGE] for start in range(0, len(body) or 1, _ON_A_PAGE))
     return "\n".join(
-        [opening, r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}", ""]
+        "\n".join([*opening, *part, r"\hline", r"\end{tabular}", ""]) for part in parts
     )
+
+
+def width(rows: Rows) -> int:
+    """In a terminal, with two spaces before each column."""
+    return sum(2 + max(map(len, column)) for column in zip(*rows, strict=True))

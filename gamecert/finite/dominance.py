@@ -11,7 +11,7 @@ from typing import Any
 from gamecert.core.tabular import Rows, Tabular
 from gamecert.core.watch import Watch
 from gamecert.finite.exact_text import game_statement, long_text, replayed
-from gamecert.finite.mixtures import Mixture, mixture_text
+from gamecert.finite.mixtures import Mixture, mixture_parts
 from gamecert.finite.normal_form import NormalForm, Profile
 
 Belief = dict[Profile, Fraction]
@@ -36,7 +36,7 @@ class Dominance(Tabular):
     def rows(self, most: int | None = None) -> Rows:
         names = self.game.names
         return [["player", "drops", "for"]] + [
-            [names.players[i], names.strategy(i, strategy), mixture_text(names, i, by)]
+            [names.players[i], names.strategy(i, strategy), ", ".join(mixture_parts(names, i, by))]
             for i, strategy, by in (vars(removal).values() for removal in self.removed[:most])
         ]
 

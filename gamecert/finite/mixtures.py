@@ -7,10 +7,12 @@ from itertools import product
 from math import prod
 from typing import Any, TypeAlias
 
-from gamecert.core.tabular import Rows, number_text, rounded_text
+from gamecert.core.tabular import Rows, number_text, rounded_text, width
 from gamecert.finite.exact_text import long_text
 from gamecert.finite.names import Names
 from gamecert.finite.normal_form import NormalForm, whole_numbers
+
+_WIDEST, _IN_A_ROW = 110, 3
 
 
 @dataclass(frozen=True)
@@ -54,19 +56,29 @@ def real_text(value: Real) -> str:
     return "≈0" if value.low <= 0 <= value.high else rounded_text(value.low)
 
 
-def mixture_text(names: Names, player: int, mixture: Sequence[Real]) -> str:
+def mixture_parts(names: Names, player: int, mixture: Sequence[Real]) -> list[str]:
     played = [(names.strategy(player, own), share) for own, share in enumerate(mixture) if share]
-    if len(played) == 1:
-        return played[0][0]
-    return ", ".join(f"{name}: {real_text(share)}" for name, share in played)
+    return [name if len(played) == 1 else f"{name}: {real_text(share)}" for name, share in played]
 
 
-def equilibrium_rows(game: NormalForm, equilibria: Sequence[Equilibrium]) -> Rows:
-    return [[*game.names.players, "utilities"]] + [
-        [mixture_text(game.names, player, own) for player, own in enumerate(mixtures)]
-        + [", ".join(map(real_text, expected_utilities(game, *mixtures)))]
-        for mixtures in equilibria
-    ]
+def equilibrium_rows(
+    game: NormalForm, equilibria: Sequence[Equilibrium], components: Sequence[int] = ()
+) -> Rows:
+    """A row for each equilibrium or, if that is too wide, a few for each of its players."""
+    names, lead = game.names, ["component"] * bool(components)
+    wide = [[*lead, *names.players, "utilities"]]
+    tall = [["equilibrium", *lead, "player", "plays", "utility"]]
+    for k, mixtures in enumerate(equilibria):
+        label = list(map(str, components[k : k + 1]))
+        parts = [mixture_parts(names, player, own) for player, own in enumerate(mixtures)]
+        utilities = list(map(real_text, expected_utilities(game, *mixtures)))
+        wide.append([*label, *map(", ".join, parts), ", ".join(utilities)])
+        opening = [str(k + 1), *label]
+        for name, own, utility in zip(names.players, parts, utilities, strict=True):
+            for start in range(0, len(own), _IN_A_ROW):
+                tall.append([*opening, name, ", ".join(own[start : start + _IN_A_ROW]), utility])
+                opening, name, utility = [""] * len(opening), "", ""
+    return wide if width(wide) <= _WIDEST else tall
 
 
 def pure_profile(shape: Sequence[int], profile: Sequence[int]) -> Equilibrium:

@@ -72,9 +72,8 @@ class MixedEquilibria(Tabular):
         if len(self.game.shape) != 2 or self.components is None:
             return equilibrium_rows(self.game, self.equilibria[:most])
         members = [(k, m) for k, group in enumerate(self.components, 1) for m in group][:most]
-        rows = equilibrium_rows(self.game, [self.equilibria[member] for _, member in members])
-        labels = ["component", *(str(component) for component, _ in members)]
-        return [[label, *row] for label, row in zip(labels, rows, strict=True)]
+        listed = [self.equilibria[member] for _, member in members]
+        return equilibrium_rows(self.game, listed, [component for component, _ in members])
 
     def _price(self, low: Fraction, high: Fraction) -> Real | None:
         return between(self._optimum / high, self._optimum / low) if low > 0 else None

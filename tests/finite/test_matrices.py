@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from gamecert import games
@@ -101,6 +102,13 @@ def test_results_are_tables_in_a_notebook():
     pages = [result._repr_html_() for result in results()]
     assert all("<table" in page and "<b>" not in page for page in pages)
     assert "<td>[a_1: 1/2, $b^2: 1/2</td>" in pages[2]
+
+
+def test_long_mixtures_and_lists_stay_on_the_page():
+    found = nf.mixed_equilibria(nf.matrix_game(*[np.eye(7, dtype=int)] * 2))
+    rows, latex = found.rows(), found.to_latex()
+    assert max(len("  ".join(row)) for row in rows) < 80 and "127" in {row[0] for row in rows}
+    assert max(table.count("\n") for table in latex.split("\n\n")) < 45
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")

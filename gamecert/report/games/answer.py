@@ -65,7 +65,7 @@ class Answer:
     def to_latex(self) -> str:
         """Paragraphs and tables to `\\input`."""
         parts = []
-        for block in self._blocks(TERMINAL):
+        for block in self._blocks(self._page):
             parts.append(rf"\medskip\noindent\textbf{{{latex_text(block.heading)}}}")
             parts += [latex_table(block.rows).rstrip()] if block.rows else []
             parts += map(latex_text, block.notes)

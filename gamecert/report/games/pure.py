@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from gamecert.core.tabular import width
 from gamecert.core.watch import Watch
 from gamecert.finite.dynamics import Move
 from gamecert.finite.mixtures import Real, real_text
@@ -120,10 +121,10 @@ def _equilibria(subject: Subject, found: Pure, room: Room) -> Block:
 
     header = [*(names.players[i] for i in players), *["utilities"] * utilities, "welfare", "WRaE"]
     rows: list[Sequence[str]] = [header, *map(row, listed)]
-    if _width(rows) > room.width:
+    if width(rows) > room.width:
         # Many players read better down the page, with as many equilibria across as fit.
         rows = [[f"#{number}" if number else "", *cells] for number, cells in enumerate(rows)]
-        while len(rows) > 2 and _width(list(zip(*rows, strict=True))) > room.width:
+        while len(rows) > 2 and width(list(zip(*rows, strict=True))) > room.width:
             rows.pop()
         listed, rows = listed[: len(rows) - 1], list(zip(*rows, strict=True))
     notes = more(solution.count - len(listed), "equilibria") + more(
@@ -133,10 +134,6 @@ def _equilibria(subject: Subject, found: Pure, room: Room) -> Block:
         notes.append("The count and WRaE cover them all; --json and --html list up to --limit.")
     heading = counted(solution.count, "pure equilibrium", "pure equilibria")
     return Block(heading, rows if listed else (), notes)
-
-
-def _width(rows: Sequence[Sequence[str]]) -> int:
-    return sum(2 + max(map(len, column)) for column in zip(*rows, strict=True))
 
 
 def _optimum(names: Names, solution: Solution, kind: str, room: Room, *notes: str) -> Block:

@@ -14,6 +14,8 @@ from gamecert.report.games.pure import price_notes, profile_block
 from gamecert.report.games.subject import Pure, Subject, TableSubject
 from gamecert.report.wording import counted, first_few, more, number_text
 
+_LARGEST_WRITTEN_OUT = 2048
+
 
 def mixed_section(game: NormalForm, certify: bool, watch: Watch) -> Section:
     """With more players than two, only the kernel's replay vouches for the search in floats."""
@@ -64,7 +66,8 @@ def mixed_section(game: NormalForm, certify: bool, watch: Watch) -> Section:
 def one_section(subject: Subject, pure: Pure, watch: Watch) -> Section:
     """A game with solvers of its own is written out only if it has to be."""
     listed = pure.solution.equilibria
-    if listed and len(subject.shape) != 2 and not isinstance(subject, TableSubject):
+    may_have_value = len(subject.shape) == 2 and sum(subject.shape) <= _LARGEST_WRITTEN_OUT
+    if listed and not may_have_value and not isinstance(subject, TableSubject):
         profile = listed[0].profile
         return Section(
             {"equilibrium": profile_json(pure_profile(subject.shape, profile))},
