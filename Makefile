@@ -8,6 +8,9 @@ COQ ?= $(shell coqtop -q -batch -ri Coquelicot.Rbar >/dev/null 2>&1 && echo --co
 report: .venv/installed
 	$(BIN)/python -m verify all $(COQ)
 
+docs/report.png: reports/index.html
+	chromium --headless --no-sandbox --hide-scrollbars --window-size=1280,900 --screenshot=$@ $<
+
 test: .venv/with-test
 	$(BIN)/python -m pytest -n 2 --dist loadfile
 

@@ -110,7 +110,7 @@ class _Loader:
             raise InputError("claims are in a .py file" if path.exists() else "no such folder")
         else:
             neighbours = self._beside(Path.cwd())
-        if not neighbours.add(source) and (targets := _installed_as(source)):
+        if not neighbours.add(source, whole=True) and (targets := _installed_as(source)):
             return self._papers(targets)
         return self._own(neighbours, lambda: _declaring(source))
 

@@ -37,10 +37,13 @@ class Neighbours:
         self._before: set[str] = set()
         linecache.checkcache()
 
-    def add(self, module: str) -> bool:
-        """Take in this module and those that it imports, if it is in the folder."""
+    def add(self, module: str, *, whole: bool = False) -> bool:
+        """Take in this module and those that it imports, if it is in the folder.
+
+        With `whole`, a plain folder of that name counts, whatever is in it.
+        """
         name = module.partition(".")[0]
-        if name not in self._names and (files := self._files(name)):
+        if name not in self._names and (files := self._files(module, whole)):
             if name in sys.stdlib_module_names or name == "gamecert":
                 raise InputError(f"{files[0]} hides Python's own module `{name}`; rename it")
             self._names.add(name)
@@ -52,7 +55,8 @@ class Neighbours:
         for module in imports_of(file):
             self.add(module)
 
-    def _files(self, name: str) -> list[Path]:
+    def _files(self, module: str, whole: bool) -> list[Path]:
+        name, *inner = module.split(".")
         package, file = self.folder / name, self.folder / f"{name}.py"
         if not name.isidentifier() or name not in {path.stem for path in self.folder.iterdir()}:
             return []  # The listing has the exact case, which a disk may ignore.
@@ -60,9 +64,10 @@ class Neighbours:
             return [] if self.folder == ROOT else sorted(package.rglob("*.py"))
         if file.is_file():
             return [file]
-        # A plain folder is a package too, but as in Python it hides no library.
-        is_library = name in sys.stdlib_module_names or name == "gamecert"
-        return [] if is_library else sorted(package.glob("*.py"))
+        # A plain folder is a package too, but it may be one of data with a library's name.
+        wanted = package.joinpath(*inner[:1])
+        is_there = (inner or whole) and (wanted.is_dir() or wanted.with_suffix(".py").is_file())
+        return sorted(package.rglob("*.py")) if is_there and name != "gamecert" else []
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -109,4 +114,5 @@ def imports_of(file: Path) -> Iterator[str]:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield "." * node.level + (node.module or "")
+            module = "." * node.level + (node.module or "")
+            yield from (f"{module}.{alias.name}" for alias in node.names)

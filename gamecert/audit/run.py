@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import redirect_stdout
 from functools import lru_cache
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -52,7 +53,7 @@ def audit(
     if jobs > 1:
         from joblib import Parallel, delayed
 
-        pool = Parallel(jobs, return_as="generator_unordered", batch_size=1)
+        pool = Parallel(jobs, backend="loky", return_as="generator_unordered", batch_size=1)
         origin = loaded.source, Path.cwd(), uuid4().hex
         found = pool(delayed(_examine_in_worker)(origin, id, seed, timeout) for id in chosen)
     findings: dict[str, Finding] = {}
@@ -73,10 +74,11 @@ def _examine(loaded: Catalogue, id: str, seed: int, timeout: float | None) -> tu
 def _examine_in_worker(
     origin: Origin, id: str, seed: int, timeout: float | None
 ) -> tuple[str, Finding]:
-    loaded = _reloaded(origin)
-    if id not in loaded.claims:
-        return id, Finding("open", reason="it is gone when its file is run again", crashed=True)
-    return _examine(loaded, id, seed, timeout)
+    with redirect_stdout(sys.stderr):  # A claim may print.
+        loaded = _reloaded(origin)
+        if id not in loaded.claims:
+            return id, Finding("open", reason="it is gone when its file is run again", crashed=True)
+        return _examine(loaded, id, seed, timeout)
 
 
 @lru_cache(maxsize=1)
@@ -84,7 +86,6 @@ def _reloaded(origin: Origin) -> Catalogue:
     """A worker outlives an audit, so it loads the claims once for each."""
     source, folder, _ = origin
     os.chdir(folder)
-    sys.stdout = sys.stderr  # A claim may print.
     return catalogue(source)
 
 

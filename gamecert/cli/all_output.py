@@ -64,7 +64,7 @@ def _print_paper(terminal: Console, paper: PaperReport) -> None:
 
     fates: dict[tuple[Status, str], list[str]] = {}
     for theorem in paper.theorems:
-        fates.setdefault((theorem.status, theorem.fate), []).append(theorem.name)
+        fates.setdefault((theorem.status, theorem.label), []).append(theorem.name)
     for (status, fate), names in fates.items():
         row(status, fate, ", ".join(names).replace(", Theorem ", ", "))
     grave = paper.of_severity("proof", "constant")

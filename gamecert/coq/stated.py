@@ -9,6 +9,7 @@ Theorem theorem_1_proved : theorem_1.   (* in any file of the paper *)
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import dedent
 
 from gamecert.audit.macros import expand
 from gamecert.audit.paper import Paper
@@ -18,6 +19,9 @@ from gamecert.core.files import read_text
 _QUOTE = r"\(\*\* (?P<id>[\w.-]+): (?P<wording>(?:(?!\*\)).)*?)\s+\*\)\s*"
 _DEFINITION = r"^(?P<text>Definition (?P<name>\w+) : Prop :=(?:\(\*.*?\*\)|.)*?\.)(?=\s|\Z)"
 _STATED = re.compile(_QUOTE + _DEFINITION, re.DOTALL | re.MULTILINE)
+_TERM = re.compile(
+    r"^ *(?:Definition|Fixpoint|Record) (\w+)(?:\(\*.*?\*\)|.)*?\.(?=\s|\Z)", _STATED.flags
+)
 _PROVED = re.compile(r"^Theorem (\w+)_proved\s*:", re.MULTILINE)
 _MAX_BYTES = 16 * 2**20
 
@@ -32,6 +36,7 @@ class Stated:
     name: str
     proved_in: str
     theorem: str
+    uses: tuple[str, ...] = ()  # the definitions in `module` that `text` mentions
 
 
 def modules_in(folder: Path) -> dict[str, str]:
@@ -52,6 +57,7 @@ def stated_by(paper: Paper) -> dict[str, Stated]:
     proofs = {name: module for module, text in sources.items() for name in _PROVED.findall(text)}
     found: dict[str, Stated] = {}
     for module, source in sources.items():
+        terms = {term[1]: dedent(term[0]) for term in _TERM.finditer(source)}
         for match in _STATED.finditer(source):
             id, name = match["id"], match["name"]
             if id in found:
@@ -60,7 +66,8 @@ def stated_by(paper: Paper) -> dict[str, Stated]:
                 )
             if name in proofs:
                 wording = expand(" ".join(match["wording"].split()), paper.macros)
-                found[id] = Stated(
-                    wording, match["text"], module, name, proofs[name], f"{name}_proved"
-                )
+                words = dict.fromkeys(re.findall(r"\w+", match["text"]))
+                uses = tuple(terms[word] for word in words if word in terms and word != name)
+                proof = proofs[name], f"{name}_proved"
+                found[id] = Stated(wording, match["text"], module, name, *proof, uses)
     return found

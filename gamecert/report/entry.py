@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 UNCHECKED = "steps checked, argument not checked"
 EVIDENCE = {
-    "proved": "Coq proved the whole statement in this run, with nothing assumed",
+    "proved": "Coq proved the whole statement in this run, from its standard axioms alone",
     "certificate": "the kernel replayed the whole statement in exact arithmetic",
     "conditional": f"{UNCHECKED}; you judge the prose that joins them, and what it assumes",
     "sampled": "checked on instances or by simulation only, which proves nothing",
@@ -139,7 +139,8 @@ class Entry:
     @property
     def command(self) -> str:
         own = ["--claims", self.source] if self.source else []
-        return shlex.join(["gamecert", "claim", self.id, *own])
+        verb = ["all", "--coq", "--only"] if self.evidence == "proved" else ["claim"]
+        return shlex.join(["gamecert", *verb, self.id, *own])
 
     @cached_property
     def formal(self) -> list[list[Line]]:

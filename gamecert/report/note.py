@@ -38,7 +38,7 @@ def _note(report: Report, paper: PaperReport) -> Iterator[str]:
         yield r"\textbf{This run failed. Read its report before you send this note.}"
     fates: dict[str, list[str]] = {}
     for theorem in paper.theorems:
-        fates.setdefault(theorem.fate, []).append(theorem.name)
+        fates.setdefault(theorem.label, []).append(theorem.name)
     yield latex(" ".join(f"{summary.listed(names)}: {fate}." for fate, names in fates.items()))
     if not paper.findings:
         yield "We found no fault."

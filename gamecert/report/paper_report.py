@@ -65,6 +65,12 @@ class Theorem:
         return Status.OPEN
 
     @property
+    def label(self) -> str:
+        """Its fate, for where its evidence is not shown beside that."""
+        in_coq = self.survives and self.entry.evidence == "proved"
+        return "proved in Coq" if in_coq else self.fate
+
+    @property
     def fate(self) -> str:
         if self.standing is self.entry:
             return self.status.word

@@ -44,23 +44,24 @@ def _theorems(report: Report) -> str:
     theorems = report.theorems
     fates = Counter(theorem.fate for theorem in theorems)
     surviving = [theorem for theorem in theorems if theorem.survives]
-    mended = sum(bool(report.mended(theorem)) for theorem in surviving)
+    gravest = Counter(faults[0].severity for t in surviving if (faults := report.mended(t)))
+    mends = (("proof", "with a repaired proof"), ("constant", "with other constants in the proof"))
+    several = len(theorems) > 1
+    mended = listed(f"{gravest[k]} " * several + words for k, words in mends if gravest[k])
     if not theorems:
         return ""
     if len(fates) == 1 and (surviving or UNCHECKED in fates):
         whole = "The theorem" if len(theorems) == 1 else f"All {len(theorems)} theorems"
         if not surviving:
             return f"{whole}: {UNCHECKED}."
-        if len(theorems) == 1:
-            return f"{whole} survives{', with a repaired proof' * mended}."
-        return f"{whole} survive" + f", {mended} with a repaired proof" * bool(mended) + "."
+        return f"{whole} survive{'' if several else 's'}" + f", {mended}" * bool(mended) + "."
     words = {
         Status.HOLDS.word: ("survives", "survive"),
         UNCHECKED: _HOLDING["conditional"],
     }
     parts = [
         counted(number, *words.get(fate, (f"is {fate}", f"are {fate}")))
-        + f" ({mended} with a repaired proof)" * (fate == Status.HOLDS.word and mended > 0)
+        + f" ({mended})" * (fate == Status.HOLDS.word and bool(mended))
         for fate, number in fates.items()
     ]
     return f"Of {counted(len(theorems), 'theorem')}, {'; '.join(parts)}."

@@ -65,6 +65,14 @@ def test_a_neighbour_that_is_not_imported_hides_nothing(tmp_path):
     assert run(tmp_path, SCRIPT, "claim", "cheap", "--claims", source).returncode == 0
 
 
+def test_a_plain_folder_is_a_neighbour_only_for_what_is_in_it(tmp_path):
+    for folder in ("fractions", "instances"):
+        project(tmp_path / folder, "2*x")
+    claims = CLAIMS.format(name="instances.model")
+    (tmp_path / "mine.py").write_text("from fractions import Fraction" + claims)
+    assert verdicts(str(tmp_path / "mine.py")) == ["refuted"] * 2
+
+
 def test_a_neighbour_with_a_name_of_python_s_is_named(tmp_path):
     with pytest.raises(InputError, match=r"signal\.py hides Python's own module `signal`"):
         audit(project(tmp_path, "x", "signal"))

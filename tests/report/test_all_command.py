@@ -203,7 +203,7 @@ def test_only_what_coq_accepts_gets_the_mark(audit, tmp_path, monkeypatch):
     assert run.status == 1 and "nra failed" in run.err
     assert [entry["id"] for entry in json.loads(run.out)["claims"] if entry["coq"]] == ["toy.thm2"]
     assert re.findall(r"<summary>.*<code>(.*)</code>.*>Coq<", page(tmp_path)) == ["toy.thm2"]
-    assert 'href="coq/Toy.v"' in page(tmp_path) and "Proved there, and not" in page(tmp_path)
+    assert 'href="coq/Toy.v"' in page(tmp_path) and "It does not assume" in page(tmp_path)
     assert (out / "coq/Toy.v").read_text() == "(**)"
     assert audit().status == 0 and not (out / "coq").exists()
 

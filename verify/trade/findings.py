@@ -29,7 +29,7 @@ FINDINGS = [
     RootCause("slip", "The bound needs T ≥ 2", ["trade.thm5.horizon"]),
     RootCause("slip", "(5/6, 1) should be (3/4, 5/6)", ["trade.claim2.points"]),
     RootCause("slip", "The left side has the other best price", ["trade.eq13"]),
-    RootCause("slip", "= 0 should be ≥ 0", ["trade.eq17"]),
+    RootCause("slip", "The equality should be ≥", ["trade.eq17"]),
     RootCause("slip", "The case i = j is needed too", ["trade.claim3"]),
     RootCause("slip", "5/4 should be 5/8", ["trade.claim4.masses"]),
     RootCause("slip", "The example needs q ≤ 1/3, not q ≤ 1/2", ["trade.claim4.example"]),

@@ -13,7 +13,6 @@ from gamecert.audit.api import (
     exact,
     integral,
     ln,
-    sqrt,
     theorem,
     unit,
 )
@@ -54,19 +53,19 @@ def printed() -> None:
 def short() -> ForAll:
     r"""Up to T = 6, a radius spans almost all of the range.
 
-    For whole $1 \le h \le T \le 6$ with $T \ge 2$, let $u = 1 - c/2$. Either $u \le 0$, or
-    $u < 1/2$, $hu < 1$ and $u^h \le 2/T^6$.
+    For whole $1 \le h \le T \le 6$ with $T \ge 2$, $1 - c/2$ is at most some $u$ with $u < 1/2$,
+    $hu < 1$ and $u^h \le 2/T^6$.
     """
 
-    def within(budget: F) -> Formula:
-        return all_of(
-            (u <= 0) | ((2 * u < 1) & (h * u < 1) & (u**h <= budget / T**6))
-            for T in range(2, 7)
-            for h in range(1, T + 1)
-            for u in [1 - sqrt(squared_radius(ln(T), h)) / 2]
-        )
+    def within(T: int, h: int, budget: F) -> Formula:
+        u = exact(min(F(int(10**4 * (budget / T**6) ** (1 / h)), 10**4), F(9, 10 * h)))  # a guess
+        small = all_of([2 * u < 1, h * u < 1, u**h <= budget / T**6])
+        return small & (4 * (1 - u) ** 2 <= squared_radius(ln(T), h))
 
-    return ForAll(then=within(F(2)), but_not=within(F(7, 4)))
+    return ForAll(
+        then=all_of(within(T, h, F(2)) for T in range(2, 7) for h in range(1, T + 1)),
+        but_not=within(2, 2, F(7, 4)),
+    )
 
 
 @claim("market.eq7.product", source=SOURCE)
