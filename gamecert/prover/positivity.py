@@ -48,7 +48,7 @@ class Refuter:
         for share, efforts in ((_GLANCE, [0]), (_LOOK, [1, 2])):
             if self._smt.solve([r.constraint for r in rows], share) != Answer():
                 return None
-            if proof := squares.refute(efforts, self._budget.share(0.6)):
+            if proof := squares.refute(efforts, self._budget.share(0.7)):
                 return proof
         self._searched = True
         return None
@@ -78,7 +78,7 @@ class Refuter:
         squares = self._sos(core)
         if self._few_variables(core) and (proof := squares.refute([0, 1], self._budget.share(0.3))):
             return proof
-        return self._refute(rows) or squares.refute(range(3), self._budget.share(0.6))
+        return self._refute(rows) or squares.refute(range(3), self._budget.share(0.7))
 
     def _sos(self, rows: Sequence[Row]) -> Squares:
         """For the rows as they were before definitions were substituted, which spoils symmetry."""

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cache
-from itertools import combinations
-from math import comb, gcd
+from itertools import combinations, compress
+from math import comb
 from typing import Any
 
-import flint
 import numpy as np
 
 from gamecert.prover.sos.charts import Summand, System
 from gamecert.prover.sos.ring import Poly, Powers, support, weight_of, weighted
+from gamecert.prover.sos.samples import coefficients
 from gamecert.prover.sos.symmetry import Symmetry, components, matrix, restricted
+from gamecert.prover.sos.zeros import Zero
 
 _MAX_PRODUCTS, _MAX_MONOMIALS, _MAX_ZEROS = 600, 260, 120
-
-Zero = tuple[list[Fraction], Any]
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def blocks(
     sizes = [weight_of(form, weights) for form in system.forms]
     total = sizes[0] + extra
     leads = tuple(support(equation)[0] for equation in system.equations)
-    directions, least = _newton_polytope(system, extra)
+    directions, orders = _newton_polytope(system, extra)
     found, seen, unknowns = [], set(), 0.0
     for forms, powers in _products(system, sizes, total):
         if (forms, powers) in seen:
@@ -60,9 +58,9 @@ def blocks(
         seen.update(orbit)
         half, odd = divmod(total - weighted(powers, weights) - sum(sizes[k] for k in forms), 2)
         monomials = [] if odd else monomials_of(weights, half, leads)
-        if monomials and 0 not in forms and len(least):
-            reach = (2 * np.array(monomials) + powers) @ directions
-            monomials = [m for m, ok in zip(monomials, (reach >= least).all(1), strict=True) if ok]
+        if monomials and 0 not in forms:
+            reach = (2 * np.array(monomials) + powers) @ directions + orders[list(forms)].sum(0)
+            monomials = list(compress(monomials, (reach > orders[0] - 1e-9).all(axis=1)))
         # Symmetry and zeros shrink the blocks, but not by more than this.
         unknowns += len(monomials) ** 2 * len(set(orbit)) / len(group) / 8
         if len(monomials) > _MAX_MONOMIALS or unknowns > limit * len(group) ** 0.5:
@@ -70,13 +68,12 @@ def blocks(
         if monomials:
             fixing = [g for g, image in zip(group, orbit, strict=True) if image == (forms, powers)]
             tight = [
-                point
-                for point, positive in zeros
-                if all(positive[k] for k in forms)
-                and all(x for x, power in zip(point, powers, strict=True) if power)
+                zero
+                for zero in zeros
+                if all(zero.forms[k] for k in forms) and all(compress(zero.variables, powers))
             ]
             step = len(tight) // _MAX_ZEROS + 1
-            conditions = [row for point in tight[::step] for row in _vanishing(monomials, point)]
+            conditions = [row for zero in tight[::step] for row in zero.conditions(monomials)]
             for basis in components(monomials, fixing):
                 block = Block(Summand(1, forms, powers), monomials, basis)
                 found.append(block.restricted(conditions))
@@ -122,38 +119,28 @@ def monomials_of(weights: tuple[int, ...], total: int, leads: tuple[Powers, ...]
 
 
 def _newton_polytope(system: System, extra: int) -> tuple[Any, Any]:
-    """Directions, and how far along each the target's multiples begin. No square begins earlier."""
+    """Directions in which the forms begin positive, and the order of each form along them.
+
+    No term of a sum of squares may begin before the target's multiple, since none could cancel it.
+    """
     size = len(system.weights)
-    if system.equations or len(system.forms) > 1:
-        return None, ()
-    corners = np.indices((4 if size <= 4 else 2,) * min(size, 8)).reshape(min(size, 8), -1)
-    directions = np.hstack(
-        [np.eye(size, len(corners), dtype=int) @ corners, np.eye(size), -np.eye(size)]
-    )
-    least = (np.array(support(system.forms[0])) @ directions).min(axis=0)
-    return directions, least + (directions.T * extra / system.weights).min(axis=1) - 1e-9
-
-
-def _vanishing(monomials: Sequence[Powers], point: Sequence[Fraction]) -> list[list[int]]:
-    """Conditions for a rational polynomial to vanish: one for each square root in its value."""
-    coordinates = [_surd(square) for square in point]
-    rows: dict[int, list[Any]] = {}
-    for position, powers in enumerate(monomials):
-        value, radicand = flint.fmpq(1), 1
-        for (factor, own), power in zip(coordinates, powers, strict=True):
-            if power:
-                value *= factor**power * own ** (power // 2)
-                if power % 2 and own > 1:
-                    common = gcd(radicand, own)
-                    value, radicand = value * common, radicand * own // common**2
-        rows.setdefault(radicand, [0] * len(monomials))[position] = value
-    return [flint.fmpq_mat([row]).numer_denom()[0].entries() for row in rows.values()]
-
-
-@cache
-def _surd(square: Fraction) -> tuple[Any, int]:
-    """(q, f), with f square-free, such that x = q·√f has x·|x| = square."""
-    factor, radicand = flint.fmpq((square > 0) - (square < 0), square.denominator), 1
-    for prime, power in flint.fmpz(abs(square.numerator) * square.denominator or 1).factor():
-        factor, radicand = factor * prime ** (power // 2), radicand * int(prime) ** (power % 2)
-    return factor, radicand
+    axes = np.eye(size)[:, system.radicals :]
+    varied = min(axes.shape[1], 8)
+    corners = np.indices((4 if varied <= 4 else 2,) * varied).reshape(varied, -1)
+    directions = np.hstack([axes[:, :varied] @ corners, axes, -axes])
+    for equation in reversed(system.equations):  # Its first term must balance the rest.
+        first, *rest = np.array(support(equation))
+        lead = int(np.flatnonzero(first)[0])
+        if not rest or any(powers[lead] for powers in rest):
+            return directions[:, :0], np.zeros((len(system.forms), 0))
+        directions[lead] += ((rest @ directions).min(axis=0) - first @ directions) / first[lead]
+    orders = []
+    usable = np.ones(directions.shape[1], dtype=bool)
+    for position, form in enumerate(system.forms):
+        reach = np.array(support(form)) @ directions
+        orders.append(reach.min(axis=0))
+        if position:
+            usable &= ~(reach[coefficients(form) < 0] < orders[-1] + 1e-9).any(axis=0)
+    rates = [row / weight for row, weight in zip(directions, system.weights, strict=True) if weight]
+    orders[0] += extra * np.min(rates or [0], axis=0)
+    return directions[:, usable], np.array(orders)[:, usable]

@@ -12,11 +12,12 @@ from math import gcd
 from typing import Any, NamedTuple
 
 from gamecert.prover.sos.elimination import radicands
-from gamecert.prover.sos.proofs import Fact, Multiple, Term
+from gamecert.prover.sos.proofs import Fact, Multiple, Term, once, summed
 from gamecert.prover.sos.ring import (
     Poly,
     Powers,
     divide,
+    in_powers,
     ring,
     support,
     terms,
@@ -24,6 +25,8 @@ from gamecert.prover.sos.ring import (
     weighted,
 )
 from gamecert.prover.sos.scaling import UNIT, weights_for
+
+_MAX_FLAT = 40
 
 
 @dataclass(frozen=True)
@@ -93,9 +96,25 @@ class Chart:
                 weight *= root.coeffs()[0] ** 2 if root != 0 else 0
         return Term(weight, factors, [root for root in roots if not root.is_constant()])
 
-    def terms_of(self, form: Poly) -> list[Term]:
-        """Those of a form whose coefficients are positive."""
-        return [self.term(Summand(c, (), powers)) for powers, c in terms(form)]
+    def terms_of(self, form: Poly, nested: bool = False) -> list[Term]:
+        """Those of a form whose coefficients are positive.
+
+        If `nested`, the coefficient of each power of a variable is a lemma of its own. As in
+        Horner's rule, the kernel then has far less to multiply out.
+        """
+        if not nested or len(form) <= _MAX_FLAT or len(variables_of(form)) <= 2:
+            return [self.term(Summand(c, (), powers)) for powers, c in terms(form)]
+        variable = max(variables_of(form), key=lambda v: len(self.images[v]))
+        gen = self.system.ring.gen(variable)
+        return [
+            self._whole(part).times(*self.terms_of(gen**power))
+            for power, part in enumerate(in_powers(form, variable))
+            if not part.is_zero()
+        ]
+
+    def _whole(self, form: Poly) -> Term:
+        parts = self.terms_of(form, nested=True)
+        return parts[0] if len(parts) == 1 else once(summed(parts, self.image(form)))
 
     def multiples(self, summands: Sequence[Summand]) -> list[Multiple]:
         """Those that cancel a sum which is zero wherever the equations hold."""
@@ -158,7 +177,7 @@ class Chart:
 
     def _moves(self, signs_only: bool) -> Iterator[tuple[int, int]]:
         signed = self.system.signed
-        linear = [(k, p) for k, p in enumerate(self.system.forms) if p.total_degree() == 1]
+        linear = [(k, p) for k, p in enumerate(self.system.forms) if is_linear(p)]
         for position, form in sorted(linear, key=lambda entry: len(entry[1])):
             slopes = {m.index(1): c for m, c in terms(form)}
             free = [v for v in slopes if not signed[v]]
@@ -172,6 +191,10 @@ class Chart:
 
     def _plain(self, form: Poly) -> bool:
         return all(c > 0 for c in form.coeffs()) and even_where_free(form, self.system.signed)
+
+
+def is_linear(form: Poly) -> bool:
+    return form.total_degree() == 1 and any(form.monomial(len(form) - 1))
 
 
 def even_where_free(form: Poly, signed: Sequence[bool]) -> bool:

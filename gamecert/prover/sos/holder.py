@@ -19,7 +19,7 @@ import numpy as np
 
 from gamecert.prover.sos.blocks import monomials_of
 from gamecert.prover.sos.charts import Chart, System
-from gamecert.prover.sos.orthant import Programs
+from gamecert.prover.sos.programs import Programs
 from gamecert.prover.sos.proofs import Fact, Multiple, Proof, Term, consequence, lemma, once
 from gamecert.prover.sos.ring import Poly, divide, terms, weight_of
 from gamecert.prover.sos.samples import values
@@ -65,6 +65,24 @@ def by_holder(
             )
         return term
 
+    def positive(form: Poly) -> Term | None:
+        """Where the form is zero there are fewer variables, and the target is refuted apart."""
+        term = nonnegative(form)
+        if term is None or term.strict or not target.strict:
+            return term
+        weight, factors = form.factor()
+        result = Term(weight)
+        for factor, power in factors:
+            own = nonnegative(factor)
+            if own and not own.strict:
+                parts = chart.terms_of(factor) if min(factor.coeffs()) > 0 else [own]
+                fact = lemma("<", chart.image(factor), partial(concluded, parts, ()))
+                own = once(fact) if fact else None
+            if own is None:
+                return term
+            result = result.times(own.power(int(power)))
+        return result
+
     def concluded(parts: Sequence[Term], multiples: Sequence[Multiple], no: Fact) -> Proof | None:
         return conclude(facts, [once(no), *parts], multiples)
 
@@ -72,7 +90,9 @@ def by_holder(
         summands = list(_summands(shape, weights))
         parts = []
         for factors, root in summands:
-            known = [term for factor in factors if (term := nonnegative(factor))]
+            known = [
+                term for factor in factors if (term := (nonnegative if root else positive)(factor))
+            ]
             if len(known) == len(factors):
                 last = Term(1, (), [chart.image(root)]) if root else once(target)
                 parts.append(reduce(Term.times, known, last))

@@ -4,53 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import gcd
 
-from gamecert.prover.budget import Budget
 from gamecert.prover.sos import subdivision
-from gamecert.prover.sos.blocks import TooLarge, blocks
-from gamecert.prover.sos.charts import Chart, Summand, System, even_where_free
+from gamecert.prover.sos.blocks import TooLarge
+from gamecert.prover.sos.charts import Chart, Summand, even_where_free
 from gamecert.prover.sos.degenerate import concluded
-from gamecert.prover.sos.gram import Gram
+from gamecert.prover.sos.programs import Programs
 from gamecert.prover.sos.proofs import Fact, Multiple, Proof, Term, lemma, once
-from gamecert.prover.sos.samples import Samples
-from gamecert.prover.sos.symmetry import symmetries
 
 _UNKNOWNS = (300, 1500, 7000)
 """How many entries the Gram matrices may have, at each effort."""
-_TERMS = (1000, 3500, 9000)
+_TERMS = (1000, 4000, 12000)
 """How many terms the sums for all the cases of a subdivision may have."""
-_MAX_DEPTH = 60
-
-
-class Programs:
-    """Samples and sums of squares, each found once: symmetric cases have equal systems."""
-
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
-        self._samples: dict[str, Samples] = {}
-        self._sums: dict[tuple[str, int], list[Summand]] = {}
-        self._sizes: dict[tuple[str, int], int] = {}
-
-    def samples(self, system: System) -> Samples:
-        if system.key not in self._samples:
-            self.budget.spend(3 + sum(map(len, system.forms)) // 20)
-            self._samples[system.key] = Samples(system)
-        return self._samples[system.key]
-
-    def vanishing_sum(self, system: System, extra: int, limit: int) -> list[Summand]:
-        """One that weighs `extra` more than the target. It is empty if none is found."""
-        key = system.key, extra
-        if self._sizes.get(key, 0) > limit:
-            raise TooLarge
-        if key not in self._sums:
-            group = symmetries(system)
-            self._sizes[key] = limit + 1
-            shape = blocks(system, group, extra, self.samples(system).zeros(), limit)
-            self.budget.spend(1 + sum(len(block.monomials) ** 2 for block in shape) // 300)
-            self._sizes[key] = sum(b.basis.nrows() * (b.basis.nrows() + 1) // 2 for b in shape)
-            if self._sizes[key] > limit:
-                raise TooLarge
-            self._sums[key] = Gram(system, group, self.budget).vanishing_sum(shape) or []
-        return self._sums[key]
+_MAX_DEPTH, _MAX_FAILED_FACES = 60, 2
 
 
 class Orthant:
@@ -62,7 +27,7 @@ class Orthant:
     ) -> None:
         """`on_face` refutes facts under further linear equations."""
         self._programs, self._effort, self._on_face = programs, effort, on_face
-        self._terms_left = 0
+        self._terms_left, self._faces_left = 0, _MAX_FAILED_FACES
 
     def refute(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
         effort = self._effort
@@ -77,7 +42,14 @@ class Orthant:
     def concluded(
         self, facts: Sequence[Fact], parts: Sequence[Term], multiples: Sequence[Multiple] = ()
     ) -> Proof | None:
-        return concluded(parts, multiples, partial(self._on_face, facts))
+
+        def on_face(equations: Sequence[Fact]) -> Proof | None:
+            # A face is a part of the problem. If it is too hard, another sum will seldom help.
+            proof = self._on_face(facts, equations) if self._faces_left else None
+            self._faces_left -= bool(self._faces_left and not proof)
+            return proof
+
+        return concluded(parts, multiples, on_face)
 
     def _by_coefficients(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
         """A form, or either sign of an equation, with no positive term."""
@@ -90,7 +62,7 @@ class Orthant:
         ]
         for form, fact, sign in sides:
             if max(form.coeffs()) < 0 and even_where_free(form, system.signed):
-                parts = chart.terms_of(-form)
+                parts = chart.terms_of(-form, nested=fact.strict)
                 if fact.relation == "=":
                     proof = self.concluded(facts, parts, [(sign * fact.polynomial**0, fact)])
                 else:
@@ -102,7 +74,7 @@ class Orthant:
     def _by_squares(
         self, chart: Chart, facts: Sequence[Fact], multipliers: int, limit: int
     ) -> Proof | None:
-        if not chart.inequalities:
+        if not chart.inequalities or not self._faces_left:
             return None
         step = gcd(*chart.system.weights) or 1
         for extra in range(0, multipliers * step, step):
@@ -132,13 +104,12 @@ class Orthant:
         """Cut the orthant until, in each part, some form has no positive coefficient."""
 
         def part(depth: int, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
-            self._programs.budget.spend(1 + sum(map(len, chart.system.forms)) // 200)
-            if proof := self._by_coefficients(chart, facts):
-                self._terms_left -= len(proof.terms) + 5
-                return proof if self._terms_left > 0 else None
-            if depth == _MAX_DEPTH:
+            size = max(map(len, (*chart.system.forms, *chart.system.equations)), default=0)
+            self._programs.budget.spend(1 + size // 30)
+            self._terms_left -= 5 + size // 2
+            if self._terms_left < 0 or not self._faces_left or depth > _MAX_DEPTH:
                 return None
-            return cut(depth, chart, facts)
+            return self._by_coefficients(chart, facts) or cut(depth, chart, facts)
 
         def cut(depth: int, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
             split = subdivision.preparing(chart)
@@ -147,8 +118,12 @@ class Orthant:
                 split, depth = ordering or subdivision.halving(chart), depth + 1
             return split(facts, partial(part, depth)) if split else None
 
+        failed, attempt = self._programs.record(chart.system).failed, ("subdivision", self._effort)
         self._terms_left = _TERMS[self._effort]
-        return cut(0, chart, facts)
+        if attempt not in failed and (proof := cut(0, chart, facts)):
+            return proof
+        failed.add(attempt)
+        return None
 
     def _by_chambers(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
         """Seek a sum of squares for each order of the coordinates."""

@@ -134,9 +134,10 @@ def consequence(
     return fact
 
 
-def summed(parts: Sequence[Term]) -> Fact:
+def summed(parts: Sequence[Term], total: Poly | None = None) -> Fact:
     relation = "<" if any(part.strict for part in parts) else "<="
-    return consequence(relation, sum(part.value() for part in parts), parts)
+    total = sum(part.value() for part in parts) if total is None else total
+    return consequence(relation, total, parts)
 
 
 class Scribe:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from math import prod
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from gamecert.kernel.language import Language
 from gamecert.prover.algebra import symbols_of
@@ -12,11 +14,15 @@ from gamecert.prover.sos.proofs import Fact, Proof, Scribe
 from gamecert.prover.sos.ring import from_kernel, variables_of
 from gamecert.prover.sos.signs import Signs
 
+_records: WeakKeyDictionary[Language, dict[str, Any]] = WeakKeyDictionary()
+"""The cases of one statement share their numerical work."""
+
 
 class Squares:
     """Each variable of the ring is a symbol, or else a root times its radicand's denominator."""
 
     def __init__(self, language: Language, rows: Sequence[Row]) -> None:
+        self._records = _records.setdefault(language, {})
         # A symbol is defined by earlier ones, so the last must lead. Each root has a spare place.
         symbols: list[int | None] = []
         for number in reversed(symbols_of(r.cited.polynomial for r in rows)):
@@ -32,12 +38,13 @@ class Squares:
 
     def refute(self, efforts: Iterable[int], budget: Budget) -> Derivation | None:
         """None if it fails, or if it uses up the budget."""
+        from gamecert.prover.sos.programs import Programs
         from gamecert.prover.sos.search import Search
 
         self._clear_radicands()
         radicals = {v for v, kind in enumerate(self._kinds) if kind == "sqrt"}
         auxiliary = {v for v, kind in enumerate(self._kinds) if kind in ("inverse", "if")}
-        search = Search(budget, radicals, auxiliary)
+        search = Search(Programs(budget, self._records), radicals, auxiliary)
         with suppress(GaveUp):
             for effort in efforts:
                 if proof := search.refute(list(self._facts), effort):

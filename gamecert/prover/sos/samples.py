@@ -1,7 +1,6 @@
 """Points of a system, in floating point. They show what is false, needed, or tight."""
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -14,7 +13,7 @@ from gamecert.prover.sos.ring import Poly, in_powers, support, variables_of
 _RANDOM_POINTS, _GRID_POINTS = 900, 1300
 _GENERATIONS, _PARENTS, _CHILDREN = 10, 12, 100
 _MAX_CORRECTIONS = 12
-_TOLERANCE = 1e-10
+TOLERANCE = 1e-10
 
 
 def coefficients(form: Poly, scale: Any = None) -> Any:
@@ -50,6 +49,8 @@ class Samples:
 
     def __init__(self, system: System) -> None:
         self._system = system
+        # A root that is found in floating point can be far less exact than a value.
+        self._positive = 1e-7 if system.equations else TOLERANCE
         generator = self._generator = np.random.default_rng(0)
         leads = {variables_of(equation)[0] for equation in system.equations}
         loose = self._loose = [v for v in range(len(system.weights)) if v not in leads]
@@ -72,12 +73,12 @@ class Samples:
             if (lead := variables_of(equation)[0]) not in done:
                 done.add(lead)
                 points = _solved(equation, lead, points, self._system.signed[lead])
-            points = points[abs(relative(equation, points)) < _TOLERANCE]
+            points = points[abs(relative(equation, points)) < 1e-12]
         return points[points.any(axis=1)]
 
     def meeting(self, forms: Iterable[int], most: int) -> Any:
         """Points at which these forms are not negative. Half are nearest the target's zeros."""
-        met = (self.levels[list(forms)] > -_TOLERANCE).all(axis=0)
+        met = (self.levels[list(forms)] > -TOLERANCE).all(axis=0)
         points = self.points[met][np.argsort(-self.levels[0][met], kind="stable")]
         return np.vstack([points[: most // 2], points[most // 2 :: 1 + 2 * len(points) // most]])
 
@@ -86,7 +87,7 @@ class Samples:
         """Forms that are never positive together, the simplest preferred. None if all can be."""
         everything = list(range(len(self.levels)))
         for _ in range(_MAX_CORRECTIONS):
-            met = self.levels > _TOLERANCE
+            met = self.levels > self._positive
             if not everything or met.all(axis=0).any():
                 return None
             kept = everything
@@ -104,7 +105,7 @@ class Samples:
         points, worst = self.points, self.levels[forms].min(axis=0)
         random = self._generator
         for generation in range(_GENERATIONS if len(points) else 0):
-            best = np.argsort(-np.where(abs(worst) < _TOLERANCE, -np.inf, worst))[:_PARENTS]
+            best = np.argsort(-np.where(abs(worst) < TOLERANCE, -np.inf, worst))[:_PARENTS]
             parents = points[random.choice(best, _CHILDREN)][:, self._loose]
             reach = 10 ** random.uniform(-1 - generation / 3, 0.3, (_CHILDREN, 1))
             steps = reach * random.standard_normal(parents.shape)
@@ -113,34 +114,21 @@ class Samples:
             children = self._completed(np.where(parents == 0, scale, parents) * np.exp(steps))
             points = np.vstack([points[best], children])
             worst = np.concatenate([worst[best], self._levels(forms, children).min(axis=0)])
-            if worst.max() > _TOLERANCE:
+            if worst.max() > self._positive:
                 self.points = np.vstack([self.points, children])
                 more = self._levels(range(len(self.levels)), children)
                 self.levels = np.hstack([self.levels, more])
                 return True
         return False
 
-    def zeros(self) -> list[tuple[list[Fraction], Any]]:
-        """The grid's points where the target is zero, and which forms are positive at each.
-
-        A coordinate x is given exactly, as x·|x|, so it may be a square root.
-        """
-        levels = self.levels[:, : len(self.grid)]
-        tight = (abs(levels[0]) < 1e-13) & (levels > -_TOLERANCE).all(axis=0)
-        found = []
-        for point, own in zip(self.grid[tight], levels.T[tight], strict=True):
-            squares = point * abs(point)
-            exact = [Fraction(square).limit_denominator(5000) for square in squares.tolist()]
-            if np.allclose(squares, np.array(exact, dtype=float), rtol=1e-13, atol=1e-13):
-                found.append((exact, own > _TOLERANCE))
-        return found
-
 
 def _grid(signed: Sequence[bool], generator: Any) -> Any:
+    if not signed:
+        return np.zeros((1, 0))
     for reach in (6, 4, 3, 2, 1):
         axes = [range(0 if known else -reach, reach + 1) for known in signed]
         if np.prod([float(len(axis)) for axis in axes]) <= _GRID_POINTS:
-            grid = np.array(list(product(*axes)), dtype=int).reshape(-1, len(signed))
+            grid = np.array(list(product(*axes)), dtype=int)
             return grid[np.gcd.reduce(grid, axis=1) == 1]
     lowest = [0 if known else -1 for known in signed]
     return np.vstack([np.ones(len(signed)), generator.integers(lowest, 2, (200, len(signed)))])

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
+from itertools import chain, product
 from math import gcd
 
-from gamecert.prover.budget import Budget
 from gamecert.prover.sos import elimination, scaling
 from gamecert.prover.sos.charts import Chart, chart_of
 from gamecert.prover.sos.holder import by_holder
-from gamecert.prover.sos.orthant import Orthant, Programs
+from gamecert.prover.sos.orthant import Orthant
 from gamecert.prover.sos.powers import by_powers
-from gamecert.prover.sos.proofs import Fact, Proof, Term, either, once
+from gamecert.prover.sos.programs import Programs
+from gamecert.prover.sos.proofs import Fact, Proof, Term, consequence, either, once
 from gamecert.prover.sos.ring import in_powers, support, variables_of
 from gamecert.prover.sos.signs import Signs
 
@@ -21,13 +22,12 @@ _MAX_DEGREE = 48
 class Search:
     """`auxiliary` variables name quotients and branches, and `radicals` name square roots."""
 
-    def __init__(self, budget: Budget, radicals: Collection[int], auxiliary: Collection[int]):
-        self._budget, self._radicals, self._auxiliary = budget, radicals, auxiliary
-        self._programs = Programs(budget)
+    def __init__(self, programs: Programs, radicals: Collection[int], auxiliary: Collection[int]):
+        self._programs, self._radicals, self._auxiliary = programs, radicals, auxiliary
 
     def refute(self, facts: Sequence[Fact], effort: int) -> Proof | None:
         """A greater effort, from 0 to 2, allows larger programs and more cases."""
-        self._budget.spend(1 + sum(len(fact.polynomial) for fact in facts) // 50)
+        self._programs.budget.spend(1 + sum(len(fact.polynomial) for fact in facts) // 50)
         facts = elimination.tidy(facts)
         signs = Signs(facts)
         if proof := signs.contradiction():
@@ -39,8 +39,8 @@ class Search:
             return self.refute(simpler, effort)
         if question := elimination.open_sign(facts, signs, self._auxiliary):
             return either(question, lambda side: self.refute([*facts, side], effort))
-        for needed in self._needed(facts, effort):
-            for method in self._methods(needed, effort):
+        for needed in chain(self._one_sided(facts), self._needed(facts, effort)):
+            for method in self._methods(needed, facts, effort):
                 if proof := method():
                     return proof
         return None
@@ -64,6 +64,17 @@ class Search:
             facts, variables, constant_slopes=True, sparing=definitions
         ) or elimination.projected(facts, signs, lossless=True)
 
+    def _one_sided(self, facts: list[Fact]) -> Iterator[list[Fact]]:
+        """One side of an equation and the linear facts, where those alone seem to conflict."""
+        linear = [f for f in facts if f.relation != "=" and f.polynomial.total_degree() == 1]
+        equations = [fact for fact in facts if fact.relation == "=" and self._rational(fact)]
+        for equation, sign in product(equations, (1, -1)):
+            p = equation.polynomial
+            side = consequence("<=", sign * p, [], [(sign * p**0, equation)])
+            fewer = [*filter(self._rational, linear), side]
+            if self._programs.samples(chart_of(fewer, ()).fitted().system).core is not None:
+                yield fewer
+
     def _needed(self, facts: list[Fact], effort: int) -> list[list[Fact]]:
         """Sets of facts that seem to conflict, the smallest first. None if all can be met."""
         plain = chart_of(facts, self._radicals).fitted(signs_only=True)
@@ -85,7 +96,10 @@ class Search:
     def _rational(self, fact: Fact) -> bool:
         return not any(v in self._radicals for v in variables_of(fact.polynomial))
 
-    def _methods(self, facts: list[Fact], effort: int) -> Iterator[Callable[[], Proof | None]]:
+    def _methods(
+        self, facts: list[Fact], known: list[Fact], effort: int
+    ) -> Iterator[Callable[[], Proof | None]]:
+        """Ways to refute `facts`. The rest of what is `known` may settle a degenerate case."""
         chart = chart_of(facts, self._radicals).fitted()
         if self._programs.samples(chart.system).core is None:
             return
@@ -104,7 +118,7 @@ class Search:
         if squaring and parts <= 2:
             yield squaring
         orthant = Orthant(self._programs, effort, self._on_face)
-        yield partial(orthant.refute, chart, facts)
+        yield partial(orthant.refute, chart, [*facts, *known])
         if parts > 2:
             yield partial(by_holder, chart, facts, self._programs, refute, orthant.concluded)
         if squaring and 2 < parts <= 2 + effort:

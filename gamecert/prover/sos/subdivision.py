@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeAlias
+from itertools import combinations
+from typing import Any, TypeAlias
 
-from gamecert.prover.sos.charts import Chart
+import numpy as np
+
+from gamecert.prover.sos.charts import Chart, is_linear
 from gamecert.prover.sos.proofs import Fact, Proof, either
-from gamecert.prover.sos.ring import Poly, terms, variables_of
+from gamecert.prover.sos.ring import Poly, support, terms, variables_of
+from gamecert.prover.sos.samples import coefficients, monomials_at
 
 Refute: TypeAlias = Callable[[Chart, Sequence[Fact]], Proof | None]
 Split: TypeAlias = Callable[[Sequence[Fact], Refute], Proof | None]
@@ -22,7 +26,7 @@ def preparing(chart: Chart) -> Split | None:
         if not system.signed[variable]:
             return partial(_cut, chart, system.ring.gen(variable))
     for form in system.forms:
-        if form.total_degree() == 1 and variables_of(form)[0] >= system.radicals:
+        if is_linear(form) and variables_of(form)[0] >= system.radicals:
             slopes = sorted(terms(form), key=lambda term: term[1])
             if slopes[0][1] < 0 < slopes[-1][1]:
                 return partial(_cut, chart, system.ring.from_dict(dict([slopes[0], slopes[-1]])))
@@ -30,41 +34,35 @@ def preparing(chart: Chart) -> Split | None:
 
 
 def halving(chart: Chart) -> Split | None:
-    """A cut between the two variables that weigh most in the worst term of the best form."""
-    chart, system = chart.balanced(), chart.balanced().system
+    """A cut through the middle of an edge, for the sake of the form that is nearest to negative."""
+    chart = chart.balanced()
+    system, variables = chart.system, _coordinates(chart)
     sides = [*system.forms, *(sign * p for p in system.equations for sign in (1, -1))]
-    if not sides:
+    if not sides or len(variables) < 2:
         return None
-
-    def share_positive(form: Poly) -> float:
-        return float(sum(c for c in form.coeffs() if c > 0) / sum(map(abs, form.coeffs())))
-
-    mixed = [(m, c) for m, c in terms(min(sides, key=share_positive)) if c > 0]
-    corners = [m for m, _ in mixed if max(m) == sum(m)]
-    if not mixed or (corners and len(sides) == 1):
-        return None
-    powers = max(mixed, key=lambda term: term[1])[0]
-    ranked = sorted(_coordinates(chart), key=lambda v: -powers[v])
-    if len(ranked) < 2:
-        return None
-    if corners or chart.unit is not None:
-        ranked = _longest_edge(chart, ranked)
-    return partial(_cut, chart, system.ring.gen(ranked[0]) - system.ring.gen(ranked[1]))
+    tables = [(np.array(support(form)), coefficients(form)) for form in sides]
+    corners = [exponents.max(axis=1) == exponents.sum(axis=1) for exponents, _ in tables]
+    if len(sides) == 1 and (tables[0][1][corners[0]] > 0).any():
+        return None  # The form is positive at a corner.
+    if chart.unit is None and len(sides) == 1:
+        exponents, values = tables[0]
+        pair = sorted(variables, key=lambda v: -exponents[values.argmax(), v])[:2]
+    else:
+        pair = _longest_edge(tables, variables)
+    return partial(_cut, chart, system.ring.gen(pair[0]) - system.ring.gen(pair[1]))
 
 
-def _longest_edge(chart: Chart, variables: Sequence[int]) -> list[int]:
-    """The two variables between whose corners the forms change most."""
-
-    def change(pair: list[int]) -> float:
-        total = 0.0
-        for form in (*chart.system.forms, *chart.system.equations):
-            slope = form.derivative(pair[0]) - form.derivative(pair[1])
-            bend = slope.derivative(pair[0]) - slope.derivative(pair[1])
-            size = sum(map(abs, form.coeffs())) * form.total_degree()
-            total += float(sum(map(abs, (*slope.coeffs(), *bend.coeffs()))) / size)
-        return total
-
-    return max(([v, w] for v in variables for w in variables if v < w), key=change)
+def _longest_edge(tables: Sequence[tuple[Any, Any]], variables: Sequence[int]) -> list[int]:
+    """The edge along which the forms change most, on average over some points of the simplex."""
+    size = tables[0][0].shape[1]
+    points = np.random.default_rng(0).dirichlet(np.ones(size), 12)
+    change = np.zeros((size, size))
+    for exponents, values in tables:
+        parts = monomials_at(points, exponents) * values
+        slopes = parts @ exponents / points
+        spread = abs(slopes[:, :, None] - slopes[:, None, :]).sum(axis=0)
+        change += spread / (spread.max() + abs(parts.sum(axis=1)).sum() + 1e-300)
+    return list(max(combinations(variables, 2), key=lambda pair: change[pair]))
 
 
 def _cut(chart: Chart, form: Poly, facts: Sequence[Fact], refute: Refute) -> Proof | None:
