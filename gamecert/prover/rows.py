@@ -1,6 +1,6 @@
 """Known constraints ("rows"), and the proof steps that combine them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -144,46 +144,3 @@ class Writer:
 
     def formula(self, known: Row) -> Expr:
         return constraint_expr(self.language, known.cited)
-
-    def either(
-        self, question: Constraint, refute: Callable[[Row], Derivation | None]
-    ) -> Derivation | None:
-        """Refute both the constraint and its negation. A side that is not needed is dropped."""
-        sides = []
-        for supposed in (row(question), row(question.negated())):
-            side = refute(supposed)
-            if side is None or supposed not in side.used:
-                return side
-            sides.append(Derivation(side.steps, side.used - {supposed}))
-        step = cases(self.formula(row(question)), sides[0].steps, sides[1].steps)
-        return Derivation([step], sides[0].used | sides[1].used)
-
-    def after(
-        self, derived: dict[Row, Callable[[], Derivation | None]], rest: Derivation | None
-    ) -> Derivation | None:
-        """Put before `rest` a proof of each derived row that it uses, directly or not."""
-        for known, prove in reversed(derived.items()):
-            if rest is not None and known in rest.used:
-                proof = prove()
-                if proof is None:
-                    return None
-                step = have(self.formula(known), proof.steps)
-                rest = Derivation([step, *rest.steps], rest.used - {known} | proof.used)
-        return rest
-
-    def consequence(
-        self,
-        goal: Constraint,
-        products: Sequence[Product],
-        multiples: Sequence[tuple[Polynomial, Row]] = (),
-    ) -> Derivation:
-        """Refute the negation of a constraint whose polynomial is the given sum."""
-        if goal.relation != "=":
-            negation = row(goal.negated())
-            steps, used = self.combine([Product(Fraction(1), [negation]), *products], multiples)
-            return Derivation(steps, used - {negation})
-        flipped = [(-multiplier, equation) for multiplier, equation in multiples]
-        above = self.consequence(Constraint("<=", -goal.polynomial), [], flipped)
-        below = self.consequence(Constraint("<=", goal.polynomial), [], multiples)
-        question = self.formula(row(Constraint("<", goal.polynomial)))
-        return Derivation([cases(question, above.steps, below.steps)], above.used | below.used)

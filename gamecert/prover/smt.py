@@ -172,12 +172,14 @@ class Smt:
                 return answer
         return Answer()
 
-    def minimal(self, constraints: Sequence[Constraint], core: list[int]) -> list[int]:
-        """Shrink a core until z3 needs all of it."""
+    def minimal(
+        self, constraints: Sequence[Constraint], core: list[int], share: float
+    ) -> list[int]:
+        """Shrink a core until z3, within this share of its limits, needs all of it."""
         for position in reversed(core):
             rest = [other for other in core if other != position]
             if len(rest) < len(core):
-                smaller = self.solve([constraints[other] for other in rest]).core
+                smaller = self.solve([constraints[other] for other in rest], share).core
                 core = core if smaller is None else [rest[k] for k in smaller]
         return core
 

@@ -6,7 +6,7 @@ Then each term is zero, so one of its factors is: that leaves problems with fewe
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from gamecert.prover.sos.proofs import Fact, Multiple, Proof, Term, either, lemma, once
+from gamecert.prover.sos.proofs import Fact, Multiple, Proof, Term, either, once, squeezed, surely
 from gamecert.prover.sos.ring import Poly
 
 
@@ -23,7 +23,7 @@ def concluded(
     for term, factors in options:
         if [p.total_degree() for p in factors] == [1] and str(factors[0]) not in equations:
             refuted = partial(_positive, terms, multiples, term)
-            equations[str(factors[0])] = _zero(factors[0], refuted)
+            equations[str(factors[0])] = surely("=", factors[0], refuted)
     if equations:
         return refute(list(equations.values()))
     term, factors = min(options, key=lambda o: sum(4 ** p.total_degree() * len(p) for p in o[1]))
@@ -42,10 +42,7 @@ def concluded(
                     return split([*nonzero, fact])
                 if not known:
                     return unless_positive(-size, [fact])
-                bounds = {str(-f.polynomial): f for f in (fact, *known)}
-                return refute(
-                    [_zero(size, lambda f: Proof([once(f), once(bounds[str(f.polynomial)])]))]
-                )
+                return refute([squeezed(fact, known[0])])
 
             return either(Fact("<", size), side)
 
@@ -58,12 +55,6 @@ def _doubtful(term: Term) -> list[Poly]:
     """The irreducible factors that may be zero."""
     bases = [fact.polynomial for fact, _ in term.factors if not fact.strict] + list(term.roots)
     return list({str(p): p for base in bases for p, _ in base.factor()[1]}.values())
-
-
-def _zero(factor: Poly, refute: Callable[[Fact], Proof]) -> Fact:
-    fact = lemma("=", factor, refute)
-    assert fact is not None
-    return fact
 
 
 def _positive(

@@ -1,7 +1,7 @@
 """Removes variables: by equations, which clears denominators, and between their bounds."""
 
 from collections.abc import Collection, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from gamecert.prover.sos.proofs import Fact, Multiple, Term, consequence, once, summed
 from gamecert.prover.sos.ring import (
@@ -112,7 +112,7 @@ def open_sign(facts: Sequence[Fact], signs: Signs, variables: Collection[int]) -
     for fact in facts:
         if fact.relation == "=" and (lead := variables_of(fact.polynomial)[0]) in variables:
             slope = fact.polynomial.derivative(lead)
-            if lead not in variables_of(slope) and not signs.size(slope):
+            if lead not in variables_of(slope) and not signs.size(slope) and not signs.zero(slope):
                 return Fact("<", slope)
     return None
 
@@ -132,26 +132,48 @@ def without_unused(facts: Sequence[Fact], defined: Collection[int]) -> list[Fact
     return list(uses)
 
 
-def projected(facts: Sequence[Fact], signs: Signs, lossless: bool = False) -> list[Fact] | None:
-    """One step of Fourier–Motzkin elimination, where that adds no facts.
-
-    If `lossless`, only a variable that no nonlinear fact mentions will do.
-    """
+def linear_variables(facts: Sequence[Fact]) -> list[tuple[int, list[Fact]]]:
+    """Those in which all facts are linear, with the facts that mention each: the fewest first."""
+    found = []
     for variable in variables_of(*(fact.polynomial for fact in facts)):
         own = [fact for fact in facts if fact.polynomial.degrees()[variable] > 0]
-        if any(f.relation == "=" or f.polynomial.degrees()[variable] > 1 for f in own):
-            continue
-        if lossless and any(fact.polynomial.total_degree() > 1 for fact in own):
-            continue
-        lower: list[tuple[Fact, Term]] = []
-        upper: list[tuple[Fact, Term]] = []
-        for fact in own:
-            slope = fact.polynomial.derivative(variable)
-            if (size := signs.size(slope)) and size.strict:
-                (lower if size.value() == slope else upper).append((fact, size))
-        if len(lower) + len(upper) == len(own) >= len(lower) * len(upper):
-            sums = [
-                [a.times(once(high)), b.times(once(low))] for low, a in lower for high, b in upper
-            ]
-            return [fact for fact in facts if fact not in own] + list(map(summed, sums))
-    return None
+        if all(f.relation != "=" and f.polynomial.degrees()[variable] == 1 for f in own):
+            found.append((variable, own))
+    return sorted(found, key=lambda entry: sum(len(fact.polynomial) for fact in entry[1]))
+
+
+def is_bound(fact: Fact) -> bool:
+    """Whether it compares one variable with a number."""
+    p = fact.polynomial
+    return fact.relation != "=" and p.total_degree() == 1 and len(variables_of(p)) == 1
+
+
+def _tightest(facts: Sequence[Fact]) -> list[Fact]:
+    """The facts, with only the best bound on each side of their variable."""
+
+    def slack(bound: Fact) -> tuple[Any, bool]:
+        slope, *offset = bound.polynomial.coeffs()
+        return sum(offset) / abs(slope), not bound.strict
+
+    best = {
+        f.polynomial.coeffs()[0] > 0: f for f in sorted(filter(is_bound, facts), key=slack)[::-1]
+    }
+    return [fact for fact in facts if not is_bound(fact)] + list(best.values())
+
+
+def projected(
+    facts: Sequence[Fact], signs: Signs, variable: int, own: Sequence[Fact]
+) -> list[Fact] | Fact | None:
+    """A step of Fourier–Motzkin elimination, or a case to decide first. None if it adds facts."""
+    lower: list[tuple[Fact, Term]] = []
+    upper: list[tuple[Fact, Term]] = []
+    for fact in _tightest(own):
+        slope = fact.polynomial.derivative(variable)
+        size = signs.size(slope)
+        if size is None or not size.strict:
+            return None if signs.zero(slope) else Fact("<", size.value() if size else slope)
+        (lower if size.value() == slope else upper).append((fact, size))
+    if len(lower) * len(upper) > len(own):
+        return None
+    sums = [[a.times(once(high)), b.times(once(low))] for low, a in lower for high, b in upper]
+    return [fact for fact in facts if fact not in own] + list(map(summed, sums))

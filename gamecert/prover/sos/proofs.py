@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import sum_expr
 from gamecert.prover.rows import Step, cases, have
-from gamecert.prover.sos.ring import Poly, Powers, terms
+from gamecert.prover.sos.ring import Poly, Powers, content, terms
 
 _serial = count()
 
@@ -120,6 +120,13 @@ def lemma(relation: str, polynomial: Poly, refute: Callable[[Fact], Proof | None
     return Fact("=", polynomial, both)
 
 
+def surely(relation: str, polynomial: Poly, refute: Callable[[Fact], Proof]) -> Fact:
+    """A lemma whose proof cannot fail."""
+    fact = lemma(relation, polynomial, refute)
+    assert fact is not None
+    return fact
+
+
 def consequence(
     relation: str, polynomial: Poly, terms: Sequence[Term], multiples: Sequence[Multiple] = ()
 ) -> Fact:
@@ -129,9 +136,22 @@ def consequence(
         sign = -1 if relation == "=" and denial.polynomial == polynomial else 1
         return Proof([once(denial), *terms], [(sign * q, equation) for q, equation in multiples])
 
-    fact = lemma(relation, polynomial, refute)
-    assert fact is not None
-    return fact
+    return surely(relation, polynomial, refute)
+
+
+def squeezed(above: Fact, below: Fact) -> Fact:
+    """The equation that two opposite inequalities make."""
+
+    def refute(nonzero: Fact) -> Proof:
+        bound = below if nonzero.polynomial == above.polynomial else above
+        return Proof(
+            [
+                once(nonzero),
+                once(bound, weight=content(above.polynomial) / content(bound.polynomial)),
+            ]
+        )
+
+    return surely("=", above.polynomial, refute)
 
 
 def summed(parts: Sequence[Term], total: Poly | None = None) -> Fact:

@@ -59,6 +59,10 @@ class Samples:
             self.grid = self._completed(_grid(signed, generator))
             self.points = np.vstack([self.grid, self._completed(_random(signed, generator))])
             self.levels = self._levels(range(len(system.forms)), self.points)
+        if len(system.equations) > system.radicals:
+            # A solution on the boundary, or at infinity, need not be the limit of any inside.
+            outside = (self.points[:, list(system.signed)] == 0).any(axis=1)
+            self.levels[:, outside & (self.levels > TOLERANCE).all(axis=0)] = -1
 
     def _levels(self, forms: Iterable[int], points: Any) -> Any:
         levels = [relative(self._system.forms[k], points) for k in forms]

@@ -32,10 +32,9 @@ class Search:
         signs = Signs(facts)
         if proof := signs.contradiction():
             return proof
-        facts = elimination.without_unused(facts, {*self._radicals, *self._auxiliary})
         if not facts:
             return None
-        if simpler := self._simpler(facts, signs):
+        if (simpler := self._simpler(facts, signs)) is not None:
             return self.refute(simpler, effort)
         if question := elimination.open_sign(facts, signs, self._auxiliary):
             return either(question, lambda side: self.refute([*facts, side], effort))
@@ -47,22 +46,40 @@ class Search:
 
     def _simpler(self, facts: list[Fact], signs: Signs) -> list[Fact] | None:
         """The facts after one step that loses nothing."""
+        if simpler := signs.squeezed():
+            return simpler
         if implied := signs.implied():
             return [*facts, *implied]
         if simpler := elimination.solved(facts, self._auxiliary):
+            return simpler
+        simpler = elimination.without_unused(facts, {*self._radicals, *self._auxiliary})
+        if simpler != facts:
             return simpler
         roots = elimination.radicands(facts, self._radicals)
         definitions = [roots[root][0] for root in sorted(roots)]
         for scale in scaling.scales(facts, roots):
             if not scale.low.factors and (simpler := scaling.homogenised(facts, scale)):
                 return simpler
-        simpler = [signs.without_factors(elimination.reduced(f, definitions)) for f in facts]
+        simpler = [elimination.reduced(fact, definitions) for fact in facts]
+        simpler = [part for fact in simpler for part in signs.without_factors(fact)]
         if simpler != facts:
             return simpler
         variables = set(variables_of(*(fact.polynomial for fact in facts)))
-        return elimination.solved(
-            facts, variables, constant_slopes=True, sparing=definitions
-        ) or elimination.projected(facts, signs, lossless=True)
+        # The root of a variable of which only bounds are known can take that variable's place.
+        said = [f.polynomial for f in facts if f not in definitions and not elimination.is_bound(f)]
+        sparing = [
+            equation
+            for equation, radicand in roots.values()
+            if len(own := variables_of(radicand)) != 1
+            or own[0]
+            in variables_of(*said, *(f.polynomial for f in definitions if f is not equation))
+        ]
+        if simpler := elimination.solved(facts, variables, True, sparing):
+            return simpler
+        for variable, own in elimination.linear_variables(facts):
+            if isinstance(fewer := elimination.projected(facts, signs, variable, own), list):
+                return fewer
+        return None
 
     def _one_sided(self, facts: list[Fact]) -> Iterator[list[Fact]]:
         """One side of an equation and the linear facts, where those alone seem to conflict."""
@@ -127,10 +144,17 @@ class Search:
             yield partial(self._by_scale, facts, chart, scale, effort)
         variables = set(variables_of(*(fact.polynomial for fact in facts))) - roots.keys()
         definitions = [equation for equation, _ in roots.values()]
-        if simpler := elimination.solved(
-            facts, variables, sparing=definitions
-        ) or elimination.projected(facts, signs):
+        if simpler := elimination.solved(facts, variables, sparing=definitions):
             yield partial(refute, simpler)
+            return
+        for variable, own in elimination.linear_variables(facts):
+            step = elimination.projected(facts, signs, variable, own)
+            if isinstance(step, Fact):
+                yield partial(either, step, lambda side: refute([*known, side]))
+            elif step:
+                yield partial(refute, step)
+            if step:
+                return
 
     def _by_scale(
         self, facts: list[Fact], chart: Chart, scale: scaling.Scale, effort: int

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
-from gamecert.prover.sos.proofs import Fact, Proof, Term, lemma, once, summed
+from gamecert.prover.sos.proofs import Fact, Proof, Term, lemma, once, squeezed, summed, surely
 from gamecert.prover.sos.ring import Poly, content, primitive, variables_of
+
+_MAX_BOUND = 12
+"""The most terms of an inequality that is read as a bound on a variable."""
 
 
 class Signs:
@@ -29,14 +32,14 @@ class Signs:
         return None
 
     def implied(self) -> list[Fact]:
-        """New signs of variables, each from a linear inequality such as 1 ≤ x, or x ≤ y."""
+        """New signs of variables, each from a bound such as 1 ≤ x, or x² ≤ y."""
         found: dict[int, Fact] = {}
         for fact in self._facts:
             p = fact.polynomial
-            if fact.relation != "=" and p.total_degree() == 1 and len(p) > 1:
+            if fact.relation != "=" and 1 < len(p) <= _MAX_BOUND:
                 for variable in set(variables_of(p)) - self.of_variable.keys() - found.keys():
                     term = p.derivative(variable) * p.context().gen(variable)
-                    if (parts := self.termwise(term - p)) is not None:
+                    if term.total_degree() == 1 and (parts := self.termwise(term - p)):
                         found[variable] = summed([once(fact), *parts])
         return list(found.values())
 
@@ -81,6 +84,19 @@ class Signs:
         """The polynomial's absolute value, if its sign is plain."""
         return self.nonnegative(polynomial) or self.nonnegative(-polynomial)
 
+    def zero(self, polynomial: Poly) -> bool:
+        equations = (fact.polynomial for fact in self._facts if fact.relation == "=")
+        return any((polynomial % equation).is_zero() for equation in equations)
+
+    def squeezed(self) -> list[Fact] | None:
+        """The facts with an equation in place of two opposite inequalities, if there are such."""
+        for fact in self._facts:
+            other = fact.relation == "<=" and self._known.get(str(-primitive(fact.polynomial)))
+            if other and other in self._facts and not other.strict:
+                rest = [known for known in self._facts if known not in (fact, other)]
+                return [*rest, squeezed(fact, other)]
+        return None
+
     def nonzero(self, slope: Poly, equation: Fact, variable: int) -> Term | None:
         """The size of an equation's slope, if its sign is known and it cannot be zero."""
         size = self.size(slope)
@@ -109,24 +125,33 @@ class Signs:
             fact = self._known[key] = summed(parts)
         return once(fact, weight=content(polynomial) / content(fact.polynomial)) if fact else None
 
-    def without_factors(self, fact: Fact) -> Fact:
-        """The fact without the factors whose signs are known."""
+    def without_factors(self, fact: Fact) -> list[Fact]:
+        """The fact without the factors whose signs are known, and that those are not zero."""
         if fact.polynomial.total_degree() < 2:
-            return fact
+            return [fact]
         known, rest = Term(1), fact.polynomial
         factors = fact.polynomial.factor()[1]
         if len(factors) == 1 and factors[0][1] == 1:
-            return fact
+            return [fact]
         for factor, power in factors:
             for divisor in (factor**power, -(factor**power), factor ** (power - power % 2)):
                 part = None if divisor.is_constant() else self.nonnegative(divisor)
                 if part and (part.strict or fact.strict):
                     known, rest = known.times(part), rest / divisor
                     break
-        if rest == fact.polynomial or (rest.is_constant() and _positive(rest)):
-            return fact
+        if rest == fact.polynomial or (rest.is_constant() and _positive(rest) and known.roots):
+            return [fact]
         scale = content(rest)
-        return _quotient(fact, known.times(Term(scale)), rest / scale)
+        sharpened = [_nonzero(fact, factor) for factor, _ in known.factors if not factor.strict]
+        return [_quotient(fact, known.times(Term(scale)), rest / scale), *sharpened]
+
+
+def _nonzero(fact: Fact, factor: Fact) -> Fact:
+    """A factor of what is positive is not zero."""
+    p = factor.polynomial
+    denial = Fact("<=", -p)
+    proof = Proof([once(fact)], [(-fact.polynomial / p, squeezed(factor, denial))])
+    return Fact("<", p, proof, frozenset([denial]))
 
 
 def _quotient(fact: Fact, divisor: Term, quotient: Poly) -> Fact:
@@ -137,9 +162,7 @@ def _quotient(fact: Fact, divisor: Term, quotient: Poly) -> Fact:
         sign = -1 if denial.polynomial == quotient else 1
         return Proof([product], [(quotient.context().constant(sign), fact)])
 
-    derived = lemma(fact.relation, quotient, refute)
-    assert derived is not None
-    return derived
+    return surely(fact.relation, quotient, refute)
 
 
 def _positive(constant: Poly) -> bool:
