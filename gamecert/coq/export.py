@@ -12,6 +12,7 @@ from gamecert.coq.minimax import export_minimax
 from gamecert.coq.part import NotExported, Part
 from gamecert.coq.real import export_real
 from gamecert.coq.workspace import THEOREM
+from gamecert.kernel.deduction import is_deduction
 
 _DEEPEST = 10_000
 """Each member of a conjunction guards the next, so a flat formula has a deep obligation."""
@@ -73,6 +74,8 @@ def _parts(statement: Any, proof: Any) -> Iterator[Part]:
     if kind == "all":
         for part, own in zip(statement["parts"], proof, strict=True):
             yield from _parts(part, own)
+    elif is_deduction(proof):
+        raise NotExported("a proof with quantifiers or lemmas has no export to Coq")
     elif kind in EXPORTERS:
         yield from EXPORTERS[kind](statement, proof)
     else:

@@ -13,8 +13,8 @@ from gamecert.kernel.checkers.minimax import check_minimax
 from gamecert.kernel.checkers.nash import check_nash, check_value
 from gamecert.kernel.checkers.normal_form import check_correlated, check_pure
 from gamecert.kernel.checkers.sweep import check_sweep
+from gamecert.kernel.deduction import check_deduction
 from gamecert.kernel.reading import Rejected, fields, items, require
-from gamecert.kernel.real import check_real
 from gamecert.kernel.work import metered
 
 FORMAT = 1
@@ -126,6 +126,6 @@ CHECKERS: dict[str, Checker] = {
     "normal-form.nash": check_nash,
     "normal-form.value": check_value,
     "normal-form.dominance": check_dominance,
-    "forall": check_real,
-    "exists": check_real,
+    "forall": check_deduction,
+    "exists": check_deduction,
 }

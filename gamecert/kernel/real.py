@@ -13,7 +13,7 @@ from gamecert.kernel.work import earn, spend
 
 # ASCII, and the Greek letters that look like no Latin one, but no word of the printed language.
 _PLAIN_NAME = re.compile(
-    r"(?!(true|false|and|or|not|if|then|else|from|to)$)[A-Za-z0-9_α-θλμξπρστφ-ωΓΔΘΛΞΠΣΦΨΩ]+"
+    r"(?!(true|false|and|or|not|if|then|else|from|to|for)$)[A-Za-z0-9_α-θλμξπρστφ-ωΓΔΘΛΞΠΣΦΨΩ]+"
 )
 
 
@@ -93,26 +93,26 @@ def _read(statement: Any) -> tuple[list[str], list[Expr], Expr]:
 def _summary(statement: Any, witness: Witness | None) -> str:
     variables, hypotheses, goal = _read(statement)
     if witness is None:
-        lead = ["for all real " + ", ".join(map(_legible, variables))] if variables else []
-        lead += [f"if {show(_legible(('and', *hypotheses)))}"] if hypotheses else []
+        lead = ["for all real " + ", ".join(map(legible, variables))] if variables else []
+        lead += [f"if {show(legible(('and', *hypotheses)))}"] if hypotheses else []
     else:
         place = ", ".join(map(_coordinates(witness).__getitem__, variables))
         lead, goal = [f"at {place}"] if place else [], ("and", *hypotheses, goal)
-    named = [show(_legible(("=", name, term))) for name, term in definitions(statement)]
+    named = [show(legible(("=", name, term))) for name, term in definitions(statement)]
     where = f", where {', '.join(named)}" if named else ""
-    return (f"{', '.join(lead)}: " if lead else "") + show(_legible(goal)) + where
+    return (f"{', '.join(lead)}: " if lead else "") + show(legible(goal)) + where
 
 
 def _coordinates(witness: Witness) -> dict[str, str]:
-    texts = {name: show(_legible(("=", name, term))) for name, term in witness.terms}
+    texts = {name: show(legible(("=", name, term))) for name, term in witness.terms}
     for name, function, low, high, _ in witness.roots:
-        equation = show(_legible(("=", function, "0")))
-        texts[name] = f"{_legible(name)} from {low} to {high} with {equation}"
+        equation = show(legible(("=", function, "0")))
+        texts[name] = f"{legible(name)} from {low} to {high} with {equation}"
     return texts
 
 
-def _legible(expr: Expr) -> Expr:
+def legible(expr: Expr) -> Expr:
     """Quotes and escapes each name that could pass for something else, such as `x·y`."""
     if not isinstance(expr, str):
-        return (expr[0], *map(_legible, expr[1:]))
+        return (expr[0], *map(legible, expr[1:]))
     return ascii(expr) if expr.isidentifier() and not _PLAIN_NAME.fullmatch(expr) else expr

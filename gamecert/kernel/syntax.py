@@ -57,6 +57,13 @@ def show(expr: Expr, context: int = 0) -> str:
         text, strength = "if {} then {} else {}".format(*(show(e, 1) for e in expr[1:])), 1
     elif expr[0] == "integral":
         text, strength = "integral({3}, {0} from {1} to {2})".format(*map(show, expr[1:])), 7
+    elif expr[0] == "apply":
+        text, strength = f"{expr[1]}[{', '.join(map(show, expr[2:]))}]", 7
+    elif expr[0] in ("forall", "exists"):
+        words = "for all" if expr[0] == "forall" else "for some"
+        text, strength = f"({words} real {expr[1]}: {show(expr[2])})", 7
+    elif len(expr) == 5:
+        text, strength = "{0}({4} for {2} ≤ {1} < {3})".format(expr[0], *map(show, expr[1:])), 7
     else:
         text, strength = f"{expr[0]}({show(expr[1])})", 7
     return f"({text})" if strength <= context else text

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from gamecert.follow.functions import all_of, any_of, exact
 from gamecert.follow.term import CannotFollow, Formula, Number, Truth, formula_expr, term_expr
 from gamecert.kernel.facts import FACTS
 from gamecert.kernel.syntax import Expr
+
+if TYPE_CHECKING:
+    from gamecert.prover.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,50 @@ class Split:
 
 @dataclass(frozen=True)
 class Lemma:
+    """Its hints may mention the names that its outermost `all` and `forall` bind."""
+
     formula: Expr
     hints: "tuple[Hint, ...]"
 
 
-Hint: TypeAlias = Fact | Square | Split | Lemma
+@dataclass(frozen=True)
+class Invariant:
+    """The formula holds for low ≤ index ≤ high. Its hints serve the step to index + 1."""
+
+    index: str
+    low: Expr
+    high: Expr
+    formula: Expr
+    hints: "tuple[Hint, ...]" = ()
+
+
+@dataclass(frozen=True)
+class Instance:
+    """Try what is known of all numbers at these."""
+
+    terms: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Try these for the numbers that must exist."""
+
+    terms: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Use:
+    """Another claim, at a term for each variable and (parameters, body) for each function.
+
+    A name that is left out stands for itself. If it is not in scope, the claim is used for all its
+    values.
+    """
+
+    problem: "Problem"
+    substitution: tuple[tuple[str, Expr], ...] = ()
+
+
+Hint: TypeAlias = Fact | Square | Split | Lemma | Invariant | Instance | Witness | Use
 
 
 def fact(name: str, *arguments: Number) -> Fact:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from gamecert.follow.term import negate
+from gamecert.kernel.binders import BINDERS
 from gamecert.kernel.certificate import FORMAT, LATEST_FORMAT
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.hints import Hint
@@ -15,6 +16,9 @@ EFFORT = 20_000
 """The default limit on one search, in the units of `Budget`."""
 
 Certificate = dict[str, Any]
+
+Recursion = tuple[str, tuple[tuple[str, tuple[str, ...], Expr, Expr], ...]]
+"""A counter, and the name, parameters, initial value and step of each function that it defines."""
 
 # All that format 1 has: its operators, its facts, and the keys of each of its rules.
 _OPERATORS = {"and", "or", "not", "<", "<=", "=", "+", "-", "*", "/", "^", "if", "integral"}
@@ -35,10 +39,17 @@ class Problem:
     guess: Mapping[str, Fraction] | None = None  # a counterexample to try first
     effort: int = EFFORT
     definitions: tuple[tuple[str, Expr], ...] = ()  # names for large terms that recur
+    functions: tuple[tuple[str, int], ...] = ()  # with their arities
+    recursions: tuple[Recursion, ...] = ()
 
     def variables(self) -> list[str]:
         named = dict(self.definitions)
         mentioned = free_variables(("and", *self.hypotheses, *named.values(), self.goal))
+        for counter, group in self.recursions:
+            for _, parameters, *terms in group:
+                mentioned += (
+                    x for x in free_variables(("+", *terms)) if x not in (counter, *parameters)
+                )
         return [name for name in dict.fromkeys(mentioned) if name not in named]
 
     def failure(self) -> Expr:
@@ -50,8 +61,9 @@ class Problem:
         goal = self.goal if kind == "forall" else negate(self.goal)
         names = self.variables()
         statement = {"kind": kind, "variables": names, "hypotheses": self.hypotheses, "goal": goal}
-        if self.definitions:
-            statement["definitions"] = self.definitions
+        for key in ("functions", "recursions", "definitions"):
+            if getattr(self, key):
+                statement[key] = getattr(self, key)
         return dict(json.loads(json.dumps(statement)))
 
     def certificate(self, kind: str, proof: Any) -> Certificate:
@@ -64,9 +76,11 @@ class Problem:
 def free_variables(expr: Expr) -> list[str]:
     if isinstance(expr, str):
         return [expr] if expr.isidentifier() else []
-    if expr[0] == "integral":
-        return [name for name in free_variables(("+", *expr[2:])) if name != expr[1]]
-    return [name for operand in expr[1:] for name in free_variables(operand)]
+    if expr[0] == "integral" or expr[0] in BINDERS:
+        inside = [name for name in free_variables(expr[-1]) if name != expr[1]]
+        return free_variables(("+", *expr[2:-1])) + inside
+    operands = expr[2:] if expr[0] == "apply" else expr[1:]
+    return [name for operand in operands for name in free_variables(operand)]
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:

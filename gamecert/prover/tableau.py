@@ -105,7 +105,7 @@ class Tableau:
                     either = self._logic.any_of((truth, -truth))
                     self._logic.assume(either)
                     branch = replace(branch, goal=(*branch.goal, either))
-                else:
+                elif isinstance(hint, Fact | Lemma):
                     truth = self.hint_truth(hint, branch)
                     if not self._logic.knows(truth):
                         if (proof := self._establish(hint, truth, branch)) is None:
