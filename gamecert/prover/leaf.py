@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, NoReturn
+from math import floor
+from typing import TYPE_CHECKING
 
 from gamecert.kernel.language import Bound
 from gamecert.kernel.logic import TRUE
@@ -23,7 +24,7 @@ from gamecert.prover.tableau import Branch, Proof, Stuck, Tableau
 if TYPE_CHECKING:
     from gamecert.prover.calculus.case import Case
 
-_MAX_REFINEMENTS = 24
+_MAX_REFINEMENTS, _MAX_ROUNDINGS = 24, 12
 _FEW_VARIABLES = 4
 _FIRST_TRY, _FACTS, _LAST_TRY = 0.2, 0.3, 0.9  # shares of the budget
 
@@ -91,7 +92,7 @@ class Leaf:
 
     def _by_calculus(self, width: int) -> Proof | None:
         """Raises `Stuck` if the branch turns out to have a point."""
-        real = not (self._branch.integrals or self._kinds & {"floor", "integral"})
+        real = not (self._branch.integrals or "integral" in self._kinds)
         try:
             case = self._case(_FIRST_TRY if width == 1 else _LAST_TRY)
             found = case.refute(width)
@@ -99,9 +100,23 @@ class Leaf:
         except GaveUp:
             self._budget.spend(0)
             return None
+        if example is not None and "floor" in self._kinds:
+            return self._by_rounding(example)
         if example is not None:
-            self._stuck(example)
+            self._visit(example)
+            raise Stuck(self._point(example))
         return found and self._tableau.closed(found, self._rows, self._branch)
+
+    def _by_rounding(self, example: Model) -> Proof | None:
+        """The branch has real points. Cut out the gap between two integers that one lies in."""
+        tableau, branch = self._tableau, self._branch
+        for s, value in example.items():
+            kind, expr, _ = self._language.symbols[s]
+            if kind == "floor" and value.denominator > 1 and branch.roundings < _MAX_ROUNDINGS:
+                gap = Fact("floor_gap", (("-", expr, str(floor(value))),))
+                deeper = replace(branch, roundings=branch.roundings + 1)
+                return tableau.with_hints([gap], deeper, tableau.search)
+        return None
 
     def _point(self, model: Mapping[int, Fraction]) -> dict[str, Fraction]:
         return dict(self._tableau.fixed) | {
@@ -113,10 +128,6 @@ class Leaf:
     def _visit(self, model: Model) -> None:
         if self._branch.visit is not None:
             self._branch.visit(self._point(model))
-
-    def _stuck(self, model: Model) -> NoReturn:
-        self._visit(model)
-        raise Stuck(self._point(model))
 
     def _by_facts(self, tableau: Tableau, model: Model) -> Proof:
         """The comparisons have a solution. Rule it out, if its ln, exp or floor is wrong."""

@@ -45,6 +45,7 @@ class Branch:
     roots: tuple[Polynomial, ...] = ()  # of the squares that hints suggest
     integrals: tuple[Expr, ...] = ()  # not yet evaluated
     refinements: int = 0
+    roundings: int = 0  # splits of an integer at a point that is not whole
     hinted: bool = False
     settled: frozenset[int] = frozenset()  # known before the first split
     lemmas: dict[int, Proof] = field(default_factory=dict)

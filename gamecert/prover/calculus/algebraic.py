@@ -9,6 +9,7 @@ from gamecert.prover.calculus.enclosures import MAX_DIGITS
 from gamecert.prover.calculus.known import Known
 from gamecert.prover.calculus.normal import normal
 from gamecert.prover.calculus.scope import Scope
+from gamecert.prover.calculus.terms import Terms
 from gamecert.prover.positivity import Refuter
 from gamecert.prover.rows import have, row
 from gamecert.prover.smt import Smt
@@ -39,6 +40,16 @@ def needs_no_analysis(scope: Scope, term: Polynomial) -> bool:
     ]
     found = samples.values(scope.terms, term, shuffled)
     return not any(value < 0 for value in found)
+
+
+def as_variables(effort: Effort, scope: Scope, term: Polynomial, strict: bool) -> Known | None:
+    """Each exp and ln becomes a variable, of which only its limits are known."""
+    terms = scope.terms
+    free = [s for s in symbols_of([term]) if not _is_algebraic(scope, s)]
+    limits = [scope.bounds().of(s, side) for s in free for side in (1, -1)]
+    given = [*scope.given, *(limit.known for limit in limits if limit)]
+    opaque = Terms(terms.language, terms.bound, terms.opaque.union(free))
+    return effort.deeper(4).prove(scope.view(given, opaque), term, strict)
 
 
 def by_algebra(effort: Effort, scope: Scope, term: Polynomial, strict: bool) -> Known | None:

@@ -7,7 +7,7 @@ from itertools import chain, count, islice
 from flint import arb, ctx
 
 from gamecert.kernel.language import Bound, Language
-from gamecert.kernel.polynomial import ONE, symbol
+from gamecert.kernel.polynomial import ONE, Polynomial, symbol
 from gamecert.kernel.reading import Rejected
 from gamecert.prover.algebra import Constraint
 from gamecert.prover.budget import Budget, GaveUp
@@ -24,6 +24,7 @@ from gamecert.prover.rows import Derivation, Row
 _DEPTH, _SIDE_DEPTH = 10, 3
 _MAX_TARGETS = 5
 _FALSE = 3
+_SHARE = 0.7
 
 
 class Case:
@@ -35,21 +36,36 @@ class Case:
         self._terms = terms = Terms(language, (*bound, *_unused_names(language, bound)))
         self._budget, axioms, outside = budget, _axioms(terms, rows), Block(terms, -1)
         self._rows = {outside.suppose(*row.cited): row for row in rows if row.cited not in axioms}
-        self._root = Scope(terms, 0, [], None, Effort(search, budget, 1, _SIDE_DEPTH).prove)
+        self._nesting = 0
+        self._root = Scope(terms, 0, [], None, self._on_the_side)
         equations = eliminate(self._root, [k for k in self._rows if k.relation == "="])
         self._given = [*(known for known in self._rows if known.relation != "="), *equations]
 
+    def _on_the_side(self, scope: Scope, term: Polynomial, strict: bool) -> Known | None:
+        """A condition such as the sign of a divisor. Those that it needs in turn get less."""
+        effort = Effort(search, self._budget, 1, max(_SIDE_DEPTH - self._nesting, 0))
+        self._nesting += 1
+        try:
+            return effort.prove(scope, term, strict)
+        finally:
+            self._nesting -= 1
+
     def refute(self, width: int) -> Derivation | None:
         """Prove that one row is false where the others hold."""
-        effort = Effort(search, self._budget, width, _DEPTH)
         with ctx.workprec(samples.PRECISION):
             interest = {known: self._interest(known) for known in self._given}
             given = [known for known in self._given if interest[known] >= 0]
             targets = sorted(filter(interest.get, given), key=interest.__getitem__, reverse=True)
-            for target in targets[:_MAX_TARGETS] or given[:1]:
+            for target in (targets := targets[:_MAX_TARGETS] or given[:1]):
+                budget = self._budget.share(1 if target is targets[-1] else _SHARE)
+                effort = Effort(search, budget, width, _DEPTH)
                 others = [k for k in given if k is not target and interest[target] < _FALSE]
                 try:
-                    found = _contrary(effort, restated(self._root, others), target)
+                    scope = restated(self._root, others)
+                    if not scope.points(resolved(scope, target.polynomial)):
+                        # Some other row has no value here, as a root of a negative has none.
+                        scope = restated(self._root, [k for k in others if not interest[k]])
+                    found = _contrary(effort, scope, target)
                 except GaveUp:
                     self._budget.spend(0)
                     continue
@@ -66,7 +82,7 @@ class Case:
         if not terms.variables(term) and (sign := samples.sign(samples.value(terms, term, {}))):
             return -1 if sign > 0 and known.relation != "=" else _FALSE
         kinds = {terms.kind(s) for s in terms.symbols(known.polynomial, term)}
-        return 2 if kinds & {"exp", "ln"} else 1 if kinds - {"variable"} else 0
+        return 2 if kinds & {"exp", "ln", "sqrt"} else 1 if kinds - {"variable"} else 0
 
     def example(self) -> dict[int, Fraction] | None:
         """Nearly a point at which the rows are true of the real exp, ln and roots."""
@@ -76,6 +92,7 @@ class Case:
                 self._root.suppose(known.relation, resolved(self._root, known.polynomial))
                 for known in self._given
             ]
+            plain = [k for k in plain if k.constraint.decided() is not True]
             polynomials = [known.polynomial for known in plain]
             points = self._root.view(plain).points(*polynomials)
             for point in sorted(points, key=lambda p: sum(abs(float(v)) for v in p.values())):

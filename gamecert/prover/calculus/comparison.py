@@ -84,13 +84,19 @@ def by_logarithms(
     if any(terms.kind(s) == "ln" and terms.varies(s) for s in symbols_of([term])):
         return None  # Logarithms of logarithms are no simpler.
     for s in sorted(lone, key=intricacy, reverse=True)[: effort.width]:
-        if known := _two_sides(effort, scope, term, strict, s, compare):
+        if known := _two_sides(effort, scope, term, strict, s, compare, by_cases=not nested):
             return known
     return None
 
 
 def _two_sides(
-    effort: Effort, scope: Scope, term: Polynomial, strict: bool, s: int, compare: _Compare
+    effort: Effort,
+    scope: Scope,
+    term: Polynomial,
+    strict: bool,
+    s: int,
+    compare: _Compare,
+    by_cases: bool = True,
 ) -> Known | None:
     """The term is a + b·s^k for a symbol s that is not negative. Find which part is the larger."""
     a, *middle, b = coefficients(term, s)
@@ -98,7 +104,7 @@ def _two_sides(
         if {1, -1} <= scope.signs(part):
             factors = (f for f, _ in factored(part)[1] if {1, -1} <= scope.signs(f))
             question = next((f for f in factors if is_algebraic(scope, f)), None)
-            if question is None or effort.depth <= 0:
+            if question is None or effort.depth <= 0 or not by_cases:
                 return None
             return effort.deeper().cases(scope, question, term, strict)
     whole = b * symbol(s) ** (len(middle) + 1)

@@ -50,8 +50,10 @@ def restated(scope: Scope, given: Sequence[Known]) -> Scope:
         form = normal(scope, known.polynomial)
         if form.numerator.value() is None:
             found = _core(scope, form.of_numerator(scope, known))
-            if found.relation == "=" or not scope.bounds().positive(found.polynomial, found.strict):
-                scope = scope.view([*scope.given, _isolated(scope, found) or found])
+            if found.relation == "=" or not scope.prove(found.polynomial, found.strict):
+                before, scope = scope, scope.view([*scope.given, found])
+                if isolated := _isolated(before, found):  # The limits of both forms carry over.
+                    scope = scope.view([*before.given, isolated])
     return scope
 
 

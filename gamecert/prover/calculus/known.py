@@ -96,7 +96,7 @@ class Block:
         scale: Sequence[Known] = (),
     ) -> Known:
         """The polynomial, times the positive ones in `scale`, is the given sum."""
-        if polynomial.value() is not None:
+        if Constraint(relation, polynomial).decided():
             return self.follows(relation, polynomial)
         if relation == "=":
             flipped = [(-multiplier, equation) for multiplier, equation in multiples]
@@ -216,8 +216,8 @@ def is_strict(term: Product) -> bool:
 def _without_numbers(term: Product) -> Product:
     weight, factors = term.weight, []
     for factor in term.factors:
-        if (value := factor.polynomial.value()) is None:
-            factors.append(factor)
+        if factor.constraint.decided():
+            weight *= factor.polynomial.value() or 0
         else:
-            weight *= value
+            factors.append(factor)
     return Product(weight, factors, term.squares)

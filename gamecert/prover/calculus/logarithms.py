@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gamecert.kernel.polynomial import ONE, Polynomial, constant, product, symbol
 from gamecert.prover.algebra import coefficients, symbols_of
+from gamecert.prover.calculus.algebraic import is_algebraic
 from gamecert.prover.calculus.effort import Effort
 from gamecert.prover.calculus.known import Known, times
 from gamecert.prover.calculus.normal import vanishes
@@ -75,7 +76,8 @@ def by_tangents(effort: Effort, scope: Scope, term: Polynomial, strict: bool) ->
     """ln r ≥ 1 − 1/r for each ratio r, or else for its square root, which is sharper."""
     terms = scope.terms
     ratios, rest = _ratios(scope, term) or ([], term)
-    for power in (1, 2) if ratios else ():
+    parts = [rest, *(part for ratio in ratios for part in ratio)]
+    for power in (1, 2) if ratios and all(is_algebraic(scope, part) for part in parts) else ():
         pairs = [
             [side if power == 1 else terms.apply("sqrt", side) for side in ratio[1:]]
             for ratio in ratios
@@ -89,14 +91,14 @@ def by_tangents(effort: Effort, scope: Scope, term: Polynomial, strict: bool) ->
             lower += weight * (top - bottom)
         if -1 in scope.signs(lower) or not (bound := effort.deeper(1).prove(scope, lower, strict)):
             continue
-        parts = [times(bound)]
+        summands = [times(bound)]
         for weight, (top, bottom) in zip(weights, pairs, strict=True):
             a, b, size = scope.prove(bottom), scope.prove(top), scope.prove(weight, False)
             if not (a and b and size):
                 return None
             gap = bottom - top - top * (terms.apply("ln", bottom) - terms.apply("ln", top))
             tangent = scope.follows("<=", gap, (a, b), [scope.fact("ln_tangent", bottom, top)])
-            parts.append(times(tangent, size))
-        same = vanishes(scope, term - scope.sum(*parts).polynomial)
-        return same and scope.sum(*parts, equal=[(ONE, same)])
+            summands.append(times(tangent, size))
+        same = vanishes(scope, term - scope.sum(*summands).polynomial)
+        return same and scope.sum(*summands, equal=[(ONE, same)])
     return None

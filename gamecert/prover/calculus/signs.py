@@ -7,7 +7,12 @@ from functools import partial
 from gamecert.kernel.polynomial import Polynomial, constant, product, symbol
 from gamecert.prover.algebra import symbols_of
 from gamecert.prover.calculus import comparison, cuts, logarithms, monotonicity, substitution
-from gamecert.prover.calculus.algebraic import by_algebra, is_algebraic, needs_no_analysis
+from gamecert.prover.calculus.algebraic import (
+    as_variables,
+    by_algebra,
+    is_algebraic,
+    needs_no_analysis,
+)
 from gamecert.prover.calculus.effort import Effort
 from gamecert.prover.calculus.factoring import factored
 from gamecert.prover.calculus.known import Known, is_strict
@@ -16,6 +21,7 @@ from gamecert.prover.calculus.scope import Scope
 from gamecert.prover.rows import Product
 
 _FEW_TERMS, _MANY_TERMS = 4, 400
+_FEW_VARIABLES = 3
 
 _Method = Callable[[Effort, Scope, Polynomial, bool], Known | None]
 
@@ -45,6 +51,8 @@ def _numerator(effort: Effort, scope: Scope, term: Polynomial, strict: bool) -> 
     signs = scope.signs(term)
     if -1 in signs or (strict and 0 in signs) or len(term.terms) > _MANY_TERMS:
         return None
+    if not signs and scope.points(term):
+        return None  # It has no value anywhere.
     content, factors = factored(term)
     if sum(power for _, power in factors) > 1:
         return _product(effort, scope, term, strict, content, factors)
@@ -97,9 +105,15 @@ def _methods(effort: Effort, scope: Scope, term: Polynomial) -> Iterator[_Method
         return
     roots = [symbol(s) for s in symbols_of([term]) if terms.kind(s) == "sqrt"]
     if is_algebraic(scope, term):
-        yield from (comparison.by_powers, by_algebra)
-    elif needs_no_analysis(scope, term):
+        yield comparison.by_powers
+        hard = len(terms.variables(term)) > _FEW_VARIABLES or any(
+            terms.transcendental(known.polynomial) for known in scope.given
+        )
+        if hard and effort.depth > 0:
+            yield monotonicity.by_derivative
         yield by_algebra
+    elif needs_no_analysis(scope, term):
+        yield as_variables
     if not all(is_algebraic(scope, root) for root in roots):
         yield comparison.by_powers
     yield logarithms.by_exponentials
@@ -111,7 +125,6 @@ def _methods(effort: Effort, scope: Scope, term: Polynomial) -> Iterator[_Method
             partial(comparison.by_logarithms, nested=True),
             monotonicity.by_derivative,
             substitution.for_symmetry,
-            cuts.by_cutting,
-            substitution.for_limits,
+            *((cuts.by_cutting, substitution.for_limits) if effort.depth > 1 else ()),
             partial(comparison.by_logarithms, nested=False),
         )

@@ -20,9 +20,9 @@ _Change = tuple[int, Polynomial, Polynomial]
 
 def for_roots(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Known | None:
     """x^(1/3) is written with ln x, so it cannot be followed down to 0 until it is the variable."""
-    for change in _roots(scope, f, "exp"):
-        return _changed(effort, scope, f, strict, *change)
-    return None
+    changes = list(_roots(scope, f, "exp"))
+    alone = [c for c in changes if sum(c[0] == other[0] for other in changes) == 1]
+    return _changed(effort, scope, f, strict, *alone[0]) if alone else None
 
 
 def for_limits(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Known | None:
@@ -48,7 +48,7 @@ def for_limits(effort: Effort, scope: Scope, f: Polynomial, strict: bool) -> Kno
                 elif {1, -1} & scope.signs(symbol(x) + constant(side)) == {1, -1}:
                     question = constant(-side) * symbol(x) - constant(1)
                     return effort.deeper().cases(scope, question, f, strict)
-    changes += _roots(scope, f, "sqrt")
+    changes += [*_roots(scope, f, "sqrt"), *_roots(scope, f, "exp")]
     found = (_changed(effort, scope, f, strict, *change) for change in changes[: effort.width + 1])
     return next(filter(None, found), None)
 
