@@ -1,6 +1,6 @@
 """Sealed-bid auctions with three bidders. Run: gamecert all --claims examples/auctions.py"""
 
-from gamecert.claims import ForAll, all_of, claim, run
+from gamecert.claims import ForAll, all_of, claim
 
 
 def second_price(bidder, value, bids):
@@ -18,7 +18,7 @@ def first_price(bidder, value, bids):
 def truthful(auction, value, bids):
     """Whichever bidder has this value, bidding it is as good as the bid that it made."""
     return all_of(
-        run(auction, i, value, [*bids[:i], value, *bids[i + 1 :]]) >= run(auction, i, value, bids)
+        auction(i, value, [*bids[:i], value, *bids[i + 1 :]]) >= auction(i, value, bids)
         for i in range(len(bids))
     )
 

@@ -5,7 +5,7 @@ A flow of `rate` chooses between a road whose delay is always 1 and one whose de
 
 from fractions import Fraction
 
-from gamecert.claims import Exists, ForAll, between, claim, run
+from gamecert.claims import Exists, ForAll, between, claim
 
 
 def cost(rate, load):
@@ -25,7 +25,7 @@ def bound(rate, selfish, planned):
     At any rate, an equilibrium costs at most $4/3$ times as much as any other flow.
     """
     return ForAll(
-        given=[run(is_equilibrium, rate, selfish), between(0, planned, rate)],
+        given=[is_equilibrium(rate, selfish), between(0, planned, rate)],
         then=cost(rate, selfish) <= Fraction(4, 3) * cost(rate, planned),
         but_not=cost(rate, selfish) <= Fraction(133, 100) * cost(rate, planned),
     )
@@ -40,7 +40,7 @@ def tight(rate, selfish, planned):
     return Exists(
         such_that=[
             rate > 0,
-            run(is_equilibrium, rate, selfish),
+            is_equilibrium(rate, selfish),
             between(0, planned, rate),
             cost(rate, selfish) == Fraction(4, 3) * cost(rate, planned),
         ]

@@ -12,12 +12,12 @@ import numpy as np
 from algorithms.market.model import Market
 from algorithms.market.names import buyer_names, order_name, seller_names
 from algorithms.market.tables import Tables
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 from gamecert.finite.polymatrix.game import Array, exact
 from gamecert.finite.solution import Solution
 
 
-@formula
+@jitable
 def independent_bound(buyers: Scalar, alpha: Scalar) -> Scalar:
     """Theorem 2: the most that any equilibrium loses under independent externality."""
     return buyers * (1 - alpha)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import TypeAlias
 
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 
 Profile: TypeAlias = tuple[int, ...]
 
@@ -65,19 +65,19 @@ class Market:
         return 0 if table is None else table.at(profile[source], profile[target])
 
 
-@formula
+@jitable
 def transfer(alpha: Scalar, created: Scalar, suffered: Scalar) -> Scalar:
     """Definition 3: a buyer pays a share α of the loss it creates, net of what it suffers."""
     return alpha * (created - suffered)
 
 
-@formula
+@jitable
 def net_utility(alpha: Scalar, gain: Scalar, created: Scalar, suffered: Scalar) -> Scalar:
     """Equation 1."""
     return gain - suffered - transfer(alpha, created, suffered)
 
 
-@formula
+@jitable
 def effective_utility(alpha: Scalar, gain: Scalar, created: Scalar) -> Scalar:
     """The part of utility that a buyer's own order decides, under independent externality."""
     return net_utility(alpha, gain, created, 0)

@@ -9,23 +9,23 @@ from collections.abc import Sequence
 
 from algorithms.market import model
 from algorithms.market.model import Market, Profile
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 
 
-@formula
+@jitable
 def noisy(mean: Scalar, draw: Scalar) -> Scalar:
     """The sign of `mean` with probability |mean|, else 0. A mean beyond ±1 gets no noise."""
     outcome = max(mean, 1) if mean > 0 else min(mean, -1)
     return outcome if draw < abs(mean) else 0
 
 
-@formula
+@jitable
 def noisy_loss(loss: Scalar, created: Scalar, draw: Scalar) -> Scalar:
     """One victim's part of a realised externality: `loss` is its part of the mean `created`."""
     return loss if created == 0 else noisy(created, draw) * loss / created
 
 
-@formula
+@jitable
 def noisy_reward(
     alpha: Scalar, gain: Scalar, created: Scalar, gain_draw: Scalar, loss_draw: Scalar
 ) -> Scalar:

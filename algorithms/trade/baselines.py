@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.trade.levels import Array
 from algorithms.trade.protocol import two_bits
 from algorithms.trade.valuations import Valuations
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 
 
 def play_fixed(valuations: Valuations, price: Fraction) -> Array:
@@ -17,7 +17,7 @@ def play_fixed(valuations: Valuations, price: Fraction) -> Array:
     return np.where(seller_accepts & buyer_accepts, valuations.gains, 0)
 
 
-@formula
+@jitable
 def uniform_gain(gain: Scalar) -> Scalar:
     """A uniformly random price falls in [s, b] with probability b − s, and then gains that."""
     return gain * gain

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from algorithms.trade.protocol import gft, two_bits
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 
 
 class Atom(NamedTuple):
@@ -34,6 +34,6 @@ def feedback_law(distribution: Distribution, p: Scalar, q: Scalar) -> tuple[Scal
     )
 
 
-@formula
+@jitable
 def _shows(p: Scalar, q: Scalar, s: Scalar, b: Scalar, signal: tuple[bool, bool]) -> Scalar:
     return 1 if two_bits(p, q, s, b) == signal else 0

@@ -3,10 +3,10 @@
 import numpy as np
 
 from algorithms.trade.levels import Array
-from gamecert.core.formula import Scalar, formula, jitable
+from gamecert.core.formula import Scalar, jitable
 
 
-@formula
+@jitable
 def heads(draw: Scalar) -> Scalar:
     """A fair coin. The draws 0 and 1 stand for heads and for tails."""
     return 2 * draw < 1

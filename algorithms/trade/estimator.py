@@ -4,10 +4,10 @@
 """
 
 from algorithms.trade.protocol import one_bit
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 
 
-@formula
+@jitable
 def probe_prices(p: Scalar, coin: Scalar, draw: Scalar) -> tuple[Scalar, Scalar]:
     """With probability p, probe the seller below p; otherwise probe the buyer above it."""
     if coin < p:
@@ -15,7 +15,7 @@ def probe_prices(p: Scalar, coin: Scalar, draw: Scalar) -> tuple[Scalar, Scalar]
     return p, p + draw * (1 - p)
 
 
-@formula
+@jitable
 def estimate_gft(p: Scalar, coin: Scalar, draw: Scalar, s: Scalar, b: Scalar) -> Scalar:
     """1 if the probe trades and 0 if not."""
     seller_price, buyer_price = probe_prices(p, coin, draw)

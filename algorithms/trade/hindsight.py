@@ -14,7 +14,7 @@ import numpy as np
 from algorithms.trade.levels import DIGITS, Array, Enclosure
 from algorithms.trade.valuations import Valuations, from_pairs
 from gamecert.core.compiled import sized
-from gamecert.core.formula import Scalar, formula, jitable
+from gamecert.core.formula import Scalar, jitable
 
 
 class Objective(StrEnum):
@@ -34,13 +34,13 @@ class BestPrice(NamedTuple):
     gft: Fraction | Enclosure
 
 
-@formula
+@jitable
 def alpha_regret(best: Scalar, earned: Scalar, alpha: Scalar) -> Scalar:
     """How far α times the learner's total falls short of the best fixed price's."""
     return best - alpha * earned
 
 
-@formula
+@jitable
 def welfare_regret(best: Scalar, earned: Scalar, sellers: Scalar, alpha: Scalar) -> Scalar:
     """The α-regret in social welfare, from gains from trade and the sum of sellers' valuations."""
     return alpha_regret(sellers + best, sellers + earned, alpha)

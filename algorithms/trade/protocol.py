@@ -7,7 +7,7 @@ the buyer, with p ≤ q so that it never subsidises a trade. Ties trade.
 from enum import StrEnum
 
 from gamecert.core.errors import InputError
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 
 
 class Feedback(StrEnum):
@@ -18,26 +18,26 @@ class Feedback(StrEnum):
     ONE_BIT = "one-bit"
 
 
-@formula
+@jitable
 def two_bits(p: Scalar, q: Scalar, s: Scalar, b: Scalar) -> tuple[Scalar, Scalar]:
     """Whether the seller accepts, and whether the buyer does."""
     return s <= p, q <= b
 
 
-@formula
+@jitable
 def one_bit(p: Scalar, q: Scalar, s: Scalar, b: Scalar) -> Scalar:
     """Whether the trade happens."""
     seller_accepts, buyer_accepts = two_bits(p, q, s, b)
     return seller_accepts and p <= q and buyer_accepts
 
 
-@formula
+@jitable
 def gft(p: Scalar, q: Scalar, s: Scalar, b: Scalar) -> Scalar:
     """The gain from trade."""
     return b - s if one_bit(p, q, s, b) else 0
 
 
-@formula
+@jitable
 def social_welfare(p: Scalar, q: Scalar, s: Scalar, b: Scalar) -> Scalar:
     """The value of the good to whoever holds it after the round."""
     return s + gft(p, q, s, b)

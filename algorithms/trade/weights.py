@@ -15,7 +15,7 @@ import numpy as np
 from algorithms.trade.levels import Array
 from algorithms.trade.valuations import Valuations
 from gamecert.core.compiled import sized
-from gamecert.core.formula import Scalar, formula, jitable
+from gamecert.core.formula import Scalar, jitable
 
 TOTAL, FACTOR = 0, 1
 
@@ -23,13 +23,13 @@ HEADROOM = 600
 """How far the logarithm of a float weight may grow before the tree is built afresh."""
 
 
-@formula
+@jitable
 def update_factor(rate: Scalar, gain: Scalar) -> Scalar:
     """What a price's weight is multiplied by after a round in which it would have gained this."""
     return 1 + rate * gain
 
 
-@formula
+@jitable
 def squared_rate(logarithm: Scalar, rounds: Scalar) -> Scalar:
     """η². The regret bound of multiplicative weights needs η ≤ 1/2."""
     return min(4 * logarithm, rounds) / (4 * rounds)
@@ -40,7 +40,7 @@ def learning_rate(rounds: int, experts: int) -> float:
     return math.sqrt(squared_rate(math.log(experts), rounds))
 
 
-@formula
+@jitable
 def grid_price(index: Scalar, steps: Scalar) -> Scalar:
     """Price `index` of the uniform grid 0, 1/steps, …, 1. Pass a Fraction for an exact one."""
     return index / steps

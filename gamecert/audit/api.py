@@ -3,6 +3,7 @@
 from gamecert.audit.assumptions import Assumption
 from gamecert.audit.claim import claim, theorem, unsettled
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
+from gamecert.audit.stating import Nat
 from gamecert.follow.functions import (
     all_of,
     any_of,
@@ -16,15 +17,17 @@ from gamecert.follow.functions import (
     integral,
     ln,
     real,
+    run,
     sqrt,
     unit,
 )
-from gamecert.follow.runner import run
-from gamecert.follow.term import CannotFollow, Formula, Real
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.term import Formula, Real
 from gamecert.prover.hints import Hint, fact, has_greatest, is_greatest, lemma, split, square
 
 __all__ = [
     "Assumption", "CannotFollow", "Certified", "Exists", "ForAll", "Formula", "Hint", "Instances",
+    "Nat",
     "Part", "Real", "Simulation", "all_of", "any_of", "between", "claim", "exact", "exp", "fact",
     "floor", "has_greatest", "if_else", "implies", "integer", "integral", "is_greatest", "lemma",
     "ln", "real", "run", "split", "sqrt", "square", "theorem", "unit", "unsettled",

@@ -9,7 +9,7 @@ import inspect
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, NoReturn, TypeAlias, get_args
 
 from gamecert.audit.assumptions import Textbook
 from gamecert.audit.macros import expand
@@ -67,6 +67,9 @@ class Claim:
     heading: Heading
     build: Callable[..., Any] | None
     argued: Verdict = "open"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a claim has no truth value; write assert_holds(claim)")
 
     def of(self, paper: Paper) -> "Claim":
         """This claim as one of a paper's, with the paper's macros expanded."""

@@ -5,6 +5,7 @@ from math import log, sqrt
 
 from gamecert.audit.result import Comparison, Finding
 from gamecert.audit.statements import Instances, Sampler, Simulation, answer
+from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 
 FALSE_ALARM = 1e-9
@@ -24,7 +25,10 @@ def simulate(simulation: Simulation, seed: int) -> Finding:
     sample, biased = draws(simulation.sample), draws(simulation.biased)
     slack = 1e-9 * (high - low)  # for rounding in the simulation
     if not (sample.min() >= low - slack and sample.max() <= high + slack):
-        return Finding("refuted", "sampled", f"{simulation.label}: a draw is out of bounds")
+        raise InputError(
+            f"{simulation.label}: the draws run from {sample.min():g} to {sample.max():g}, "
+            f"outside bounds=({low:g}, {high:g}); give bounds that hold them all"
+        )
     radius, biased_radius = (
         _radius(float(values.var(ddof=1)), high - low, simulation.runs)
         for values in (sample, biased)

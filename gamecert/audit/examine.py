@@ -1,6 +1,5 @@
 """Carries out one claim's own calculation."""
 
-import inspect
 from dataclasses import replace
 
 from gamecert.audit.claim import Claim
@@ -8,35 +7,29 @@ from gamecert.audit.crosscheck import simulate, try_instances
 from gamecert.audit.rerun import disagreement
 from gamecert.audit.result import Finding, weakest
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
-from gamecert.core.exact import excerpt, rational
-from gamecert.follow.functions import real
-from gamecert.follow.runner import run
-from gamecert.follow.term import FALSE, CannotFollow, Formula, formula_expr
+from gamecert.audit.stating import quantifiers, state
+from gamecert.core.exact import rational
+from gamecert.follow.expression import abbreviate
+from gamecert.follow.term import formula_expr
 from gamecert.kernel.certificate import check
 from gamecert.kernel.reading import Rejected
-from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.decide import Decision, Problem, decide
-
-
-def parts_of(claim: Claim) -> list[Part]:
-    """Run the claim's function on one variable for each of its parameters."""
-    assert claim.build is not None
-    built = run(claim.build, *map(real, inspect.signature(claim.build).parameters))
-    parts = built if isinstance(built, list) else [built]
-    if not parts or not all(isinstance(part, Part) for part in parts):
-        raise CannotFollow(f"a claim must return ForAll(...) or the like, not {excerpt(built)}")
-    return parts
 
 
 def examine(claim: Claim, seed: int = 0) -> Finding:
     """The first part that does not hold decides; otherwise the parts hold together."""
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
-    parts = parts_of(claim)
+    stated = state(claim.build)
+    finding = _examine_parts(stated.parts, seed)
+    if finding.verdict != "open" and (reason := disagreement(claim.build, stated, finding)):
+        finding = Finding("open", reason=reason)
+    return replace(finding, quantifiers=quantifiers(stated))
+
+
+def _examine_parts(parts: list[Part], seed: int) -> Finding:
     if len(parts) == 1:
-        finding = _examine_part(parts[0], seed)
-        reason = disagreement(claim.build, finding) if isinstance(parts[0], ForAll) else ""
-        return Finding("open", reason=reason) if reason else finding
+        return _examine_part(parts[0], seed)
     findings = []
     for part in parts:
         findings.append(_examine_part(part, seed))
@@ -66,9 +59,9 @@ def _examine_part(part: Part, seed: int) -> Finding:
         case ForAll():
             return _universal(part)
         case Exists():
-            found = decide(_problem(part.negation()))
+            found = decide(problem := _problem(part.negation()))
             if found.holds is None:
-                return Finding("open", reason=found.reason)
+                return Finding("open", reason=found.reason, undecided=problem.statement("exists"))
             if found.holds:
                 return Finding("refuted", "certificate", certificate=found.certificate)
             return Finding("holds", "certificate", "", found.certificate, example=found.witness)
@@ -90,7 +83,7 @@ def _universal(statement: ForAll) -> Finding:
     problem = _problem(statement)
     found = decide(problem)
     if found.holds is None:
-        return Finding("open", reason=found.reason)
+        return Finding("open", reason=found.reason, undecided=problem.statement("forall"))
     if not found.holds:
         return Finding("refuted", "certificate", "", found.certificate, found.witness)
     variant: Decision | None = None
@@ -100,7 +93,7 @@ def _universal(statement: ForAll) -> Finding:
         variant = decide(_problem(replace(statement, then=statement.but_not, using=())))
     example = variant
     if example is None or example.holds is not False or isinstance(statement.but_not, ForAll):
-        example = decide(Problem(problem.hypotheses, FALSE, guess=problem.guess))
+        example = decide(_problem(replace(statement, then=False, using=())))
     if example.holds:
         return Finding("open", reason="the hypotheses contradict each other, so it says nothing")
     if example.holds is None:
@@ -120,21 +113,14 @@ def _universal(statement: ForAll) -> Finding:
 
 
 def _problem(statement: ForAll) -> Problem:
-    if not isinstance(statement.then, Formula) or not _compares(statement.then.expr):
-        raise CannotFollow(
-            f"the goal is {excerpt(statement.then)}, which leaves the kernel nothing to check; "
-            "state it over the claim's variables, or over exact(number)"
-        )
+    formulas = [formula_expr(formula) for formula in (*statement.given, statement.then)]
+    (*hypotheses, goal), definitions = abbreviate(formulas)
     guess = statement.counterexample
     return Problem(
-        tuple(map(formula_expr, statement.given)),
-        statement.then.expr,
+        tuple(hypotheses),
+        goal,
         tuple(statement.using),
         None if guess is None else {name: rational(value) for name, value in guess.items()},
         statement.effort,
+        tuple(definitions),
     )
-
-
-def _compares(formula: Expr) -> bool:
-    """False of a formula that Python has already decided, such as `all_of([])`."""
-    return formula[0] in COMPARISONS or any(map(_compares, formula[1:]))

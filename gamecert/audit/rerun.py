@@ -1,39 +1,103 @@
-"""Runs a claim's function on plain fractions, as a guard on its symbolic form.
+"""A second guard on the follower: the claim's function is run natively, and must agree with it.
 
-Code that asks what a value *is* can take one branch on terms and another on numbers.
+The points are chosen to take each test both ways. A comparison that is nearly a tie at a point
+says nothing there, since the code may round.
 """
 
-import inspect
+import io
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stdout
 from fractions import Fraction
+from random import Random
 from typing import Any
 
+from gamecert.audit.evaluation import Values
 from gamecert.audit.result import Finding
-from gamecert.audit.statements import ForAll
+from gamecert.audit.stating import Stated, called, formulas_of
+from gamecert.follow import state
+from gamecert.follow.expression import Node, subterms, variables
+from gamecert.follow.functions import POINT, plain_truth
+from gamecert.follow.merging import Choice
+from gamecert.follow.term import formula_expr
+
+Point = Mapping[str, Any]
+
+_MOST_POINTS = 10
+_MOST_WORK = 20_000  # in nodes evaluated while points are chosen
 
 
-def disagreement(build: Callable[..., Any], finding: Finding) -> str:
-    """Where plain Python contradicts a certified verdict, or nothing."""
-    names, holds = list(inspect.signature(build).parameters), finding.verdict == "holds"
-    found = finding.example if holds else finding.counterexample
-    if found is None or not found.keys() <= set(names):
+def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -> str:
+    """Where plain Python contradicts the statements that were followed, or nothing."""
+    if stated.machine is None or stated.followed is None or type(stated.followed.value) is Choice:
         return ""
-    others = [dict.fromkeys(names, Fraction(value)) for value in (-1, 1)] if holds else []
-    rational = {name: x for name, x in found.items() if isinstance(x, Fraction)}
-    for point in [rational] * (rational == found) + others:
-        if _goal(build, names, point) is (not holds):
-            place = ", ".join(f"{name} = {value}" for name, value in point.items())
-            return f"on plain fractions the code behaves otherwise than on variables, at {place}"
+    roots = [formula_expr(formula) for part in stated.returned for formula in formulas_of(part)]
+    nodes, names = subterms(roots), [*dict.fromkeys((*stated.ranges, *variables(roots)))]
+    found = finding.counterexample or finding.example or {}
+    start = [found] if found and all(type(v) is Fraction for v in found.values()) else []
+    for given in (*start, *_spread(stated, nodes, names)):
+        point = {name: given.get(name, Fraction(0)) for name in names}
+        natively = _truths(build, stated, point)
+        if natively is not None and len(natively) == len(roots):
+            wrong = list(zip(roots, natively, strict=True))
+            for number in (float, Fraction):
+                values = Values(nodes, {n: number(v) for n, v in point.items()}, number, wary=True)
+                wrong = [(root, truth) for root, truth in wrong if values[root] is (not truth)]
+                if not wrong:
+                    break
+            else:
+                place = ", ".join(f"{name} = {value}" for name, value in point.items())
+                return f"run natively, the code does not do what was followed, at {place:.300}"
     return ""
 
 
-def _goal(build: Callable[..., Any], names: list[str], point: Mapping[str, Fraction]) -> object:
-    """The goal at a point that meets the hypotheses, and None at any other."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # `~` on a plain bool is deprecated.
-            statement = build(*(point.get(name, Fraction(0)) for name in names))
-    except Exception:  # The point need not meet the hypotheses, and some claims need terms.
-        return None
-    met = isinstance(statement, ForAll) and all(given is True for given in statement.given)
-    return statement.then if met else None
+def _spread(stated: Stated, nodes: list[Node], names: list[str]) -> Iterator[Point]:
+    """Points of which each takes some test a way that those before it did not."""
+    assert stated.machine is not None
+    random, seen, kept = Random(0), set[tuple[int, bool]](), 0
+    tests = {test.serial: test for test in stated.machine.tests}
+    everything = subterms([*nodes, *tests.values()])
+    for attempt in range(max(2, min(60, _MOST_WORK // (len(everything) + 1)))):
+        point = {name: _draw(random, stated.ranges.get(name, "real"), attempt) for name in names}
+        values = Values(everything, {n: float(v) for n, v in point.items()}, float, wary=True)
+        ways = {(serial, way) for serial, t in tests.items() if (way := values[t]) is not None}
+        if attempt < 2 or not ways <= seen:
+            yield point
+            kept += 1
+        seen |= ways
+        if kept >= _MOST_POINTS or not names or (attempt and len(seen) == 2 * len(tests)):
+            return
+
+
+def _draw(random: Random, words: str, attempt: int) -> Fraction:
+    reach = (1, 2, 1, 10, 1, 1000)[attempt % 6]
+    low = 0 if reach == 1 or words in ("natural", "Boolean") else -reach
+    if words == "real":
+        return Fraction(random.randint(low * 101, reach * 101), 101)
+    return Fraction(random.randint(low, 1 if words == "Boolean" else min(reach + 3, 20)))
+
+
+def _truths(build: Callable[..., Any], stated: Stated, point: Point) -> list[bool] | None:
+    """On fractions, or else on floats, which NumPy may need. None if the code raises an error."""
+    assert stated.machine is not None and stated.followed is not None
+    for number in (Fraction, float):
+        kinds = {"real": number, "Boolean": bool}
+        values = {n: kinds.get(stated.ranges.get(n, "real"), int)(v) for n, v in point.items()}
+        arguments, keywords = called(build, {name: values[name] for name in stated.ranges})
+        token = POINT.set(values)
+        try:
+            with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+                built = build(*arguments, **keywords)
+            parts = built if isinstance(built, list) else [built]
+            return [plain_truth(formula) for part in parts for formula in formulas_of(part)]
+        except (TypeError, AttributeError):
+            continue
+        except Exception:  # The point need not meet the hypotheses.
+            break
+        finally:
+            POINT.reset(token)
+            for place, before, _ in stated.followed.path.journal.values():
+                state.write(place, before)
+            for cache in stated.machine.caches.values():
+                cache.function.cache_clear()
+    return None

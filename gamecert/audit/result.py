@@ -38,6 +38,8 @@ class Finding:
     false_variant: Point | None = None  # the point that refutes it
     comparisons: tuple[Comparison, ...] = ()
     crashed: bool = False
+    undecided: dict[str, Any] | None = None  # if it is open, the statement as in a certificate
+    quantifiers: str = ""  # such as "for all real x"
 
 
 @dataclass(frozen=True)

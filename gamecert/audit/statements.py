@@ -1,15 +1,18 @@
 """What the function of a claim returns: one of these, or a list of them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, get_args
 
 from gamecert.core.exact import excerpt
-from gamecert.follow.functions import all_of
-from gamecert.follow.term import CannotFollow, Formula, Truth, formula_expr
+from gamecert.follow.expression import conjuncts
+from gamecert.follow.functions import POINT, all_of, mentioned, with_plain_arguments
+from gamecert.follow.machine import Machine, primitive
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.term import Truth, formula_expr, is_truth
 from gamecert.prover.decide import EFFORT, Certificate
-from gamecert.prover.hints import Hint
+from gamecert.prover.hints import Hint, fact, has_greatest, is_greatest, lemma, split, square
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -19,8 +22,13 @@ Point: TypeAlias = Mapping[str, Fraction | int | str]
 Sampler: TypeAlias = Callable[["Generator", int], "ArrayLike"]
 
 
+class _Statement:
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a statement has no truth value; return it from a claim, and check that")
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
-class ForAll:
+class ForAll(_Statement):
     """For all real values of the variables: if each of `given` holds, so does `then`.
 
     `but_not` is a nearby false goal, or a whole statement with weaker hypotheses. It must be
@@ -37,27 +45,16 @@ class ForAll:
 
     def __post_init__(self) -> None:
         _read_once(self, "given", "using")
-
-    def join_paths(self, other: "ForAll", join: Callable[[Any, Any], Any]) -> "ForAll":
-        """The runner's hook for a claim whose own function branches."""
-        pairs: Iterable[tuple[Truth, Truth]] = zip(self.given, other.given, strict=True)
-        if len(self.given) != len(other.given):
-            pairs = [(all_of(self.given), all_of(other.given))]
-        return replace(
-            self,
-            given=[a if formula_expr(a) == formula_expr(b) else join(a, b) for a, b in pairs],
-            then=join(self.then, other.then),
-            but_not=join(self.but_not, other.but_not),
-            using=list(dict.fromkeys((*self.using, *other.using))),
-        )
-
-    def on_failed_path(self, undefined: Formula) -> "ForAll":
-        """Where the function raised, the goal is undefined: the hypotheses must rule that out."""
-        return replace(self, then=undefined)
+        for goal in (
+            self.then,
+            self.but_not if not isinstance(self.but_not, ForAll | None) else True,
+        ):
+            if not is_truth(goal) and POINT.get() is None:
+                raise CannotFollow(f"a goal is a truth value, and {excerpt(goal)} is not one")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Exists:
+class Exists(_Statement):
     """Some real values of the variables satisfy all of `such_that`. `witness` is tried first."""
 
     such_that: Sequence[Truth]
@@ -66,23 +63,17 @@ class Exists:
 
     def __post_init__(self) -> None:
         _read_once(self, "such_that", "using")
-
-    def join_paths(self, other: "Exists", join: Callable[[Any, Any], Any]) -> "Exists":
-        return replace(self, such_that=[join(all_of(self.such_that), all_of(other.such_that))])
-
-    def on_failed_path(self, undefined: Formula) -> "Exists":
-        return replace(self, such_that=[undefined])
-
-    def negation(self) -> ForAll:
         if not self.such_that:
             raise CannotFollow("such_that is empty")
+
+    def negation(self) -> ForAll:
         *given, last = self.such_that
-        goal = ~all_of([last]) if isinstance(last, Formula) else not last
+        goal = ~all_of([last])
         return ForAll(given=given, then=goal, using=self.using, counterexample=self.witness)
 
 
 @dataclass(frozen=True)
-class Certified:
+class Certified(_Statement):
     """A certificate from another search, such as a game's. It supports the claim if the kernel
     accepts it and `says` is true of the statement that it proves."""
 
@@ -91,7 +82,7 @@ class Certified:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Simulation:
+class Simulation(_Statement):
     """`sample(generator, runs)` gives independent draws in `bounds` whose expectation is `mean`.
 
     `biased` is the same with a slight fault. The test must tell the two apart.
@@ -106,7 +97,7 @@ class Simulation:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Instances:
+class Instances(_Statement):
     """`holds(case)` is true of each case, and the faulty variant `but_not` fails on one of them."""
 
     label: str
@@ -116,6 +107,30 @@ class Instances:
 
 
 Part: TypeAlias = ForAll | Exists | Certified | Simulation | Instances
+
+
+def _follow_statement(kind: Any) -> None:
+    """The kernel asks that a statement's formulas be defined, so their obligations are met."""
+
+    @primitive(kind)
+    def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
+        def made(given: list[Any], named: dict[str, Any]) -> Any:
+            formulas = [named.get(name) for name in ("given", "then", "such_that")]
+            for listed in (named.get("given"), named.get("such_that")):
+                for formula in listed if isinstance(listed, list) else ():
+                    formula_expr(formula)
+            m.path.obligations.stated(conjuncts(mentioned(formulas)))
+            m.path.obligations.stated(mentioned([given, named]), aside=True)
+            return m.natively(kind, *given, **named)
+
+        return with_plain_arguments(m, arguments, keywords, made)
+
+
+for _kind in (*get_args(Part), fact, square, split, lemma, has_greatest):
+    _follow_statement(_kind)
+primitive(is_greatest)(
+    lambda m, *given: with_plain_arguments(m, given, {}, lambda a, _: is_greatest(*a))
+)
 
 
 def _read_once(statement: object, *names: str) -> None:

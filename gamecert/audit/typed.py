@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gamecert.audit.result import Finding
-from gamecert.follow.term import FALSE
+from gamecert.follow.expression import FALSE
 from gamecert.prover.decide import Problem, decide
 
 CONTRADICTORY = "the hypotheses contradict each other, so it says nothing"

@@ -1,7 +1,6 @@
 """What `gamecert all` prints: one screen, and then whatever went wrong."""
 
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console
 from rich.text import Text
@@ -16,7 +15,6 @@ from gamecert.report.typeset import plain
 from gamecert.report.wording import counted, printable
 
 _COLOURS = {"good": "green", "bad": "red", "warn": "yellow", "plain": "none"}
-_ONE_LINE: dict[str, Any] = {"no_wrap": True, "overflow": "ellipsis"}
 _MAX_LISTED = 16
 _MAX_WIDTH = 100
 
@@ -48,13 +46,15 @@ def print_summary(report: Report, out: Path) -> None:
 
 def _print_claim(terminal: Console, entry: Entry, width: int) -> None:
     title = "" if entry.heading.title == entry.id else plain(entry.heading.title)
+    if quantifiers := printable(entry.result.finding.quantifiers):
+        title = f"({quantifiers}) {title}"
     evidence = "" if entry.status is Status.ARGUED else entry.evidence or ""
     verdict = f"  {entry.status!s:<11}"
     line = Text.assemble(
         (verdict, _COLOURS[entry.status.tone]),
         f"{evidence:<{max(25 - len(verdict), 0)}} {entry.id:<{width}}  {title}".rstrip(),
     )
-    terminal.print(line, **_ONE_LINE)
+    terminal.print(line, soft_wrap=True)
 
 
 def _print_paper(terminal: Console, paper: PaperReport) -> None:

@@ -9,8 +9,10 @@ from typing import Any
 
 from gamecert.coq.export import definition
 from gamecert.coq.statement import name, text
+from gamecert.follow.calls import Interpreter
 from gamecert.follow.functions import real
-from gamecert.follow.runner import run
+from gamecert.follow.objects import coalesced
+from gamecert.follow.runner import follow
 from gamecert.follow.term import Formula, formula_expr, term_expr
 
 
@@ -25,7 +27,9 @@ def coq_definition(
 ) -> str:
     """A function of real numbers, or `part` of its value, under its own name or `label`."""
     parameters = list(inspect.signature(function).parameters)
-    value = part(run(function, *map(real, parameters)))
+    m, arguments = Interpreter(), list(map(real, parameters))
+    # Coq's functions are total. This one agrees with Python's wherever that returns.
+    value = part(coalesced(m, follow(m, lambda: m.call(function, *arguments)).value))
     head = f"{label or function.__name__} ({' '.join(map(name, parameters))} : R)"
     if isinstance(value, Formula):
         return definition(head, text(formula_expr(value)))

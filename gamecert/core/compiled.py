@@ -36,7 +36,7 @@ def sized(function: F, steps: int, *arrays: Any, bare: bool = False) -> F:
 
 
 def compiled(function: F, *, bare: bool = False) -> F:
-    """The machine-code form of `function`, which may call any `jitable` or `formula` function.
+    """The machine-code form of `function`, which may call any `jitable` function.
 
     Its integers are 64 bits wide and wrap silently: the caller bounds the magnitudes first.
 

@@ -24,7 +24,7 @@ def describe(error: BaseException) -> str:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if Path(frame.filename).parent not in _MACHINERY
+        if not any(map(Path(frame.filename).is_relative_to, _MACHINERY))
         and not frame.filename.startswith("<")
         and frame.name != "import_module"
     ]

@@ -1,101 +1,274 @@
 """The words in which claims are written, beyond Python's own operators."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
-from gamecert.follow.runner import piecewise
+from gamecert.follow import objects
+from gamecert.follow.calls import Interpreter
+from gamecert.follow.expression import (
+    BOUND_PREFIX,
+    NAMED_PREFIX,
+    TRUE,
+    UNDEFINED,
+    Name,
+    associate,
+    negate,
+    node,
+)
+from gamecert.follow.iteration import Lazy, compacted, listed
+from gamecert.follow.machine import Machine, primitive
+from gamecert.follow.merging import ABSENT, Choice, Maybe, guarded
+from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.runner import Followed, follow
 from gamecert.follow.term import (
-    CannotFollow,
     Formula,
     Number,
     Real,
+    Symbolic,
     Truth,
-    connect,
     formula_expr,
-    negate,
+    is_number,
+    is_truth,
     term_expr,
 )
 from gamecert.kernel.syntax import Expr
 
-BOUND_PREFIX = "_u"
-_depth: ContextVar[int] = ContextVar("depth", default=0)
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+POINT: ContextVar[Mapping[str, Any] | None] = ContextVar("point", default=None)
+"""While it is set, these words work on plain numbers, so that a claim can run natively."""
+
+
+def plain_truth(value: Any) -> bool:
+    """Of a formula on plain numbers. `~` makes −1 or −2 of a bool, and the last bit is right."""
+    return bool(value & 1) if type(value) is int else bool(value)
+
+
+def _word(plain: Callable[..., Any], *, connective: bool = False) -> Callable[[F], F]:
+    """`plain` is the word's meaning on numbers. A connective guards its operands."""
+
+    def declare(build: F) -> F:
+        @wraps(build)
+        def word(*arguments: Any, **keywords: Any) -> Any:
+            return (build if POINT.get() is None else plain)(*arguments, **keywords)
+
+        @primitive(word)
+        def followed(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
+            def built(given: list[Any], named: dict[str, Any]) -> Any:
+                made = build(*given, **named)
+                if connective:
+                    m.path.obligations.connected(made.expr, mentioned([given, named]))
+                return made
+
+            return with_plain_arguments(m, arguments, keywords, built)
+
+        return cast(F, word)
+
+    return declare
+
+
+def with_plain_arguments(
+    m: Machine, arguments: Iterable[Any], keywords: dict[str, Any], then: Callable[..., Any]
+) -> Any:
+    """`then(arguments, keywords)`, with each choice split and each iterable made a list."""
+    values = [*arguments, *keywords.values()]
+
+    def settle(done: list[Any]) -> Any:
+        if len(done) == len(values):
+            plain = len(values) - len(keywords)
+            return then(done[:plain], dict(zip(keywords, done[plain:], strict=True)))
+
+        def one(value: Any) -> Any:
+            if _is_collection(value):
+                return compacted(m, listed(m, value), lambda members: settle([*done, members]))
+            return settle([*done, value])
+
+        return m.split(values[len(done)], one)
+
+    return settle([])
+
+
+def _is_collection(value: Any) -> bool:
+    return type(value) is Lazy or (
+        isinstance(value, Iterable) and not isinstance(value, str | dict)
+    )
+
+
+def mentioned(value: Any) -> list[Expr]:
+    if isinstance(value, list | tuple | dict):
+        members = value.values() if isinstance(value, dict) else value
+        return [expr for member in members for expr in mentioned(member)]
+    return [value.expr] if isinstance(value, Symbolic) else []
 
 
 def real(name: str) -> Real:
-    """A variable. Two variables with one name are the same variable."""
-    if not name.isidentifier() or name.startswith(BOUND_PREFIX):
+    """One more variable. No other may have its name."""
+    if (point := POINT.get()) is not None:
+        return point.get(name, 0)  # type: ignore[no-any-return]
+    reserved = (BOUND_PREFIX, NAMED_PREFIX)
+    if not isinstance(name, str) or not name.isidentifier():
         raise CannotFollow(f"{name!r} cannot be the name of a variable")
-    return Real(name)
+    if name.startswith(reserved) and name[2:].isdigit():
+        raise CannotFollow(f"{name!r} cannot be the name of a variable")
+    return Real(Name(name))
 
 
+@primitive(real)
+def _real(m: Machine, name: Any) -> Any:
+    def one(text: str) -> Real:
+        variable = real(text)
+        variable.expr.place = m.place
+        return variable
+
+    return m.split(name, one)
+
+
+@_word(lambda value: value)
 def exact(value: Number) -> Real:
     """A known number as a term, so that the kernel redoes the arithmetic that is done on it."""
     return Real(term_expr(value))
 
 
+@_word(math.sqrt)
 def sqrt(x: Number) -> Real:
-    return Real(("sqrt", term_expr(x)))
+    return Real(node("sqrt", term_expr(x)))
 
 
+@_word(math.log)
 def ln(x: Number) -> Real:
-    return Real(("ln", term_expr(x)))
+    return Real(node("ln", term_expr(x)))
 
 
+@_word(math.exp)
 def exp(x: Number) -> Real:
-    return Real(("exp", term_expr(x)))
+    return Real(node("exp", term_expr(x)))
 
 
+@_word(math.floor)
 def floor(x: Number) -> Real:
-    return Real(("floor", term_expr(x)))
+    return Real(term_expr(x)).__floor__()
 
 
+@_word(lambda condition, a, b: a if plain_truth(condition) else b, connective=True)
 def if_else(condition: Truth, a: Number, b: Number) -> Real:
-    return Real(("if", formula_expr(condition), term_expr(a), term_expr(b)))
+    return Real(node("if", formula_expr(condition), term_expr(a), term_expr(b)))
 
 
-def integral(integrand: Callable[[Real], Number], lower: Number = 0, upper: Number = 1) -> Real:
-    """The integral of a Python function; by default, its mean over one uniform draw."""
-    token = _depth.set(_depth.get() + 1)
-    name = f"{BOUND_PREFIX}{_depth.get()}"
-    try:
-        body = term_expr(piecewise(integrand, Real(name)))
-        if _binds(body, name):  # An integral that was built earlier has taken this name.
-            return integral(integrand, lower, upper)
-    finally:
-        _depth.reset(token)
-    return Real(("integral", name, term_expr(lower), term_expr(upper), body))
-
-
-def _binds(expr: Expr, name: str) -> bool:
-    if isinstance(expr, str):
-        return False
-    return expr[:2] == ("integral", name) or any(_binds(operand, name) for operand in expr[1:])
-
-
-def all_of(formulas: Iterable[Truth]) -> Formula:
-    """Like `all`, but without forking the path."""
-    return Formula(connect("and", [formula_expr(formula) for formula in formulas]))
-
-
-def any_of(formulas: Iterable[Truth]) -> Formula:
-    """Like `any`, but without forking the path."""
-    return Formula(connect("or", [formula_expr(formula) for formula in formulas]))
-
-
+@_word(lambda given, then: not plain_truth(given) or plain_truth(then), connective=True)
 def implies(condition: Truth, consequence: Truth) -> Formula:
-    return Formula(connect("or", [negate(formula_expr(condition)), formula_expr(consequence)]))
+    return Formula(associate("or", [negate(formula_expr(condition)), formula_expr(consequence)]))
 
 
+@_word(lambda lower, x, upper: lower <= x <= upper, connective=True)
 def between(lower: Number, x: Number, upper: Number) -> Formula:
     """lower ≤ x ≤ upper."""
     return (exact(lower) <= x) & (exact(x) <= upper)
 
 
+@_word(lambda *values: all(0 <= value <= 1 for value in values), connective=True)
 def unit(*values: Number) -> Formula:
     """Each value is in [0, 1]."""
     return all_of(between(0, value, 1) for value in values)
 
 
+@_word(lambda *values: all(value == math.floor(value) for value in values), connective=True)
 def integer(*values: Number) -> Formula:
     """Each value is an integer."""
     return all_of(floor(value) == value for value in values)
+
+
+def all_of(formulas: Iterable[Truth]) -> Formula:
+    """Like `all`. Each formula need be defined only where those before it are true."""
+    if POINT.get() is not None:
+        return all(map(plain_truth, formulas))  # type: ignore[return-value]
+    return Formula(associate("and", map(formula_expr, formulas)))
+
+
+def any_of(formulas: Iterable[Truth]) -> Formula:
+    """Like `any`. Each formula need be defined only where those before it are false."""
+    if POINT.get() is not None:
+        return any(map(plain_truth, formulas))  # type: ignore[return-value]
+    return Formula(associate("or", map(formula_expr, formulas)))
+
+
+def _joined(m: Machine, connective: str, formulas: Any) -> Formula:
+    members = []
+    for guard, formula in map(guarded, listed(m, formulas)):
+        truth = formula_expr(formula)
+        if guard is not TRUE:
+            both = connective == "or"
+            truth = associate("and" if both else "or", [guard if both else negate(guard), truth])
+        members.append(truth)
+    whole = associate(connective, members)
+    if len(whole) > 2 and whole[0] == connective:  # A repeated member says nothing new.
+        whole = associate(connective, {member.serial: member for member in whole[1:]}.values())
+    m.path.obligations.connected(whole, members)
+    return Formula(whole)
+
+
+primitive(all_of)(lambda m, formulas: _joined(m, "and", formulas))
+primitive(any_of)(lambda m, formulas: _joined(m, "or", formulas))
+
+
+def integral(integrand: Callable[[Real], Number], lower: Number = 0, upper: Number = 1) -> Real:
+    """The integral of a Python function; by default, its mean over one uniform draw."""
+    if POINT.get() is not None:
+        raise NotImplementedError("an integral has no value on plain numbers")
+    return run(integral, integrand, lower, upper)
+
+
+@primitive(integral)
+def _integral(m: Machine, integrand: Any, lower: Any = 0, upper: Any = 1) -> Real:
+    m.integrals += 1
+    name, births, oldest = f"{BOUND_PREFIX}{m.integrals}", m.births, m.oldest_change
+    try:
+        m.oldest_change = math.inf
+        value, path = m.apart(lambda: m.call(integrand, Real(name)))
+        if m.oldest_change < births:
+            raise Inexact("an integrand changes an object that outlives it")
+        if value is ABSENT:
+            assert path.failures
+            m.throw(path.failures[0].error)
+        body = term_expr(_where_sound(value, Followed(value, path)))
+        if name in getattr(body, "binders", ()):  # An integral from earlier has taken this name.
+            return _integral(m, integrand, lower, upper)
+    finally:
+        m.integrals -= 1
+        m.oldest_change = oldest
+    return Real(node("integral", name, term_expr(lower), term_expr(upper), body))
+
+
+def run(function: Callable[..., T], *arguments: Any) -> T:
+    """`function(*arguments)`. Outside a claim, this follows it on symbolic arguments."""
+    if POINT.get() is not None:
+        return function(*arguments)
+    m = Interpreter()
+    followed = follow(m, lambda: m.call(function, *arguments))
+    return cast(T, _where_sound(followed.value, followed))
+
+
+primitive(run)(lambda m, function, *arguments: m.call(function, *arguments))
+
+
+def _where_sound(value: Any, followed: Followed) -> Any:
+    """The value, made undefined wherever the code raises an error."""
+    if type(value) is Choice:
+        value = objects.coalesced(Interpreter(), value)
+    if isinstance(value, list | tuple) and not any(type(member) is Maybe for member in value):
+        members = [_where_sound(member, followed) for member in value]
+        return tuple.__new__(type(value), members) if isinstance(value, tuple) else members
+    if not is_number(value):
+        raise CannotFollow(
+            "the result must be numbers or truth values, the same many at each point"
+        )
+    expr = formula_expr(value) if is_truth(value) else term_expr(value)
+    if (sound := followed.sound(expr)) is TRUE:
+        term_expr(value)  # It refuses what `~` made.
+        return value
+    if is_truth(value):
+        return Formula(associate("and", [sound, expr]))
+    return Real(node("if", sound, expr, UNDEFINED))

@@ -1,83 +1,90 @@
-"""Symbolic numbers and truth values, with Python's operators."""
+"""Symbolic numbers and truth values.
 
+Their operators build terms for code that runs natively, such as a module's own lines. Inside a
+claim the interpreter gives Python's operators their meaning; see `scalars`.
+"""
+
+import math
 import numbers
 import sys
-from abc import ABCMeta
-from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from typing import Any, NoReturn, TypeAlias
 
-from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
+from gamecert.follow.expression import FALSE, TRUE, associate, negate, node, shared, subterms
+from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.kernel.syntax import Expr, show
 
-TRUE: Expr = ("and",)
-FALSE: Expr = ("or",)
-
-Number: TypeAlias = "Real | Formula | Fraction | int"
+Number: TypeAlias = "Real | Formula | Fraction | int | float"
 Truth: TypeAlias = "Formula | bool"
+Types: TypeAlias = frozenset[type]
+"""The Python types that a value can have when the code runs on numbers."""
 
-_ABSTRACT_TEST = ABCMeta.__instancecheck__.__code__
-_ARITHMETIC = ("fractions", "gamecert.follow.")
+REAL: Types = frozenset({float, Fraction})
+INT: Types = frozenset({int})
+BOOL: Types = frozenset({bool})
+FLOAT: Types = frozenset({float})
 
-
-class CannotFollow(InputError):
-    """The code does something that has no exact symbolic meaning. Nothing is proved about it."""
-
-    count = 0  # Lets the runner notice a refusal that the code under test has swallowed.
-
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        CannotFollow.count += 1
+_SHOWN = 2000
 
 
-class _Symbolic:
+class Float(float):
+    """A float that stands for the rational that the code spelt, such as 0.1 or 5/3."""
+
+    __slots__ = ("exact", "types")
+    exact: Fraction
+    types: Types
+
+    @staticmethod
+    def of(exact: Fraction, types: Types = FLOAT) -> "Float":
+        try:
+            made = Float(exact)
+        except OverflowError:
+            raise Inexact("a float overflows here; use a Fraction") from None
+        made.exact, made.types = exact, types
+        return made
+
+
+class Symbolic:
     """Arithmetic and comparison. As in Python, a truth value counts as 0 or 1."""
 
-    __slots__ = ("expr",)
+    __slots__ = ("expr", "types")
     __array_ufunc__ = None  # NumPy scalars then defer to the reflected operators.
 
-    def __init__(self, expr: Expr) -> None:
-        self.expr = expr
+    def __init__(self, expr: Expr, types: Types | None = None) -> None:
+        self.expr = shared(expr)
+        self.types = types or (BOOL if isinstance(self, Formula) else REAL)
 
     def __repr__(self) -> str:
-        return show(self.expr)
-
-    def __bool__(self) -> bool:
-        from gamecert.follow.runner import decide
-
-        return decide(formula_expr(self))
-
-    def follow_branches(self, call: Callable[[], Any]) -> Any:
-        """The hook of `gamecert.core.formula.formula`."""
-        from gamecert.follow.runner import run
-
-        return run(call)
+        size = getattr(self.expr, "size", 1)
+        return show(self.expr) if size <= _SHOWN else f"<a large {type(self).__name__}>"
 
     def __add__(self, other: Number) -> "Real":
-        return _associative("+", "0", self, other)
+        return Real(associate("+", (term_expr(self), term_expr(other))))
 
     def __radd__(self, other: Number) -> "Real":
-        return _associative("+", "0", other, self)
+        return Real(associate("+", (term_expr(other), term_expr(self))))
 
     def __mul__(self, other: Number) -> "Real":
-        return _associative("*", "1", self, other)
+        return Real(associate("*", (term_expr(self), term_expr(other))))
 
     def __rmul__(self, other: Number) -> "Real":
-        return _associative("*", "1", other, self)
+        return Real(associate("*", (term_expr(other), term_expr(self))))
 
     def __sub__(self, other: Number) -> "Real":
         left, right = term_expr(self), term_expr(other)
-        return Real(left if right == "0" else ("-", left, right))
+        return Real(left if right == "0" else node("-", left, right))
 
     def __rsub__(self, other: Number) -> "Real":
-        return Real(("-", term_expr(other), term_expr(self)))
+        return Real(node("-", term_expr(other), term_expr(self)))
 
     def __truediv__(self, other: Number) -> "Real":
-        return _quotient(self, other)
+        return Real(node("/", term_expr(self), term_expr(other)))
 
     def __rtruediv__(self, other: Number) -> "Real":
-        return _quotient(other, self)
+        return Real(node("/", term_expr(other), term_expr(self)))
 
     def __floordiv__(self, other: Number) -> "Real":
         return (self / other).__floor__()
@@ -91,17 +98,21 @@ class _Symbolic:
     def __rmod__(self, other: Number) -> "Real":
         return other - (other // self) * self
 
-    def __pow__(self, exponent: int) -> "Real":
-        if not isinstance(exponent, numbers.Rational) or exponent.denominator != 1:
-            raise CannotFollow(
-                f"the exponent {excerpt(exponent)} is not an integer; use sqrt, exp and ln, "
-                "or name the root with a hypothesis such as r**3 == x"
-            )
-        power = Real(("^", term_expr(self), str(abs(int(exponent)))))
-        return power if exponent >= 0 else 1 / power
+    def __pow__(self, exponent: Number) -> "Real":
+        if isinstance(exponent, Symbolic) or (value := rational(exponent)).denominator > 2:
+            return Real(node("pow", term_expr(self), term_expr(exponent)))
+        if value.denominator == 1 and _is_vast(term_expr(self), abs(value.numerator)):
+            size, (positive, negative) = str(abs(value)), (term_expr(self), (-self).expr)
+            below = (-1) ** abs(value.numerator) * Real(node("pow", negative, size))
+            power = Real(node("if", (self < 0).expr, below.expr, node("pow", positive, size)))
+            return power if value >= 0 else 1 / power
+        base = term_expr(self) if value.denominator == 1 else node("sqrt", term_expr(self))
+        bare = value.denominator == 2 and abs(value.numerator) == 1
+        power = Real(base if bare else node("^", base, str(abs(value.numerator))))
+        return power if value >= 0 else 1 / power
 
-    def __rpow__(self, base: Number) -> NoReturn:
-        raise CannotFollow(f"the exponent {excerpt(self)} is symbolic; write exp(x * ln(base))")
+    def __rpow__(self, base: Number) -> "Real":
+        return Real(term_expr(base)) ** self
 
     def __neg__(self) -> "Real":
         return -1 * self
@@ -110,96 +121,65 @@ class _Symbolic:
         return Real(term_expr(self))
 
     def __abs__(self) -> "Real":
-        return Real(("if", (self < 0).expr, (-self).expr, term_expr(self)))
+        return Real(node("if", (self < 0).expr, (-self).expr, term_expr(self)))
 
     def __floor__(self) -> "Real":
-        return Real(("floor", term_expr(self)))
+        return Real(node("floor", term_expr(self)), INT)
 
     def __ceil__(self) -> "Real":
-        return -(-self).__floor__()
+        return Real((-(-self).__floor__()).expr, INT)
 
     def __lt__(self, other: Number) -> "Formula":
-        return Formula(("<", term_expr(self), term_expr(other)))
+        return Formula(node("<", term_expr(self), term_expr(other)))
 
     def __le__(self, other: Number) -> "Formula":
-        return Formula(("<=", term_expr(self), term_expr(other)))
+        return Formula(node("<=", term_expr(self), term_expr(other)))
 
     def __gt__(self, other: Number) -> "Formula":
-        return Formula(("<", term_expr(other), term_expr(self)))
+        return Formula(node("<", term_expr(other), term_expr(self)))
 
     def __ge__(self, other: Number) -> "Formula":
-        return Formula(("<=", term_expr(other), term_expr(self)))
+        return Formula(node("<=", term_expr(other), term_expr(self)))
 
     def __eq__(self, other: object) -> "Formula":  # type: ignore[override]
         if type(self) is Formula and isinstance(other, bool):
             return Formula(self.expr if other else negate(self.expr))
-        return Formula(("=", term_expr(self), term_expr(other)))
+        return Formula(node("=", term_expr(self), term_expr(other)))
 
     def __ne__(self, other: object) -> "Formula":  # type: ignore[override]
         return Formula(negate((self == other).expr))
 
+    def _unknown(self, *_: object) -> NoReturn:
+        raise CannotFollow(
+            "a symbolic value was tested or converted outside a claim; call that code in a claim"
+        )
+
     # Each of these would let Python decide something about a value that it does not know.
-
-    def __hash__(self) -> NoReturn:
-        raise CannotFollow("a symbolic value cannot be a key of a set or a dictionary")
-
-    def __float__(self) -> NoReturn:
-        raise CannotFollow(
-            "a symbolic value was turned into a float; in place of math.sqrt, math.log and "
-            "math.exp use sqrt, ln and exp from gamecert.claims"
-        )
-
-    def __index__(self) -> NoReturn:
-        raise CannotFollow("a symbolic value was used as an integer, an index or a loop's length")
-
-    def __round__(self, digits: int | None = None) -> NoReturn:
-        raise CannotFollow("round() cannot be followed; use math.floor")
-
-    def _no_meaning(self, *_: object) -> NoReturn:
-        raise CannotFollow(
-            "bitwise operators, divmod, trunc, numerators and denominators cannot be followed; "
-            "`&`, `|` and `~` are for comparisons, which need brackets: (a < b) & (b < c)"
-        )
-
-    __xor__ = __rxor__ = __lshift__ = __rlshift__ = __rshift__ = __rrshift__ = _no_meaning
-    __divmod__ = __rdivmod__ = __trunc__ = as_integer_ratio = limit_denominator = _no_meaning
-    numerator = denominator = property(_no_meaning)
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        """`isinstance` asks for this. Only arithmetic may learn that this is no Fraction."""
-        test = sys._getframe(1)
-        if test.f_code is _ABSTRACT_TEST and issubclass(test.f_locals["cls"], numbers.Number):
-            asker = sys._getframe(2)
-            ours = asker.f_globals.get("__name__", "").startswith(_ARITHMETIC)
-            if not ours or asker.f_code.co_name == "__new__":
-                raise CannotFollow("a symbolic value's type was tested, or it was made a Fraction")
-        return type(self)
+    __bool__ = __hash__ = __float__ = __index__ = __round__ = __trunc__ = _unknown
 
 
-class Real(_Symbolic):
+class Real(Symbolic):
     """A real number that is not known, or a term built from such numbers."""
 
     __slots__ = ()
-    __and__ = __rand__ = __or__ = __ror__ = __invert__ = _Symbolic._no_meaning
 
 
-class Formula(_Symbolic):
+class Formula(Symbolic):
     """A truth value that is not known. Join formulas with `&`, `|` and `~`."""
 
     __slots__ = ()
 
     def __and__(self, other: Truth) -> "Formula":
-        return _bitwise("and", self, other)
+        return _connected("and", self, other)
 
     def __rand__(self, other: Truth) -> "Formula":
-        return _bitwise("and", other, self)
+        return _connected("and", other, self)
 
     def __or__(self, other: Truth) -> "Formula":
-        return _bitwise("or", self, other)
+        return _connected("or", self, other)
 
     def __ror__(self, other: Truth) -> "Formula":
-        return _bitwise("or", other, self)
+        return _connected("or", other, self)
 
     def __invert__(self) -> "Formula":
         return Inverted(negate(self.expr))
@@ -211,78 +191,88 @@ class Inverted(Formula):
     __slots__ = ()
 
     def refuse(self) -> NoReturn:
-        raise CannotFollow("in Python ~True is -2, which is true; in code write `not` for `~`")
+        raise Inexact("in Python ~True is -2, which is true; in code write `not` for `~`")
 
-    __bool__ = refuse
+
+def _is_vast(base: Expr, exponent: int) -> bool:
+    """Whether the kernel could not expand this power, which is then better left as a real one."""
+    if exponent <= 24:
+        return False
+    if not any(isinstance(e, str) and e.isidentifier() for n in subterms([base]) for e in n[1:]):
+        return exponent > (100 if isinstance(base, str) and base.isidentifier() else 1024)
+    summands = len(base) - 1 if base[0] in ("+", "-") else 1
+    return exponent > 100 or math.comb(exponent + summands - 1, exponent) > 500
+
+
+def _connected(connective: str, left: Truth, right: Truth) -> Formula:
+    kind = Inverted if Inverted in (type(left), type(right)) else Formula
+    if not (is_truth(left) and is_truth(right)):
+        raise CannotFollow("`&` and `|` join comparisons, which need brackets: (a < b) & (b < c)")
+    return kind(associate(connective, [formula_expr(left), formula_expr(right)]))
+
+
+def is_numpy_bool(value: object) -> bool:
+    return "numpy" in sys.modules and type(value) is sys.modules["numpy"].bool_
+
+
+def is_truth(value: object) -> bool:
+    return isinstance(value, bool | Formula) or is_numpy_bool(value)
+
+
+def is_number(value: object) -> bool:
+    kind: Any = type(value)
+    return _is_number_type(kind)
+
+
+@cache
+def _is_number_type(kind: type) -> bool:
+    numpy_bool = (kind.__module__, kind.__name__) == ("numpy", "bool")
+    return numpy_bool or issubclass(kind, Symbolic | numbers.Real)
+
+
+def rational(value: object) -> Fraction:
+    """A known number. A float that was computed elsewhere means its decimal, if that is short."""
+    if isinstance(value, Float):
+        return value.exact
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if is_numpy_bool(value):
+        return Fraction(bool(value))
+    if not isinstance(value, float):
+        raise CannotFollow(f"{excerpt(value)} is not an integer, a Fraction or a 64-bit float")
+    decimal = Decimal(repr(float(value))).normalize()
+    if not decimal.is_finite():
+        raise Inexact(f"{value} is not a real number")
+    if len(decimal.as_tuple().digits) > sys.float_info.dig:
+        raise Inexact(
+            f"the float {float(value)!r} was rounded before the claim saw it; "
+            "write it as a Fraction, or work it out inside a function"
+        )
+    return Fraction(decimal)
 
 
 def term_expr(value: object) -> Expr:
     """A value as a term of the kernel's language."""
-    if isinstance(value, Real):
+    if type(value) is Real:
         return value.expr
+    if type(value) is int and abs(value) < 10**18:
+        return str(value)
     if isinstance(value, Inverted):
         value.refuse()
     if isinstance(value, Formula):
-        return ("if", value.expr, "1", "0")
-    if isinstance(value, numbers.Rational):
-        return str(Fraction(int(value.numerator), int(value.denominator)))
-    if isinstance(value, numbers.Real):
-        raise CannotFollow(f"the float {value!r} is not exact; write a Fraction")
-    raise CannotFollow(f"{excerpt(value)} is not a number")
+        return node("if", value.expr, "1", "0")
+    if type(value) is float and value == math.e:
+        return node("exp", "1")
+    exact = rational(value)
+    if exact.numerator.bit_length() + exact.denominator.bit_length() > 13_000:
+        raise CannotFollow("a number has over 3,900 digits")
+    return str(exact)
 
 
 def formula_expr(value: object) -> Expr:
-    """A value as a formula. As in Python, a number is true unless it is zero."""
-    return negate(("=", value.expr, "0")) if isinstance(value, Real) else _operand(value)
-
-
-def _operand(value: object) -> Expr:
-    if isinstance(value, Formula):
-        return value.expr
-    if isinstance(value, bool):
-        return TRUE if value else FALSE
-    raise CannotFollow(f"{excerpt(value)} is not a truth value")
-
-
-def negate(formula: Expr) -> Expr:
-    match formula:
-        case ("not", operand):
-            return operand
-        case ("<", left, right):
-            return ("<=", right, left)
-        case ("<=", left, right):
-            return ("<", right, left)
-        case ("and",) | ("or",):
-            return FALSE if formula == TRUE else TRUE
-    return ("not", formula)
-
-
-def connect(connective: str, operands: list[Expr]) -> Expr:
-    """A flat conjunction or disjunction, in the same order, since the order guards divisions."""
-    flat = [
-        member
-        for operand in operands
-        for member in (operand[1:] if operand[0] == connective else [operand])
-    ]
-    return flat[0] if len(flat) == 1 else (connective, *flat)
-
-
-def _bitwise(connective: str, left: Truth, right: Truth) -> Formula:
-    kind = Inverted if Inverted in (type(left), type(right)) else Formula
-    return kind(connect(connective, [_operand(left), _operand(right)]))
-
-
-def _quotient(dividend: object, divisor: object) -> Real:
-    from gamecert.follow.runner import computed
-
-    return computed(Real(("/", term_expr(dividend), term_expr(divisor))))
-
-
-def _associative(operator: str, neutral: str, left: object, right: object) -> Real:
-    flat = [
-        member
-        for operand in (term_expr(left), term_expr(right))
-        for member in (operand[1:] if operand[0] == operator else [operand])
-        if member != neutral
-    ]
-    return Real((operator, *flat) if len(flat) > 1 else flat[0] if flat else neutral)
+    """A value as a formula. As in Python, a symbolic number is true unless it is zero."""
+    if isinstance(value, Symbolic):
+        return value.expr if isinstance(value, Formula) else negate(node("=", value.expr, "0"))
+    if not is_truth(value):
+        raise CannotFollow(f"{excerpt(value)} is not a truth value")
+    return TRUE if value else FALSE

@@ -7,8 +7,9 @@ from typing import Any
 
 from gamecert.core.errors import InputError
 from gamecert.follow import functions
+from gamecert.follow.expression import BOUND_PREFIX, abbreviate, negate
 from gamecert.follow.functions import exact, exp, floor, if_else, ln, sqrt
-from gamecert.follow.term import Formula, Real, negate
+from gamecert.follow.term import Formula, Real
 from gamecert.kernel.polynomial import MAX_DEGREE
 from gamecert.prover.hints import Hint
 from gamecert.prover.problem import Problem
@@ -95,7 +96,7 @@ def integral(name: str, read: Callable[[], Real], variables: Variables, *ends: R
     """The integral of what `read` gives while the name stands for the variable of integration."""
     outside = variables.pop(name, None)
     variables.bound += 1
-    variables[name] = own = Real(f"{functions.BOUND_PREFIX}{variables.bound}")
+    variables[name] = own = Real(f"{BOUND_PREFIX}{variables.bound}")
     body = read()
     del variables[name]
     variables.bound -= 1
@@ -106,4 +107,5 @@ def integral(name: str, read: Callable[[], Real], variables: Variables, *ends: R
 
 
 def problem_of(given: Sequence[Formula], goal: Formula, hints: Sequence[Hint] = ()) -> Problem:
-    return Problem(tuple(formula.expr for formula in given), goal.expr, tuple(hints))
+    (*hypotheses, then), named = abbreviate([formula.expr for formula in (*given, goal)])
+    return Problem(tuple(hypotheses), then, tuple(hints), definitions=tuple(named))

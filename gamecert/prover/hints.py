@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from gamecert.follow.functions import all_of, any_of, exact
-from gamecert.follow.term import CannotFollow, Formula, Number, Truth, formula_expr, term_expr
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.term import Formula, Number, Truth, formula_expr, term_expr
 from gamecert.kernel.facts import FACTS
 from gamecert.kernel.syntax import Expr
 

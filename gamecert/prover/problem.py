@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from gamecert.follow.term import negate
+from gamecert.follow.expression import negate
 from gamecert.kernel.binders import BINDERS
 from gamecert.kernel.certificate import FORMAT, LATEST_FORMAT
 from gamecert.kernel.syntax import Expr

@@ -6,7 +6,7 @@ from typing import Any
 from gamecert.audit.assumptions import Textbook
 from gamecert.audit.claim import Claim, Verdict, as_claim
 from gamecert.audit.examine import examine
-from gamecert.audit.result import Evidence
+from gamecert.audit.result import STRONGEST_FIRST, Evidence
 from gamecert.audit.run import conclude
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
@@ -19,15 +19,17 @@ Statement = Claim | Callable[..., Any]
 
 
 class Checked:
-    """What checking a claim found. It is true only if the claim holds, and prints in full."""
+    """What checking a claim found. It is true only if the claim holds on enough evidence."""
 
-    def __init__(self, report: Report, id: str) -> None:
+    def __init__(self, report: Report, id: str, least: Evidence = "certificate") -> None:
+        self._enough = STRONGEST_FIRST[: STRONGEST_FIRST.index(least) + 1]
         self._report, self._entry = report, report.entries[id]
         result = self._entry.result
         self.id = id
         self.verdict: Verdict = result.verdict
         self.evidence: Evidence | None = result.evidence
         self.assumes: tuple[Textbook, ...] = result.assumes
+        self.quantifiers = result.finding.quantifiers
         self.reason = self._entry.why
         self.counterexample: Point | None = result.finding.counterexample
         self.certificate = result.finding.certificate if self._entry.certificate else None
@@ -38,23 +40,39 @@ class Checked:
         return self._entry.proof
 
     def __bool__(self) -> bool:
-        return self.verdict == "holds"
+        return self.verdict == "holds" and self.evidence in self._enough
 
     def __str__(self) -> str:
         return explanation(self._report, self._entry)
 
     def __repr__(self) -> str:
-        return f"<{self.id}: {self.verdict}, {self.reason or self.evidence}>"
+        claimed = f"{self.id}, {self.quantifiers}" if self.quantifiers else self.id
+        grounds = (self.evidence, self.reason) if self.verdict == "holds" else (self.reason,)
+        return f"<{claimed}: {', '.join(filter(None, (self.verdict, *grounds)))}>"
+
+    def _repr_html_(self) -> str:
+        from gamecert.report.notebook import result_html
+
+        return result_html(self._entry)
 
 
 def check(
-    statement: Statement, *steps: Statement, seed: int = 0, timeout: float | None = None
+    statement: Statement,
+    *steps: Statement,
+    seed: int = 0,
+    timeout: float | None = None,
+    evidence: Evidence = "certificate",
 ) -> Checked:
     """Decide a claim, or a function that could be one. `steps` are the claims that it rests on.
 
-    `timeout` is the seconds that each of them may search for.
+    `timeout` is the seconds that each of them may search for. `evidence` is the weakest on which
+    the result counts as true.
     Raises `CannotFollow` if the code has no exact meaning, and lets the code's own errors through.
     """
+    if evidence not in STRONGEST_FIRST:
+        raise InputError(
+            f"evidence is one of {', '.join(STRONGEST_FIRST)}, not {excerpt(evidence)}"
+        )
     main = _as_claim(statement)
     claims: dict[str, Claim] = {}
     for one in (main, *map(_as_claim, steps)):
@@ -65,15 +83,24 @@ def check(
         with time_limit(timeout):
             findings[id] = examine(one, seed)
     results = conclude(claims, findings)
-    return Checked(Report(results, seed=seed), main.heading.id)
+    return Checked(Report(results, seed=seed), main.heading.id, evidence)
 
 
 def assert_holds(
-    statement: Statement, *steps: Statement, seed: int = 0, timeout: float | None = None
+    statement: Statement,
+    *steps: Statement,
+    seed: int = 0,
+    timeout: float | None = None,
+    evidence: Evidence = "certificate",
 ) -> Checked:
-    """Fail, with the counterexample or the reason, unless the claim holds."""
+    """Fail, with the counterexample or the reason, unless the claim holds on this evidence."""
     __tracebackhide__ = True  # pytest then points at the caller.
-    checked = check(statement, *steps, seed=seed, timeout=timeout)
+    checked = check(statement, *steps, seed=seed, timeout=timeout, evidence=evidence)
+    if checked.verdict == "holds" and not checked:
+        raise AssertionError(
+            f"{checked.id} has no certificate; to accept its evidence, "
+            f'pass evidence="{checked.evidence}"\n\n{checked}'
+        )
     if not checked:
         reason = f"; {checked.reason}" if checked.reason else ""
         raise AssertionError(f"{checked.id} is {checked.verdict}{reason}\n\n{checked}")

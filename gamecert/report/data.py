@@ -88,6 +88,7 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "as_expected": result.as_expected,
         "crashed": finding.crashed,
         "reason": result.reason,
+        "quantifiers": finding.quantifiers,
         "counterexample": _point(finding.counterexample),
         "example": _point(finding.example),
         "false_variant": _point(finding.false_variant),

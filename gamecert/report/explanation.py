@@ -46,6 +46,7 @@ def _facts(report: Report, entry: Entry) -> Iterator[tuple[str, list[str]]]:
         Status.REMARK: ": a remark on our own reading, and no fault of the paper",
     }
     verdict = entry.standing.word if entry.standing is Status.ARGUED else result.verdict
+    yield "Claimed", [finding.quantifiers]
     yield "Verdict", [entry.surprise or verdict + kinds.get(entry.status, "")]
     if result.evidence:
         yield "Evidence", [f"{result.evidence}: {entry.grounds}"]

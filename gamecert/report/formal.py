@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamecert.audit.result import Finding
-from gamecert.follow.term import negate
+from gamecert.follow.expression import negate
 from gamecert.kernel.certificate import check
 from gamecert.kernel.real import definitions
 from gamecert.kernel.syntax import expression, expressions

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from gamecert.follow.term import FALSE
+from gamecert.follow.expression import FALSE
 from gamecert.kernel.syntax import Expr, show
 from gamecert.report.notation import opposite
 

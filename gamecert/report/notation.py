@@ -7,8 +7,8 @@ it is used. Here the first get their names back, and a long part that recurs is 
 from collections import Counter
 from collections.abc import Iterable
 
-from gamecert.follow.functions import BOUND_PREFIX
-from gamecert.follow.term import Real, negate
+from gamecert.follow.expression import BOUND_PREFIX, negate
+from gamecert.follow.term import Real
 from gamecert.kernel.syntax import COMPARISONS, Expr, show
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from gamecert.follow.functions import BOUND_PREFIX
+from gamecert.follow.expression import BOUND_PREFIX
 from gamecert.kernel.real import definitions
 from gamecert.kernel.syntax import Expr, expression, expressions
 from gamecert.report.argument import argument
@@ -22,7 +22,7 @@ _SUM, _PRODUCT, _POWER = 4, 5, 6  # How tightly each binds.
 
 
 def proof_latex(certificate: Certificate, *, every_step: bool = False) -> str:
-    statement, math = certificate["statement"], _Math()
+    statement, math = certificate["statement"], Math()
 
     def write(words: Words) -> str:
         return words.template.replace("≥", r"\ge").format(*map(math, words.parts))
@@ -64,7 +64,7 @@ def proof_latex(certificate: Certificate, *, every_step: bool = False) -> str:
     )
 
 
-class _Math:
+class Math:
     """Brackets are plain, so that a long formula can break across lines."""
 
     def __init__(self) -> None:

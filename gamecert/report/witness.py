@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from gamecert.audit.result import Finding
-from gamecert.follow.term import negate
+from gamecert.follow.expression import negate
 from gamecert.kernel.language import Language
 from gamecert.kernel.real import definitions, task
 from gamecert.kernel.syntax import Expr, expression

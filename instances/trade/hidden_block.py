@@ -14,13 +14,13 @@ import numpy as np
 from algorithms.trade.draws import uniform_index
 from algorithms.trade.levels import Array
 from algorithms.trade.valuations import Valuations, from_pairs
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 from instances.trade.shift import shift_pairs
 
 PairRule: TypeAlias = Callable[[Scalar, Scalar, Scalar, Scalar], tuple[Scalar, Scalar]]
 
 
-@formula
+@jitable
 def printed_pair(i: Scalar, j: Scalar, wide: Scalar, narrow: Scalar) -> tuple[Scalar, Scalar]:
     """Pair j of S_i as in Equation 6, for 0 ≤ j < 1/δ. The long pair overlaps short ones."""
     start = j * narrow
@@ -29,7 +29,7 @@ def printed_pair(i: Scalar, j: Scalar, wide: Scalar, narrow: Scalar) -> tuple[Sc
     return start, start + narrow
 
 
-@formula
+@jitable
 def repaired_pair(i: Scalar, j: Scalar, wide: Scalar, narrow: Scalar) -> tuple[Scalar, Scalar]:
     """Pair j of S_i as in Figure 3's caption: under the long pair, the others have no length."""
     start, end = printed_pair(i, j, wide, narrow)
@@ -38,13 +38,13 @@ def repaired_pair(i: Scalar, j: Scalar, wide: Scalar, narrow: Scalar) -> tuple[S
     return start, end
 
 
-@formula
+@jitable
 def printed_widths(alpha: Scalar) -> tuple[Scalar, Scalar]:
     """(Δ, δ) as printed. They tile [0, 1] only where 2α is an integer."""
     return 1 / (2 * alpha), 1 / (8 * alpha**2)
 
 
-@formula
+@jitable
 def repaired_widths(blocks: Scalar) -> tuple[Scalar, Scalar]:
     """(Δ, δ) for n blocks of 2n cells each. Pass n as a Fraction."""
     return 1 / blocks, 1 / (2 * blocks**2)

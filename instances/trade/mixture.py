@@ -7,24 +7,24 @@ import numpy as np
 from algorithms.trade.draws import weighted_index
 from algorithms.trade.levels import Array
 from algorithms.trade.valuations import Valuations, from_pairs
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 from instances.trade.eight_point import eight_point
 from instances.trade.shift import shift_pairs
 
 
-@formula
+@jitable
 def printed_epsilon(cube_root: Scalar) -> Scalar:
     """Lemma 4's ε as printed, where `cube_root` is T^⅓."""
     return 1 / (8 * cube_root)
 
 
-@formula
+@jitable
 def repaired_epsilon(cube_root: Scalar) -> Scalar:
     """The ε for which the repaired proof goes through, where `cube_root` is T^⅓."""
     return 1 / (12 * cube_root)
 
 
-@formula
+@jitable
 def scenario(epsilon: Scalar, draw: Scalar) -> Scalar:
     """The perturbation of a whole sequence: 0, ε or −ε, each with probability 1/3."""
     if 3 * draw < 1:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 from algorithms.trade.draws import heads
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 
 Copy: TypeAlias = tuple[Scalar, Scalar, Scalar, Scalar]
 """Where a construction starts: (low, c, d, high), its interval within its range."""
@@ -17,7 +17,7 @@ Copy: TypeAlias = tuple[Scalar, Scalar, Scalar, Scalar]
 StepSize: TypeAlias = Callable[[Scalar, Scalar], Scalar]
 
 
-@formula
+@jitable
 def nested_step(
     c: Scalar, d: Scalar, step: Scalar, turn: Scalar, low: Scalar = 0, high: Scalar = 1
 ) -> tuple[Scalar, Scalar, Scalar, Scalar]:
@@ -27,45 +27,45 @@ def nested_step(
     return c + step, d, c + step, high
 
 
-@formula
+@jitable
 def printed_step(delta: Scalar, power: Scalar) -> Scalar:
     """The paper's step from round t, where `power` is 3^t. It is twice the interval's width."""
     return 2 * delta / power
 
 
-@formula
+@jitable
 def repaired_step(delta: Scalar, power: Scalar) -> Scalar:
     """The step from round t that keeps a third of the interval, where `power` is 3^t."""
     return 2 * delta / (3 * power)
 
 
-@formula
+@jitable
 def single_copy(delta: Scalar) -> Copy:
     """Theorem 1 starts from an interval of width δ around 1/2."""
     return 0, (1 - delta) / 2, (1 + delta) / 2, 1
 
 
-@formula
+@jitable
 def single_delta(epsilon: Scalar) -> Scalar:
     """Theorem 1's δ against (2 − ε)-regret. The proof needs δ < ε/8."""
     return epsilon / 10
 
 
-@formula
+@jitable
 def left_copy(delta: Scalar) -> Copy:
     """Theorem 3's copy in [0, 1/2 − δ]."""
     c = (1 - 4 * delta) / 4
     return 0, c, c + delta, (1 - 2 * delta) / 2
 
 
-@formula
+@jitable
 def right_copy(delta: Scalar) -> Copy:
     """Theorem 3's copy in [1/2 + δ, 1]."""
     d = (3 + 4 * delta) / 4
     return (1 + 2 * delta) / 2, d - delta, d, 1
 
 
-@formula
+@jitable
 def choose_copy(
     coin: Scalar, left_s: Scalar, left_b: Scalar, right_s: Scalar, right_b: Scalar
 ) -> tuple[Scalar, Scalar]:
@@ -75,13 +75,13 @@ def choose_copy(
     return right_s, right_b
 
 
-@formula
+@jitable
 def printed_twin_delta(rounds: Scalar) -> Scalar:
     """Theorem 3's δ as printed, which is small enough only for large T."""
     return 1 / rounds
 
 
-@formula
+@jitable
 def twin_delta(root: Scalar) -> Scalar:
     """A δ for Theorem 3 that serves every T, where `root` is at least √T."""
     return 1 / (130 * root)

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable
 
-from gamecert.core.formula import Scalar, formula
+from gamecert.core.formula import Scalar, jitable
 
 
-@formula
+@jitable
 def shift_value(value: Scalar, draw: Scalar) -> Scalar:
     """Halve a valuation and add the shift draw/2, which is uniform on [0, 1/2)."""
     return (value + draw) / 2
 
 
-@formula
+@jitable
 def unshift_price(price: Scalar, draw: Scalar) -> Scalar:
     """The price that meets the original valuations as `price` meets the shifted ones."""
     return 2 * price - draw
 
 
-@formula
+@jitable
 def clamp_price(price: Scalar, draw: Scalar) -> Scalar:
     """The nearest legal price to `unshift_price`, which is outside [0, 1] outside the window."""
     return min(max(unshift_price(price, draw), 0), 1)

@@ -6,6 +6,7 @@ import pytest
 
 from gamecert.audit.api import CannotFollow, Instances, Simulation
 from gamecert.audit.crosscheck import simulate, try_instances
+from gamecert.core.errors import InputError
 
 
 def coin(chance):
@@ -29,8 +30,6 @@ SQUARES = Instances(
     [
         ({}, "holds"),
         ({"sample": coin(0.52)}, "refuted"),
-        ({"sample": constant(2)}, "refuted"),
-        ({"sample": constant(np.nan)}, "refuted"),
         ({"biased": coin(0.5)}, "open"),
         ({"biased": constant(np.nan)}, "open"),
         ({"runs": 100}, "open"),
@@ -78,3 +77,9 @@ def test_instances(change, verdict):
 def test_a_test_that_returns_no_truth_value_is_refused(change):
     with pytest.raises(CannotFollow, match="True or False"):
         try_instances(replace(SQUARES, **change))
+
+
+@pytest.mark.parametrize("value", [2, -1, np.nan])
+def test_a_draw_out_of_bounds_is_an_error_and_no_refutation(value):
+    with pytest.raises(InputError, match=r"outside bounds=\(0, 1\)"):
+        simulate(replace(FAIR, sample=constant(value)), 0)

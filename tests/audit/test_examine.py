@@ -50,6 +50,12 @@ def checked_double(x):
     return 2 * x
 
 
+def borrowed(x):
+    """The code fails at x = -1, which meets the hypothesis."""
+    double = checked_double(x)
+    return ForAll(given=[x < 0 or x > 5], then=double > 10)
+
+
 def late_guard(x):
     inverse = 1 / x
     return 0 if x == 0 else inverse * x
@@ -85,6 +91,11 @@ def test_a_refutation_comes_with_its_point():
         lambda x: ForAll(given=[x > 1], then=x > 0, but_not=ForAll(then=x > 0)),
         lambda x: ForAll(given=[x > 1], then=x > 0, counterexample={"x": -1}),
         lambda x: Exists(such_that=[x > 0, x * x == 4], witness={"x": -2}),
+        lambda x: ForAll(given=[x * x == 2], then=x < 2),
+        lambda: ForAll(then=Fraction(1) < 2),
+        lambda: ForAll(then=all_of([])),
+        lambda: ForAll(then=any_of([False, Fraction(1) < 2])),
+        lambda: Exists(such_that=[True]),
         lambda: ForAll(then=sqrt(2) < Fraction(3, 2)),
         lambda: Certified(PROOFS["linear"], lambda statement: statement["kind"] == "forall"),
     ],
@@ -100,6 +111,7 @@ def test_it_holds(build):
         lambda x: ForAll(given=[x > 0 or x < -1], then=x > 0),
         lambda x: ForAll(given=[x > 9], then=x > 0) if x > 5 else ForAll(then=x > 0),
         lambda x: Exists(such_that=[x > 1, x < 0]),
+        lambda: ForAll(then=2 < 1),
         lambda: ForAll(then=exact(1) / 3 == Fraction(333, 1000)),
     ],
 )
@@ -114,7 +126,7 @@ def test_it_is_refuted(build):
         (lambda x: ForAll(given=[x > 1, x < 0], then=x == 7, but_not=x == 8), "contradict"),
         (lambda x: ForAll(given=[x * x < 0], then=x > 0, but_not=false(x)), "contradict"),
         (lambda x: ForAll(given=iter([x > 1, x < 0]), then=x == 7, but_not=x == 8), "contradict"),
-        (lambda x: ForAll(given=[x * x == 2], then=x < 2), "no point was found"),
+        (borrowed, "not defined"),
         (lambda x: ForAll(given=[x > 1], then=x > 0, but_not=x > -1), "variant is true"),
         (lambda x: ForAll(given=[x > 1], then=x > 0, but_not=true(x)), "variant is true"),
         (lambda x: ForAll(then=x == x, but_not=x / x == 1), "variant was not refuted"),
@@ -132,24 +144,13 @@ def test_it_is_open(build, reason):
     assert reason in finding.reason
 
 
-def borrowed(x):
-    """The code fails at x = -1, which meets the hypothesis."""
-    double = checked_double(x)
-    return ForAll(given=[x < 0 or x > 5], then=double > 10)
-
-
 @pytest.mark.parametrize(
     ("build", "reason"),
     [
-        (lambda: ForAll(then=Fraction(1) < 2), "nothing to check"),
-        (lambda: ForAll(then=all_of([])), "nothing to check"),
-        (lambda: ForAll(then=any_of([False, Fraction(1) < 2])), "nothing to check"),
-        (lambda x: ForAll(then=x + 1), "nothing to check"),
-        (lambda: Exists(such_that=[True]), "nothing to check"),
+        (lambda x: ForAll(then=x + 1), "a goal is a truth value"),
         (lambda x: x > 0, "must return"),
         (lambda x: [], "must return"),
         (lambda: Certified(PROOFS["linear"], lambda _: [False]), "True or False"),
-        (borrowed, "hypotheses may depend"),
     ],
 )
 def test_it_is_refused(build, reason):

@@ -1,4 +1,3 @@
-import math
 import subprocess
 import sys
 from fractions import Fraction
@@ -9,13 +8,11 @@ from gamecert import claims
 from gamecert.audit import api
 from gamecert.claims import (
     Assumption,
-    CannotFollow,
     Exists,
     ForAll,
     assert_holds,
     check,
     claim,
-    run,
     theorem,
     unit,
 )
@@ -24,7 +21,10 @@ from gamecert.kernel.certificate import check as replay
 
 
 def test_all_that_our_claims_use_is_public():
-    assert set(claims.__all__) == {*api.__all__, "Checked", "assert_holds", "check"}
+    assert set(claims.__all__) == {*api.__all__, "Checked", "assert_holds", "check"} | {
+        "prove",
+        "prove_smtlib",
+    }
     assert all(hasattr(claims, name) for name in claims.__all__)
 
 
@@ -65,55 +65,16 @@ def test_contradictory_hypotheses_are_reported(statement):
         assert_holds(statement)
 
 
-def halvings(x):
-    count = 0
-    while x > 1:
-        x, count = x / 2, count + 1
-    return count
-
-
-def recursive(x):
-    return 0 if x <= 0 else 1 + recursive(x - 1)
-
-
-def forgiving(x):
-    try:
-        return math.sqrt(x)
-    except Exception:
-        return 0
-
-
-@pytest.mark.parametrize(
-    ("function", "message"),
-    [
-        (lambda x: 0.5 * x * x, "the float 0.5 is not exact"),
-        (lambda x: x * x * (1 / 3), "is not exact; write a Fraction"),
-        (lambda x: 1 if x > 0.1 else 0, "the float 0.1"),
-        (lambda x: 1 if x > 0 else 0.5, "the float 0.5"),
-        (lambda x: math.sqrt(2) * x * x, "is not exact"),
-        (math.sqrt, "in place of math.sqrt"),
-        (lambda x: x**0.5, "use sqrt"),
-        (halvings, "is a loop unbounded"),
-        (recursive, "is a loop unbounded"),
-        (lambda x: len(range(x)), "a loop's length"),
-        (forgiving, "caught an error"),
-        (lambda x: -1 if isinstance(x, Fraction) else 0, "type was tested"),
-        (lambda x: -1 if (x > 0) is True else 0, "`is True`"),
-    ],
-)
-def test_what_cannot_be_followed_is_an_error_and_never_a_proof(function, message):
-    with pytest.raises(CannotFollow, match=message):
-        assert_holds(lambda x: ForAll(given=[x >= 0], then=run(function, x) >= 0 * x))
-
-
 def test_the_command_names_the_line_that_cannot_be_followed(cli, tmp_path):
     source = tmp_path / "mine.py"
     source.write_text(
         "import math\nfrom gamecert.claims import *\n"
-        "@claim()\ndef root(x):\n    return ForAll(then=math.sqrt(x * x) >= x)"
+        "@claim()\ndef root(x):\n    return ForAll(then=math.sin(x) <= 1)"
     )
     run = cli("all", "--claims", source, "--out", tmp_path / "out")
-    assert run.status == 1 and "mine.py, line 5: a symbolic value was turned into" in run.out
+    assert (
+        run.status == 1 and "mine.py, line 5: math.sin is followed on known values only" in run.out
+    )
     assert list((tmp_path / "out/certificates").iterdir()) == []
 
 
@@ -134,7 +95,10 @@ def test_a_theorem_needs_its_steps():
     step = claim("step")(lambda x: ForAll(then=x * x >= 0))
     total = theorem("total", steps=["step"], assumes=[Assumption.SUM])(lambda: None)
     assert check(total).reason == "its step step is missing"
-    checked = assert_holds(total, step)
+    assert not check(total, step)
+    with pytest.raises(AssertionError, match=r'no certificate.*evidence="conditional"'):
+        assert_holds(total, step)
+    checked = assert_holds(total, step, evidence="conditional")
     assert (checked.evidence, checked.assumes) == ("conditional", (Assumption.SUM,))
     with pytest.raises(InputError, match="two claims have the id step"):
         check(step, claim("step")(lambda: None))

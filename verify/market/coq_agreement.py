@@ -16,8 +16,7 @@ from algorithms.market.noise import noisy_reward
 from algorithms.market.symmetric import HALF, symmetrise
 from gamecert.coq.generate import coq_term
 from gamecert.coq.statement import text
-from gamecert.follow.functions import real
-from gamecert.follow.runner import run
+from gamecert.follow.functions import real, run
 from gamecert.follow.term import formula_expr
 from instances.market import independent, joint, symmetric
 

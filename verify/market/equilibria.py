@@ -1,16 +1,20 @@
 """The model's notions as formulas, for claims about whole markets."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from algorithms.market.model import Market, Profile, created, deviate, is_equilibrium, welfare
-from gamecert.audit.api import Formula, Real, all_of, between, exact, real, run
+from gamecert.audit.api import Formula, Real, all_of, between, exact, real
 from gamecert.follow.term import Number
 from instances.market.unknown import Externality, map_entries, unknown_market
+
+entry = cache(real)
+"""The variable for an entry of a market. Two markets of one claim share theirs."""
 
 
 def any_market(buyers: int, orders: int, externality: Externality, alpha: Number = 0) -> Market:
     """A market of this shape with a variable for each entry."""
-    return unknown_market(real, buyers, orders, externality, alpha)
+    return unknown_market(entry, buyers, orders, externality, alpha)
 
 
 def in_terms(market: Market) -> Market:
@@ -25,12 +29,12 @@ def within_model(market: Market) -> Formula:
     for profile in market.profiles():
         conditions += [exact(market.loss(i, j, profile)) >= 0 for i, j in market.externality]
         conditions += [exact(created(market, buyer, profile)) <= 1 for buyer in market.buyers]
-    return all_of({condition.expr: condition for condition in conditions}.values())
+    return all_of(conditions)
 
 
 def stable(market: Market, profile: Profile) -> Formula:
     """The profile is a pure equilibrium."""
-    return all_of([run(is_equilibrium, market, profile)])
+    return all_of([is_equilibrium(market, profile)])
 
 
 def only_equilibrium(market: Market, profile: Profile) -> Formula:

@@ -9,8 +9,7 @@ from algorithms.trade.weights import grid_price, squared_rate, update_factor
 from gamecert.coq.export import definition
 from gamecert.coq.generate import coq_definition, coq_module, coq_term
 from gamecert.coq.statement import text
-from gamecert.follow.functions import real
-from gamecert.follow.runner import run
+from gamecert.follow.functions import real, run
 from gamecert.follow.term import formula_expr
 from instances.trade import hidden_block, lopsided, mixture, nested, shift
 from instances.trade.eight_point import eight_point

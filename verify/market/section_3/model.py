@@ -7,8 +7,8 @@ from algorithms.market.model import (
     welfare,
 )
 from algorithms.market.symmetric import total_gain, total_loss
-from gamecert.audit.api import Assumption, ForAll, Real, all_of, claim, real, theorem
-from verify.market.equilibria import any_market
+from gamecert.audit.api import Assumption, ForAll, Real, all_of, claim, theorem
+from verify.market.equilibria import any_market, entry
 
 
 @claim("market.eq1.small", source="Equation 1 and Definition 3")
@@ -24,8 +24,8 @@ def as_printed(alpha: Real) -> ForAll:
     for s in market.profiles():
         for i in market.buyers:
             others = [j for j in market.buyers if j != i]
-            causes = sum(real(f"e_{i}_{j}_{s[i]}_{s[j]}") for j in others)
-            bears = sum(real(f"e_{j}_{i}_{s[j]}_{s[i]}") for j in others)
+            causes = sum(entry(f"e_{i}_{j}_{s[i]}_{s[j]}") for j in others)
+            bears = sum(entry(f"e_{j}_{i}_{s[j]}_{s[i]}") for j in others)
             gain, cost = market.gains[i][s[i]], alpha * (causes - bears)
             costs.append(transaction_cost(market, i, s) == cost)
             utilities.append(utility(market, i, s) == gain - bears - cost)

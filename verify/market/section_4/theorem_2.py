@@ -10,10 +10,10 @@ from gamecert.audit.api import (
     Real,
     all_of,
     claim,
+    exact,
     implies,
     lemma,
     real,
-    run,
     theorem,
     unit,
 )
@@ -121,7 +121,7 @@ def equation2(alpha: Real) -> ForAll:
     strict = G - alpha * C > G_STAR - alpha * C_STAR
     return ForAll(
         given=[*dominant(alpha), alpha > 0],
-        then=strict & (run(min, 1, (G - G_STAR) / alpha) >= C - C_STAR),
+        then=strict & (min(exact(1), (G - G_STAR) / alpha) >= C - C_STAR),
         counterexample={"alpha": F(1, 2), "g": 1, "g_star": 1, "c": 0, "c_star": 0},
     )
 
@@ -132,7 +132,7 @@ def equation2_repaired(alpha: Real) -> ForAll:
 
     For every $\alpha \in [0, 1]$, a dominant order has $\alpha(c - c^*) \le \min(\alpha, g - g^*)$.
     """
-    extra, cap = alpha * (C - C_STAR), run(min, alpha, G - G_STAR)
+    extra, cap = alpha * (C - C_STAR), min(alpha, G - G_STAR)
     return ForAll(given=dominant(alpha), then=extra <= cap, but_not=extra < cap)
 
 
@@ -183,10 +183,10 @@ def equation4_buyer(alpha: Real) -> ForAll:
     $(c - c^*) - v \le \min(1, v/\alpha) - v = \min(1 - v, v/\alpha - v)$.
     """
     v = G - G_STAR
-    term, cap = (C - C_STAR) - v, run(min, 1, v / alpha) - v
+    term, cap = (C - C_STAR) - v, min(exact(1), v / alpha) - v
     return ForAll(
         given=[*dominant(alpha), alpha > 0],
-        then=(term <= cap) & (cap == run(min, 1 - v, v / alpha - v)),
+        then=(term <= cap) & (cap == min(1 - v, v / alpha - v)),
         but_not=term < cap,
     )
 
@@ -212,7 +212,7 @@ def equation5_buyer(alpha: Real, v: Real) -> ForAll:
 
     For $0 < \alpha \le 1$ and every $v$, $\min(1 - v, v/\alpha - v) \le 1 - \alpha$.
     """
-    term = run(min, 1 - v, v / alpha - v)
+    term = min(1 - v, v / alpha - v)
     return ForAll(given=[alpha > 0, alpha <= 1], then=term <= 1 - alpha, but_not=term < 1 - alpha)
 
 

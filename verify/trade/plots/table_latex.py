@@ -13,7 +13,7 @@ from algorithms.trade.regions import Box, Table
 
 _GREEK = {
     name: name
-    for name in "alpha beta gamma delta zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"  # noqa: SIM905
+    for name in "alpha beta gamma delta zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
     " upsilon phi chi psi omega".split()
 } | {"eps": "varepsilon", "epsilon": "varepsilon", "lamda": "lambda"}
 

@@ -11,7 +11,6 @@ from gamecert.audit.api import (
     claim,
     exact,
     real,
-    run,
     sqrt,
     theorem,
 )
@@ -102,7 +101,7 @@ def majority(rounds: Real, lefts: Real) -> ForAll:
 
     $\max(X, T - X) = T/2 + |2X - T|/2$.
     """
-    most = run(max, lefts, rounds - lefts)
+    most = max(lefts, rounds - lefts)
     return ForAll(then=most == rounds / 2 + abs(2 * lefts - rounds) / 2, but_not=most == rounds / 2)
 
 

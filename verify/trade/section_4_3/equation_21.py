@@ -9,28 +9,31 @@ from gamecert.audit.api import (
     between,
     claim,
     exact,
-    real,
     sqrt,
 )
 from instances.trade.eight_point import eight_point
 from instances.trade.mixture import printed_epsilon
 
 
-def change_of_measure(eps: Real, rounds: Real, distance: Real) -> tuple[list[Formula], Real]:
+def change_of_measure(
+    eps: Real, rounds: Real, distance: Real, right: Real, wrong: Real
+) -> tuple[list[Formula], Real]:
     """Claim 3 for both counts, and what Equation 18's bound loses by changing measure."""
-    right, wrong, limit = real("right_change"), real("wrong_change"), rounds * distance
+    limit = rounds * distance
     given = [eps > 0, rounds > 0, between(-limit, right, limit), between(-limit, wrong, limit)]
     return given, eps / 3 * (right - wrong)
 
 
 @claim("trade.eq21.two-counts", source="Equation 21")
-def does_not_follow(eps: Real, rounds: Real, root: Real) -> Exists:
+def does_not_follow(
+    eps: Real, rounds: Real, root: Real, right_change: Real, wrong_change: Real
+) -> Exists:
     r"""The constant 4/3 does not follow from Claim 3.
 
     Two counts may each change by as much as Claim 3 allows, and lose more than
     $(4/3)\varepsilon^2 T\sqrt{N}$ together.
     """
-    given, loss = change_of_measure(eps, rounds, 4 * eps * root)
+    given, loss = change_of_measure(eps, rounds, 4 * eps * root, right_change, wrong_change)
     return Exists(
         such_that=[*given, loss > F(4, 3) * eps**2 * rounds * root],
         witness={"eps": "1/24", "rounds": 6, "root": 1, "right_change": 1, "wrong_change": -1},
@@ -76,15 +79,17 @@ def printed() -> ForAll:
 
 
 @claim("trade.eq21.repaired", source="Equations 21 and 22")
-def repaired(eps: Real, rounds: Real, root: Real, distance: Real) -> list[ForAll]:
+def repaired(
+    eps: Real, rounds: Real, root: Real, distance: Real, right_change: Real, wrong_change: Real
+) -> list[ForAll]:
     r"""Changing measure loses (8/3)ε²T√N.
 
     If each count changes by at most $TD$, the bound of Equation 18 changes by at most
     $(2/3)\varepsilon TD$. With Claim 3's $D = 4\varepsilon\sqrt{N}$, that is
     $(8/3)\varepsilon^2 T\sqrt{N}$.
     """
-    general, loss = change_of_measure(eps, rounds, distance)
-    given, _ = change_of_measure(eps, rounds, 4 * eps * root)
+    general, loss = change_of_measure(eps, rounds, distance, right_change, wrong_change)
+    given, _ = change_of_measure(eps, rounds, 4 * eps * root, right_change, wrong_change)
     return [
         ForAll(
             given=general,

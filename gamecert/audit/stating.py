@@ -1,0 +1,216 @@
+"""From a claim's function to its statements, each over all of its variables at once."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Annotated, Any, TypeAlias
+
+from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
+from gamecert.core.exact import excerpt
+from gamecert.follow import source
+from gamecert.follow.calls import Interpreter
+from gamecert.follow.expression import TRUE, abbreviate, associate, forget_nodes, variables
+from gamecert.follow.functions import all_of, integer, real
+from gamecert.follow.merging import Choice, Maybe, Merger
+from gamecert.follow.reachable import reachable
+from gamecert.follow.refusal import CannotFollow, Place
+from gamecert.follow.runner import Followed, follow
+from gamecert.follow.term import INT, Formula, Number, Real, formula_expr, is_truth
+from gamecert.kernel.syntax import Expr
+
+Nat: TypeAlias = Annotated[int, "at least 0"]
+
+_RANGES = {"integer": (int,), "natural": (Nat,), "Boolean": (bool,)}
+_REALS = (inspect.Parameter.empty, Any, Fraction, Number, Real, float)
+_SYMBOLIC, _NATIVE = (ForAll, Exists), (Certified, Instances, Simulation)
+
+
+@dataclass(frozen=True)
+class Stated:
+    parts: list[Part]
+    ranges: dict[str, str] = field(default_factory=dict)  # of the parameters that are variables
+    # What the second guard needs: the statements as the code returned them, and how it got there.
+    returned: list[Part] = field(default_factory=list)
+    machine: Interpreter | None = None
+    followed: Followed | None = None
+
+
+def state(build: Callable[..., Any]) -> Stated:
+    """Follow the function, with a variable for each parameter that has no default."""
+    code = getattr(inspect.unwrap(build), "__code__", None)
+    place = code and (code.co_filename, code.co_firstlineno)
+    try:
+        ranges = _ranges(build)
+        named = {value for value, _ in reachable([build]) if isinstance(value, type)}
+        if not ranges and named.intersection(_NATIVE) and named.isdisjoint(_SYMBOLIC):
+            parts = _parts(build())
+            if all(isinstance(part, _NATIVE) for part in parts):
+                return Stated(parts)
+        stated = _follow(build, ranges, place)
+        if not ranges and all(isinstance(part, _NATIVE) for part in stated.parts):
+            return Stated(_parts(build()))  # Samplers run on floats, so they are made natively.
+        return stated
+    except CannotFollow as refusal:
+        raise refusal.at(place) from None
+
+
+def called(build: Callable[..., Any], values: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """The arguments and the keywords that give the parameters these values."""
+    parameters = inspect.signature(build).parameters
+    by_place = [n for n in values if parameters[n].kind is inspect.Parameter.POSITIONAL_ONLY]
+    return [values[n] for n in by_place], {n: v for n, v in values.items() if n not in by_place}
+
+
+def _ranges(build: Callable[..., Any]) -> dict[str, str]:
+    ranges = {}
+    for name, parameter in inspect.signature(build).parameters.items():
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            raise CannotFollow(f"{parameter} would be any number of variables; name each one")
+        if parameter.default is parameter.empty:
+            ranges[name] = _range(build, name, parameter.annotation)
+    return ranges
+
+
+def _range(build: Callable[..., Any], name: str, annotation: Any) -> str:
+    if isinstance(annotation, str) and annotation != Number:  # as `from __future__` leaves it
+        try:
+            annotation = eval(annotation, getattr(inspect.unwrap(build), "__globals__", {}))
+        except (NameError, SyntaxError, AttributeError) as error:
+            raise CannotFollow(f"the annotation of {name} cannot be read: {error}") from None
+    for words, annotations in (*_RANGES.items(), ("real", _REALS)):
+        if annotation in annotations:
+            return words
+    raise CannotFollow(f"a variable is a float, an int, a Nat or a bool; {name} is {annotation}")
+
+
+def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | None) -> Stated:
+    forget_nodes()
+    unknowns = {name: real(name) for name in ranges}
+    values = {name: _value(unknowns[name], words) for name, words in ranges.items()}
+    arguments, keywords = called(build, values)
+
+    def after(earlier: int) -> tuple[Interpreter, Followed]:
+        m = Interpreter()
+        if hasattr(function := inspect.unwrap(build), "__code__"):
+            m.stating = set(source.nested(function.__code__))
+        calls = range(earlier + 1)
+        return m, follow(m, lambda: [m.call(build, *arguments, **keywords) for _ in calls][-1])
+
+    m, followed = after(0)
+    returned = _parts(followed.value)
+    if m.changed_outside and _plain(returned) != _plain(_parts(after(1)[1].value)):
+        raise CannotFollow("called again, it states something else: it changes an outside object")
+    sound = followed.sound()
+    parts = [_complete(part, sound, unknowns, ranges) for part in returned]
+    return Stated(parts, ranges, returned, m, followed)
+
+
+def _value(unknown: Real, words: str) -> Any:
+    return unknown if words == "real" else unknown == 1 if words == "Boolean" else _whole(unknown)
+
+
+def _whole(unknown: Real) -> Real:
+    return Real(unknown.expr, INT)
+
+
+def _parts(value: Any) -> list[Part]:
+    if type(value) is Choice:
+        *others, (_, last) = value.options
+        parts = _parts(last)
+        for guard, option in reversed(others):
+            if len(first := _parts(option)) != len(parts):
+                raise CannotFollow("the number of statements depends on the variables")
+            parts = [_join(Merger(guard), a, b) for a, b in zip(first, parts, strict=True)]
+        return parts
+    members = value if isinstance(value, list) else [value]
+    if any(type(member) is Maybe for member in members):
+        raise CannotFollow("the number of statements depends on the variables")
+    if not members or not all(isinstance(member, Part | Choice) for member in members):
+        raise CannotFollow(f"a claim must return ForAll(...) or the like, not {excerpt(value)}")
+    return [part for one in members for part in (_parts(one) if type(one) is Choice else [one])]
+
+
+def _join(merger: Merger, a: Any, b: Any) -> Any:
+    """One statement for a claim whose own function branches."""
+
+    def formulas(first: Any, second: Any) -> list[Any]:
+        if len(first) != len(second):
+            first, second = [all_of(first)], [all_of(second)]
+        return [merger.values(all_of([x]), all_of([y])) for x, y in zip(first, second, strict=True)]
+
+    if a is b:
+        return a
+    if is_truth(a) and is_truth(b):
+        return formulas([a], [b])[0]
+    if type(a) is not type(b) or not isinstance(a, _SYMBOLIC):
+        raise CannotFollow("the kind of statement depends on the variables")
+    using = list(dict.fromkeys((*a.using, *b.using)))
+    if isinstance(a, Exists):
+        return replace(a, such_that=formulas(a.such_that, b.such_that), using=using)
+    then, but_not = _join(merger, a.then, b.then), _join(merger, a.but_not, b.but_not)
+    return replace(a, given=formulas(a.given, b.given), then=then, but_not=but_not, using=using)
+
+
+def formulas_of(part: Any) -> Iterator[Any]:
+    """The hypotheses and the goals of a statement, its false variant's included."""
+    if isinstance(part, Exists):
+        yield from part.such_that
+    elif isinstance(part, ForAll):
+        yield from (*part.given, part.then)
+        yield from formulas_of(part.but_not)
+    elif part is not None and not isinstance(part, Part):
+        yield part
+
+
+def _plain(parts: list[Part]) -> object:
+    return abbreviate([formula_expr(formula) for part in parts for formula in formulas_of(part)])
+
+
+def _complete(part: Any, sound: Expr, unknowns: dict[str, Real], ranges: dict[str, str]) -> Any:
+    """Add the variables' ranges, and that the code raises no error."""
+    if not isinstance(part, _SYMBOLIC):
+        return part
+    names = variables([*map(formula_expr, formulas_of(part)), sound])
+    bounds: list[Any] = []
+    for name, x in unknowns.items():
+        if name in names and ranges[name] != "real":
+            bounds += [(x == 0) | (x == 1)] if ranges[name] == "Boolean" else [integer(x)]
+            bounds += [x >= 0] if ranges[name] == "natural" else []
+
+    def safely(formula: Any) -> Any:
+        return (
+            formula if sound is TRUE else Formula(associate("and", [sound, formula_expr(formula)]))
+        )
+
+    if isinstance(part, Exists):
+        extra = [name for name in names if name not in unknowns]
+        if extra and len(extra) < len(names):
+            raise CannotFollow(
+                f"Exists means some values of the parameters too, not only of {extra[0]}; "
+                "make each of its variables a parameter"
+            )
+        *first, last = part.such_that
+        return replace(part, such_that=[*bounds, *first, safely(last)])
+    but_not = _complete(part.but_not, TRUE, unknowns, ranges)
+    return replace(part, given=[*bounds, *part.given], then=safely(part.then), but_not=but_not)
+
+
+def quantifiers(stated: Stated) -> str:
+    """Such as "for all real x, y and integer n". Each statement's comes once."""
+    phrases = []
+    for part in stated.parts:
+        if isinstance(part, _SYMBOLIC):
+            names = variables([formula_expr(formula) for formula in formulas_of(part)])
+            groups: dict[str, list[str]] = {}
+            for name in dict.fromkeys((*(n for n in stated.ranges if n in names), *sorted(names))):
+                groups.setdefault(stated.ranges.get(name, "real"), []).append(name)
+            listed = " and ".join(f"{words} {_some(group)}" for words, group in groups.items())
+            phrases += [f"for {'all' if isinstance(part, ForAll) else 'some'} {listed}"] * bool(
+                listed
+            )
+    return "; ".join(dict.fromkeys(phrases))
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names if len(names) <= 8 else [*names[:6], f"… ({len(names)} in all)"])

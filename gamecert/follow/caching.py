@@ -1,0 +1,66 @@
+"""`functools.cache`. For a pure function it changes nothing, so purity is what is checked."""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from gamecert.follow.machine import Machine
+from gamecert.follow.merging import Choice
+from gamecert.follow.reachable import Watch, reachable
+from gamecert.follow.refusal import Inexact
+from gamecert.follow.term import Float, Symbolic
+
+
+@dataclass
+class _Cache:
+    function: Any  # kept alive, since its id is the key
+    inputs: Watch
+    results: dict[Hashable, tuple[Any, object, object]] = field(default_factory=dict)
+
+
+def call_cached(
+    m: Machine, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]
+) -> Any:
+    def impure() -> NoReturn:
+        name = function.__wrapped__.__name__
+        raise Inexact(f"{name} is cached, but it or what it reads or returns is changed")
+
+    if id(function) not in m.caches:
+        m.caches[id(function)] = _Cache(function, Watch(m, [function.__wrapped__]))
+    cache, given = m.caches[id(function)], (tuple(arguments), tuple(keywords.items()))
+    cache.inputs.add([*arguments, *keywords.values()])
+    if cache.inputs.changed:
+        impure()
+    key = _key(m, given)
+    # A result that rests on a test, or that may be undefined, serves on its own path alone.
+    if key in cache.results and cache.results[key][1] in (None, m.path):
+        m.effects += cache.results[key][1] is not None
+        return cache.results[key][0]
+    effects, births, oldest, m.oldest_change = m.effects, m.births, m.oldest_change, math.inf
+    try:
+        result = m.call(function.__wrapped__, *arguments, **keywords)
+    finally:
+        changed, m.oldest_change = m.oldest_change < births, min(oldest, m.oldest_change)
+    if changed:
+        impure()
+    for value, _ in reachable([result]):
+        if m.birth(value) >= births:
+            m.watchers.setdefault(id(value), []).append(impure)
+    if m.effects == effects or not m.handlers:
+        cache.results[key] = result, None if m.effects == effects else m.path, given
+    return result
+
+
+def _key(m: Machine, value: Any) -> Any:
+    """Equal only for arguments that are certainly the same."""
+    if isinstance(value, tuple):
+        return type(value), *(_key(m, member) for member in value)
+    if isinstance(value, Symbolic):
+        return type(value), value.types, value.expr if type(value.expr) is str else id(value.expr)
+    if type(value) is Float:
+        return value.types, value.exact
+    if type(value) is not Choice and type(value).__hash__ is None:
+        m.throw(TypeError(f"unhashable type: '{type(value).__name__}'"))
+    plain = type(value).__module__ in ("builtins", "fractions")
+    return (type(value), value) if plain else id(value)

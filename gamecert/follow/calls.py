@@ -1,0 +1,237 @@
+"""Which route a call takes: a model, the interpreter, or native code on known values."""
+
+import inspect
+import math
+import sys
+from collections.abc import Sequence
+from enum import EnumType
+from functools import cache, partial
+from importlib import import_module
+from types import BuiltinFunctionType, CellType, FunctionType, MethodType, MethodWrapperType
+from typing import Any
+
+from gamecert.follow import native, objects
+from gamecert.follow.caching import call_cached
+from gamecert.follow.evaluator import Evaluator
+from gamecert.follow.interpreter import Frame
+from gamecert.follow.iteration import Body, Lazy
+from gamecert.follow.machine import MODELS, Machine
+from gamecert.follow.merging import ABSENT, Choice, Unknown
+from gamecert.follow.reachable import LIBRARIES, is_library
+from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.source import syntax
+from gamecert.follow.term import Float, is_number
+
+MAX_DEPTH = 1000
+
+_STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+_CACHED = type(cache(len))
+_MODULES = ("builtin", "sequences", "mappings", "iterators", "mathematics", "standard")
+
+
+class Interpreter(Machine):
+    def __init__(self) -> None:
+        super().__init__()
+        self.load_models()
+
+    def load_models(self) -> None:
+        numpy = ("numpy_functions", "numpy_methods") if "numpy" in sys.modules else ()
+        for module in (*_MODULES, *numpy):
+            import_module(f"gamecert.follow.library.{module}")
+
+    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        kind: Any = type(function)
+        if kind is MethodType:
+            return self.call(function.__func__, function.__self__, *arguments, **keywords)
+        if kind is Choice:
+            return self.split(function, lambda one: self.call(one, *arguments, **keywords))
+        if isinstance(function, Unknown) or (not callable(function) and kind is not object):
+            self.throw(TypeError(f"'{objects.type_of(function).__name__}' is not callable"))
+        if type(kind.__hash__) is not FunctionType and kind.__hash__ and function in MODELS:
+            return self._model(function, arguments, keywords)
+        if kind is FunctionType and not _is_opaque(function):
+            return self._function(function, arguments, keywords)
+        if kind is FunctionType:
+            native.refuse_if_unrepeatable(function)
+            return self._split(
+                arguments, lambda given: native.call(self, function, given, keywords)
+            )
+        if kind is _CACHED:
+            return call_cached(self, function, arguments, keywords)
+        if kind is partial:
+            given, named = (*function.args, *arguments), function.keywords | keywords
+            return self.call(function.func, *given, **named)
+        if kind is staticmethod:
+            return self.call(function.__func__, *arguments, **keywords)
+        if kind in (BuiltinFunctionType, MethodWrapperType):  # a method, such as `[].append`
+            owner = function.__self__
+            method = objects.lookup(type(owner), function.__name__)
+            if hasattr(method, "__objclass__") and not isinstance(owner, type):
+                return self.call(method, owner, *arguments, **keywords)
+        native.refuse_if_unrepeatable(function)
+        method = objects.lookup(kind, "__call__")
+        if isinstance(function, type) and method is vars(type)["__call__"]:
+            if issubclass(function, BaseException) or not native.is_native(function):
+                return self._instance(function, arguments, keywords)
+        elif method in MODELS or (type(method) is FunctionType and not native.is_native(kind)):
+            return self.call(method, function, *arguments, **keywords)
+        if not native.is_native(function) and not isinstance(function, EnumType):
+            raise CannotFollow(f"{native.name_of(function)} cannot be followed")
+        return self._split(arguments, lambda given: native.call(self, function, given, keywords))
+
+    def _split(self, arguments: Sequence[Any], then: Any) -> Any:
+        for position, argument in enumerate(arguments):
+            if type(argument) is Choice:
+                before, after = arguments[:position], arguments[position + 1 :]
+                return self.split(argument, lambda one: self._split([*before, one, *after], then))  # noqa: B023
+        return then(arguments)
+
+    def _model(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        model = MODELS[function]
+        if arguments and type(arguments[0]) is Choice and hasattr(function, "__objclass__"):
+            owner, *others = arguments
+            owner = objects.coalesced(self, owner) if hasattr(model, "only_reads") else owner
+            return self.split(owner, lambda one: self._model(function, [one, *others], keywords))
+        try:
+            return model(self, *arguments, **keywords)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:
+                raise
+            name = native.name_of(function)
+            raise CannotFollow(f"{name} cannot be followed with these arguments") from None
+
+    def _instance(self, kind: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        new = objects.lookup(kind, "__new__")
+        if type(new) is staticmethod or new in MODELS:
+            made = self.call(new, kind, *arguments, **keywords)
+        elif issubclass(kind, BaseException):
+            made = self.born(self.natively(new, kind, *arguments))
+            self.born(vars(made))
+        else:
+            return native.call(self, kind, arguments, keywords)
+
+        def initialised(one: Any) -> Any:
+            start = objects.lookup(type(one), "__init__")
+            if start is object.__init__ and new is object.__new__ and (arguments or keywords):
+                self.throw(TypeError(f"{kind.__name__}() takes no arguments"))
+            inherited = isinstance(one, BaseException) and type(start) is not FunctionType
+            if isinstance(one, kind) and start is not object.__init__ and not inherited:
+                self.call(start, one, *arguments, **keywords)
+            return one
+
+        return self.split(made, initialised)
+
+    def _function(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        """Interpret it. If that is refused before it changed anything, it may run natively."""
+        self.step()
+        if self.depth >= MAX_DEPTH:
+            raise Inexact(f"calls nest over {MAX_DEPTH} deep: is a recursion unbounded?")
+        path, tests, births, oldest = self.path, len(self.tests), self.births, self.oldest_change
+        owed, self.oldest_change = len(path.obligations), math.inf
+        self.depth += 1
+        try:
+            result = self._interpret(function, arguments, keywords)
+        except CannotFollow as refusal:
+            untouched = self.oldest_change >= births and len(self.tests) == tests
+            if type(refusal) is Inexact or not untouched or not self._may_run(function):
+                raise
+            try:
+                return native.call(self, function, arguments, keywords)
+            except CannotFollow as second:
+                raise second if type(second) is Inexact else refusal from None
+        finally:
+            self.depth -= 1
+            self.oldest_change = min(oldest, self.oldest_change)
+        if not is_number(result) and self._is_users(function):
+            for obligation in self.path.obligations[owed if self.path is path else 0 :]:
+                obligation.pinned = True
+        return result
+
+    def _is_users(self, function: FunctionType) -> bool:
+        ours = native.module_of(function).startswith("gamecert.")
+        return not ours and function.__code__ not in self.stating
+
+    def _may_run(self, function: FunctionType) -> bool:
+        return self._is_users(function) and not self.changed_outside
+
+    def _interpret(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        code = function.__code__
+        if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+            raise CannotFollow("`async` cannot be followed")
+        tree = syntax(code, function.__globals__)
+        given = self._bind(function, arguments, keywords)
+
+        def start(consumer: Body | None) -> Any:
+            cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+            for name in tree.variables:
+                cells[name] = self.born(CellType(given[name]) if name in given else CellType())
+            tests = len(self.tests)
+            result = Frame(self, function, cells, consumer).run(tree.body)
+            if tests == len(self.tests) and not code.co_cellvars and not consumer:
+                self.forget(cells[name] for name in tree.variables)
+            return result
+
+        if code.co_flags & inspect.CO_GENERATOR:
+            return Lazy(self, start, function, *given.values())
+        return start(None)
+
+    def _bind(
+        self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]
+    ) -> dict[str, Any]:
+        code = function.__code__
+        count, named = code.co_argcount, code.co_argcount + code.co_kwonlyargcount
+        names, extra = code.co_varnames[:named], iter(code.co_varnames[named:])
+        given, spare = dict(zip(names[:count], arguments, strict=False)), {}
+        if len(arguments) == named == count and not keywords and not code.co_flags & _STARRED:
+            return given
+        wrong = False
+        if code.co_flags & inspect.CO_VARARGS:
+            given[next(extra)] = tuple(arguments[count:])
+        else:
+            wrong = len(arguments) > count
+        for name, value in keywords.items():
+            if name in names[code.co_posonlyargcount :]:
+                wrong |= name in given
+                given[name] = value
+            else:
+                spare[name] = value
+        if code.co_flags & inspect.CO_VARKEYWORDS:
+            given[next(extra)] = self.born(spare)
+        else:
+            wrong |= bool(spare)
+        for name in names:
+            if name not in given:
+                given[name] = self.default(function, name)
+                wrong |= given[name] is ABSENT
+        if wrong and native.module_of(function).startswith("gamecert."):
+            raise CannotFollow("this call cannot be followed with these arguments")
+        if wrong:
+            self.throw(TypeError(f"{function.__qualname__}() does not take these arguments"))
+        return given
+
+    def default(self, function: Any, name: str) -> Any:
+        """A default such as `1/3` means what it spells, though Python has rounded it."""
+        code = function.__code__
+        last = reversed(code.co_varnames[: code.co_argcount])
+        defaults = dict(zip(last, reversed(function.__defaults__ or ()), strict=False))
+        value = (defaults | (function.__kwdefaults__ or {})).get(name, ABSENT)
+        if type(value) is float and (spelt := syntax(code).defaults.get(name)):
+            exact = Evaluator(self, function, {}).value(spelt)
+            if type(exact) is not Float or math.isclose(exact, value, rel_tol=1e-14):
+                return exact
+        return value
+
+
+def _is_opaque(function: FunctionType) -> bool:
+    """A library's own code, which runs natively. Our models and helpers are interpreted."""
+    return _is_opaque_module(
+        str(function.__globals__.get("__name__")), function.__code__.co_filename
+    )
+
+
+@cache
+def _is_opaque_module(name: str, file: str) -> bool:
+    if name.startswith(("gamecert.follow.library.", "typing")):
+        return False
+    opaque = name.partition(".")[0] in native.PURE | LIBRARIES | native.UNREPEATABLE
+    return opaque and is_library({"__name__": name, "__file__": file})

@@ -1,0 +1,234 @@
+"""The kernel's expressions as a graph in which equal subterms are one object.
+
+A loop of n steps then has about n nodes, though written out it may have 2^n. `abbreviate` keeps
+that sharing in the statement, by giving names to what recurs.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import count
+
+from gamecert.follow.refusal import CannotFollow, Place
+from gamecert.kernel.syntax import COMPARISONS, Expr
+
+BOUND_PREFIX = "_u"
+NAMED_PREFIX = "_t"
+
+_LOGICAL = (*COMPARISONS, "and", "or", "not")
+_WIDEST = 64  # A longer sum is not copied into the next.
+_WRITTEN_OUT = 2000  # A subterm of this many nodes is named if it recurs,
+_DEEPEST = 60  # and one of this depth in any case.
+_LARGEST = 2_000_000
+
+
+class Name(str):
+    """A variable. Two that are spelt alike stay two objects, so that the clash is noticed."""
+
+    place: Place | None = None
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)
+
+
+class Node(tuple[Expr, ...]):
+    """An operator and its operands. Only `node` makes one."""
+
+    serial: int  # greater than that of each operand
+    size: int  # written out as a tree
+    depth: int
+    total: bool  # defined at every point
+    binders: frozenset[str]  # the variables of the integrals in it
+    values: frozenset[Fraction] | None  # see `finite_values`
+    _hash: int
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type, tuple[list[Expr]]]:
+        return tuple, (list(self),)
+
+
+_nodes: dict[tuple[object, ...], Node] = {}
+_serials = count()
+
+
+def node(operator: str, *operands: Expr) -> Node:
+    key = (operator, *[operand if type(operand) is str else id(operand) for operand in operands])
+    made = _nodes.get(key)
+    if made is None:
+        made = _nodes[key] = Node((operator, *operands))
+        made.serial, made._hash = next(_serials), tuple.__hash__(made)
+        made.size, made.depth, made.total = 1, 1, not is_partial(made)
+        made.binders = frozenset(operands[:1] if operator == "integral" else ())
+        for operand in operands:
+            if type(operand) is Node:
+                made.size += operand.size
+                made.depth = max(made.depth, operand.depth + 1)
+                made.total &= operand.total
+                made.binders |= operand.binders
+            else:
+                made.size += 1
+    return made
+
+
+def forget_nodes() -> None:
+    """Free the table. Nodes from before stay valid, and are merely not shared with later ones."""
+    _nodes.clear()
+    _nodes.update({("and",): TRUE, ("or",): FALSE})
+
+
+def shared(expr: Expr) -> Expr:
+    """Any expression as a node."""
+    return expr if isinstance(expr, str | Node) else node(expr[0], *map(shared, expr[1:]))
+
+
+def is_partial(expr: Expr) -> bool:
+    """Whether the operation at the top can be undefined."""
+    if expr[0] == "/":
+        return not constant(expr[2])
+    return expr[0] in ("sqrt", "ln", "pow", "integral")
+
+
+def is_total(expr: Expr) -> bool:
+    return isinstance(expr, str) or expr.total
+
+
+def constant(expr: Expr) -> Fraction | None:
+    return Fraction(expr) if isinstance(expr, str) and not expr.isidentifier() else None
+
+
+def same(a: Expr, b: Expr) -> bool:
+    return a is b or (type(a) is type(b) is str and a == b)
+
+
+TRUE, FALSE = node("and"), node("or")
+UNDEFINED = node("/", "1", "0")
+
+
+def negate(formula: Expr) -> Expr:
+    match formula:
+        case ("not", operand):
+            return operand
+        case ("<" | "<=" as relation, left, right):
+            negation: Expr = ("<=" if relation == "<" else "<", right, left)
+        case ("and" | "or" as connective,):
+            negation = ("or" if connective == "and" else "and",)
+        case _:
+            negation = ("not", formula)
+    return node(*negation) if type(formula) is Node else negation
+
+
+def associate(operator: str, operands: Iterable[Expr]) -> Expr:
+    """A flat sum, product, conjunction or disjunction. The order stays: it guards divisions."""
+    neutral = {"+": "0", "*": "1"}.get(operator)
+    flat: list[Expr] = []
+    for operand in operands:
+        if type(operand) is Node and operand[0] == operator and len(operand) <= _WIDEST:
+            flat += operand[1:]
+        elif type(operand) is not str or operand != neutral:
+            flat.append(operand)
+    return flat[0] if len(flat) == 1 else neutral if neutral and not flat else node(operator, *flat)
+
+
+def either(test: Expr, a: Expr, b: Expr) -> Expr:
+    """The formula that is `a` where the test holds, and `b` elsewhere."""
+    opposite = negate(test)
+    a = TRUE if a is test else FALSE if a is opposite else a
+    b = FALSE if b is test else TRUE if b is opposite else b
+    if a is b and test.total:
+        return a
+    if b is FALSE:
+        return associate("and", [test, a])
+    if a is TRUE:
+        return associate("or", [test, b])
+    if a is FALSE:
+        return associate("and", [opposite, b])
+    if b is TRUE:
+        return associate("or", [opposite, a])
+    return node("or", associate("and", [test, a]), associate("and", [opposite, b]))
+
+
+def defined(expr: Expr) -> Expr:
+    """A formula that is true wherever it is defined, and is defined where `expr` is."""
+    term = as_term(expr)
+    return node("=", term, term)
+
+
+def as_term(expr: Expr) -> Expr:
+    return node("if", expr, "1", "0") if type(expr) is Node and expr[0] in _LOGICAL else expr
+
+
+def needed(roots: Iterable[Expr], oldest: int = 0) -> set[int]:
+    """The serials, from `oldest` on, of the subterms that are defined wherever the roots are."""
+    found, pending = set(), list(roots)
+    for expr in pending:
+        if not is_total(expr) and expr.serial >= oldest and expr.serial not in found:
+            found.add(expr.serial)
+            guards = expr[0] in ("if", "and", "or")
+            pending += expr[1:2] if guards else expr[2:4] if expr[0] == "integral" else expr[1:]
+    return found
+
+
+def conjuncts(formulas: Iterable[Expr]) -> list[Expr]:
+    """The formulas and their members. Where a conjunction is true, each member is defined."""
+    found = list(formulas)
+    for formula in found:
+        found += formula[1:] if type(formula) is Node and formula[0] == "and" else ()
+    return found
+
+
+def subterms(roots: Iterable[Expr]) -> list[Node]:
+    """Each node once, after its operands."""
+    found, pending = {}, list(roots)
+    for expr in pending:
+        if type(expr) is Node and expr.serial not in found:
+            found[expr.serial] = expr
+            pending += expr[1:]
+    return [found[serial] for serial in sorted(found)]
+
+
+def variables(roots: Sequence[Expr]) -> dict[str, Name]:
+    found: dict[str, Name] = {}
+    for leaf in (*roots, *(operand for expr in subterms(roots) for operand in expr)):
+        if type(leaf) is Name and found.setdefault(leaf, leaf) is not leaf:
+            message = f"two variables are named {leaf}; give each a name of its own"
+            raise CannotFollow(message).at(leaf.place or found[leaf].place)
+    return found
+
+
+def abbreviate(roots: Sequence[Expr]) -> tuple[list[Expr], list[tuple[str, Expr]]]:
+    """The roots as plain tuples of about the graph's size, and the names that they use."""
+    nodes = subterms(roots)
+    uses = Counter(operand.serial for expr in nodes for operand in _branches(expr))
+    # Written out, a chain of shared steps would grow exponentially or nest too deeply.
+    limit = _WRITTEN_OUT if all(_is_small(expr, uses) for expr in nodes) else 8
+    inside = {expr.serial for expr in subterms(e for e in nodes if e[0] == "integral")}
+    definitions: list[tuple[str, Expr]] = []
+    written: dict[int, tuple[Expr, int, int]] = {}  # with its size and its depth
+
+    def plain(expr: Expr) -> tuple[Expr, int, int]:
+        return (str(expr), 1, 0) if isinstance(expr, str) else written[expr.serial]
+
+    for expr in nodes:
+        parts, sizes, depths = zip(*map(plain, expr), strict=True)
+        size, depth = sum(sizes), max(depths) + 1
+        recurs = uses[expr.serial] > 1 and size > limit * (25 if expr[0] in _LOGICAL else 1)
+        if (recurs or depth > _DEEPEST) and expr.serial not in inside:
+            name = f"{NAMED_PREFIX}{len(definitions) + 1}"
+            logical = expr[0] in _LOGICAL
+            definitions.append((name, ("if", parts, "1", "0") if logical else parts))
+            written[expr.serial] = (("<", "0", name), 3, 1) if logical else (name, 1, 0)
+        elif size > _LARGEST or depth > 3 * _DEEPEST:
+            raise CannotFollow("an integrand is too large; integrate a shorter function")
+        else:
+            written[expr.serial] = parts, size, depth
+    return [plain(root)[0] for root in roots], definitions
+
+
+def _is_small(expr: Node, uses: Counter[int]) -> bool:
+    return expr.depth <= _DEEPEST and (expr.size <= _WRITTEN_OUT or uses[expr.serial] <= 1)
+
+
+def _branches(expr: Node) -> Iterator[Node]:
+    return (operand for operand in expr if type(operand) is Node)

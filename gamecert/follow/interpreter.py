@@ -1,0 +1,270 @@
+"""Python's statements. One with no method here is refused."""
+
+import ast
+import builtins
+import contextlib
+import operator
+from collections.abc import Callable
+from types import CellType
+from typing import Any
+
+from gamecert.follow import objects
+from gamecert.follow.bytecode import Repeat
+from gamecert.follow.enclosure import known_truth
+from gamecert.follow.evaluator import BINARY, Evaluator
+from gamecert.follow.iteration import each
+from gamecert.follow.library.builtin import Suppressing
+from gamecert.follow.paths import Junction, Stopped
+from gamecert.follow.patterns import matches
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.term import formula_expr
+
+_WORDS = {"ClassDef": "a class defined here", "TryStar": "`except*`", "AsyncFunctionDef": "`async`"}
+
+
+class Frame(Evaluator):
+    """One call of a function."""
+
+    def run(self, body: list[ast.stmt]) -> Any:
+        self._end = Junction()
+        self._loops: list[tuple[Junction, Junction]] = []  # for `break` and for `continue`
+        self._handling: list[BaseException] = []
+        if len(body) == 1 and type(body[0]) is ast.Return and body[0].value:
+            self.at(body[0])
+            return self.value(body[0].value)
+        return self.m.until(self._end, lambda: self.block(body))
+
+    def block(self, body: list[ast.stmt]) -> None:
+        for statement in body:
+            self.at(statement)
+            try:
+                getattr(self, f"run_{type(statement).__name__}", self._refuse)(statement)
+            except CannotFollow as refusal:
+                refusal.at(self.place(statement))
+                raise
+
+    def _refuse(self, statement: ast.stmt) -> None:
+        kind = type(statement).__name__
+        raise CannotFollow(f"{_WORDS.get(kind, f'the statement {kind}')} cannot be followed")
+
+    def run_Pass(self, statement: ast.stmt) -> None:
+        """The compiler has acted on `global` and `nonlocal` already."""
+
+    run_Global = run_Nonlocal = run_Pass
+
+    def run_Expr(self, statement: ast.Expr) -> None:
+        self.value(statement.value)
+
+    def run_Return(self, statement: ast.Return) -> None:
+        self.m.park(self._end, self.value(statement.value) if statement.value else None)
+
+    def run_Assign(self, statement: ast.Assign) -> None:
+        value = self.value(statement.value)
+        for target in statement.targets:
+            self.bind(target, value)
+
+    def run_AnnAssign(self, statement: ast.AnnAssign) -> None:
+        if statement.value:
+            self.bind(statement.target, self.value(statement.value))
+
+    def run_AugAssign(self, statement: ast.AugAssign) -> None:
+        m, target = self.m, statement.target
+
+        def updated(old: Any) -> Any:
+            op = BINARY[type(statement.op)]
+            return objects.binary(m, op, old, self.value(statement.value), in_place=True)
+
+        if isinstance(target, ast.Name):
+            self.store(target.id, updated(self.value_Name(target)))
+        elif isinstance(target, ast.Attribute):
+            owner, name = self.value(target.value), target.attr
+            objects.set_attribute(m, owner, name, updated(objects.attribute(m, owner, name)))
+        else:
+            owner, key = self.value(target.value), self.value(target.slice)
+            objects.required(m, owner, "__setitem__", key, updated(objects.item(m, owner, key)))
+
+    def run_Delete(self, statement: ast.Delete) -> None:
+        for target in statement.targets:
+            if isinstance(target, ast.Subscript):
+                self.m.call(operator.delitem, self.value(target.value), self.value(target.slice))
+            elif isinstance(target, ast.Name) and target.id in self.cells:
+                self.value_Name(target)
+                self._unbind(self.cells[target.id])
+            else:
+                raise CannotFollow("only an item or a local variable can be deleted")
+
+    def _unbind(self, cell: CellType) -> None:
+        self.m.touch(cell)
+        del cell.cell_contents
+
+    def run_If(self, statement: ast.If) -> None:
+        test = objects.test_of(self.m, self.value(statement.test))
+        arms = statement.body, statement.orelse
+        self.m.branch(test, lambda: self.block(arms[0]), lambda: self.block(arms[1]))
+
+    def run_Assert(self, statement: ast.Assert) -> None:
+        test = objects.test_of(self.m, self.value(statement.test))
+        message = [statement.msg] if statement.msg else []
+        self.m.branch(
+            test, lambda: None, lambda: self.m.throw(AssertionError(*map(self.value, message)))
+        )
+
+    def run_For(self, statement: ast.For) -> None:
+        iterable, end = self.value(statement.iter), Junction()
+
+        def turn(member: Any) -> None:
+            self.bind(statement.target, member)
+            self._turn(statement.body, end)
+
+        def loop() -> None:
+            each(self.m, iterable, turn)
+            self.block(statement.orelse)
+
+        self.m.until(end, loop)
+
+    def run_While(self, statement: ast.While) -> None:
+        m, end, finished = self.m, Junction(), Junction()
+
+        def turns() -> None:
+            while True:
+                m.step()
+                test = objects.test_of(m, self.value(statement.test))
+                if test.size < 100 and (known := known_truth(test)) is not None:
+                    test = formula_expr(known)
+                m.branch(test, lambda: self._turn(statement.body, end), lambda: m.park(finished))
+
+        def loop() -> None:
+            m.until(finished, turns)
+            self.block(statement.orelse)
+
+        m.until(end, loop)
+
+    def _turn(self, body: list[ast.stmt], end: Junction) -> None:
+        again = Junction()
+        self._loops.append((end, again))
+        try:
+            self.m.until(again, lambda: self.block(body))
+        finally:
+            self._loops.pop()
+
+    def run_Break(self, statement: ast.Break) -> None:
+        self.m.park(self._loops[-1][0])
+
+    def run_Continue(self, statement: ast.Continue) -> None:
+        self.m.park(self._loops[-1][1])
+
+    def run_Repeat(self, statement: Repeat) -> None:
+        self.m.park(self._loops[statement.level][1])
+
+    def run_Raise(self, statement: ast.Raise) -> None:
+        def throw(error: Any) -> None:
+            error = self.m.call(error) if isinstance(error, type) else error
+            if not isinstance(error, Exception):
+                raise CannotFollow("what is raised here is not an Exception")
+            self.at(statement)
+            self.m.throw(error)
+
+        if statement.exc is None and not self._handling:
+            raise CannotFollow("a bare `raise` must stand in its handler")
+        self.m.split(self.value(statement.exc) if statement.exc else self._handling[-1], throw)
+
+    def run_Try(self, statement: ast.Try) -> None:
+        if statement.finalbody:
+            raise CannotFollow("`finally` cannot be followed")
+        self._try(statement.body, statement.orelse, lambda e: self._handle(statement.handlers, e))
+
+    def _try(
+        self, body: list[ast.stmt], orelse: list[ast.stmt], handle: Callable[[Any], None]
+    ) -> None:
+        m, raised, end = self.m, Junction(), Junction()
+
+        def attempt() -> None:
+            with contextlib.suppress(Stopped):
+                m.handlers.append(raised)
+                try:
+                    self.block(body)
+                finally:
+                    m.handlers.pop()
+                self.block(orelse)
+                m.park(end)
+            m.split(m.gather(raised), handle)
+
+        m.until(end, attempt)
+
+    def _handle(self, handlers: list[ast.ExceptHandler], error: BaseException) -> None:
+        for handler in handlers:
+            kinds = self.value(handler.type) if handler.type else BaseException
+            if self.m.natively(isinstance, error, kinds):
+                if handler.name:
+                    self.store(handler.name, error)
+                self._handling.append(error)
+                try:
+                    self.block(handler.body)
+                finally:
+                    self._handling.pop()
+                if handler.name:
+                    self._unbind(self.cells[handler.name])
+                return
+        self.m.throw(error)
+
+    def run_With(self, statement: ast.With) -> None:
+        if not statement.items:
+            self.block(statement.body)
+            return
+        first, *others = statement.items
+        manager = self.value(first.context_expr)
+        if type(manager) is not Suppressing or first.optional_vars:
+            raise CannotFollow("`with` is followed for contextlib.suppress and np.errstate alone")
+
+        def handle(error: BaseException) -> None:
+            if not isinstance(error, manager.errors):
+                self.m.throw(error)
+
+        body: list[ast.stmt] = [ast.copy_location(ast.With(others, statement.body), statement)]
+        self._try(body, [], handle) if manager.errors else self.block(body)
+
+    def run_Match(self, statement: ast.Match) -> None:
+        m, subject, end = self.m, self.value(statement.subject), Junction()
+
+        def attempt(case: ast.match_case) -> None:
+            def taken() -> None:
+                self.block(case.body)
+                m.park(end)
+
+            def guard() -> None:
+                test = objects.test_of(m, self.value(case.guard) if case.guard else True)
+                m.branch(test, taken, lambda: None)
+
+            matches(self, case.pattern, subject, guard)
+
+        def attempts() -> None:
+            for case in statement.cases:
+                attempt(case)
+
+        m.until(end, attempts)
+
+    def run_FunctionDef(self, statement: ast.FunctionDef) -> None:
+        decorators = [self.value(decorator) for decorator in statement.decorator_list]
+        function = self.value_Lambda(statement)
+        for decorator in reversed(decorators):
+            function = self.m.call(decorator, function)
+        self.store(statement.name, function)
+
+    def run_Import(self, statement: ast.Import) -> None:
+        for alias in statement.names:
+            package, *inner = alias.name.split(".")
+            module = self._import(alias.name, [], 0)
+            for name in inner if alias.asname else ():
+                module = getattr(module, name)
+            self.store(alias.asname or package, module)
+
+    def run_ImportFrom(self, statement: ast.ImportFrom) -> None:
+        names = [alias.name for alias in statement.names]
+        module = self._import(statement.module or "", names, statement.level)
+        for alias in statement.names:
+            self.store(alias.asname or alias.name, objects.attribute(self.m, module, alias.name))
+
+    def _import(self, name: str, members: list[str], level: int) -> Any:
+        module = self.m.natively(builtins.__import__, name, self.namespace, None, members, level)
+        self.m.load_models()
+        return module

@@ -1,0 +1,257 @@
+"""Loops. The iterable drives: it calls the loop's body on each of its members.
+
+So a generator's own tests and the body's nest like any others, and what the loop does not ask
+for is never computed.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from enum import EnumType
+from types import CellType
+from typing import Any, TypeAlias
+
+from gamecert.follow.expression import FALSE, TRUE, either
+from gamecert.follow.machine import Machine
+from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger, Unknown, guarded
+from gamecert.follow.objects import special, type_of
+from gamecert.follow.paths import Junction
+from gamecert.follow.reachable import Watch
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.scalars import concretely
+from gamecert.follow.state import mapping_of
+from gamecert.kernel.syntax import Expr
+
+Body: TypeAlias = Callable[[Any], object]
+
+DICT_VIEWS: tuple[Any, ...] = (type({}.keys()), type({}.values()), type({}.items()))
+_LEFT, _FINISHED = "left", "finished"
+
+
+class Lazy(Unknown):
+    """An iterator. It goes on from where `next` stopped by starting again and skipping."""
+
+    __slots__ = ("sequence", "sources", "start", "taken", "watch")
+
+    def __init__(self, m: Machine, start: Callable[[Body], object], *sources: Any) -> None:
+        self.start, self.sources = start, sources
+        self.taken = m.born(CellType(0))  # how many members, or how the last loop over it ended
+        self.sequence: Sequence[Any] | None = None
+        self.watch: Watch | None = None
+
+
+def over(m: Machine, iterable: Any) -> Any:
+    """`iter(iterable)`."""
+    if type(iterable) is Lazy:
+        return iterable
+    if type(iterable) is Choice:
+        return m.split(iterable, lambda one: over(m, one))
+    if not _is_built_in(iterable):
+        if (iterator := special(m, iterable, "__iter__")) is not NotImplemented:
+            if iterator is iterable:
+                raise CannotFollow("an iterator with `__next__` cannot be followed; use `yield`")
+            return over(m, iterator)
+        if hasattr(type(iterable), "__getitem__"):
+            raise CannotFollow(f"{type(iterable).__name__} needs `__iter__` to be looped over")
+        m.throw(TypeError(f"'{type_of(iterable).__name__}' object is not iterable"))
+    lazy = Lazy(m, lambda body: each(m, iterable, body), iterable)
+    lazy.sequence = iterable if type(iterable) in (list, tuple, range) else None
+    return lazy
+
+
+def _is_built_in(iterable: Any) -> bool:
+    owner = next((base for base in type(iterable).__mro__ if "__iter__" in vars(base)), None)
+    if isinstance(iterable, Iterator) and type(iterable).__module__ in ("builtins", "itertools"):
+        raise CannotFollow("an iterator that was made outside the claim is spent by one use")
+    return owner in (
+        list,
+        tuple,
+        range,
+        str,
+        bytes,
+        dict,
+        set,
+        frozenset,
+        deque,
+        EnumType,
+        *DICT_VIEWS,
+    )
+
+
+def each(m: Machine, iterable: Any, body: Body) -> None:
+    def visit(slot: Any) -> None:
+        m.step()
+        if type(slot) is Maybe:
+            m.branch(slot.guard, lambda: _discard(body(slot.value)), lambda: None)
+        else:
+            body(slot)
+
+    if type(iterable) is Choice:
+        m.split(iterable, lambda one: each(m, one, body))
+    elif type(iterable) is Lazy:
+        m.split(iterable.taken.cell_contents, lambda taken: _resume(m, iterable, taken, body))
+    elif not _is_built_in(iterable):
+        each(m, over(m, iterable), body)
+    elif isinstance(iterable, list | deque):
+        _each_in_list(iterable, visit)
+    elif isinstance(iterable, (dict, set, *DICT_VIEWS)):
+        _each_by_key(m, iterable, visit)
+    else:
+        for member in iterable:
+            visit(member)
+
+
+def _each_in_list(members: Any, visit: Body) -> None:
+    """By position, as Python does. A member that may be missing must not move under the loop."""
+    passed: list[Expr] = []
+    length, plain = len(members), True
+    base: Any = list if isinstance(members, list) else deque
+    while len(passed) < base.__len__(members):
+        slot = base.__getitem__(members, len(passed))
+        passed.append(guarded(slot)[0])
+        plain &= type(slot) is not Maybe
+        visit(slot)
+        if not plain or base.__len__(members) != length:
+            now = [guarded(member)[0] for member in base.__iter__(members)]
+            if base is deque or len(now) < length or now[: len(passed)] != passed:
+                raise CannotFollow("a list loses members during a loop over it; loop over a copy")
+            length = len(now)
+
+
+def _each_by_key(m: Machine, container: Any, visit: Body) -> None:
+    if isinstance(container, DICT_VIEWS):
+        view, container = DICT_VIEWS.index(type(container)), mapping_of(container)
+    else:
+        view = 0
+    keys = list(container)
+    if id(container) in m.unordered and len(keys) > 1:
+        raise CannotFollow(f"the order of this {type(container).__name__} depends on the variables")
+    guards = [] if isinstance(container, set) else [guarded(v)[0] for v in dict.values(container)]
+    for position, key in enumerate(keys):
+        if isinstance(container, set):
+            visit(key)
+        else:
+            guard, value = guarded(dict.get(container, key, ABSENT))
+            if guard is not guards[position]:
+                break
+            member = (key, value, (key, value))[view]
+            visit(member if guard is TRUE else Maybe(guard, member))
+        if len(container) != len(keys):
+            break
+    else:
+        if isinstance(container, set) or guards == [guarded(v)[0] for v in dict.values(container)]:
+            return
+    raise CannotFollow(f"a {type(container).__name__} changes its keys during a loop over it")
+
+
+def _resume(m: Machine, lazy: Lazy, taken: Any, body: Body) -> None:
+    if taken is _FINISHED:
+        return
+    if taken is _LEFT:
+        raise CannotFollow("an iterator is used again after a loop left it; use a list")
+
+    def run(skip: int) -> None:
+        assign(m, lazy.taken, _LEFT)
+        _skipping(m, lazy, skip, body)
+        assign(m, lazy.taken, _FINISHED)
+
+    concretely(m, taken, run)
+
+
+def _skipping(m: Machine, lazy: Lazy, skip: int, body: Body) -> None:
+    if not skip:
+        lazy.start(body)
+        return
+    if lazy.watch is None or lazy.watch.changed:
+        raise CannotFollow("an iterator is resumed after what it reads has changed; use a list")
+    left = m.born(CellType(skip))
+
+    def counted(member: Any) -> None:
+        def at(count: int) -> None:
+            if count:
+                assign(m, left, count - 1)
+            else:
+                body(member)
+
+        concretely(m, left.cell_contents, at)
+
+    lazy.start(counted)
+
+
+def pull(m: Machine, lazy: Any, exhausted: Callable[[], Any]) -> Any:
+    """`next(lazy)`."""
+    if type(lazy) is Choice:
+        return m.split(lazy, lambda one: pull(m, one, exhausted))
+    if type(lazy) is not Lazy:
+        raise CannotFollow("`next` needs an iterator that was made inside the claim")
+
+    def at(taken: Any) -> Any:
+        if isinstance(taken, str):
+            _resume(m, lazy, taken, lambda member: None)
+            return exhausted()
+        if lazy.watch is None:
+            lazy.watch = Watch(m, lazy.sources)
+        members, found = lazy.sequence, Junction()
+
+        def first(member: Any) -> None:
+            assign(m, lazy.taken, taken + 1)
+            m.park(found, member)
+
+        def search() -> Any:
+            if members is None or lazy.watch is None or not lazy.watch.is_plain(members):
+                _skipping(m, lazy, taken, first)
+            elif taken < len(members):
+                first(members[taken])
+            assign(m, lazy.taken, _FINISHED)
+            return exhausted()
+
+        return m.until(found, search)
+
+    return concretely(m, lazy.taken.cell_contents, at)
+
+
+def assign(m: Machine, cell: CellType, value: Any) -> None:
+    m.touch(cell)
+    cell.cell_contents = value
+
+
+def listed(m: Machine, iterable: Any) -> list[Any]:
+    """`list(iterable)`. Members that are there on some paths only are a `Maybe`."""
+    if type(iterable) in (list, tuple):
+        return m.born(list(iterable))  # type: ignore[no-any-return]
+    members: list[Any] = m.born([])
+
+    def append(member: Any) -> None:
+        m.touch(members)
+        members.append(member)
+
+    each(m, iterable, append)
+    return members
+
+
+def compacted(m: Machine, slots: Sequence[Any], then: Callable[[list[Any]], Any]) -> Any:
+    """`then` of the members that are present: one case for each number of them."""
+    if not any(type(slot) is Maybe for slot in slots):
+        return then(list(slots))
+    shapes: dict[int, tuple[Expr, list[Any]]] = {0: (TRUE, [])}
+    for guard, value in map(guarded, slots):
+        m.effects += 1
+        known = True if guard is TRUE else m.path.decides(guard)
+        longer = {n + 1: (test, [*members, value]) for n, (test, members) in shapes.items()}
+        if known is not None:
+            shapes = longer if known else shapes
+            continue
+        merger, missing = Merger(guard), (FALSE, list[Any]())
+        for length in sorted(longer | shapes):
+            m.step()
+            (yes, a), (no, b) = longer.get(length, missing), shapes.get(length, missing)
+            members = merger.sequences(a, b) if len(a) == len(b) else a or b
+            shapes[length] = either(guard, yes, no), members
+    return m.cases([shapes[length] for length in sorted(shapes)], lambda some: then(list(some)))
+
+
+def members_of(m: Machine, iterable: Any, then: Callable[[list[Any]], Any]) -> Any:
+    return compacted(m, listed(m, iterable), then)
+
+
+def _discard(value: object) -> None:
+    """A loop's body has no value to merge."""

@@ -1,0 +1,192 @@
+"""Built-in functions on objects of any kind, and the module `operator`."""
+
+import contextlib
+import numbers
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from types import NoneType
+from typing import Any, NamedTuple
+
+from gamecert.follow import native, objects
+from gamecert.follow.iteration import members_of
+from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
+from gamecert.follow.merging import ABSENT, Choice, Text, Unknown, types_of
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.scalars import concretely
+from gamecert.follow.term import REAL, Float, Symbolic, is_number
+
+for _name in ("add sub mul truediv floordiv mod pow matmul and_ or_ xor lshift rshift").split():
+    _op = getattr(operator, _name)
+    primitive(_op)(lambda m, a, b, op=_op: objects.binary(m, op, a, b))
+for _op in (operator.lt, operator.le, operator.eq, operator.ne, operator.gt, operator.ge):
+    primitive(_op)(lambda m, a, b, op=_op: objects.compare(m, op, a, b))
+for _op in (operator.neg, operator.pos, operator.invert, operator.abs):
+    primitive(_op)(lambda m, a, op=_op: objects.unary(m, op, a))
+
+primitive(abs)(MODELS[operator.abs])
+primitive(len)(lambda m, value: objects.required(m, value, "__len__"))
+primitive(operator.setitem)(lambda m, c, k, value: objects.required(m, c, "__setitem__", k, value))
+primitive(operator.delitem)(lambda m, c, key: objects.required(m, c, "__delitem__", key))
+primitive(slice)(lambda m, *ends: m.natively(slice, *ends))
+primitive(print)(lambda m, *values, **options: None)
+primitive(callable)(lambda m, value: m.split(value, callable))
+primitive(type)(lambda m, value: m.split(value, objects.type_of))
+primitive(super)(lambda m, kind, owner: m.split(owner, lambda one: m.natively(super, kind, one)))
+primitive(object.__init__)(lambda m, made: None)
+primitive(object.__eq__)(lambda m, a, b: True if a is b else NotImplemented)
+for _name in ("__lt__", "__le__", "__gt__", "__ge__"):
+    primitive(vars(object)[_name])(lambda m, a, b: NotImplemented)
+primitive(BaseException.__init__, Exception.__init__, ValueError.__init__)(lambda m, *given: None)
+primitive(vars(NoneType)["__bool__"])(lambda m, none: False)
+
+
+@equivalent(object.__ne__)
+def _unequal(a: Any, b: Any) -> Any:
+    equal = a.__eq__(b)
+    return equal if equal is NotImplemented else not equal
+
+
+@equivalent(divmod)
+def _divmod(a: Any, b: Any) -> Any:
+    return a // b, a % b
+
+
+@primitive(pow)
+def _pow(m: Machine, base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return objects.binary(m, operator.pow, base, exp)
+    return native.call(m, pow, (base, exp, mod), {})
+
+
+@primitive(object.__new__, list.__new__, dict.__new__)
+def _new(m: Machine, kind: Any, *arguments: Any, **keywords: Any) -> Any:
+    base: Any = next(base for base in (list, dict, object) if issubclass(kind, base))
+    made = m.born(m.natively(base.__new__, kind))
+    if objects.lookup(kind, "__dict__") is not ABSENT:
+        m.born(vars(made))
+    return made
+
+
+@primitive(isinstance)
+def _isinstance(m: Machine, value: Any, kind: Any) -> Any:
+    def one(value: Any, kind: Any) -> Any:
+        if isinstance(value, Unknown):
+            if issubclass(str if type(value) is Text else NoneType, kind) or not _is_concrete(kind):
+                raise CannotFollow("the type of this value cannot be followed")
+            return False
+        if not isinstance(value, Symbolic | Float):
+            return m.natively(isinstance, value, kind)
+        # A real variable may be given an integer.
+        types = types_of(value) | ({int} if types_of(value) >= REAL else set())
+        answers = {m.natively(issubclass, one, kind) for one in types}
+        if len(answers) > 1:
+            raise CannotFollow("the code tests the type of a number, which may be of several")
+        return answers.pop()
+
+    return objects.both(m, value, kind, one)
+
+
+def _is_concrete(kind: Any) -> bool:
+    """Whether it names only plain containers and numbers, of which an iterator is none."""
+    members = kind if isinstance(kind, tuple) else getattr(kind, "__args__", None)
+    if members is not None:
+        return all(map(_is_concrete, members))
+    return kind in (list, tuple, dict, set, str, int, float, Fraction, numbers.Number, numbers.Real)
+
+
+@primitive(getattr)
+def _getattr(m: Machine, owner: Any, name: Any, *default: Any) -> Any:
+    if default:
+        return m.call(_attribute_or, owner, name, *default)
+    return m.split(name, lambda one: objects.attribute(m, owner, one))
+
+
+def _attribute_or(owner: Any, name: str, default: Any) -> Any:
+    try:
+        return getattr(owner, name)
+    except AttributeError:
+        return default
+
+
+@equivalent(hasattr)
+def _hasattr(owner: Any, name: str) -> bool:
+    try:
+        getattr(owner, name)
+    except AttributeError:
+        return False
+    return True
+
+
+@primitive(operator.contains)
+def _contains(m: Machine, container: Any, member: Any) -> Any:
+    def one(members: Any) -> Any:
+        answer = objects.special(m, members, "__contains__", member)
+        return (
+            m.call(has, members, member) if answer is NotImplemented else objects.truth(m, answer)
+        )
+
+    return m.split(container, one)
+
+
+def has(members: Any, wanted: Any) -> bool:
+    return any(member == wanted for member in members)
+
+
+def _text(function: Callable[..., str]) -> None:
+    """A string with a symbolic value in it is known only to be a string."""
+
+    @primitive(function)
+    def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
+        if arguments and type(arguments[0]) is Choice:
+            return m.split(arguments[0], lambda one: model(m, one, *arguments[1:], **keywords))
+        if native.is_known([arguments, keywords]):
+            return native.call(m, function, arguments, keywords)
+        return Text()
+
+
+for _function in (str, repr, ascii, format, str.format, str.__mod__):
+    _text(_function)
+
+
+@primitive(str.join)
+def _join(m: Machine, glue: str, parts: Any) -> Any:
+    def joined(members: list[Any]) -> Any:
+        return m.natively(glue.join, members) if native.is_known(members) else Text()
+
+    return members_of(m, parts, joined)
+
+
+def _comparison(method: Any) -> None:
+    """These look at the other side's type, and at no more unless it is their own."""
+
+    @primitive(method)
+    def model(m: Machine, value: Any, other: Any) -> Any:
+        if type(other) is Text:
+            raise CannotFollow("a string that depends on the variables may only be printed")
+        return NotImplemented if is_number(other) else method(value, other)
+
+
+for _kind in (str, bytes, range, NoneType):
+    for _name in ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"):
+        if _name in vars(_kind):
+            _comparison(vars(_kind)[_name])
+
+
+@primitive(range)
+def _range(m: Machine, *ends: Any) -> Any:
+    def known(done: list[Any]) -> Any:
+        if len(done) == len(ends):
+            return m.natively(range, *done)
+        return concretely(m, ends[len(done)], lambda end: known([*done, end]))
+
+    return known([])
+
+
+class Suppressing(NamedTuple):
+    """A context manager that does nothing but swallow these errors."""
+
+    errors: tuple[type[BaseException], ...]
+
+
+primitive(contextlib.suppress)(lambda m, *errors: Suppressing(errors))

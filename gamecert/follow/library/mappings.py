@@ -1,0 +1,279 @@
+"""Dictionaries and sets. A key is a known value, or one of a few."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from gamecert.follow import native, objects
+from gamecert.follow.expression import TRUE
+from gamecert.follow.iteration import DICT_VIEWS, each, members_of, over
+from gamecert.follow.library.sequences import count
+from gamecert.follow.machine import Machine, equivalent, primitive
+from gamecert.follow.merging import ABSENT, Maybe, guarded
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.scalars import concretely
+from gamecert.follow.state import mapping_of
+from gamecert.follow.term import Formula, is_number, rational
+
+
+def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
+    """`then` of each value that a key can take."""
+
+    def one(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return members(value, [])
+        if isinstance(value, float) and value == value and abs(value) != float("inf"):
+            if rational(float(value)) != rational(value):  # Two keys could round to one float.
+                raise CannotFollow("a key is a float that has been rounded; use a Fraction")
+        elif (
+            objects.lookup(type(value), "__hash__") is not _BY_IDENTITY
+            or type(value).__module__ == _OURS
+        ):
+            if not is_number(value) and not native.is_known([value]):
+                raise CannotFollow("a key depends on the variables")
+            m.natively(hash, value)
+        return then(value)
+
+    def members(whole: Any, done: list[Any]) -> Any:
+        if len(done) == len(whole):
+            return then(tuple.__new__(type(whole), done))
+        return keyed(m, whole[len(done)], lambda member: members(whole, [*done, member]))
+
+    plain = all(type(part) in (int, str) for part in (key if type(key) is tuple else (key,)))
+    return then(key) if plain else concretely(m, key, one)
+
+
+_BY_IDENTITY = vars(object)["__hash__"]
+_OURS = Maybe.__module__
+
+
+def _presence(slot: Any) -> Any:
+    return Formula(slot.guard) if type(slot) is Maybe else slot is not ABSENT
+
+
+@primitive(dict.__getitem__)
+def _value(m: Machine, mapping: Any, key: Any) -> Any:
+    def missing(known: Any) -> Any:
+        answer = objects.special(m, mapping, "__missing__", known)
+        return m.throw(KeyError(known)) if answer is NotImplemented else answer
+
+    return keyed(m, key, lambda k: m.present(dict.get(mapping, k, ABSENT), lambda: missing(k)))
+
+
+@primitive(dict.get)
+def _get(m: Machine, mapping: Any, key: Any, default: Any = None) -> Any:
+    return keyed(m, key, lambda k: m.present(dict.get(mapping, k, ABSENT), lambda: default))
+
+
+@primitive(dict.__contains__)
+def _has_key(m: Machine, mapping: Any, key: Any) -> Any:
+    return keyed(m, key, lambda known: _presence(dict.get(mapping, known, ABSENT)))
+
+
+@primitive(dict.__setitem__)
+def _set(m: Machine, mapping: Any, key: Any, value: Any) -> None:
+    def store(known: Any) -> None:
+        m.touch(mapping)
+        # Where the key was missing it now comes last, and elsewhere it keeps its place.
+        if type(dict.get(mapping, known)) is Maybe and next(dict.__reversed__(mapping)) != known:
+            m.unordered.add(id(mapping))
+        dict.__setitem__(mapping, known, value)
+
+    keyed(m, key, store)
+
+
+@primitive(dict.__delitem__)
+def _delete(m: Machine, mapping: Any, key: Any) -> None:
+    def delete(known: Any) -> None:
+        m.present(dict.get(mapping, known, ABSENT), lambda: m.throw(KeyError(known)))
+        m.touch(mapping)
+        dict.__delitem__(mapping, known)
+
+    keyed(m, key, delete)
+
+
+@primitive(dict.clear, set.clear)
+def _clear(m: Machine, container: Any) -> None:
+    m.touch(container)
+    (set if isinstance(container, set) else dict).clear(container)
+
+
+primitive(dict.__len__)(lambda m, mapping: count(dict.values(mapping)))
+primitive(dict.__iter__, set.__iter__)(over)
+for _method in (dict.keys, dict.values, dict.items):
+    primitive(_method)(lambda m, mapping, method=_method: method(mapping))
+for _view in DICT_VIEWS:
+    primitive(vars(_view)["__len__"])(lambda m, view: count(dict.values(mapping_of(view))))
+primitive(vars(DICT_VIEWS[0])["__contains__"])(lambda m, keys, k: _has_key(m, mapping_of(keys), k))
+
+
+@primitive(dict.update, dict.__init__)
+def _update(m: Machine, mapping: Any, other: Any = (), /, **named: Any) -> None:
+    def pair(members: list[Any]) -> None:
+        if len(members) != 2:
+            m.throw(ValueError("a dictionary is updated from pairs"))
+        _set(m, mapping, *members)
+
+    def add(one: Any) -> None:
+        if isinstance(one, dict):
+            if id(one) in m.unordered:
+                m.unordered.add(id(mapping))
+            pairs = (
+                Maybe(v.guard, (k, v.value)) if type(v) is Maybe else (k, v)
+                for k, v in dict.items(one)
+            )
+            one = list(pairs)
+        elif hasattr(type(one), "keys"):
+            one = m.call(_items, one)
+        each(m, one, lambda entry: members_of(m, entry, pair))
+
+    m.split(other, add)
+    for name, value in named.items():
+        _set(m, mapping, name, value)
+
+
+def _items(mapping: Any) -> Any:
+    return [(key, mapping[key]) for key in mapping.keys()]  # noqa: SIM118
+
+
+@primitive(dict, dict.copy)
+def _dictionary(m: Machine, /, *other: Any, **named: Any) -> Any:
+    made = m.born({})
+    _update(m, made, *other, **named)
+    return made
+
+
+@primitive(defaultdict)
+def _defaultdict(m: Machine, factory: Any = None, *other: Any) -> Any:
+    made = m.born(m.natively(defaultdict, factory))
+    _update(m, made, *other)
+    return made
+
+
+@equivalent(defaultdict.__missing__)
+def _default(mapping: Any, key: Any) -> Any:
+    if mapping.default_factory is None:
+        raise KeyError(key)
+    mapping[key] = value = mapping.default_factory()
+    return value
+
+
+@primitive(Counter)
+def _counter(m: Machine, iterable: Any = ()) -> Any:
+    made = m.born(Counter())
+    if isinstance(iterable, dict):
+        _update(m, made, iterable)
+    else:
+        m.call(_tally, made, iterable)
+    return made
+
+
+def _tally(counts: Any, iterable: Any) -> None:
+    for member in iterable:
+        counts[member] += 1
+
+
+@equivalent(dict.fromkeys)
+def _from_keys(keys: Any, value: Any = None) -> Any:
+    return {key: value for key in keys}  # noqa: C420
+
+
+@equivalent(dict.setdefault)
+def _set_default(mapping: Any, key: Any, default: Any = None) -> Any:
+    if key not in mapping:
+        mapping[key] = default
+    return mapping[key]
+
+
+@equivalent(dict.pop)
+def _pop(mapping: Any, key: Any, *default: Any) -> Any:
+    if key not in mapping:
+        if default:
+            return default[0]
+        raise KeyError(key)
+    value = mapping[key]
+    del mapping[key]
+    return value
+
+
+@equivalent(dict.__or__)
+def _union_of_dictionaries(left: Any, right: Any) -> Any:
+    return {**left, **right} if isinstance(right, dict) else NotImplemented
+
+
+@equivalent(dict.__ior__)
+def _updated(left: Any, right: Any) -> Any:
+    dict.update(left, right)
+    return left
+
+
+@equivalent(dict.__eq__)
+def _equal(left: Any, right: Any) -> Any:
+    if not isinstance(right, dict):
+        return NotImplemented
+    return len(left) == len(right) and all(k in right and v == right[k] for k, v in left.items())
+
+
+@equivalent(dict.__ne__)
+def _unequal(left: Any, right: Any) -> Any:
+    return not left == right if isinstance(right, dict) else NotImplemented  # noqa: SIM201
+
+
+def _slot(members: set[Any], known: Any) -> Any:
+    if set.__contains__(members, known):
+        return known
+    unsure = (one for one in set.__iter__(members) if type(one) is Maybe)
+    return next((one for one in unsure if one.value == known), ABSENT)
+
+
+@primitive(set.__contains__)
+def _is_member(m: Machine, members: set[Any], member: Any) -> Any:
+    return keyed(m, member, lambda known: _presence(_slot(members, known)))
+
+
+primitive(frozenset.__contains__)(lambda m, members, x: keyed(m, x, members.__contains__))
+primitive(set.__len__)(lambda m, members: count(set.__iter__(members)))
+
+
+def _membership(method: Any) -> None:
+    @primitive(method)
+    def model(m: Machine, members: set[Any], member: Any) -> None:
+        def change(known: Any) -> None:
+            m.touch(members)
+            if guarded(slot := _slot(members, known))[0] is not TRUE:
+                set.discard(members, slot)
+            method(members, known)
+
+        keyed(m, member, change)
+
+
+_membership(set.add)
+_membership(set.discard)
+
+
+@equivalent(set.remove)
+def _remove(members: set[Any], member: Any) -> None:
+    if member not in members:
+        raise KeyError(member)
+    members.discard(member)
+
+
+@primitive(set.update)
+def _add_all(m: Machine, members: set[Any], iterable: Any) -> None:
+    if isinstance(iterable, set):
+        if id(iterable) in m.unordered:
+            m.unordered.add(id(members))
+        iterable = list(iterable)
+    each(m, iterable, lambda member: m.call(set.add, members, member))
+
+
+@primitive(set, set.copy)
+def _set_of(m: Machine, iterable: Any = ()) -> Any:
+    made = m.born(set())
+    _add_all(m, made, iterable)
+    return made
+
+
+@primitive(frozenset)
+def _frozen(m: Machine, iterable: Any = ()) -> Any:
+    return members_of(m, iterable, lambda members: keyed(m, tuple(members), frozenset))

@@ -1,0 +1,235 @@
+"""Conversions between kinds of number, and the modules `math` and `statistics`."""
+
+import math
+import operator
+import statistics
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from gamecert.follow import native, objects, scalars
+from gamecert.follow.enclosure import known_floor
+from gamecert.follow.expression import TRUE, node
+from gamecert.follow.machine import Machine, equivalent, primitive
+from gamecert.follow.merging import is_finite, types_of
+from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.scalars import concretely, exact_root, is_integer, is_known, typed
+from gamecert.follow.term import (
+    FLOAT,
+    INT,
+    Real,
+    Types,
+    formula_expr,
+    rational,
+    term_expr,
+)
+
+
+def _of_number(function: Any, method: str = "") -> Callable[[Callable[..., Any]], Any]:
+    """On anything but a finite number, the function calls a special method or runs natively."""
+
+    def register(model: Callable[..., Any]) -> Callable[..., Any]:
+        @primitive(function)
+        def dispatch(m: Machine, value: Any = 0, /, *others: Any, **named: Any) -> Any:
+            def one(x: Any) -> Any:
+                if is_finite(x):
+                    return model(m, x, *others, **named)
+                if getattr(x, "shape", None) == ():
+                    return one(objects.item(m, x, ()))
+                if method and hasattr(objects.lookup(type(x), method), "__code__"):
+                    return objects.special(m, x, method, *others)
+                return native.call(m, function, (x, *others), named)
+
+            return m.split(value, one)
+
+        return model
+
+    return register
+
+
+@_of_number(float, "__float__")
+def _float(m: Machine, x: Any) -> Any:
+    return typed(x, FLOAT)
+
+
+@_of_number(math.floor, "__floor__")
+def _floor(m: Machine, x: Any) -> Any:
+    if is_known(x):
+        return math.floor(rational(x))
+    if is_integer(x):
+        return typed(x, INT)
+    whole = known_floor(term_expr(x)) if scalars.kinds(types_of(x)) == {"f"} else None
+    return Real(term_expr(x)).__floor__() if whole is None else whole
+
+
+@_of_number(math.ceil, "__ceil__")
+def _ceil(m: Machine, x: Any) -> Any:
+    if is_integer(x):
+        return typed(x, INT)
+    return scalars.unary(m, operator.neg, _floor(m, scalars.unary(m, operator.neg, x)))
+
+
+@_of_number(math.trunc, "__trunc__")
+@_of_number(int, "__int__")
+def _int(m: Machine, x: Any) -> Any:
+    if is_known(x) or is_integer(x):
+        return math.trunc(rational(x)) if is_known(x) else typed(x, INT)
+    return m.call(_toward_zero, x)
+
+
+def _toward_zero(x: Any) -> Any:
+    return math.ceil(x) if x < 0 else math.floor(x)
+
+
+@_of_number(round, "__round__")
+def _round(m: Machine, x: Any, ndigits: Any = None) -> Any:
+    if ndigits is None:
+        closed = not is_known(x) and scalars.kinds(types_of(x)) == {"f"}
+        if closed and (whole := known_floor((Real(term_expr(x)) + 0.5).expr)) is not None:
+            return whole
+        return m.call(_half_to_even, x) if not is_integer(x) else _int(m, x)
+
+    def at(places: int) -> Any:
+        scale = Fraction(10) ** places
+        whole = m.call(_half_to_even, objects.binary(m, operator.mul, x, scale))
+        types = frozenset(int if one is bool else one for one in types_of(x))
+        return typed(objects.binary(m, operator.truediv, whole, scale), types)
+
+    return concretely(m, ndigits, at)
+
+
+def _half_to_even(x: Any) -> Any:
+    up = math.floor(x + Fraction(1, 2))
+    return up - 1 if up == x + Fraction(1, 2) and up % 2 == 1 else up
+
+
+@primitive(Fraction)
+def _fraction(m: Machine, numerator: Any = 0, denominator: Any = None) -> Any:
+    def made(top: Any, bottom: Any) -> Any:
+        if isinstance(top, float) and is_finite(top) and Fraction(top) != rational(top):
+            raise Inexact(f'Fraction({top}) keeps a float\'s rounding; write Fraction("{top}")')
+        if native.is_known([top, bottom]) and is_known(top):
+            return m.natively(Fraction, top, bottom)
+        if not is_finite(top) or not (bottom is None or is_finite(bottom)):
+            raise CannotFollow("this Fraction cannot be followed")
+        exact = typed(top, frozenset({Fraction}))
+        if bottom is None:
+            return exact
+        if any(scalars.kinds(types_of(n)) == {"f"} for n in (top, bottom)):
+            m.throw(TypeError("both arguments of Fraction must be rational"))
+        bottom = typed(bottom, frozenset({Fraction}))
+        return objects.binary(m, operator.truediv, exact, bottom)
+
+    return objects.both(m, numerator, denominator, made)
+
+
+def real_function(m: Machine, name: str, x: Any, types: Types = FLOAT) -> Any:
+    """`sqrt`, `ln` or `exp`. Where it is rational, the value is known."""
+    domain = TRUE
+    if name != "exp":
+        domain = formula_expr(scalars.compare(operator.ge if name == "sqrt" else operator.gt, x, 0))
+
+    def value() -> Any:
+        term = term_expr(x)
+        if name == "sqrt" and is_known(x) and (root := exact_root(x, 2)) is not None:
+            return root
+        known = {("ln", "1"): 0, ("exp", "0"): 1, ("ln", ("exp", "1")): 1}
+        return known.get((name, term), Real(node(name, term)))
+
+    if type(x) is float and x == math.e:
+        domain = TRUE
+    return scalars.partial(m, types, domain, ValueError("math domain error"), value)
+
+
+_of_number(math.sqrt)(lambda m, x: real_function(m, "sqrt", x))
+_of_number(math.exp)(lambda m, x: real_function(m, "exp", x))
+
+
+@_of_number(math.log)
+def logarithm(m: Machine, x: Any, base: Any = None, types: Types = FLOAT) -> Any:
+    if base is None:
+        return real_function(m, "ln", x, types)
+    if is_known(x) and is_finite(base) and is_known(base) and min(x, base) > 0 and base != 1:
+        power = round(math.log(x, base))
+        if abs(power) < 10_000 and rational(base) ** power == rational(x):
+            return typed(power, types)
+    ends = real_function(m, "ln", x, types), m.call(math.log, base)
+    return objects.binary(m, operator.truediv, *ends)
+
+
+_of_number(math.log2)(lambda m, x: logarithm(m, x, 2))
+_of_number(math.log10)(lambda m, x: logarithm(m, x, 10))
+_of_number(math.isnan)(lambda m, x: m.require(term_expr(x)) or False)
+_of_number(math.isinf)(lambda m, x: m.require(term_expr(x)) or False)
+_of_number(math.isfinite)(lambda m, x: m.require(term_expr(x)) or True)
+
+
+@equivalent(math.pow)
+def _pow(x: Any, y: Any, /) -> Any:
+    if (x == 0 and y < 0) or (x < 0 and y != math.floor(y)):
+        raise ValueError("math domain error")
+    return float(x) ** y
+
+
+@equivalent(math.prod)
+def _prod(iterable: Any, /, *, start: Any = 1) -> Any:
+    for member in iterable:
+        start = start * member
+    return start
+
+
+@equivalent(math.isclose)
+def _isclose(a: Any, b: Any, *, rel_tol: float = 1e-09, abs_tol: float = 0.0) -> bool:
+    return bool(a == b or abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol))
+
+
+equivalent(math.fabs)(lambda x: abs(float(x)))
+equivalent(math.fsum)(lambda iterable: sum((float(x) for x in iterable), 0.0))
+equivalent(math.log1p)(lambda x: math.log(1 + x))
+equivalent(math.expm1)(lambda x: math.exp(x) - 1)
+equivalent(math.exp2)(lambda x: 2.0**x)
+equivalent(math.cbrt)(lambda x: float(x) ** (1 / 3) if x >= 0 else -(float(-x) ** (1 / 3)))
+equivalent(math.cosh)(lambda x: (math.exp(x) + math.exp(-x)) / 2)
+equivalent(math.sinh)(lambda x: (math.exp(x) - math.exp(-x)) / 2)
+equivalent(math.tanh)(lambda x: math.sinh(x) / math.cosh(x))
+equivalent(math.hypot)(lambda *sides: math.sqrt(sum(side**2 for side in sides)))
+equivalent(math.dist)(lambda p, q: math.hypot(*[a - b for a, b in zip(p, q, strict=True)]))
+equivalent(math.copysign)(lambda x, y: -math.fabs(x) if y < 0 else math.fabs(x))
+
+
+def _on_integers(function: Any) -> None:
+    @primitive(function)
+    def model(m: Machine, *arguments: Any) -> Any:
+        def known(done: list[Any]) -> Any:
+            if len(done) == len(arguments):
+                return m.natively(function, *done)
+            return concretely(m, arguments[len(done)], lambda value: known([*done, value]))
+
+        return known([])
+
+
+for _function in (math.comb, math.perm, math.factorial, math.gcd, math.lcm, math.isqrt):
+    _on_integers(_function)
+
+
+@equivalent(statistics.fmean)
+def _mean(data: Any) -> Any:
+    values = list(data)
+    if not values:
+        raise statistics.StatisticsError("mean requires at least one data point")
+    return sum(values) / len(values)
+
+
+equivalent(statistics.mean)(_mean)
+
+
+@equivalent(statistics.median)
+def _median(data: Any) -> Any:
+    values = sorted(data)
+    if not values:
+        raise statistics.StatisticsError("no median for empty data")
+    middle = len(values) // 2
+    return values[middle] if len(values) % 2 else (values[middle - 1] + values[middle]) / 2
+
+
+objects.NUMBER_METHODS["is_integer"] = lambda x: x == math.floor(x)

@@ -1,0 +1,127 @@
+"""What is followed of `functools`, `operator`, `dataclasses`, `copy`, `logging` and `warnings`."""
+
+import copy
+import dataclasses
+import functools
+import logging
+import operator
+import warnings
+from types import FunctionType, SimpleNamespace
+from typing import Any
+
+from gamecert.follow import objects, state
+from gamecert.follow.machine import Machine, equivalent, primitive
+from gamecert.follow.merging import ABSENT, Choice, Maybe, Unknown
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.term import is_number
+
+for _level in ("debug", "info", "warning", "error"):
+    primitive(getattr(logging, _level), getattr(logging.Logger, _level))(lambda m, *_, **__: None)
+primitive(warnings.warn)(lambda m, *_, **__: None)
+primitive(functools.cache)(lambda m, function: m.split(function, functools.cache))
+equivalent(functools.wraps)(lambda wrapped: lambda wrapper: wrapper)
+
+
+@equivalent(functools.lru_cache)
+def _lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
+    return functools.cache(maxsize) if callable(maxsize) else functools.cache
+
+
+@primitive(functools.partial)
+def _partial(m: Machine, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    return m.split(function, lambda one: m.natively(functools.partial, one, *arguments, **keywords))
+
+
+@primitive(operator.itemgetter)
+def _itemgetter(m: Machine, *keys: Any) -> Any:
+    return m.natively(operator.itemgetter, *keys)
+
+
+@primitive(operator.attrgetter)
+def _attrgetter(m: Machine, *names: Any) -> Any:
+    return m.natively(operator.attrgetter, *names)
+
+
+@primitive(operator.itemgetter.__call__, operator.attrgetter.__call__)
+def _get(m: Machine, getter: Any, value: Any) -> Any:
+    def one(key: Any) -> Any:
+        if isinstance(getter, operator.itemgetter):
+            return objects.item(m, value, key)
+        return functools.reduce(
+            lambda x, name: objects.attribute(m, x, name), key.split("."), value
+        )
+
+    parts = tuple(map(one, getter.__reduce__()[1]))
+    return parts[0] if len(parts) == 1 else parts
+
+
+@primitive(SimpleNamespace)
+def _namespace(m: Machine, /, **members: Any) -> Any:
+    made = m.born(SimpleNamespace(**members))
+    m.born(vars(made))
+    return made
+
+
+@primitive(dataclasses.replace)
+def _replace(m: Machine, old: Any, /, **changes: Any) -> Any:
+    def made(kind: Any) -> Any:
+        kept = (f.name for f in m.natively(dataclasses.fields, kind) if f.init)
+        fields = {name: objects.attribute(m, old, name) for name in kept if name not in changes}
+        return m.call(kind, **fields, **changes)
+
+    return m.split(m.call(type, old), made)
+
+
+@primitive(copy.copy)
+def _copy(m: Machine, value: Any) -> Any:
+    return m.split(objects.coalesced(m, value), lambda one: _copied(m, one, None))
+
+
+@primitive(copy.deepcopy)
+def _deep_copy(m: Machine, value: Any) -> Any:
+    return _copied(m, value, {})
+
+
+def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:
+    """A deep copy, if there is a table of the copies so far."""
+
+    def member(one: Any) -> Any:
+        return one if copies is None else _copied(m, one, copies)
+
+    if copies is not None and id(value) in copies:
+        return copies[id(value)]
+    if type(value) is Maybe:
+        return Maybe(value.guard, member(value.value))
+    if type(value) is Choice:
+        return Choice([(guard, member(one)) for guard, one in value.options])
+    if value is None or value is ABSENT or is_number(value) or hasattr(type(value), "__members__"):
+        return value
+    if isinstance(value, str | range | frozenset | type | FunctionType):
+        return value
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), map(member, value))
+    made = _empty_like(m, value)
+    if copies is not None:
+        copies[id(value)] = made
+    if id(value) in m.unordered:
+        m.unordered.add(id(made))
+    if isinstance(value, dict):
+        state.write(made, {key: member(one) for key, one in dict.items(value)})
+    elif isinstance(value, list | set):
+        state.write(made, [member(one) for one in state.read(value)])
+    elif not hasattr(value, "shape"):
+        vars(made).update({name: member(one) for name, one in vars(value).items()})
+    return made
+
+
+def _empty_like(m: Machine, value: Any) -> Any:
+    kind = type(value)
+    if kind in (list, dict, set):
+        return m.born(kind())
+    if kind.__name__ in ("Array", "ndarray") and getattr(value, "types", value.dtype != object):
+        return m.call(objects.attribute(m, value, "copy"))
+    hooks = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__new__")
+    plain = all(objects.lookup(kind, hook) is vars(object).get(hook, ABSENT) for hook in hooks)
+    if isinstance(value, Unknown) or not plain or hasattr(kind, "__slots__"):
+        raise CannotFollow(f"a copy of {kind.__name__} cannot be followed")
+    return m.call(object.__new__, kind)

@@ -1,0 +1,69 @@
+"""The state of one run of the interpreter, and the table of what library functions mean."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from types import CodeType
+from typing import Any, TypeVar
+
+from gamecert.follow.paths import Paths
+from gamecert.follow.refusal import CannotFollow
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_STEPS = 2_000_000
+"""Calls, and turns of loops."""
+
+
+class Machine(Paths, ABC):
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps = self.depth = 0
+        self.integrals = 0  # how many are being built
+        self.stating: set[CodeType] = set()  # the claim's own code, in which `&` is a connective
+        self.caches: dict[int, Any] = {}
+
+    @abstractmethod
+    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """What calling it gives on the current path."""
+
+    @abstractmethod
+    def load_models(self) -> None:
+        """NumPy's are loaded only once the code has imported it."""
+
+    def step(self) -> None:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            raise CannotFollow(f"the code takes over {MAX_STEPS:,} steps: is a loop unbounded?")
+
+    def natively(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        """Run what cannot look inside a symbolic value. An error is the code's own."""
+        try:
+            return function(*arguments, **keywords)
+        except (CannotFollow, RecursionError, MemoryError):
+            raise
+        except Exception as error:
+            self.throw(error.with_traceback(None))
+
+
+MODELS: dict[Any, Callable[..., Any]] = {}
+"""For a library's function, one that takes the machine and then the same arguments."""
+
+
+def primitive(*functions: Any) -> Callable[[F], F]:
+    """The decorated function gives the meaning of these. It runs natively, on the machine."""
+
+    def register(model: F) -> F:
+        MODELS.update(dict.fromkeys(functions, model))
+        return model
+
+    return register
+
+
+def equivalent(*functions: Any) -> Callable[[F], F]:
+    """The decorated function is plain Python that does what these do. It is followed instead."""
+
+    def register(model: F) -> F:
+        primitive(*functions)(lambda m, /, *given, **named: m.call(model, *given, **named))
+        return model
+
+    return register

@@ -1,0 +1,209 @@
+"""One value for two paths: it is the first where a test holds, and the second elsewhere.
+
+Numbers and truth values merge into one term. Objects keep their identity, in a `Choice`. This is
+the type-driven merging of Torlak and Bodík, A lightweight symbolic virtual machine.
+"""
+
+import math
+from collections.abc import Sequence
+from types import MethodType
+from typing import Any, NamedTuple, NoReturn
+
+from gamecert.follow.expression import FALSE, TRUE, Node, associate, either, negate, node, same
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.term import (
+    Float,
+    Formula,
+    Inverted,
+    Real,
+    Symbolic,
+    Types,
+    formula_expr,
+    is_number,
+    is_truth,
+    term_expr,
+)
+from gamecert.kernel.syntax import Expr
+
+ABSENT: Any = object()
+"""The content of a variable, an attribute or a key that is not set."""
+
+
+class Unknown:
+    """A stand-in that only the interpreter may look at."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise CannotFollow("a value that depends on the variables cannot be used like this")
+
+    __bool__ = __eq__ = _refuse
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return "(a value that depends on the variables)"
+
+
+class Choice(Unknown):
+    """One of several values. The guards exclude one another, and one of them holds."""
+
+    __slots__ = ("options",)
+
+    def __init__(self, options: Sequence[tuple[Expr, Any]]) -> None:
+        self.options = options
+
+
+class Maybe(Unknown):
+    """A member of a list or set, or a key's or variable's value, present where a guard holds."""
+
+    __slots__ = ("guard", "value")
+
+    def __init__(self, guard: Expr, value: Any) -> None:
+        self.guard, self.value = guard, value
+
+
+class Text(Unknown):
+    """A string with a symbolic value in it. It may be printed, or be an error's message."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "(a message that depends on the variables)"
+
+
+class Joint(NamedTuple):
+    """A term or formula that a merge made, and what it is on each side."""
+
+    whole: Node
+    sides: tuple[Expr, Expr]
+
+
+def types_of(value: object) -> Types:
+    return value.types if isinstance(value, Symbolic | Float) else frozenset({type(value)})
+
+
+def is_finite(value: object) -> bool:
+    """Whether it is a real number, known or not."""
+    return is_number(value) and (not isinstance(value, float) or math.isfinite(value))
+
+
+def guarded(slot: Any) -> tuple[Expr, Any]:
+    if type(slot) is Maybe:
+        return slot.guard, slot.value
+    return (FALSE if slot is ABSENT else TRUE), slot
+
+
+def maybe(guard: Expr, value: Any) -> Any:
+    return value if guard is TRUE else ABSENT if guard is FALSE else Maybe(guard, value)
+
+
+class Merger:
+    """Merges values under one test. `joints` lists the terms that it made."""
+
+    def __init__(self, test: Expr) -> None:
+        self.test = test
+        self.joints: list[Joint] = []
+
+    def values(self, a: Any, b: Any) -> Any:
+        if a is b:
+            return a
+        if _kind(a) == _kind(b) and type(a) is not Choice:
+            return self._alike(a, b)
+        sides: dict[object, list[tuple[Expr, Any]]] = {}
+        for side, value in enumerate((a, b)):
+            for guard, option in value.options if type(value) is Choice else [(TRUE, value)]:
+                sides.setdefault(_kind(option), [(FALSE, ABSENT)] * 2)[side] = guard, option
+        options = [self._present(*pair) for pair in sides.values()]
+        options = [option for option in options if option[0] is not FALSE]
+        return Choice(options) if len(options) > 1 else options[0][1]
+
+    def slots(self, a: Any, b: Any) -> Any:
+        """As `values`, where either may be absent."""
+        return a if a is b else maybe(*self._present(guarded(a), guarded(b)))
+
+    def sequences(self, a: Sequence[Any], b: Sequence[Any]) -> list[Any]:
+        """Place by place. Where one has fewer members, the others are there on its side alone."""
+        length = max(len(a), len(b))
+        padded = ([*members, *[ABSENT] * (length - len(members))] for members in (a, b))
+        return [slot for slot in map(self.slots, *padded) if slot is not ABSENT]
+
+    def _present(self, a: tuple[Expr, Any], b: tuple[Expr, Any]) -> tuple[Expr, Any]:
+        value = b[1] if a[1] is ABSENT else a[1] if b[1] is ABSENT else self.values(a[1], b[1])
+        return a[0] if a[0] is b[0] else either(self.test, a[0], b[0]), value
+
+    def _alike(self, a: Any, b: Any) -> Any:
+        if isinstance(a, tuple):
+            return tuple.__new__(type(a), map(self.values, a, b))
+        if type(a) is MethodType:
+            return MethodType(a.__func__, self.values(a.__self__, b.__self__))
+        if not is_finite(a):
+            return a
+        types = types_of(a) | types_of(b)
+        known = not isinstance(a, Symbolic) and not isinstance(b, Symbolic)
+        if known and types_of(a) == types_of(b) and a == b and not isinstance(a, float):
+            return a
+        if is_truth(a) and is_truth(b):
+            sides = formula_expr(a), formula_expr(b)
+            whole = sides[0] if sides[0] is sides[1] else either(self.test, *sides)
+            self.joints.append(Joint(whole, sides))
+            return (Inverted if Inverted in (type(a), type(b)) else Formula)(whole, types)
+        left, right = term_expr(a), term_expr(b)
+        if same(left, right):
+            return a if types == types_of(a) else Real(left, types)
+        return Real(self._terms(left, right), types)
+
+    def _terms(self, a: Expr, b: Expr) -> Expr:
+        """A running total stays a sum of independent branches, where nesting would tie them."""
+        for longer, shorter, sign in ((a, b, 1), (b, a, -1)):
+            if (step := _increment(longer, shorter)) is not None:
+                return associate("+", [shorter, self._branch(*(step, "0")[::sign])])
+        left, right = _summands(a), _summands(b)
+        if len(left) > 1 and len(right) > 1 and _has_branch(left[:-1]):
+            common = min(len(left), len(right)) - 1
+            if all(map(same, left[:common], right[:common])):
+                rest = (associate("+", summands[common:]) for summands in (left, right))
+                return associate("+", [*left[:common], self._branch(*rest)])
+        return self._branch(a, b)
+
+    def _branch(self, a: Expr, b: Expr) -> Expr:
+        test = self.test
+        whole = node("if", negate(test), b, a) if test[0] == "not" else node("if", test, a, b)
+        self.joints.append(Joint(whole, (a, b)))
+        return whole
+
+
+def _summands(term: Expr) -> Sequence[Expr]:
+    return term[1:] if type(term) is Node and term[0] == "+" else (term,)
+
+
+def _has_branch(summands: Sequence[Expr]) -> bool:
+    return any(type(term) is Node and term[0] in ("if", "+") for term in summands)
+
+
+def _increment(after: Expr, before: Expr) -> Expr | None:
+    """What was added to a total that has branches in it already."""
+    old, new = _summands(before), _summands(after)
+    if type(after) is not Node or not _has_branch(old):
+        return None
+    if after[0] == "-" and after[1] is before:
+        return node("*", "-1", after[2])
+    for start in (old, (before,)):
+        if len(new) > len(start) and all(map(same, new, start)):
+            return associate("+", new[len(start) :])
+    return None
+
+
+def _kind(value: Any) -> object:
+    """Two values of one kind merge into one value of that kind."""
+    if is_finite(value) and isinstance(value, Symbolic | float) | _is_plain(value):
+        return "number"
+    if isinstance(value, tuple) and not hasattr(value, "__dict__"):
+        return type(value), len(value)
+    if type(value) is MethodType:
+        return MethodType, id(value.__func__)
+    return (type(value), value) if type(value) in (str, range, float) else id(value)
+
+
+def _is_plain(number: object) -> bool:
+    """A member of an `IntEnum` is more than its value."""
+    return type(number).__module__ in ("builtins", "fractions", "numpy")

@@ -1,0 +1,156 @@
+"""Runs a call natively. That needs known values alone, and a call that is repeatable."""
+
+import numbers
+import random
+import sys
+from collections.abc import Iterable
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any
+
+from gamecert.follow.iteration import Lazy, listed
+from gamecert.follow.machine import Machine
+from gamecert.follow.merging import Unknown
+from gamecert.follow.reachable import LIBRARIES, Scope, names_in, reachable
+from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.term import Symbolic
+
+PURE = frozenset(
+    (
+        "builtins cmath decimal enum fractions itertools json math numbers re string textwrap typing "
+        "unicodedata"
+    ).split()
+)
+"""Standard modules whose functions depend on their arguments alone, but for `_IMPURE`."""
+
+_RANDOM = frozenset({"random", "secrets", "uuid"})
+_IMPURE = frozenset(
+    (
+        "breakpoint compile datetime delattr dir eval exec globals hash id input io locals open os "
+        "posix nt socket subprocess sys threading time vars"
+    ).split()
+)
+
+
+UNREPEATABLE = _RANDOM | _IMPURE
+
+
+def module_of(function: Any) -> str:
+    owner = getattr(function, "__objclass__", None) or getattr(function, "__self__", None)
+    if owner is not None and not isinstance(owner, ModuleType):
+        function = owner if isinstance(owner, type) else type(owner)
+    module = getattr(function, "__module__", None) or type(function).__module__
+    return str(module).lstrip("_")
+
+
+def name_of(function: Any) -> str:
+    name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
+    module = module_of(function)
+    return f"{module}.{name or type(function).__name__}".removeprefix("builtins.")
+
+
+def refuse_if_unrepeatable(function: Any) -> None:
+    module = module_of(function)
+    if _RANDOM & set(module.split(".")):
+        raise Inexact(f"{name_of(function)} draws random numbers; pass the draws in as variables")
+    if module.partition(".")[0] in _IMPURE or name_of(function) in _IMPURE:
+        raise Inexact(f"{name_of(function)} depends on more than its arguments")
+
+
+def is_native(function: Any) -> bool:
+    return module_of(function).partition(".")[0] in PURE | LIBRARIES
+
+
+def is_known(values: Iterable[Any]) -> bool:
+    return not any(isinstance(value, Symbolic | Unknown) for value, _ in reachable(values))
+
+
+def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str, Any]) -> Any:
+    name, copies = name_of(function), list[Any]()
+    given = [_ordinary(m, value, copies) for value in arguments]
+    named = {key: _ordinary(m, value, copies) for key, value in keywords.items()}
+    before = list(reachable([function, given, named]))
+    for value, _ in before:
+        if isinstance(value, Symbolic | Unknown) or hasattr(type(value), "stands_for"):
+            raise CannotFollow(f"{name} is followed on known values only")
+        if _draws(value):
+            raise Inexact(f"{name} may draw random numbers; pass the draws in as variables")
+    simple = module_of(function) in PURE and not any(callable(v) for v, _ in before[1:])
+    generators = None if simple else _generators()
+    try:
+        result = function(*given, **named)
+        again = result if simple else function(*given, **named)
+    except CannotFollow:
+        raise
+    except Exception as error:
+        if copies or not _is_unchanged(before):
+            raise CannotFollow(f"{name} cannot be followed here: {error}") from None
+        m.throw(error.with_traceback(None))
+    if not _is_unchanged(before):
+        raise CannotFollow(f"{name} changes an object, and is not among what can be followed")
+    if not simple and (generators != _generators() or not _is_alike(result, again)):
+        raise Inexact(f"{name} is not repeatable: it draws random numbers, or keeps a state")
+    return _adopted(m, result, before, copies, name)
+
+
+def _ordinary(m: Machine, value: Any, copies: list[Any]) -> Any:
+    """An array or an iterator of the interpreter's, as Python's own."""
+    if type(value) is Lazy:
+        value = listed(m, value)
+    if hasattr(type(value), "stands_for"):
+        copies.append(value.ordinary())
+        return copies[-1]
+    if type(value) in (list, tuple):
+        members = [_ordinary(m, member, copies) for member in value]
+        return value if all(map(_is_same, members, value)) else type(value)(members)
+    return value
+
+
+def _adopted(m: Machine, result: Any, before: list[Any], copies: list[Any], name: str) -> Any:
+    """A view of an array's copy would go stale."""
+    old = {id(value) for value, _ in before}
+    for value, _ in reachable([result]):
+        if isinstance(value, Symbolic) or any(value is copy for copy in copies):
+            raise CannotFollow(f"what {name} returns cannot be followed")
+    if type(result).__name__ == "ndarray" and result.base is None and id(result) not in old:
+        return m.call(sys.modules["numpy"].array, result)
+    return result
+
+
+def _draws(value: Any) -> bool:
+    if type(value) is FunctionType and not is_native(value):
+        words = names_in(value.__code__)
+        if words & {*_RANDOM, "urandom", "default_rng"}:
+            return True
+    is_code = isinstance(value, type | FunctionType | BuiltinFunctionType)
+    return bool(_RANDOM & set(module_of(value if is_code else type(value)).split(".")))
+
+
+def _generators() -> object:
+    numpy = sys.modules.get("numpy.random")
+    return random.getstate(), numpy and [getattr(p, "data", p) for p in numpy.get_state()]
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    """An array's bytes and a function's `Scope` are made anew each time that they are read."""
+    return a is b or (type(a) is type(b) and (type(a) is Scope or (type(a) is bytes and a == b)))
+
+
+def _is_unchanged(before: list[tuple[Any, list[Any]]]) -> bool:
+    for value, members in before:
+        _, now = next(reachable([value]))
+        if len(now) != len(members) or not all(map(_is_same, now, members)):
+            return False
+    return True
+
+
+def _is_alike(a: Any, b: Any) -> bool:
+    """Whether two results have the same shape and the same atoms."""
+
+    def outline(value: Any) -> list[Any]:
+        atoms = numbers.Number | str | bytes | range
+        return [
+            (type(one), [repr(m) if isinstance(m, atoms) else 0 for m in members])
+            for one, members in reachable([[value]])
+        ]
+
+    return outline(a) == outline(b)

@@ -1,0 +1,69 @@
+"""Quotients, roots and logarithms that the code computed.
+
+Python raises an error where one is undefined, even if it is never used. So a statement must say
+that each is defined, unless the statement's own definedness implies that.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from gamecert.follow.expression import Node, as_term, is_total, needed, node
+from gamecert.follow.merging import Merger
+from gamecert.kernel.syntax import Expr
+
+
+@dataclass(eq=False)
+class Obligation:
+    term: Node
+    carriers: list[Node]  # It is met wherever one of these is defined.
+    guards: list[Node] = field(default_factory=list)  # connectives that say where it is needed
+    pinned: bool = False  # Other results depend on it, so no connective excuses it.
+
+    def is_among(self, serials: set[int]) -> bool:
+        return any(carrier.serial in serials for carrier in (*self.carriers, *self.guards))
+
+
+class Obligations(list[Obligation]):
+    def add(self, term: Node) -> None:
+        self.append(Obligation(term, [term]))
+
+    def within(self, exprs: Iterable[Expr]) -> list[Obligation]:
+        """Those that are met wherever all of these expressions are defined."""
+        if not self:
+            return []
+        serials = needed(exprs, _oldest(self))
+        return [obligation for obligation in self if obligation.is_among(serials)]
+
+    def connected(self, whole: Expr, operands: Sequence[Expr]) -> None:
+        """A connective of the statement guards its operands, as in `implies(x > 0, 1/x > 0)`."""
+        if not is_total(whole):
+            for obligation in self.within(operands):
+                if not obligation.pinned:
+                    obligation.guards.append(whole)
+
+    def tested(self, test: Node) -> None:
+        """What the code branches on is code, and in code `&` and `|` guard nothing."""
+        if not test.total:
+            for obligation in self:
+                obligation.guards = [guard for guard in obligation.guards if guard is not test]
+
+    def stated(self, exprs: Iterable[Expr], *, aside: bool = False) -> None:
+        """A statement has these parts. A hint or a false variant is an `aside`."""
+        met = {o for o in self.within(exprs) if not (aside and o.pinned)}
+        self[:] = [obligation for obligation in self if obligation not in met]
+
+    def inherit(self, owed: list[Obligation], merger: Merger, side: int) -> None:
+        """Take over those of one side of a merge. They bind on that side alone."""
+        if not owed:
+            return
+        oldest = _oldest(owed)
+        joints = [(whole, needed([sides[side]], oldest)) for whole, sides in merger.joints]
+        for old in owed:
+            arms = (as_term(old.term), "0")
+            term = node("if", merger.test, *(arms[::-1] if side else arms))
+            carriers = [whole for whole, serials in joints if old.is_among(serials)]
+            self.append(Obligation(term, [term, *carriers], pinned=old.pinned))
+
+
+def _oldest(obligations: Iterable[Obligation]) -> int:
+    return min(expr.serial for o in obligations for expr in (*o.carriers, *o.guards))

@@ -1,0 +1,135 @@
+"""All that a call can reach: its arguments, and what its code names."""
+
+import sys
+import sysconfig
+from collections import deque
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cache, cached_property, partial
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+from gamecert.follow import state
+from gamecert.follow.merging import Choice, Maybe
+from gamecert.follow.paths import Paths
+from gamecert.follow.term import Float, Symbolic
+
+_ATOMS = frozenset({int, bool, float, Float, Fraction, str, bytes, range, type(None)})
+_STANDARD = sysconfig.get_path("stdlib"), "<frozen"
+
+LIBRARIES = frozenset({"flint", "gamecert", "mpmath", "numpy", "pandas", "scipy", "sympy"})
+"""Packages that hold no state of a user's, and that are never interpreted."""
+
+
+class Scope(NamedTuple):
+    """The names of a module that some code uses."""
+
+    variables: dict[str, Any]
+    names: frozenset[str]
+
+
+class Watch:
+    """Notices when the interpreter changes anything that these values reach."""
+
+    def __init__(self, m: Paths, values: Iterable[Any]) -> None:
+        self.changed = False
+        self._m, self._seen = m, dict[int, Any]()
+        self._plain: bool | None = None
+        self.add(values)
+
+    def add(self, values: Iterable[Any]) -> None:
+        for value, _ in reachable(values, self._seen):
+            place = value.variables if type(value) is Scope else value
+            self._m.watchers.setdefault(id(place), []).append(self._notice)
+
+    def is_plain(self, sequence: Any) -> bool:
+        """Whether each member of a watched sequence is present on every path."""
+        if self._plain is None or self.changed:
+            self._plain = type(sequence) is not list or Maybe not in map(type, sequence)
+        return self._plain
+
+    def _notice(self) -> None:
+        self.changed = True
+
+
+def reachable(
+    values: Iterable[Any], seen: dict[int, Any] | None = None
+) -> Iterator[tuple[Any, list[Any]]]:
+    """Each object once, with its members. A library's functions are not looked into."""
+    seen = {} if seen is None else seen
+    pending = list(values)
+    for value in pending:
+        if type(value) not in _ATOMS and id(value) not in seen:
+            seen[id(value)] = value
+            members = _members(value)
+            pending += members
+            yield value, members
+
+
+def _members(value: Any) -> list[Any]:
+    attributes = [vars(value)] if type(getattr(value, "__dict__", None)) is dict else []
+    match value:
+        case Symbolic():
+            return []
+        case Choice():
+            return [option for _, option in value.options]
+        case Scope(variables, names):
+            return [variables[name] for name in sorted(names & variables.keys())]
+        case FunctionType():
+            return _named(value)
+        case ModuleType():
+            return []
+        case type():
+            module = sys.modules.get(value.__module__)
+            own = module is None or not is_library(vars(module))
+            members = (v for name, v in vars(value).items() if not name.startswith("_abc"))
+            return [*members, *value.__bases__] if own else []
+        case CellType():
+            return [state.read(value)]
+        case dict():
+            return [*dict.keys(value), *dict.values(value), *attributes]
+        case list() | tuple() | set() | frozenset() | deque():
+            return [*value, *attributes]
+        case MethodType():
+            return [value.__self__, value.__func__]
+        case partial():
+            return [value.func, value.args, value.keywords]
+        case property() | cached_property() | staticmethod() | classmethod():
+            return [getattr(value, name, None) for name in ("fget", "fset", "func", "__func__")]
+    if type(value).__module__ == "builtins" and hasattr(value, "__self__"):
+        return [value.__self__]
+    if type(value).__name__.startswith("dict_"):
+        return [state.mapping_of(value)]
+    if hasattr(type(value), "__array_interface__"):
+        base = [value.base] if value.base is not None else []
+        return [*base, *(value.flat if value.dtype == object else [value.tobytes()])]
+    slots = (name for base in type(value).__mro__ for name in vars(base).get("__slots__", ()))
+    return [type(value), *attributes, *(state.read(state.Slot(value, name)) for name in slots)]
+
+
+def _named(function: FunctionType) -> list[Any]:
+    """Its cells, its defaults, and the globals and the attributes of modules that it names."""
+    members = [*(function.__closure__ or ()), function.__defaults__, function.__kwdefaults__]
+    if not is_library(function.__globals__):
+        names, scopes = names_in(function.__code__), [function.__globals__]
+        for scope in scopes:
+            members.append(Scope(scope, names))
+            modules = (scope[name] for name in names & scope.keys())
+            for module in (vars(module) for module in modules if type(module) is ModuleType):
+                if not is_library(module) and not any(module is other for other in scopes):
+                    scopes.append(module)
+    return [*members, vars(function)]
+
+
+def is_library(module: dict[str, Any]) -> bool:
+    package = str(module.get("__name__")).partition(".")[0]
+    standard = package in sys.stdlib_module_names and package != "__main__"
+    return package in LIBRARIES or (
+        standard and (module.get("__file__") or "<frozen").startswith(_STANDARD)
+    )
+
+
+@cache
+def names_in(code: CodeType) -> frozenset[str]:
+    inner = (names_in(c) for c in code.co_consts if isinstance(c, CodeType))
+    return frozenset(code.co_names).union(*inner)

@@ -1,0 +1,97 @@
+"""The content of each kind of mutable object: reading it, putting it back, and merging two.
+
+The interpreter works on Python's own lists, dictionaries and cells, so aliasing needs no model.
+"""
+
+import gc
+from collections import deque
+from types import CellType
+from typing import Any, NamedTuple
+
+from gamecert.follow.expression import FALSE, TRUE, either
+from gamecert.follow.merging import ABSENT, Merger, guarded, maybe
+from gamecert.follow.refusal import CannotFollow
+
+
+class Slot(NamedTuple):
+    """An attribute that is in no dictionary that may be written: a class's, or in `__slots__`."""
+
+    owner: Any
+    name: str
+
+
+def identity(place: Any) -> object:
+    return (id(place.owner), place.name) if type(place) is Slot else id(place)
+
+
+def read(place: Any) -> Any:
+    if type(place) is CellType:
+        try:
+            return place.cell_contents
+        except ValueError:
+            return ABSENT
+    if type(place) is Slot:
+        if isinstance(place.owner, type):
+            return vars(place.owner).get(place.name, ABSENT)
+        try:
+            return object.__getattribute__(place.owner, place.name)
+        except AttributeError:
+            return ABSENT
+    if isinstance(place, dict):
+        return dict(dict.items(place))
+    if isinstance(place, list | set | deque):
+        return list(_base(place).__iter__(place))
+    return list(place.flat)  # an array of objects
+
+
+def write(place: Any, content: Any) -> None:
+    if type(place) is CellType:
+        if content is ABSENT:
+            del place.cell_contents
+        else:
+            place.cell_contents = content
+    elif type(place) is Slot:
+        kind: Any = type if isinstance(place.owner, type) else object
+        if content is not ABSENT:
+            kind.__setattr__(*place, content)
+        elif read(place) is not ABSENT:
+            kind.__delattr__(*place)
+    elif isinstance(place, dict):
+        if list(dict.keys(place)) != list(content):
+            dict.clear(place)
+        dict.update(place, content)
+    elif isinstance(place, list | set | deque):
+        base = _base(place)
+        base.clear(place)
+        (base.update if base is set else base.extend)(place, content)
+    else:
+        for position, value in enumerate(content):
+            place.flat[position] = value
+
+
+def mapping_of(view: Any) -> dict[Any, Any]:
+    """The dictionary behind its keys, values or items; `view.mapping` is only a proxy of it."""
+    [mapping] = gc.get_referents(view)
+    return mapping  # type: ignore[no-any-return]
+
+
+def _base(container: object) -> Any:
+    return next(base for base in (list, set, deque) if isinstance(container, base))
+
+
+def merge(place: Any, a: Any, b: Any, merger: Merger) -> tuple[Any, bool]:
+    """One content for two, and whether its order is still Python's on both sides."""
+    if type(place) in (CellType, Slot):
+        return merger.slots(a, b), True
+    if isinstance(place, dict):
+        both = {key: merger.slots(a.get(key, ABSENT), b.get(key, ABSENT)) for key in a | b}
+        return both, [key for key in both if key in b] == list(b)
+    if isinstance(place, set):
+        left, right = ({m: guard for guard, m in map(guarded, side)} for side in (a, b))
+        guards = ((left.get(m, FALSE), right.get(m, FALSE), m) for m in left | right)
+        members = (maybe(g if g is h else either(merger.test, g, h), m) for g, h, m in guards)
+        return [member for member in members if member is not ABSENT], False
+    merged = merger.sequences(a, b)
+    if isinstance(place, deque) and any(guarded(slot)[0] is not TRUE for slot in merged):
+        raise CannotFollow("a deque's length depends on the variables; use a list")
+    return merged, True

@@ -1,0 +1,70 @@
+"""pytest collects each `@claim` of a test file as a test, so that none goes unchecked."""
+
+import sys
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from gamecert.audit.claim import Claim
+
+_DECLARED = "__claims__"  # as in `audit.claim`, which a run with no claim need not import
+
+
+class ClaimItem(pytest.Item):
+    """It passes if the claim has its expected verdict by certificate, and is skipped if it has
+    that verdict on weaker evidence."""
+
+    def __init__(self, *, claim: "Claim", others: dict[str, "Claim"], **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self._claim, self._others = claim, others
+
+    def runtest(self) -> None:
+        from gamecert.audit.catalogue import with_steps
+        from gamecert.report.checked import check
+
+        heading = self._claim.heading
+        claims = self._others | {heading.id: self._claim}
+        checked = check(self._claim, *(claims[id] for id in with_steps(claims, [heading.id])))
+        if checked.verdict != heading.expected:
+            pytest.fail(f"expected {heading.expected}: {checked!r}\n\n{checked}", pytrace=False)
+        if checked.evidence != "certificate":
+            pytest.skip(f"{checked!r} has no certificate")
+
+    def reportinfo(self) -> tuple[Any, int | None, str]:
+        code = getattr(self._claim.build, "__code__", None)
+        return self.path, code.co_firstlineno - 1 if code else 0, self.name
+
+
+def pytest_pycollect_makeitem(collector: Any, name: str, obj: Any) -> list[pytest.Item] | None:
+    if name != _DECLARED or not isinstance(collector, pytest.Module):
+        return None
+    from gamecert.audit.claim import Claim
+
+    imported = (value for value in vars(collector.obj).values() if isinstance(value, Claim))
+    others = {claim.heading.id: claim for claim in (*imported, *obj)}
+    return [
+        ClaimItem.from_parent(collector, name=claim.heading.id, claim=claim, others=others)
+        for claim in obj
+    ]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, object]:
+    """A test that returns a statement has checked nothing. pytest alone would let it pass."""
+    statements, test = sys.modules.get("gamecert.audit.statements"), pyfuncitem.obj
+    names = getattr(getattr(test, "__code__", None), "co_names", ())
+    if statements is None or not {"ForAll", "Exists"}.intersection(names):
+        return (yield)
+
+    def strict(**fixtures: Any) -> Any:
+        if isinstance(returned := test(**fixtures), statements.Part):
+            pytest.fail("the test returns a statement; put @claim() above it", pytrace=False)
+        return returned
+
+    pyfuncitem.obj = strict
+    try:
+        return (yield)
+    finally:
+        pyfuncitem.obj = test
