@@ -229,8 +229,9 @@ class _Reader:
             case "LOAD_COMMON_CONSTANT" if count < 5:
                 stack.append(_known((AssertionError, NotImplementedError, tuple, all, any)[count]))
             case "LOAD_GLOBAL":
+                stack += [_NULL] * (count & 1 and _VERSION < (3, 13))
                 push(_name(value))
-                stack += [_NULL] * (count & 1)
+                stack += [_NULL] * (count & 1 and _VERSION >= (3, 13))
             case "LOAD_ATTR" | "LOAD_METHOD":
                 push(ast.Attribute(stack.pop(), value, ast.Load()))
                 stack += [_NULL] * (name == "LOAD_METHOD" or (_VERSION > (3, 11) and count & 1))
@@ -270,9 +271,10 @@ class _Reader:
             case "BINARY_SLICE":
                 members, *ends = pop(3)
                 push(ast.Subscript(members, _call(slice, *ends), ast.Load()))
-            case "STORE_SUBSCR":
-                stored, *place = pop(3)
-                emit(ast.Assign([ast.Subscript(place[0], place[1], ast.Store())], stored))
+            case "STORE_SUBSCR" | "STORE_SLICE":
+                key = stack.pop() if name == "STORE_SUBSCR" else _call(slice, *pop(2))
+                stored, members = pop(2)
+                emit(ast.Assign([ast.Subscript(members, key, ast.Store())], stored))
             case "BUILD_TUPLE" | "BUILD_LIST" | "BUILD_SET":
                 members = pop(count)
                 display = {"BUILD_TUPLE": ast.Tuple, "BUILD_LIST": ast.List}.get(name, ast.Set)
@@ -291,9 +293,14 @@ class _Reader:
             case _ if name in _ADDERS:
                 member = stack.pop()
                 emit(ast.Expr(_call(_ADDERS[name], stack[-count], member)))
-            case "UNPACK_SEQUENCE":
-                targets = [new() for _ in range(count)]
-                emit(ast.Assign([ast.Tuple([*targets], ast.Store())], stack.pop()))
+            case "DELETE_SUBSCR":
+                members, key = pop(2)
+                emit(ast.Delete([ast.Subscript(members, key, ast.Del())]))
+            case "UNPACK_SEQUENCE" | "UNPACK_EX":
+                after, star = divmod(count, 256) if name == "UNPACK_EX" else (count, -1)
+                targets = [new() for _ in range(star + 1 + after)]
+                parts = [ast.Starred(one) if k == star else one for k, one in enumerate(targets)]
+                emit(ast.Assign([ast.Tuple(parts, ast.Store())], stack.pop()))
                 stack += [_name(target.id) for target in reversed(targets)]
             case "CALL_FUNCTION_EX":
                 named = pop(1) if count & 1 or _VERSION >= (3, 14) else []

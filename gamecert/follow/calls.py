@@ -10,13 +10,14 @@ from importlib import import_module
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, MethodWrapperType
 from typing import Any
 
+from gamecert.core.exact import excerpt
 from gamecert.follow import native, objects
 from gamecert.follow.caching import call_cached
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.interpreter import Frame
 from gamecert.follow.iteration import Body, Lazy
 from gamecert.follow.machine import MODELS, Machine
-from gamecert.follow.merging import ABSENT, Choice, Unknown
+from gamecert.follow.merging import ABSENT, Choice
 from gamecert.follow.reachable import LIBRARIES, is_library
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.source import syntax
@@ -45,10 +46,10 @@ class Interpreter(Machine):
             return self.call(function.__func__, function.__self__, *arguments, **keywords)
         if kind is Choice:
             return self.split(function, lambda one: self.call(one, *arguments, **keywords))
-        if isinstance(function, Unknown) or (not callable(function) and kind is not object):
-            self.throw(TypeError(f"'{objects.type_of(function).__name__}' is not callable"))
         if type(kind.__hash__) is not FunctionType and kind.__hash__ and function in MODELS:
             return self._model(function, arguments, keywords)
+        if not callable(function):
+            self.throw(TypeError(f"{excerpt(function)} is not callable"))
         if kind is FunctionType and not _is_opaque(function):
             return self._function(function, arguments, keywords)
         if kind is FunctionType:
