@@ -15,10 +15,8 @@ from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.term import Symbolic
 
 PURE = frozenset(
-    (
-        "builtins cmath decimal enum fractions itertools json math numbers re string textwrap typing "
-        "unicodedata"
-    ).split()
+    "builtins cmath decimal enum fractions itertools json math numbers re string textwrap typing "
+    "unicodedata".split()
 )
 """Standard modules whose functions depend on their arguments alone, but for `_IMPURE`."""
 

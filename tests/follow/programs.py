@@ -157,7 +157,8 @@ HOLES = {
         {A}[[2, 0, {I}]] ;; np.concatenate([{A}[:1], {A}[1:]]) ;; ({A} ** 2)
     """,
     "S": """
-        z = {N} ;; x += {N} ;; x, y = y, {N} ;; k = {I} ;; k += {B} ;; flag = {B} ;; opt = maybe({N})
+        z = {N} ;; x += {N} ;; x, y = y, {N} ;; k = {I} ;; k += {B} ;; flag = {B}
+        opt = maybe({N})
         word = 'b' if {B} else word ;; xs.append({N}) ;; ys[{I}] = {N} ;; ys = {L} ;; zs = {L}
         xs += {L} ;; zs.sort() ;; xs.reverse() ;; xs.insert({I}, {N}) ;; zs.remove({N})
         del xs[{I}] ;; swap(zs, 0, {I}) ;; z, *zs = {L} ;; xs[1:] = {L} ;; d[{I}] = {N}
