@@ -8,9 +8,10 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from gamecert.kernel.language import Language
+from gamecert.kernel.language import Bound, Language
 from gamecert.kernel.logic import TRUE
 from gamecert.kernel.polynomial import Polynomial
+from gamecert.kernel.real import Task
 from gamecert.kernel.syntax import Expr
 
 _BINARY = {
@@ -91,9 +92,15 @@ class Writer:
 class Recording(Language):
     """The kernel's language, keeping what each symbol was applied to."""
 
-    def __init__(self, *arguments: Any) -> None:
+    def __init__(self, task: Task) -> None:
         self.keys: list[Any] = []
-        super().__init__(*arguments)
+        self._coordinates = dict(task.witness.terms if task.witness else ())
+        super().__init__(task.variables, None, task.named)
+
+    def _term(self, expr: Expr, bound: Bound) -> tuple[Polynomial, int]:
+        # In Coq a coordinate is a real number, whether or not its term is defined.
+        value, defined = super()._term(expr, bound)
+        return value, TRUE if isinstance(expr, str) and expr in self._coordinates else defined
 
     def _symbol(self, kind: str, key: Any, expr: Expr) -> tuple[Polynomial, bool]:
         # In Coq the value of an integral does not depend on where its integrand is defined.

@@ -26,8 +26,8 @@ def export_real(statement: Any, proof: Any) -> list[Part]:
     names = printer.names(named)
     halves = printer.halves(kind, hypotheses, goal, dict(names))
 
-    free, terms, owed, witness = task(statement, proof)
-    language = Recording(free, None, terms)
+    free, _, owed, witness = whole = task(statement, proof)
+    language = Recording(whole)
     for obligation in owed:
         refute(language, obligation.failure(language), obligation.steps)
     writer = Writer(free)

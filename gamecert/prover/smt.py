@@ -24,6 +24,9 @@ _STEPS = 400_000
 _MAX_SECONDS = 2.0
 _POLL_SECONDS = 0.05
 
+_INTERRUPTED: list[Any] = []
+"""z3 can crash when it frees a context that was interrupted, so none is freed."""
+
 _T = TypeVar("_T")
 
 
@@ -104,6 +107,7 @@ class Smt:
         finally:
             if late := not (answers or errors):
                 self._context.interrupt()
+                _INTERRUPTED.append(self._context)
                 self._start_afresh()  # The old context may be slow to stop.
         if late:
             self._budget.spend(round(1000 * share * _MAX_SECONDS))

@@ -89,7 +89,7 @@ def _advice(problem: Problem) -> str:
         if found := [_python(term) for term in terms if term[0] in kinds]:
             shortest = min(found, key=len)
             return "try the hint " + advice.format(shortest if len(shortest) < 60 else "each part")
-    return "try the hint square(...) with a term that is zero there, or lemma(...) for a step"
+    return "try the hint square(...) of a term that is 0 at equality, or lemma(...) for a step"
 
 
 def _subterms(expr: Expr) -> Iterator[Expr]:

@@ -9,16 +9,18 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Event, Thread, Timer, stack_size
+from threading import Event, Thread, Timer, main_thread, stack_size
 from typing import Any, BinaryIO, TypeVar
 
 from gamecert.prover.budget import LIMIT_REACHED, GaveUp
 
 T = TypeVar("T")
 
+_OWN = "worker"  # The name of each thread that this module starts.
 _OUT_OF_TIME = 75  # An exit status.
 _idle: dict[int, list["subprocess.Popen[bytes]"]] = {}  # By process id, which a fork changes.
 
@@ -31,17 +33,17 @@ def call(job: Callable[[], T], processor_seconds: float, timeout: float) -> T:
     except IndexError:
         process = _start()
     assert process.stdin is not None and process.stdout is not None
-    timer, answer = Timer(timeout, process.kill), None
+    timer, answer, busy = Timer(timeout, process.kill), None, True
     try:
         timer.start()
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             pickle.dump((job, processor_seconds), process.stdin)
             process.stdin.flush()
-            answer = pickle.load(process.stdout)
+            answer, busy = pickle.load(process.stdout)
     finally:
         late = timer.finished.is_set()
         timer.cancel()
-        if answer is None or late:
+        if busy or late:
             _stop(process)
         else:
             idle.append(process)
@@ -85,8 +87,8 @@ def _serve() -> None:
         while True:
             job, seconds = pickle.load(sys.stdin.buffer)
             done = Event()
-            Thread(target=_watch, args=(time.process_time() + seconds, done)).start()
-            Thread(target=_answer, args=(job, answers, done)).start()
+            Thread(target=_watch, args=(time.process_time() + seconds, done), name=_OWN).start()
+            Thread(target=_answer, args=(job, answers, done), name=_OWN).start()
     finally:
         os._exit(0)
 
@@ -100,11 +102,15 @@ def _watch(deadline: float, done: Event) -> None:
 def _answer(job: Callable[[], Any], answers: BinaryIO, done: Event) -> None:
     try:
         try:
-            answer = pickle.dumps([job()])
+            answer: Any = [job()]
         except Exception as error:
-            answer = pickle.dumps(error)
+            answer = error
         done.set()
-        answers.write(answer)
+        # A solver that is still running would take its time from the next job.
+        others = [t for t in threading.enumerate() if t.name != _OWN and t is not main_thread()]
+        for thread in others:
+            thread.join(0.05)
+        pickle.dump((answer, any(thread.is_alive() for thread in others)), answers)
         answers.flush()
     except BaseException:
         os._exit(1)

@@ -32,6 +32,7 @@ PROOFS = {
     "its interval is known": at("(< 0 x)", AWAY_FROM_ZERO, x=TWO),
     "a term in a root": at("(and (= (* x x) 2) (= (- y x) 1))", x=TWO, y="(+ x 1)"),
     "two roots": at("(and (= (* x x) 2) (= (^ y 3) 2))", x=TWO, y=root("(- (^ y 3) 2)", "1", "2")),
+    "a quotient in a root": at("(= y y)", AWAY_FROM_ZERO, x=TWO, y="(/ 1 x)"),
     "a closed term": at("(= (* x x) 2)", x="(sqrt 2)"),
     "a root of a quotient": at(
         "(= (/ 3 x) 2)", AWAY_FROM_ZERO, x=root("(- 2 (/ 3 x))", "1", "2", AWAY_FROM_ZERO)

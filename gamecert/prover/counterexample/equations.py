@@ -76,7 +76,7 @@ def _linear(name: str, function: Expr) -> Expr | None:
     if varying != [0] or len(powers) != 2:
         return None
     top, bottom = (polynomial_expr(language, p) for p in (-powers[0], powers[1]))
-    return simplified(("/", top, bottom))
+    return Readable(language).term(("/", top, bottom))
 
 
 def _eliminated(name: str, first: Expr, second: Expr) -> tuple[Expr, Expr]:
@@ -99,7 +99,7 @@ def solutions(
     name: str, function: Expr, near: Fraction, point: Mapping[str, Ball]
 ) -> Iterator[tuple[Expr | Root, Ball]]:
     """Ways to write the root that is nearest to a number, the most readable first."""
-    function = _factor(name, function, near)
+    function = _factor(name, _numerator(name, function), near)
     found = []
     for term in _closed_forms(name, function):
         with suppress(Undefined):
@@ -109,6 +109,17 @@ def solutions(
     if found:
         yield min(found, key=lambda option: abs(fraction(option[1]) - near))
     yield from _bracketed(name, function, near, point)
+
+
+def _numerator(name: str, function: Expr) -> Expr:
+    """The function times each divisor that has the variable in it."""
+    language, [polynomial], varying = _expanded(name, function)
+    for inverse in (s for s in varying if language.symbols[s].kind == "inverse"):
+        divisor = language.term(language.symbols[inverse].expr[2])[0]
+        powers = reversed(coefficients(polynomial, inverse))
+        polynomial = total(c * divisor**k for k, c in enumerate(powers))
+    changed = polynomial != language.term(function)[0]
+    return Readable(language).expanded(polynomial) if changed else function
 
 
 def _factor(name: str, function: Expr, near: Fraction) -> Expr:
