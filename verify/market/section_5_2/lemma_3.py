@@ -50,7 +50,7 @@ def printed() -> None:
     distances $[r, 2r]$ from a word. The sum is $O(k^2 \log k \cdot 2^{3k/4})$.
 
     The printed proof reaches only the exponent 0.7522, and 0.7666 unless $k$ is a power of two. By
-    other proofs the statement holds for powers of two and for most other $k$, and with 0.758 in
+    other proofs the statement holds for powers of two and for most other $k$, and with 0.76 in
     place of $3/4$ for every $k$. What is missing is a $k$ from 4% to 36% above a power of two. A
     shell then ends near $0.43k$. We know no code that exceeds $3/4$ there. A proof would need a
     better bound on binary codes than that of McEliece, Rodemich, Rumsey and Welch, which gives

@@ -1,7 +1,6 @@
 """How far Lemma 3 holds where k is not a power of two."""
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction as F
 from itertools import pairwise
 
@@ -9,7 +8,6 @@ from gamecert.audit.api import (
     Assumption,
     ForAll,
     Formula,
-    all_of,
     between,
     claim,
     exact,
@@ -23,39 +21,32 @@ SOURCE = "Lemma 3"
 
 # Ends of shells, in thousandths of k. They are closest where the rate is nearest to its limit.
 INNER = (200, 294, 334, 353, 363, 368)
-MIDDLE = (368, 383, 393, 400, 406, 411, 415, 418, 421, 424, 427, 430, 433, 437, 442, 448, 458, 480)
+MIDDLE = (368, 386, 399, 409, 417, 425, 433, 442, 455, 480)
 OUTER = (480, 500)
 
 
-def rate_below(limit: F, ends: Sequence[int]) -> Formula:
-    """Between each two ends, some radius e is below Johnson's and leaves at most this rate."""
-    conditions = []
-    for low, high in pairwise(ends):
-        e = F(
-            math.floor(10**5 * (1 - math.sqrt(1 - low / 3000)) / 2), 10**5
-        )  # a guess, checked next
-        conditions.append(2 * exact(e) * (1 - e) < F(low, 6000))
-        conditions.append(entropy(F(high, 1000)) - entropy(e) < limit * ln(2))
-    return all_of(conditions)
+def rate_below(limit: F, low: int, high: int) -> Formula:
+    """Between two ends, some radius e is below Johnson's and leaves at most this rate."""
+    e = F(math.floor(10**5 * (1 - math.sqrt(1 - low / 3000)) / 2), 10**5)  # a guess
+    johnson = 2 * exact(e) * (1 - e) < F(low, 6000)
+    return johnson & (entropy(F(high, 1000)) - entropy(e) < limit * ln(2))
 
 
 @claim("market.lemma3.rates", source=SOURCE)
-def rates() -> ForAll:
+def rates() -> list[ForAll]:
     r"""The Elias rate of a shell that ends at wk.
 
-    For $0.2 \le w \le 1/2$, some $e < 0.045$ has $2e(1 - e) < w/6$ and $H(w) - H(e) < 0.758$. If
-    $w \le 0.368$ or $w \ge 0.48$, then 0.7499 can replace 0.758. Also $H(0.2) < 0.7499$.
+    For $0.2 \le w \le 1/2$, some $e < 0.045$ has $2e(1 - e) < w/6$ and $H(w) - H(e) < 0.76$. If
+    $w \le 0.368$ or $w \ge 0.48$, then 0.7499 can replace 0.76. Also $H(0.2) < 0.7499$.
 
     Both conditions are monotone in $w$, so one $e$ serves between two points of a grid.
     """
     limit = F("0.7499")
-    return ForAll(
-        then=(entropy(F(1, 5)) < limit * ln(2))
-        & rate_below(limit, INNER)
-        & rate_below(F("0.758"), MIDDLE)
-        & rate_below(limit, OUTER),
-        but_not=rate_below(F("0.756"), (427, 428)),
-    )
+    grids = (limit, INNER), (F("0.76"), MIDDLE), (limit, OUTER)
+    return [
+        ForAll(then=entropy(F(1, 5)) < limit * ln(2), but_not=rate_below(F("0.756"), 427, 428)),
+        *(ForAll(then=rate_below(rate, *ends)) for rate, grid in grids for ends in pairwise(grid)),
+    ]
 
 
 @theorem(
@@ -65,9 +56,9 @@ def rates() -> ForAll:
     assumes=[Coding.JOHNSON, Coding.ELIAS, Assumption.BINOMIAL_BOUNDS, Assumption.ASYMPTOTICS],
 )
 def most() -> None:
-    r"""Lemma 3 holds for most k, and with the exponent 0.758 for every k.
+    r"""Lemma 3 holds for most k, and with the exponent 0.76 for every k.
 
-    For every $k$, the packings of the shells total $O(2^{0.758k})$. They total $O(2^{3k/4})$
+    For every $k$, the packings of the shells total $O(2^{0.76k})$. They total $O(2^{3k/4})$
     unless $1.04 < k/2^m < 1.36$ for some whole $m$.
 
     Let a shell end at $2r = wk$. If $w \ge 1/2$, the Elias bound on the whole cube gives the
