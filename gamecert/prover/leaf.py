@@ -17,7 +17,6 @@ from gamecert.prover.frontier import Frontier
 from gamecert.prover.hints import Fact, Lemma
 from gamecert.prover.integration import integrate
 from gamecert.prover.positivity import Refuter
-from gamecert.prover.problem import free_variables
 from gamecert.prover.rows import Step, Writer
 from gamecert.prover.tableau import Branch, Proof, Stuck, Tableau
 
@@ -36,8 +35,7 @@ class Leaf:
         self._tableau, self._frontier, self._branch = tableau, frontier, branch
         self._language, self._budget = tableau.language, tableau.budget
         self._rows = tableau.rows(frontier.comparisons)
-        self._symbols = [self._language.symbols[s] for s in frontier.symbols]
-        self._kinds = {symbol.kind for symbol in self._symbols}
+        self._kinds = {self._language.symbols[s].kind for s in frontier.symbols}
         self._analytic = bool(self._kinds & {"ln", "exp"})
         self._variables = [
             s for s in sorted(frontier.symbols) if self._language.symbols[s].kind == "variable"
@@ -79,10 +77,10 @@ class Leaf:
             raise
 
     def _suits_calculus(self) -> bool:
-        """Few variables, with ln, exp or a surd such as √5. Hints are for the other methods."""
-        surd = any(kind == "sqrt" and not free_variables(expr) for kind, expr, _ in self._symbols)
-        few = len(self._variables) <= (0 if self._branch.hinted else _FEW_VARIABLES)
-        return few and (self._analytic or surd)
+        """Numbers alone, or ln and exp of a few variables. Hints are for the other methods."""
+        if not self._variables:
+            return self._analytic or "sqrt" in self._kinds
+        return self._analytic and len(self._variables) <= _FEW_VARIABLES and not self._branch.hinted
 
     def _case(self, share: float) -> "Case":
         from gamecert.prover.calculus.case import Case

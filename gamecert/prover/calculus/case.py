@@ -38,8 +38,7 @@ class Case:
         self._rows = {outside.suppose(*row.cited): row for row in rows if row.cited not in axioms}
         self._nesting = 0
         self._root = Scope(terms, 0, [], None, self._on_the_side)
-        equations = eliminate(self._root, [k for k in self._rows if k.relation == "="])
-        self._given = [*(known for known in self._rows if known.relation != "="), *equations]
+        self._given = eliminate(self._root, list(self._rows))
 
     def _on_the_side(self, scope: Scope, term: Polynomial, strict: bool) -> Known | None:
         """A condition such as the sign of a divisor. Those that it needs in turn get less."""

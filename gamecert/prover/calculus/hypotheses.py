@@ -3,30 +3,45 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from gamecert.kernel.polynomial import ONE, Polynomial, constant, product
-from gamecert.prover.algebra import Constraint, symbols_of
+from gamecert.kernel.polynomial import ONE, Polynomial, constant, product, symbol
+from gamecert.prover.algebra import Constraint, degree, symbols_of
 from gamecert.prover.calculus.factoring import divided, factored
 from gamecert.prover.calculus.known import Known, times
 from gamecert.prover.calculus.normal import cofactor, normal, rewriting, vanishes
 from gamecert.prover.calculus.scope import Scope
+from gamecert.prover.calculus.terms import number_of
 from gamecert.prover.rows import Derivation, Product, Row
 
 
-def eliminate(scope: Scope, equations: Sequence[Known]) -> list[Known]:
-    """Make a rule of each equation that gives a variable by the others. Returns the rest."""
-    terms, rest = scope.terms, []
-    for equation in sorted(equations, key=_age):
-        value = resolved(scope, equation.polynomial)
-        for x in reversed(terms.variables(value)):
-            line = terms.linear(equation.polynomial, x)
-            if line is None or x in terms.variables(resolved(scope, line[0])):
-                continue
-            if slope := line[1].value():
-                scope.rules[x] = rewriting(x, scope.sum(equal=[(constant(1 / slope), equation)]))
-                break
+def eliminate(scope: Scope, rows: Sequence[Known]) -> list[Known]:
+    """Make a rule of each equation that gives a variable by the others. Returns the other rows."""
+    rest = [known for known in rows if known.relation != "="]
+    signs = scope.view([known for known in rest if degree(known.polynomial) == 1])
+    for equation in sorted((known for known in rows if known.relation == "="), key=_age):
+        if found := _solved(signs, equation):
+            scope.rules[found[0]] = rewriting(*found)
         else:
             rest.append(equation)
     return rest
+
+
+def _solved(scope: Scope, equation: Known) -> tuple[int, Known] | None:
+    """A variable x and an equation x − value = 0. One with a constant slope is preferred."""
+    terms = scope.terms
+    lines = [
+        (x, line[1])
+        for x in reversed(terms.variables(resolved(scope, equation.polynomial)))
+        if (line := terms.linear(equation.polynomial, x))
+        if x not in terms.variables(*(resolved(scope, part) for part in line))
+    ]
+    for x, slope in sorted(lines, key=lambda line: line[1].value() is None):
+        inverse = terms.apply("inverse", slope)
+        if slope.value() is not None:
+            return x, scope.sum(equal=[(inverse, equation)])
+        if size := scope.plain_sign(slope, True):
+            law = scope.reciprocal(number_of(inverse), size)
+            return x, scope.sum(equal=[(inverse, equation), (-symbol(x), law)])
+    return None
 
 
 def resolved(scope: Scope, term: Polynomial) -> Polynomial:

@@ -100,6 +100,15 @@ def simplified(scope: Scope, term: Polynomial) -> Polynomial:
     if not form.scale:
         return form.numerator
     top, bottom = lowest_terms(form.numerator, form.denominator)
+    for s in symbols_of([bottom]):  # 1/√y is written √y/y.
+        rule, power = scope.rules.get(s), min(m.count(s) for m in bottom.terms)
+        if rule and 0 < power < rule.order:
+            parts = [
+                normal(scope, part * symbol(s) ** (rule.order - power)) for part in (top, bottom)
+            ]
+            top, bottom = lowest_terms(
+                parts[0].numerator * parts[1].denominator, parts[1].numerator * parts[0].denominator
+            )
     whole, rest = divided(top, bottom)
     return whole + scope.terms.quotient(rest, bottom) if rest.terms else whole
 
