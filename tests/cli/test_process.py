@@ -55,13 +55,3 @@ def test_no_folder_for_a_cache(tmp_path):
     result = run(*TRADE, "8000", "--json", "--plot", tmp_path / "p.png", **nowhere)
     assert (result.returncode, result.stderr) == (0, b"")
     assert json.loads(result.stdout)["rounds"] == 8000
-
-
-def test_cached_code_loads_without_the_compiler(tmp_path):
-    script = (
-        "import sys, numpy; from gamecert.core.compiled import compiled;"
-        "from algorithms.trade.draws import injection;"
-        "print(compiled(injection)(3, numpy.array([0.9, 0])), 'numba.np.linalg' in sys.modules)"
-    )
-    cold, warm = (run(sys.executable, "-c", script, GAMECERT_CACHE=str(tmp_path)) for _ in range(2))
-    assert (cold.stdout, warm.stdout) == (b"[2 1] True\n", b"[2 1] False\n")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from math import log2
 from typing import Any
 
@@ -52,16 +52,20 @@ class Search:
         start = Cell(np.tile(np.eye(width), (players, 1, 1)), shape, self._point > 0)
         order = [(i, a) for a in range(width) for i in range(players) if a < shape[i]]
         stack, done, seen = [(start, 0, 1.0)], 0.0, set()
-        visits = 0
-        while stack:
-            (cell, depth, share), visits = stack.pop(), visits + 1
+        for visits in count(1):
+            if not stack:
+                return
+            cell, depth, share = stack.pop()
             self.watch.check(done if visits % 256 == 0 else None)
             if self._excluded(cell):
                 done += share
-            elif depth < len(order):
-                self._record("play", *order[depth])
-                children = cell.branches(*order[depth])
-                stack += [(child, depth + 1, share / len(children)) for child in children]
+                continue
+            for place in range(depth, len(order)):
+                self._record("play", *order[place])
+                cell, *unplayed = cell.branches(*order[place])
+                if unplayed:  # Otherwise it was the player's last strategy, and nothing is new.
+                    stack += [(child, place + 1, share / 2) for child in (cell, *unplayed)]
+                    break
             else:
                 done += share
                 for equilibrium in self._support(cell):
@@ -131,11 +135,8 @@ class Search:
                 return None
         if self.prove:
             around = [
-                [
-                    long_text(Fraction(lower[i, a])) if root.tied[i, a] else None
-                    for a in range(count)
-                ]
-                for i, count in enumerate(self.game.shape)
+                [long_text(Fraction(lower[i, a])) if root.tied[i, a] else None for a in range(size)]
+                for i, size in enumerate(self.game.shape)
             ]
             self.roots.append({"around": around, "at": profile_json(refined.enclosure())})
         return refined, lower
