@@ -179,7 +179,7 @@ class Payoffs:
             root.point[i, own] + radius * (len(own) * np.eye(len(own)) - 1)
             for i, own in enumerate(supports)
         ]
-        tables = self.table.reshape(-1, *self.shape)[(slice(None), *np.ix_(*supports))]
+        tables = self.table.reshape(-1, *self.shape)[np.ix_(range(len(sizes)), *supports)]
         mixers = [(i, size, prod(sizes[:i])) for i, size in enumerate(sizes) if size > 1]
         for player, size, before in mixers:
             values = tables[player]
@@ -212,12 +212,12 @@ def _replies(table: Array, before: Iterable[Array], after: Iterable[Array]) -> l
 
 def _rational(top: int, bottom: int, noise: int) -> Fraction | None:
     """The first convergent within noise / bottom of top / bottom, if it is too short for chance."""
-    (p, q), (earlier_p, earlier_q), most = (1, 0), (0, 1), 1 << bottom.bit_length() // 2 - 40
-    # Euclid's remainders are the convergents' errors, times q and bottom.
-    while q < most:
-        whole, rest = divmod(top, bottom)
-        p, q, earlier_p, earlier_q = whole * p + earlier_p, whole * q + earlier_q, p, q
-        if q < most and rest < noise * q:
-            return Fraction(p, q)
-        top, bottom = bottom, rest
+    # Euclid's remainders are the convergents' errors, times their denominators q and bottom.
+    q, earlier, previous, error = 1, 0, bottom, top % bottom
+    longest = 1 << bottom.bit_length() // 2 - 40
+    while q < longest:
+        if error < noise * q:
+            return Fraction((top * q + bottom // 2) // bottom, q)
+        whole, rest = divmod(previous, error)
+        q, earlier, previous, error = whole * q + earlier, q, error, rest
     return None

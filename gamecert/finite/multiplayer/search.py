@@ -99,8 +99,8 @@ class Search:
                 continue
             if cell is not whole and self._excluded(cell):
                 continue
-            # Close to one root there may be another, so small cells are always tried.
-            if not near or length < _SMALL_EDGE:
+            # Linear equations are solved at once. Close to one root there may be another.
+            if cell is whole or length < (_SMALL_EDGE if near else 0.5):
                 root = self.payoffs.newton(self._point, played, played)
                 if root.failure < TOLERANCE and not (root.point >= lower).all(axis=(1, 2)).any():
                     if not (isolated := self._isolate(root)):

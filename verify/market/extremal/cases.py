@@ -100,7 +100,7 @@ class _Search:
             *_, node, case, program, branch = heapq.heappop(self._open)
             if branch is not None:
                 place, (name, row) = branch
-                node.branches[place] = self._visit(case, program.narrowed(name, row))
+                node.branches[place] = self._visit(case, program.with_row(name, row))
             elif self._best and (rival := _better_equilibrium(case, program)):
                 node.split = rival
                 for branch in reversed(list(enumerate(case.split(rival)))):

@@ -17,7 +17,7 @@ from gamecert.kernel.checkers.shape import Row
 
 _ZERO, _ONE = fmpq(0), fmpq(1)
 _NOTHING = _ZERO, _ZERO
-_PULL = 1000
+_TIE_BREAK = 1000
 
 
 class _Line(NamedTuple):
@@ -61,16 +61,16 @@ class Program:
             self._rates.append({2 * variable + high: -_ONE if high else _ONE})
         # Most variables do not affect the objective. A second one, the last variable here, keeps
         # them near their start, which spares the method from wandering among ties.
-        nearness = {row: fmpq(-_PULL - row) for rates in self._rates for row in rates}
+        secondary = {row: fmpq(-_TIE_BREAK - row) for rates in self._rates for row in rates}
         self.path += [(_ZERO, _ZERO)] * 2
-        self._rates += [{}, nearness]
+        self._rates += [{}, secondary]
         self.path[-2] = self._slack(first)
         self._rates[-2] = self._slack_rates(first) | {first: -_ONE}
         self.feasible, self._weights = self._solve(
             set(range(2 * region.objective, len(self._lines)))
         )
 
-    def narrowed(self, name: str, row: Row) -> "Program":
+    def with_row(self, name: str, row: Row) -> "Program":
         """The solved program with one more row. This one is left as it is."""
         child = copy(self)
         child._lines = [*self._lines, _line(name, row)]
@@ -94,9 +94,9 @@ class Program:
         while violated := {r: slack for r in suspects if (slack := self._slack(r)) < _NOTHING}:
             self._watch.check()
             number = min(violated) if stalled else min(violated, key=lambda r: (violated[r], r))
-            rates, (costs, pulls) = self._slack_rates(number), self._rates[-2:]
+            rates, (costs, tie_breaks) = self._slack_rates(number), self._rates[-2:]
             ratios = [
-                (-costs.get(row, _ZERO) / rate, -pulls.get(row, _ZERO) / rate, row)
+                (-costs.get(row, _ZERO) / rate, -tie_breaks.get(row, _ZERO) / rate, row)
                 for row, rate in rates.items()
                 if rate > _ZERO
             ]
