@@ -102,15 +102,27 @@ class Chart:
         If `nested`, the coefficient of each power of a variable is a lemma of its own. As in
         Horner's rule, the kernel then has far less to multiply out.
         """
-        if not nested or len(form) <= _MAX_FLAT or len(variables_of(form)) <= 2:
+        variable = self.outermost(form) if nested and len(form) > _MAX_FLAT else None
+        if variable is None:
             return [self.term(Summand(c, (), powers)) for powers, c in terms(form)]
-        variable = max(variables_of(form), key=lambda v: len(self.images[v]))
         gen = self.system.ring.gen(variable)
         return [
             self._whole(part).times(*self.terms_of(gen**power))
             for power, part in enumerate(in_powers(form, variable))
             if not part.is_zero()
         ]
+
+    def outermost(self, form: Poly) -> int | None:
+        """A variable without which the images of the form's others have fewer variables."""
+        own = variables_of(form)
+        size = len(variables_of(*(self.images[v] for v in own)))
+        for variable in sorted(own, key=lambda v: -len(self.images[v])):
+            if (
+                len(own) > 2
+                and len(variables_of(*(self.images[v] for v in own if v != variable))) < size
+            ):
+                return variable
+        return None
 
     def _whole(self, form: Poly) -> Term:
         parts = self.terms_of(form, nested=True)

@@ -104,9 +104,13 @@ class Orthant:
         """Cut the orthant until, in each part, some form has no positive coefficient."""
 
         def part(depth: int, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
-            size = max(map(len, (*chart.system.forms, *chart.system.equations)), default=0)
-            self._programs.budget.spend(1 + size // 30)
-            self._terms_left -= 5 + size // 2
+            form = max(
+                (*chart.system.forms, *chart.system.equations, chart.system.ring.gen(0)), key=len
+            )
+            self._programs.budget.spend(1 + len(form) // 30)
+            self._terms_left -= 5 + len(form) // 2
+            if chart.outermost(form) is None:
+                self._terms_left -= len(form) ** 2 // 200  # The kernel multiplies out each in full.
             if self._terms_left < 0 or not self._faces_left or depth > _MAX_DEPTH:
                 return None
             return self._by_coefficients(chart, facts) or cut(depth, chart, facts)

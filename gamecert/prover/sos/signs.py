@@ -130,20 +130,33 @@ class Signs:
         if fact.polynomial.total_degree() < 2:
             return [fact]
         known, rest = Term(1), fact.polynomial
-        factors = fact.polynomial.factor()[1]
+        factors = [(factor, int(power)) for factor, power in fact.polynomial.factor()[1]]
         if len(factors) == 1 and factors[0][1] == 1:
             return [fact]
+        if len(factors) == 1 and fact.relation == "=":
+            return [_base(fact, *factors[0])]
         for factor, power in factors:
-            for divisor in (factor**power, -(factor**power), factor ** (power - power % 2)):
-                part = None if divisor.is_constant() else self.nonnegative(divisor)
-                if part and (part.strict or fact.strict):
-                    known, rest = known.times(part), rest / divisor
-                    break
+            size = self.size(factor)
+            part = (
+                size.power(power) if size else Term(1, (), [factor ** (power // 2)] * (power > 1))
+            )
+            if part.strict or fact.strict:
+                known, rest = known.times(part), rest / part.value()
         if rest == fact.polynomial or (rest.is_constant() and _positive(rest) and known.roots):
             return [fact]
         scale = content(rest)
         sharpened = [_nonzero(fact, factor) for factor, _ in known.factors if not factor.strict]
         return [_quotient(fact, known.times(Term(scale)), rest / scale), *sharpened]
+
+
+def _base(equation: Fact, base: Poly, power: int) -> Fact:
+    """What has a power that is zero is zero."""
+
+    def refute(nonzero: Fact) -> Proof:
+        positive = once(nonzero).power(power)
+        return Proof([positive], [(-positive.value() / equation.polynomial, equation)])
+
+    return surely("=", base, refute)
 
 
 def _nonzero(fact: Fact, factor: Fact) -> Fact:
