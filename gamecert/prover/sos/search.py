@@ -15,6 +15,7 @@ from gamecert.prover.sos.proofs import Fact, Proof, Term, consequence, either, o
 from gamecert.prover.sos.ring import in_powers, support, variables_of
 from gamecert.prover.sos.signs import Signs
 
+_MAX_DEPTH = 40
 _MAX_DEGREE = 48
 """The highest degree to which an inequality is raised, to be rid of a root."""
 
@@ -24,11 +25,25 @@ class Search:
 
     def __init__(self, programs: Programs, radicals: Collection[int], auxiliary: Collection[int]):
         self._programs, self._radicals, self._auxiliary = programs, radicals, auxiliary
+        self._tried: set[object] = set()  # problems that failed, or that are under way
+        self._depth = 0
 
     def refute(self, facts: Sequence[Fact], effort: int) -> Proof | None:
         """A greater effort, from 0 to 2, allows larger programs and more cases."""
         self._programs.budget.spend(1 + sum(len(fact.polynomial) for fact in facts) // 50)
         facts = elimination.tidy(facts)
+        key = effort, frozenset((fact.relation, str(fact.polynomial)) for fact in facts)
+        if key in self._tried or self._depth > _MAX_DEPTH:
+            return None
+        self._tried.add(key)
+        self._depth += 1
+        proof = self._refute(facts, effort)
+        self._depth -= 1
+        if proof:
+            self._tried.remove(key)
+        return proof
+
+    def _refute(self, facts: list[Fact], effort: int) -> Proof | None:
         signs = Signs(facts)
         if proof := signs.contradiction():
             return proof
