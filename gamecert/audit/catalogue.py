@@ -103,6 +103,8 @@ class _Loader:
         if source and (targets := declared_by(path)):
             neighbours = self._beside(path / "src" if (path / "src").is_dir() else path)
             return self._papers(targets, neighbours)
+        if "/" in source and (path / "__init__.py").is_file():
+            return self._file(path / "__init__.py")
         if "/" in source and path.is_dir():
             path = path.resolve()
             neighbours, source = self._beside(path.parent), path.name

@@ -26,6 +26,7 @@ EVIDENCE = {
 }
 _TOO_DEEP = "(nested too deeply to write out; see the certificate)"
 _REFUTATIONS = {
+    "proved": "Coq proved the whole refutation in this run, from its standard axioms alone",
     "certificate": "the kernel replayed the refutation in exact arithmetic",
     "sampled": "it failed on an instance or in a simulation, with no certificate",
 }

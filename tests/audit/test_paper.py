@@ -72,6 +72,7 @@ def test_a_third_paper_from_a_wheel_gets_its_full_report(started, tmp_path):
         (".", "two-roads"),
         (".", "two-roads/two_roads/claims.py"),
         (".", "two-roads/two_roads/paper.py"),
+        (".", "two-roads/two_roads"),
         ("two-roads", "."),
         ("two-roads", "two_roads"),
     ],

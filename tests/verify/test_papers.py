@@ -13,6 +13,7 @@ from gamecert.audit.run import audit
 from gamecert.audit.statements import ForAll
 from gamecert.prover.decide import free_variables
 from gamecert.report.model import Report
+from gamecert.report.witness import counterexample_prose
 from tests.mutation.planting import ROOT, copy_source, fault_lists, planted
 from tests.mutation.planting import audit as audit_copy
 from verify.market.assumptions import Coding
@@ -75,6 +76,20 @@ def test_the_findings_are_those_of_the_review(results):
     for entry in (report.entries[id] for id in charged):
         assert entry.cause and entry.heading.printed and entry.heading.source, entry.id
         assert entry.heading.sides or not entry.counterexample, entry.id
+
+
+@pytest.mark.parametrize(
+    ("id", "words"),
+    [
+        # Worked out from the papers' own formulas, at each claim's suggested point.
+        ("trade.eq11", "the printed bound is 13/720, and the round's regret is 7/720"),
+        ("trade.eq17", "the round's regret is 1/48, and the printed value is 0"),
+        ("market.eq6", "the welfare is 4/5, and the printed formula is 3/10"),
+        ("market.eq15", "the sum is 38506, and $2^{k - 1}$ is 32768"),
+    ],
+)
+def test_a_counterexample_gives_each_side_its_own_name(results, id, words):
+    assert words in counterexample_prose(results[id].finding, results[id].heading.sides)
 
 
 def test_the_learner_that_breaks_equation_21_by_enumeration():
