@@ -139,16 +139,16 @@ class _Script:
             case ["forall" | "exists", *_]:
                 raise InputError("QF_NRA has no quantifiers")
             case [Symbol(name), _, *_] if name not in scope and name != "let":
-                return self._applied(name, [self._value(operand, scope) for operand in tree[1:]])
+                result: Value = self._applied(name, [self._value(t, scope) for t in tree[1:]])
+                return result
         raise InputError(f"{excerpt(tree)} is not a term of QF_NRA")
 
-    def _applied(self, name: str, values: list[Any]) -> Value:
+    def _applied(self, name: str, values: list[Any]) -> Any:
         macro = self._globals.get(name)
         if isinstance(macro, _Macro) and len(values) == len(macro.parameters):
             pairs = zip(macro.parameters, values, strict=True)
             scope = {x: _as(sort, name, [value])[0] for (x, sort), value in pairs}
-            result: Value = _as(macro.sort, name, [self._value(macro.body, scope)])[0]
-            return result
+            return _as(macro.sort, name, [self._value(macro.body, scope)])[0]
         match name if macro is None else "", *values:
             case "not", _:
                 return terms.negation(*_as(Formula, name, values))

@@ -5,12 +5,10 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from gamecert.core.errors import InputError
 from gamecert.follow import functions
 from gamecert.follow.expression import BOUND_PREFIX, abbreviate, negate
 from gamecert.follow.functions import exact, exp, floor, if_else, ln, sqrt
 from gamecert.follow.term import Formula, Real
-from gamecert.kernel.polynomial import MAX_DEGREE
 from gamecert.prover.hints import Hint
 from gamecert.prover.problem import Problem
 
@@ -45,17 +43,9 @@ def power(base: Real, exponent: Real) -> Real:
     if base.expr == ("exp", "1"):
         return exp(exponent)
     x, n = known(base), known(exponent)
-    if n is None or n.denominator > 2 or (abs(n) > MAX_DEGREE and x is not None and x > 0):
-        return Real(("pow", base.expr, exponent.expr))
-    if abs(n.numerator) > MAX_DEGREE:
-        raise InputError(f"a whole exponent may be at most {MAX_DEGREE}")
-    if n.denominator == 2:
-        return 1 / power(base, exact(-n)) if n < 0 else _whole_power(sqrt(base), n.numerator)
-    return exact(x**n.numerator) if x and _bits(x) * abs(n) < 200 else _whole_power(base, int(n))
-
-
-def _whole_power(base: Real, exponent: int) -> Real:
-    return base if exponent == 1 else 1 / base if exponent == -1 else base**exponent
+    if n is not None and n.denominator == 1 and x and _bits(x) * abs(n) < 200:
+        return exact(x**n.numerator)
+    return base if n == 1 else 1 / base if n == -1 else base ** (exponent if n is None else n)
 
 
 def _bits(number: Fraction) -> int:

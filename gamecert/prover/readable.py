@@ -50,7 +50,7 @@ class Readable:
     def expanded(self, polynomial: Polynomial) -> Expr:
         summands = []
         for monomial, value in polynomial.terms.items():
-            above, below = [], []
+            above, below = list[Expr](), list[Expr]()
             for number in dict.fromkeys(monomial):
                 inverse = self._kind(number) == "inverse"
                 base = self.term(self._argument(number)) if inverse else self._symbol(number)

@@ -208,7 +208,7 @@ class _Narrator:
         definition = Words("Let ${}$.", (("=", (letter, name), term),))
         ordered, grows = (relation, lower, upper), (relation, (letter, a), (letter, b))
         words = Words("If ${}$, then ${}$", ((relation, a, b), grows))
-        reasons = _outside(continuity) | {between, "the mean value theorem"}
+        reasons: Reasons = frozenset([*_outside(continuity), between, "the mean value theorem"])
         if self._truth(ordered) in self.logic.known:
             words, reasons = Words("${}$", (grows,)), reasons | self._why([self._truth(ordered)])
         line = Line(words, reasons, notable=True)
@@ -229,7 +229,12 @@ class _Narrator:
                     Function(name, expression(piece["primitive"])),
                     expression(piece["slope"]),
                 )
-                smooth = ("and", f.differentiable, ("=", slope, f.derivative), ("=", slope, body))
+                smooth: Expr = (
+                    "and",
+                    f.differentiable,
+                    ("=", slope, f.derivative),
+                    ("=", slope, body),
+                )
             else:
                 powers = enumerate(expressions(piece["antiderivative"]))
                 f = Function(name, ("+", *(("*", c, ("^", name, str(k))) for k, c in powers)))

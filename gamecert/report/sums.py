@@ -38,7 +38,8 @@ class Sum:
         self.literals = [self._truth(entry["equation"]) for entry in step["equations"]]
         self._is_exact = not any(map(doubts, self.literals))
         for entry in step["products"]:
-            weight, factors, doubted = rational(entry["weight"]), [], []
+            weight = rational(entry["weight"])
+            factors, doubted = list[Polynomial](), list[Polynomial]()
             for factor in expressions(entry["factors"]):
                 gap = self._gap(factor)
                 self.literals.append(self._truth(factor))

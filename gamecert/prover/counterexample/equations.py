@@ -1,6 +1,6 @@
 """Solves the equations that a point must meet, one variable after another."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import ceil, floor
@@ -17,7 +17,7 @@ from gamecert.prover.counterexample.balls import Ball, Undefined, Values, ball, 
 from gamecert.prover.problem import free_variables, substitute
 from gamecert.prover.readable import Readable
 
-_INVERSES = {
+_INVERSES: dict[str, Callable[[Expr], Expr]] = {
     "exp": lambda value: ("ln", value),
     "ln": lambda value: ("exp", value),
     "sqrt": lambda value: ("^", value, "2"),

@@ -70,7 +70,7 @@ class Finder:
         from gamecert.prover.counterexample.sampling import Sampler
 
         with np.errstate(all="ignore"), suppress(GaveUp, Unknown, Rejected, OverflowError):
-            closest, budget = [], self._budget.share(rounds / 1000)
+            closest, budget = list[dict[str, Fraction]](), self._budget.share(rounds / 1000)
             sampler = Sampler(self._problem, seed=rounds)
             self._undefined = next(filter(self._is_undefined, sampler.doubtful()), None)
             for point, fails in sampler.samples(rounds, budget):

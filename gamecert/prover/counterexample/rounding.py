@@ -30,7 +30,7 @@ Definitions: TypeAlias = Sequence[tuple[str, Expr]]
 
 _TOLERANCES = [Fraction(1, 2), *(Fraction(1, 10**k) for k in (1, 2, 3, 4, 6, 9, 12, 15, 30))]
 _TIGHT = Fraction(1, 10**7)
-_USUAL = [*map(Fraction, (0, -1, "1/2", 2)), *(Fraction(10) ** k for k in range(-6, 4))]
+_USUAL = [*(Fraction(n, 2) for n in (0, -2, 1, 4)), *(Fraction(10) ** k for k in range(-6, 4))]
 _MAX_TRIES = 20  # for each variable, where each try has equations to solve
 _WAYS = 3  # to write a root: in closed form, in a wide interval, and in a narrow one
 
@@ -103,7 +103,7 @@ class _Rounder:
         tries = _MAX_TRIES if self._equations else None
         for name, options in [*self._options.items()] * 2:  # One change may allow another.
             for option in sorted({*_USUAL, *options}, key=_length)[:tries]:
-                if _length(option) >= _length(Fraction(pins[name])):
+                if _length(option) >= _length(Fraction(str(pins[name]))):
                     break
                 if self.completed(pins | {name: str(option)}) is not None:
                     pins[name] = str(option)
