@@ -27,8 +27,9 @@ Html = Annotated[Path | None, Option(help="Also write the answer as one self-con
 Latex = Annotated[Path | None, Option(help="Also write the answer as LaTeX tables.")]
 
 _RETRY_SECONDS = 0.2
-_UNINTERRUPTED = "importlib", "numba", "llvmlite"
-"""Half an import cannot be taken up again, and half a compilation would never reach the cache."""
+_UNINTERRUPTED = "importlib", "numba", "llvmlite", "weakref"
+"""Half an import cannot be taken up again, half a compilation would never reach the cache, and
+an exception in a weak reference's callback is only printed."""
 
 
 class _Expired(BaseException):
@@ -60,7 +61,8 @@ def _deadline(seconds: float | None) -> Iterator[None]:
     expired, finished = threading.Event(), threading.Event()
 
     def send() -> None:
-        delay = min(seconds, threading.TIMEOUT_MAX)
+        # A search that watches the clock gets a moment to stop by itself.
+        delay = min(seconds + _RETRY_SECONDS, threading.TIMEOUT_MAX)
         while not finished.wait(_RETRY_SECONDS if expired.is_set() else delay):
             expired.set()
             signal.raise_signal(signal.SIGINT)
