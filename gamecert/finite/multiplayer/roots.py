@@ -179,7 +179,7 @@ class Payoffs:
             root.point[i, own] + radius * (len(own) * np.eye(len(own)) - 1)
             for i, own in enumerate(supports)
         ]
-        tables = self.table.reshape(-1, *self.shape)[np.ix_(range(len(sizes)), *supports)]
+        tables = self.table.reshape(-1, *self.shape)[np.ix_(np.arange(len(sizes)), *supports)]
         mixers = [(i, size, prod(sizes[:i])) for i, size in enumerate(sizes) if size > 1]
         for player, size, before in mixers:
             values = tables[player]
