@@ -134,6 +134,10 @@ def _block_run(random: Random, rounds: int, prices: int, count: int) -> Iterator
         )
     estimates = f"fun b => table {prices} (estimate {shape} probes {_text(bits)} b)"
     yield _goal(f"table {count} ({estimates}) = {_text(run.estimates.tolist())}")
+    offered = blocks.MultiplicativeWeights(prices, count, rate).offers(run.estimates)
+    gains = f"fun b k => nth k (nth b {_text(run.estimates.tolist())} []) 0"
+    weights_by_block = f"fun b => table {prices} (weight {_text(rate)} ({gains}) b)"
+    yield _goal(f"table {count} ({weights_by_block}) = {_text(offered.tolist())}")
     yield f"End Horizon{rounds}.\n"
 
 
