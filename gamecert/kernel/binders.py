@@ -144,7 +144,7 @@ def defined(expr: Expr) -> Expr:
             inhabited = [whole(ends[0]), ("<", *ends)] if operator in ("max", "min") else []
             return _both(*map(defined, ends), *inhabited, inside)
         case ("/", _, b):
-            own = ("not", ("=", b, "0"))
+            own: Expr = ("not", ("=", b, "0"))
         case ("pow", a, b):
             own = ("or", ("<", "0", a), ("and", ("<=", "0", a), ("<=", "0", b)))
         case ("sqrt" | "ln" as function, a):

@@ -28,23 +28,23 @@ class Abstraction:
         self.formulas: list[Expr] = []
         for premise in premises:
             if premise[0] == "=" and is_unknown(premise[1]):
-                term, met = self._abstract(premise[2]), len(self.unknowns)
-                name = self._abstract(premise[1])
+                term, met = self.abstract(premise[2]), len(self.unknowns)
+                name = self.abstract(premise[1])
                 if len(self.unknowns) > met:
                     self.named.append((name, term))
                     continue
-            self.formulas.append(self._abstract(premise))
+            self.formulas.append(self.abstract(premise))
 
     def language(self) -> Language:
         named = dict(self.named)
         return Language([v for v in self.unknowns.values() if v not in named], None, self.named)
 
-    def _abstract(self, expr: Expr) -> Expr:
+    def abstract(self, expr: Expr) -> Expr:
         spend(1)
         if is_unknown(expr):
             name = self.unknowns.setdefault(substitute(expr, {}), f"v{len(self.unknowns) + 1}")
             return name if isinstance(expr, str) or expr[0] not in QUANTIFIERS else ("<", "0", name)
-        return expr if isinstance(expr, str) else (expr[0], *map(self._abstract, expr[1:]))
+        return expr if isinstance(expr, str) else (expr[0], *map(self.abstract, expr[1:]))
 
 
 def is_unknown(expr: Expr) -> bool:

@@ -27,7 +27,7 @@ def induction(formula: Expr, name: str) -> Expr:
 
 
 def unfold(expr: Expr, last: Expr) -> Expr:
-    """The value on an empty range, and on one whose last integer is `last`."""
+    """The value on an empty range, and on any other if `last` is the last integer below its end."""
     require(expr[0] in (*FOLDS, "all", "any"), "only what has a range unfolds")
     operator, _, low, high, _ = expr
     before, final = _up_to(expr, last), body_at(expr, last)
@@ -43,8 +43,9 @@ def unfold(expr: Expr, last: Expr) -> Expr:
         stays = ("<", final, before) if operator == "max" else ("<", before, final)
         kept = ("and", ("<=", ("+", low, "1"), last), stays)
         empty, step = ("and",), ("=", expr, ("if", kept, before, final))
-    ends = [whole(last), ("<=", low, last), ("=", high, ("+", last, "1"))]
-    return "and", implies([("<=", high, low)], empty), implies(ends, step)
+    ends = [whole(last), ("<", last, high), ("<=", high, ("+", last, "1"))]
+    cases = ("and", implies([("<", last, low)], empty), implies([("<=", low, last)], step))
+    return "and", implies([("<=", high, low)], empty), implies(ends, cases)
 
 
 def congruence(left: Expr, right: Expr) -> Expr:
