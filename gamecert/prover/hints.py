@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gamecert.follow.functions import all_of, any_of, exact
 from gamecert.follow.refusal import CannotFollow
@@ -75,7 +75,15 @@ class Use:
     substitution: tuple[tuple[str, Expr], ...] = ()
 
 
-Hint: TypeAlias = Fact | Square | Split | Lemma | Invariant | Instance | Witness | Use
+@dataclass(frozen=True)
+class Proved:
+    """A formula, with steps that make it known from nothing. Only the search makes one."""
+
+    formula: Expr
+    steps: list[dict[str, Any]]
+
+
+Hint: TypeAlias = Fact | Square | Split | Lemma | Proved | Invariant | Instance | Witness | Use
 
 
 def fact(name: str, *arguments: Number) -> Fact:

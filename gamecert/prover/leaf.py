@@ -14,7 +14,7 @@ from gamecert.kernel.language import Bound
 from gamecert.kernel.logic import TRUE
 from gamecert.prover.budget import GaveUp
 from gamecert.prover.frontier import Frontier
-from gamecert.prover.hints import Fact, Lemma
+from gamecert.prover.hints import Fact, Proved
 from gamecert.prover.integration import integrate
 from gamecert.prover.positivity import Refuter
 from gamecert.prover.rows import Step, Writer
@@ -136,7 +136,7 @@ class Leaf:
 
             for hints in refinements(self._language, self._frontier.symbols, model, branch.bound):
                 truths = [
-                    tableau.hint_truth(h, branch) for h in hints if isinstance(h, Fact | Lemma)
+                    tableau.hint_truth(h, branch) for h in hints if isinstance(h, Fact | Proved)
                 ]
                 if any(truth != TRUE and truth not in branch.background for truth in truths):
                     deeper = replace(branch, refinements=branch.refinements + 1)

@@ -7,17 +7,19 @@ facts that this value breaks are added, general ones first and tangents at the p
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import permutations
-from math import ceil, floor
+from math import floor
 
-import flint
+from flint import ctx
 
 from gamecert.kernel.language import Bound, Language
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import evaluate, polynomial_expr
-from gamecert.prover.hints import Fact, Hint, Lemma
+from gamecert.prover.calculus.enclosures import MAX_DIGITS, MAX_EXPONENT, Enclosures
+from gamecert.prover.calculus.known import Block
+from gamecert.prover.calculus.samples import PRECISION, ball, fraction
+from gamecert.prover.calculus.terms import Terms
+from gamecert.prover.hints import Fact, Hint, Proved
 from gamecert.prover.residues import by_residues
-
-_DIGITS = 10
 
 
 def refinements(
@@ -25,14 +27,14 @@ def refinements(
 ) -> Iterator[list[Hint]]:
     """Groups of hints, the most promising first."""
     applied: dict[str, list[tuple[Expr, Fraction, Fraction]]] = {"ln": [], "exp": [], "floor": []}
-    constants = []
+    constants, block = [], Block(Terms(language, bound), 0)
     for number in symbols:
         kind, expr, _ = language.symbols[number]
         if kind in applied:
             argument = language.term(expr[1], bound)[0]
             at, value = evaluate(argument, model), model.get(number, Fraction(0))
             if kind != "floor" and argument.value() is not None:
-                constants += _enclosure(kind, at)
+                constants += _enclosure(block, kind, at)
             if kind != "ln" or at > 0:
                 applied[kind].append((polynomial_expr(language, argument), at, value))
     logs, exps, floors = applied.values()
@@ -59,44 +61,22 @@ def refinements(
             yield [Fact("ln_lower", (a,))]
     for kind, found in (("ln", logs), ("exp", exps)):
         for a, at, value in found:
-            if kind == "exp" and abs(at) > 100:
+            if kind == "exp" and abs(at) > MAX_EXPONENT:
                 continue
             near = at.limit_denominator(10**4) or at
-            low, high = _bounds(kind, at)
-            if not low <= value <= high:
-                above = (value > high) == (kind == "ln")
+            true = fraction(ball(at).log() if kind == "ln" else ball(at).exp())
+            if abs(value - true) > max(abs(true), Fraction(kind == "ln")) / 10 ** (MAX_DIGITS - 1):
+                above = (value > true) == (kind == "ln")
                 pair = (a, str(near)) if above else (str(near), a)
-                yield [*_enclosure(kind, near), Fact(f"{kind}_tangent", pair)]
+                yield [*_enclosure(block, kind, near), Fact(f"{kind}_tangent", pair)]
 
 
-def _bounds(kind: str, at: Fraction) -> tuple[Fraction, Fraction]:
-    """Decimals around ln or exp, loose enough for the series to prove."""
-    ball = flint.arb(flint.fmpq(at.numerator, at.denominator))
-    value = Fraction(float(ball.log() if kind == "ln" else ball.exp()))
-    unit = Fraction(1, 10**_DIGITS)
-    if kind == "exp":
-        unit *= Fraction(10) ** (floor(at * Fraction(4343, 10**4)) + 2)
-    return (floor(value / unit) - 1) * unit, (ceil(value / unit) + 1) * unit
-
-
-def _enclosure(kind: str, at: Fraction) -> list[Hint]:
-    if at <= 0 if kind == "ln" else abs(at) > 100:
+def _enclosure(block: Block, kind: str, at: Fraction) -> list[Hint]:
+    """Decimals around ln or exp of a number."""
+    if at <= 0 if kind == "ln" else abs(at) > MAX_EXPONENT:
         return []
-    low, high = _bounds(kind, at)
-    term = kind, str(at)
-    hints: list[Hint] = _series(at) if kind == "ln" else [Fact("exp_inverse", (str(at),))]
-    if kind == "exp":
-        hints += [*_series(low), Fact("ln_tangent", (term, str(low)))]
-        hints += [*_series(high), Fact("ln_tangent", (str(high), term))]
-    return [Lemma(("and", ("<=", str(low), term), ("<=", term, str(high))), tuple(hints))]
-
-
-def _series(at: Fraction) -> list[Hint]:
-    """Facts that pin ln(at). The series converges fast only near 1, so powers of 2 come out."""
-    if at < 1:
-        return [Fact("ln_product", (str(at), str(1 / at))), *_series(1 / at)]
-    if at <= 2:
-        return [Fact("ln_series", (str(at),))]
-    part = Fraction(2 ** (floor(at).bit_length() // 2))
-    halves = dict.fromkeys([*_series(part), *_series(at / part)])
-    return [Fact("ln_product", (str(part), str(at / part))), *halves]
+    with ctx.workprec(PRECISION):
+        enclosures = Enclosures(block)
+        low, high = (enclosures.limit(kind, at, side, MAX_DIGITS) for side in (1, -1))
+        formula = ("and", *(block.writer.formula(limit.known) for limit in (low, high)))
+        return [Proved(formula, block.written(low.known, high.known).steps)]

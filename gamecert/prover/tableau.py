@@ -16,7 +16,7 @@ from gamecert.kernel.syntax import Expr, show
 from gamecert.prover.algebra import Constraint
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.frontier import Reader, assumptions, conflict_assumptions
-from gamecert.prover.hints import Fact, Hint, Lemma, Split, Square
+from gamecert.prover.hints import Fact, Hint, Lemma, Proved, Split, Square
 from gamecert.prover.positivity import Refuter
 from gamecert.prover.rows import Derivation, Row, Step, Writer, cases, have, row
 from gamecert.prover.smt import Smt
@@ -123,13 +123,15 @@ class Tableau:
     def truth(self, formula: Expr, branch: Branch) -> int:
         return self.language.formula(formula, branch.bound)[0]
 
-    def hint_truth(self, hint: Fact | Lemma, branch: Branch) -> int:
-        formula = hint.formula if isinstance(hint, Lemma) else FACTS[hint.name](*hint.arguments)
+    def hint_truth(self, hint: Fact | Lemma | Proved, branch: Branch) -> int:
+        formula = FACTS[hint.name](*hint.arguments) if isinstance(hint, Fact) else hint.formula
         return self.truth(formula, branch)
 
-    def _establish(self, hint: Fact | Lemma, truth: int, branch: Branch) -> Proof | None:
+    def _establish(self, hint: Fact | Lemma | Proved, truth: int, branch: Branch) -> Proof | None:
         if isinstance(hint, Fact):
             return Proof([{"rule": "fact", "name": hint.name, "arguments": hint.arguments}], set())
+        if isinstance(hint, Proved):
+            return Proof(hint.steps, set())
         try:
             steps, needs = self.refute([-truth], hint.hints, replace(branch, visit=None))
         except GaveUp:

@@ -7,7 +7,8 @@ from gamecert.kernel.polynomial import ONE, Polynomial, constant, product, symbo
 from gamecert.prover.algebra import Constraint, degree, symbols_of
 from gamecert.prover.calculus.factoring import divided, factored
 from gamecert.prover.calculus.known import Known, times
-from gamecert.prover.calculus.normal import cofactor, normal, rewriting, vanishes
+from gamecert.prover.calculus.laws import cofactor
+from gamecert.prover.calculus.normal import normal, rewriting, vanishes
 from gamecert.prover.calculus.scope import Scope
 from gamecert.prover.calculus.terms import number_of
 from gamecert.prover.rows import Derivation, Product, Row

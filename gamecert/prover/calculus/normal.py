@@ -13,13 +13,19 @@ from typing import NamedTuple
 from flint import fmpz
 
 from gamecert.kernel.polynomial import ONE, ZERO, Monomial, Polynomial, constant, product, symbol
-from gamecert.prover.algebra import Constraint, coefficients, pseudo_divide, symbols_of
+from gamecert.prover.algebra import coefficients, pseudo_divide, symbols_of
 from gamecert.prover.budget import GaveUp
 from gamecert.prover.calculus.factoring import divided, factored, lowest_terms
 from gamecert.prover.calculus.known import Known, Multiples, times
+from gamecert.prover.calculus.laws import (
+    cofactor,
+    equal_roots,
+    exp_of_ln,
+    exp_of_multiple,
+    exp_of_sum,
+)
 from gamecert.prover.calculus.scope import Rule, Scope
 from gamecert.prover.calculus.terms import number_of
-from gamecert.prover.rows import Derivation, Row
 
 _MAX_REWRITES = 150
 _MAX_POWER = 24
@@ -113,30 +119,6 @@ def simplified(scope: Scope, term: Polynomial) -> Polynomial:
     return whole + scope.terms.quotient(rest, bottom) if rest.terms else whole
 
 
-def cofactor(scope: Scope, whole: Known, factors: Sequence[Known]) -> Known:
-    """What is left of an inequality when positive factors are divided out."""
-    rest = divided(whole.polynomial, product(known.polynomial for known in factors))[0]
-    return scope.derive(whole.relation, rest, [times(whole)], scale=factors)
-
-
-def exp_of_ln(scope: Scope, positive: Known) -> Known:
-    """exp(ln y) − y = 0."""
-    logarithm = scope.terms.apply("ln", positive.polynomial)
-    power, signs = scope.terms.apply("exp", logarithm), (positive, scope.exp_positive(logarithm))
-    same = scope.ln_of_exp(logarithm)
-    return scope.increasing("ln", positive.polynomial, power, same, signs, converse=True)
-
-
-def exp_of_multiple(scope: Scope, unit: Polynomial, count: int) -> Known:
-    """exp(count·unit) − exp(unit)^count = 0."""
-    base = scope.terms.apply("exp", unit)
-    multiples = [
-        (base ** (count - k - 1), _exp_sum(scope, constant(k) * unit, unit))
-        for k in range(1, count)
-    ]
-    return scope.sum(equal=multiples)
-
-
 def _reduced(
     polynomial: Polynomial, s: int, order: int, value: Polynomial
 ) -> tuple[Polynomial, Polynomial]:
@@ -193,21 +175,16 @@ def _inverse(scope: Scope, s: int, argument: Polynomial) -> Rule | None:
     return Rule(scope.later("=", size.polynomial * symbol(s) - value, prove), value, 1, size)
 
 
-def _exp_sum(scope: Scope, a: Polynomial, b: Polynomial) -> Known:
-    whole, first, second = (scope.terms.apply("exp", part) for part in (a + b, a, b))
-    return scope.follows("=", whole - first * second, steps=[scope.fact("exp_sum", a, b)])
-
-
 def _exp(scope: Scope, s: int, argument: Polynomial) -> Rule | None:
     terms, simple = scope.terms, simplified(scope, argument)
     if simple != argument and (same := vanishes(scope, argument - simple)):
         return rewriting(s, scope.increasing("exp", simple, argument, same))
     (m, c), *others = argument.terms.items()
     if others:
-        return rewriting(s, _exp_sum(scope, Polynomial([(m, c)]), Polynomial(others)))
+        return rewriting(s, exp_of_sum(scope, Polynomial([(m, c)]), Polynomial(others)))
     if c < 0:
         size = scope.exp_positive(-argument)
-        law = _exp_sum(scope, argument, -argument)
+        law = exp_of_sum(scope, argument, -argument)
         return Rule(scope.sum(equal=[(-ONE, law)]), ONE, 1, size)
     if len(m) != 1 or terms.kind(m[0]) != "ln" or max(c.as_integer_ratio()) > _MAX_POWER:
         return None
@@ -223,7 +200,7 @@ def _exp(scope: Scope, s: int, argument: Polynomial) -> Rule | None:
     root = terms.apply("sqrt", positive.polynomial)
     sign, square = scope.root(number_of(root), positive)
     squares = scope.sum(equal=[(ONE, law), (-ONE, square)])
-    return rewriting(s, _equal_roots(scope, scope.exp_positive(argument), sign, squares))
+    return rewriting(s, equal_roots(scope, scope.exp_positive(argument), sign, squares))
 
 
 def _common_base(scope: Scope, symbols: Sequence[int]) -> tuple[int, Rule] | None:
@@ -301,7 +278,7 @@ def _sqrt(scope: Scope, s: int, argument: Polynomial) -> Rule | None:
     positive = value and scope.prove(value, False)
     if value and positive and (same := vanishes(scope, argument - value * value)):
         squares = scope.sum(equal=[(ONE, square), (ONE, same)])
-        return rewriting(s, _equal_roots(scope, sign, positive, squares))
+        return rewriting(s, equal_roots(scope, sign, positive, squares))
     return rewriting(s, square, 2)
 
 
@@ -327,17 +304,3 @@ def _simpler_root(scope: Scope, argument: Polynomial) -> Polynomial | None:
     if remainder.terms:
         part, rest = terms.apply("sqrt", part), divided(argument, part)[0]
     return part * terms.apply("sqrt", rest)
-
-
-def _equal_roots(scope: Scope, a: Known, b: Known, squares: Known) -> Known:
-    """a − b = 0, from a² − b² = 0 where neither is negative."""
-
-    def at_least(first: Known, second: Known, way: Polynomial) -> Known:
-        def refute(excess: Row) -> Derivation:
-            products = [times(excess, excess), times(excess, first, by=2)]
-            return scope.writer.combine(products, [(way, squares)])
-
-        return scope.refuted(Constraint("<=", first.polynomial - second.polynomial), refute)
-
-    sides = at_least(a, b, ONE), at_least(b, a, -ONE)
-    return scope.follows("=", a.polynomial - b.polynomial, sides)

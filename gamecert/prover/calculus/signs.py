@@ -117,14 +117,15 @@ def _methods(effort: Effort, scope: Scope, term: Polynomial) -> Iterator[_Method
     if not all(is_algebraic(scope, root) for root in roots):
         yield comparison.by_powers
     yield logarithms.by_exponentials
-    if effort.depth > 0 and scope.points(term):
-        yield from (
-            substitution.for_product,
-            logarithms.by_tangents,
-            substitution.for_roots,
-            partial(comparison.by_logarithms, nested=True),
-            monotonicity.by_derivative,
-            substitution.for_symmetry,
-            *((cuts.by_cutting, substitution.for_limits) if effort.depth > 1 else ()),
-            partial(comparison.by_logarithms, nested=False),
-        )
+    if effort.depth <= 0 or not scope.points(term):
+        return
+    yield substitution.for_product
+    yield logarithms.by_tangents
+    yield substitution.for_roots
+    yield partial(comparison.by_logarithms, nested=True)
+    yield monotonicity.by_derivative
+    yield substitution.for_symmetry
+    if effort.depth > 1:
+        yield cuts.by_cutting
+        yield substitution.for_limits
+    yield partial(comparison.by_logarithms, nested=False)
