@@ -9,7 +9,7 @@ report: .venv/installed
 	$(BIN)/python -m verify all $(COQ)
 
 docs/report.png: reports/index.html
-	chromium --headless --no-sandbox --hide-scrollbars --window-size=1280,900 --screenshot=$@ $<
+	chromium --headless --no-sandbox --hide-scrollbars --window-size=1280,740 --screenshot=$@ $<
 
 test: .venv/with-test
 	$(BIN)/python -m pytest -n 2 --dist loadfile

@@ -44,7 +44,7 @@ def _theorems(report: Report) -> str:
     theorems = report.theorems
     fates = Counter(theorem.fate for theorem in theorems)
     surviving = [theorem for theorem in theorems if theorem.survives]
-    gravest = Counter(faults[0].severity for t in surviving if (faults := report.mended(t)))
+    gravest = Counter(str(faults[0].severity) for t in surviving if (faults := report.mended(t)))
     mends = (("proof", "with a repaired proof"), ("constant", "with other constants in the proof"))
     several = len(theorems) > 1
     mended = listed(f"{gravest[k]} " * several + words for k, words in mends if gravest[k])

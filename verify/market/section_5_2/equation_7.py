@@ -60,7 +60,7 @@ def short() -> ForAll:
     def within(T: int, h: int, budget: F) -> Formula:
         u = exact(min(F(int(10**4 * (budget / T**6) ** (1 / h)), 10**4), F(9, 10 * h)))  # a guess
         small = all_of([2 * u < 1, h * u < 1, u**h <= budget / T**6])
-        return small & (4 * (1 - u) ** 2 <= squared_radius(ln(T), h))
+        return all_of([small, 4 * (1 - u) ** 2 <= squared_radius(ln(T), h)])
 
     return ForAll(
         then=all_of(within(T, h, F(2)) for T in range(2, 7) for h in range(1, T + 1)),
