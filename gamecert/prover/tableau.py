@@ -106,7 +106,7 @@ class Tableau:
                     either = self._logic.any_of((truth, -truth))
                     self._logic.assume(either)
                     branch = replace(branch, goal=(*branch.goal, either))
-                elif isinstance(hint, Fact | Lemma):
+                elif isinstance(hint, Fact | Lemma | Proved):
                     truth = self.hint_truth(hint, branch)
                     if not self._logic.knows(truth):
                         if (proof := self._establish(hint, truth, branch)) is None:

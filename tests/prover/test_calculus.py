@@ -13,6 +13,7 @@ from gamecert.kernel.certificate import check
 from gamecert.kernel.derivatives import Function
 from gamecert.parse.text import problem
 from gamecert.prover.budget import Budget, GaveUp
+from gamecert.prover.calculus.case import Case
 from gamecert.prover.problem import Problem
 from gamecert.prover.search import search
 from tests.kernel.oracle import evaluate
@@ -60,6 +61,12 @@ def test_a_textbook_lemma_is_proved(method):
 def test_a_taylor_polynomial_is_below_exp_everywhere_only_if_its_order_is_odd(order):
     taylor = " + ".join(f"x**{k}/{factorial(k)}" for k in range(order + 1))
     assert verdict(problem(f"exp(x) >= {taylor}")) is bool(order % 2)
+
+
+@pytest.mark.parametrize("goal", ["1/(1 - exp(-1)) < 1.582", "ln(10) < 2.3026", "ln(x) < x/2.7"])
+def test_the_named_facts_do_without_calculus(goal, monkeypatch):
+    monkeypatch.setattr(Case, "refute", lambda *_: None)
+    assert verdict(problem(goal, ["x > 0"])) is True
 
 
 def positive_term(random, depth, leaves):

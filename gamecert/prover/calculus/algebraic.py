@@ -1,5 +1,10 @@
 """Hands a goal to the prover for polynomials, with the limits and equations of its symbols."""
 
+from dataclasses import replace
+from itertools import product
+
+from flint import arb
+
 from gamecert.kernel.polynomial import Polynomial
 from gamecert.prover.algebra import Constraint, symbols_of
 from gamecert.prover.budget import GaveUp
@@ -15,6 +20,7 @@ from gamecert.prover.rows import have, row
 from gamecert.prover.smt import Smt
 
 _SHARE = 0.25
+_MAX_CORNERS = 4
 
 
 def is_algebraic(scope: Scope, term: Polynomial) -> bool:
@@ -30,7 +36,7 @@ def _is_algebraic(scope: Scope, s: int) -> bool:
 
 
 def needs_no_analysis(scope: Scope, term: Polynomial) -> bool:
-    """Whether the term keeps its sign when each exp and ln takes its value from another sample."""
+    """Whether the term keeps its sign when each exp and ln is at a limit, or as at another sample."""
     points = scope.points(term)
     free = [s for s in symbols_of([term]) if not _is_algebraic(scope, s)]
     shuffled = [
@@ -38,8 +44,15 @@ def needs_no_analysis(scope: Scope, term: Polynomial) -> bool:
         for step in (1, 7, 13, 29)
         for k, point in enumerate(points)
     ]
+    for corner in product(*(_extremes(scope, s) for s in free[:_MAX_CORNERS])):
+        shuffled += [point | dict(corner) for point in points[:: 1 + len(points) // 8]]
     found = samples.values(scope.terms, term, shuffled)
     return not any(value < 0 for value in found)
+
+
+def _extremes(scope: Scope, s: int) -> list[tuple[int, arb]]:
+    limits = (scope.bounds().of(s, side) for side in (1, -1))
+    return [(s, samples.ball(limit.value)) for limit in limits if limit]
 
 
 def as_variables(effort: Effort, scope: Scope, term: Polynomial, strict: bool) -> Known | None:
@@ -49,7 +62,12 @@ def as_variables(effort: Effort, scope: Scope, term: Polynomial, strict: bool) -
     limits = [scope.bounds().of(s, side) for s in free for side in (1, -1)]
     given = [*scope.given, *(limit.known for limit in limits if limit)]
     opaque = Terms(terms.language, terms.bound, terms.opaque.union(free))
-    return effort.deeper(4).prove(scope.view(given, opaque), term, strict)
+    brief = replace(effort.deeper(4), budget=effort.budget.share(_SHARE))
+    try:
+        return brief.prove(scope.view(given, opaque), term, strict)
+    except GaveUp:
+        effort.budget.spend(0)
+        return None
 
 
 def by_algebra(effort: Effort, scope: Scope, term: Polynomial, strict: bool) -> Known | None:

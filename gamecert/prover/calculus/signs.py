@@ -112,11 +112,12 @@ def _methods(effort: Effort, scope: Scope, term: Polynomial) -> Iterator[_Method
         if hard and effort.depth > 0:
             yield monotonicity.by_derivative
         yield by_algebra
-    elif needs_no_analysis(scope, term):
-        yield as_variables
+    else:
+        yield logarithms.by_exponentials
+        if needs_no_analysis(scope, term):
+            yield as_variables
     if not all(is_algebraic(scope, root) for root in roots):
         yield comparison.by_powers
-    yield logarithms.by_exponentials
     if effort.depth <= 0 or not scope.points(term):
         return
     yield substitution.for_product
