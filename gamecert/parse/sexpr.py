@@ -11,7 +11,7 @@ Tree: TypeAlias = Any
 
 _SIMPLE = r"[\w~!@$%^&*+=<>.?/-]"
 _TOKEN = re.compile(
-    rf"""(?P<blank>\s+|;.*) | (?P<bracket>[()]) | \|(?P<quoted>[^|\\]*)\|
+    rf"""(?P<blank>\s+|;[^\r\n]*) | (?P<bracket>[()]) | \|(?P<quoted>[^|\\]*)\|
     | (?P<other>\d+(?:\.\d+)?(?!{_SIMPLE}) | "[^"]*" | [:\#]{_SIMPLE}+)
     | (?P<symbol>(?!\d){_SIMPLE}+) | (?P<bad>\S+)""",
     re.VERBOSE | re.ASCII,

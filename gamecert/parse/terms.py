@@ -43,7 +43,7 @@ def power(base: Real, exponent: Real) -> Real:
     if base.expr == ("exp", "1"):
         return exp(exponent)
     x, n = known(base), known(exponent)
-    if n is not None and n.denominator == 1 and x and _bits(x) * abs(n) < 200:
+    if n is not None and n.denominator == 1 and x and _bits(x) * abs(n) < 1000:
         return exact(x**n.numerator)
     return base if n == 1 else 1 / base if n == -1 else base ** (exponent if n is None else n)
 

@@ -6,7 +6,7 @@ there is a limit on processor time as well.
 
 from collections.abc import Callable
 from math import inf
-from time import process_time
+from time import process_time, time
 
 LIMIT_REACHED = "the search reached its limit"
 
@@ -18,8 +18,12 @@ class GaveUp(Exception):
 class Budget:
     """One unit is roughly a millisecond."""
 
-    def __init__(self, units: int, seconds: float = inf, whole: "Budget | None" = None) -> None:
-        self._left, self._deadline, self._whole = units, process_time() + seconds, whole
+    def __init__(
+        self, units: int, seconds: float = inf, whole: "Budget | None" = None, *, end: float = inf
+    ) -> None:
+        """`seconds` are processor time, and `end` is a time of day."""
+        self._left, self._whole = units, whole
+        self._deadline, self._end = process_time() + seconds, end
         self._pauses: dict[Budget, Callable[[], None]] = {}
 
     def spend(self, units: int) -> None:
@@ -36,11 +40,17 @@ class Budget:
 
     def seconds_left(self) -> float:
         """Infinite if only work is counted."""
-        return max(self._deadline - process_time(), 0)
+        return max(min(self._deadline - process_time(), self._end - time()), 0)
 
     def share(self, fraction: float) -> "Budget":
         """A part of what is left, for one attempt. What it spends is spent here too."""
-        return Budget(int(fraction * self._left), fraction * self.seconds_left(), self)
+        return Budget(
+            int(fraction * self._left), fraction * self.seconds_left(), self, end=self._end
+        )
+
+    def beside(self, units: int) -> "Budget":
+        """Other work, which has to end at the same time."""
+        return Budget(units, self._deadline - process_time(), end=self._end)
 
     def pause_after(self, first: "Budget", task: Callable[[], None]) -> None:
         """Run `task` once, as soon as the work done here would have used up `first`."""

@@ -17,7 +17,7 @@ from gamecert.core.files import write_file
 from gamecert.kernel.certificate import check, load
 from gamecert.kernel.reading import Rejected
 from gamecert.prover import worker
-from gamecert.prover.budget import GaveUp
+from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.coordinates import Point, point_of
 from gamecert.prover.problem import EFFORT, Certificate, Problem, free_variables
 
@@ -108,9 +108,8 @@ def _search(problem: Problem, seconds: float) -> str:
     try:
         if timeout <= 0:
             raise GaveUp
-        # However busy the machine, a search that takes this long is not going to end.
-        patience = timeout if timeout < inf else 20 * seconds
-        return worker.call(partial(_job, problem, units, seconds), seconds / 0.9, patience)
+        job = partial(_job, problem, units, seconds, time.time() + 0.9 * timeout)
+        return worker.call(job, seconds / 0.9, timeout)
     except GaveUp as failure:
         if timeout == inf or _deadline.get() - time.monotonic() > 0.1 * timeout:
             raise
@@ -118,11 +117,9 @@ def _search(problem: Problem, seconds: float) -> str:
         raise GaveUp(TIMED_OUT + stop + advice) from None
 
 
-def _job(problem: Problem, units: int, seconds: float) -> str:
+def _job(problem: Problem, units: int, seconds: float, end: float) -> str:
     """Only the worker imports the solvers."""
-    from gamecert.prover.budget import Budget
-
-    budget = Budget(units, seconds)
+    budget = Budget(units, seconds, end=end)
     from gamecert.prover.search import search
 
     try:

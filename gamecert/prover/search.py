@@ -17,7 +17,7 @@ def search(problem: Problem, budget: Budget) -> Certificate:
     language = Language(problem.variables(), None, problem.definitions)
     given = ("and", *problem.hypotheses)
     # It counts its own work, so that it costs the proof nothing but time.
-    finder = Finder(problem, Budget(problem.effort, budget.seconds_left()))
+    finder = Finder(problem, budget.beside(problem.effort))
     for units, seconds in _HEAD_STARTS:
         budget.pause_after(Budget(units, seconds), finder.survey)
     tableau = Tableau(language, budget, {})

@@ -14,7 +14,7 @@ from gamecert.prover.problem import Problem, free_variables
 Near = Mapping[str, Fraction]
 
 _CAUSES = {
-    "/": "a division by zero, or an error in the code",
+    "/": "a division by zero",
     "sqrt": "the root of a negative number",
     "ln": "the logarithm of a number that is not positive",
     "pow": "a real power of a number that is not positive",
@@ -54,6 +54,8 @@ def _undefined(problem: Problem, point: Near) -> str:
             part = _python(term[2] if term[0] == "/" else term[1])
             condition = {"/": "!= 0", "sqrt": ">= 0"}.get(term[0], "> 0")
             advice = f"; put {part} {condition} first among the hypotheses" * (len(part) < 60)
+        elif term == ("/", "1", "0"):  # It stands for code that raises.
+            advice = ", or an error in the code"
         return f"it is not defined at {place:.300}: {_CAUSES[term[0]]}{advice}"
     except Unknown:
         pass
@@ -78,7 +80,8 @@ def _coordinate(value: Expr | Root) -> str:
 
 
 def _advice(problem: Problem) -> str:
-    terms = [term for term in _subterms(problem.goal) if free_variables(term)]
+    closed = not problem.variables()
+    terms = [term for term in _subterms(problem.goal) if free_variables(term) or closed]
     for kinds, advice in (
         (("integral",), "lemma(...) for the value of each integral"),
         (("ln", "exp", "pow"), "lemma(...) to bound {0} by a polynomial or a quotient"),

@@ -7,33 +7,35 @@ next search, since its libraries are slow to import.
 import atexit
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Event, Thread, Timer, main_thread, stack_size
+from math import inf
 from typing import Any, BinaryIO, TypeVar
 
 from gamecert.prover.budget import LIMIT_REACHED, GaveUp
 
 T = TypeVar("T")
 
-_OWN = "worker"  # The name of each thread that this module starts.
-_OUT_OF_TIME = 75  # An exit status.
+_OWN = "job"  # The name of each thread that this module starts.
+_HAS_TIMER = hasattr(signal, "setitimer")  # Windows has none.
+_SLOWEST = 20  # However busy the machine, a job has had its time after this many times as long.
 _idle: dict[int, list["subprocess.Popen[bytes]"]] = {}  # By process id, which a fork changes.
 
 
-def call(job: Callable[[], T], processor_seconds: float, timeout: float) -> T:
+def call(job: Callable[[], T], processor_seconds: float, timeout: float = inf) -> T:
     """What the job returns or raises. Raises `GaveUp` at either limit."""
+    timeout = min(timeout, processor_seconds * (_SLOWEST if _HAS_TIMER else 1.5))
     idle = _idle.setdefault(os.getpid(), [])
     try:
         process = idle.pop()
     except IndexError:
         process = _start()
     assert process.stdin is not None and process.stdout is not None
-    timer, answer, busy = Timer(timeout, process.kill), None, True
+    timer, answer, busy = threading.Timer(timeout, process.kill), None, True
     try:
         timer.start()
         with suppress(EOFError, OSError, pickle.UnpicklingError):
@@ -48,7 +50,7 @@ def call(job: Callable[[], T], processor_seconds: float, timeout: float) -> T:
         else:
             idle.append(process)
     if answer is None:
-        ended = late or process.returncode == _OUT_OF_TIME
+        ended = late or (_HAS_TIMER and process.returncode == -signal.SIGPROF)
         raise GaveUp(LIMIT_REACHED if ended else "the search crashed, or ran out of memory")
     if isinstance(answer, Exception):
         raise answer
@@ -82,38 +84,37 @@ def _serve() -> None:
     """Answer each job on another thread, so that this one sees at once if the parent is gone."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library may print.
-    stack_size(64 << 20)
+    threading.stack_size(64 << 20)
     try:
         while True:
             job, seconds = pickle.load(sys.stdin.buffer)
-            done = Event()
-            Thread(target=_watch, args=(time.process_time() + seconds, done), name=_OWN).start()
-            Thread(target=_answer, args=(job, answers, done), name=_OWN).start()
+            threading.Thread(target=_answer, args=(job, seconds, answers), name=_OWN).start()
     finally:
         os._exit(0)
 
 
-def _watch(deadline: float, done: Event) -> None:
-    while not done.wait(0.1):
-        if time.process_time() > deadline:
-            os._exit(_OUT_OF_TIME)
-
-
-def _answer(job: Callable[[], Any], answers: BinaryIO, done: Event) -> None:
+def _answer(job: Callable[[], Any], seconds: float, answers: BinaryIO) -> None:
     try:
+        _end_after(seconds)
         try:
             answer: Any = [job()]
         except Exception as error:
             answer = error
-        done.set()
+        _end_after(0)
         # A solver that is still running would take its time from the next job.
-        others = [t for t in threading.enumerate() if t.name != _OWN and t is not main_thread()]
+        others = [t for t in threading.enumerate() if t.name not in (_OWN, "MainThread")]
         for thread in others:
             thread.join(0.05)
         pickle.dump((answer, any(thread.is_alive() for thread in others)), answers)
         answers.flush()
     except BaseException:
         os._exit(1)
+
+
+def _end_after(processor_seconds: float) -> None:
+    """The system ends the process then, whatever it is doing. 0 means never."""
+    if _HAS_TIMER:
+        signal.setitimer(signal.ITIMER_PROF, processor_seconds)
 
 
 if __name__ == "__main__":

@@ -58,6 +58,10 @@ def test_the_answers_are_z3s(tmp_path):
     assert min(answers.count("sat"), answers.count("unsat")) >= 6
 
 
+def test_a_comment_ends_at_any_line_break(tmp_path):
+    assert answer(tmp_path, HEAD + "(assert p) ; first\r(assert (not p))")
+
+
 def test_shared_terms_are_not_written_out(tmp_path):
     lets = "".join(f"(let ((t{k + 1} (+ t{k} t{k})))" for k in range(300))
     script = f"(assert (let ((t0 x)) {lets} (< t300 0 x) {')' * 300}))"

@@ -14,7 +14,7 @@ from gamecert.prover.budget import Budget, GaveUp
     ("job", "limits", "reason"),
     [
         (partial(time.sleep, 999), (99, 0.2), "limit"),
-        (partial(exec, "while True: pass", {}), (0.1, 99), "limit"),
+        (partial(sum, range(10**15)), (0.1, 99), "limit"),
         (partial(os._exit, 1), (99, 99), "crashed"),
     ],
 )
