@@ -8,10 +8,10 @@ import pytest
 from gamecert.audit.assumptions import Assumption
 from gamecert.audit.catalogue import catalogue, load
 from gamecert.audit.crosscheck import FALSE_ALARM
-from gamecert.audit.examine import parts_of
 from gamecert.audit.run import audit
 from gamecert.audit.statements import ForAll
-from gamecert.prover.decide import free_variables
+from gamecert.audit.stating import state
+from gamecert.prover.problem import free_variables
 from gamecert.report.model import Report
 from gamecert.report.witness import counterexample_prose
 from tests.mutation.planting import ROOT, copy_source, fault_lists, planted
@@ -124,7 +124,7 @@ def test_the_false_alarm_rate_is_at_most_one_in_a_million(results):
 def test_each_universal_claim_has_a_false_variant():
     for id, claim in load().items():
         if claim.build is not None and claim.heading.expected == "holds":
-            for part in parts_of(claim):
+            for part in state(claim.build).parts:
                 if isinstance(part, ForAll) and free_variables(part.then.expr):
                     assert part.but_not is not None, id
 
