@@ -69,6 +69,21 @@ def test_the_named_facts_do_without_calculus(goal, monkeypatch):
     assert verdict(problem(goal, ["x > 0"])) is True
 
 
+@pytest.mark.parametrize(
+    ("goal", "given"),
+    [
+        ("10**434 < exp(1000) < 10**435", []),
+        ("0.69314718055994530941 < ln(2) < 0.69314718055994530942", []),
+        ("sqrt(2) + sqrt(3) == sqrt(5 + 2*sqrt(6))", []),
+        ("(1 - p)**1000 <= exp(-1000*p)", ["0 <= p <= 1"]),
+        ("x**60 <= exp(x)", ["x >= 400"]),
+        ("x + y >= 2*exp(1)", ["x > 0", "y > 0", "ln(x) + ln(y) >= 2"]),
+    ],
+)
+def test_long_numbers_high_powers_and_tight_hypotheses(goal, given):
+    assert verdict(problem(goal, given)) is True
+
+
 def positive_term(random, depth, leaves):
     if not depth:
         return random.choice(leaves)

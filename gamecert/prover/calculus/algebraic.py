@@ -36,7 +36,7 @@ def _is_algebraic(scope: Scope, s: int) -> bool:
 
 
 def needs_no_analysis(scope: Scope, term: Polynomial) -> bool:
-    """Whether the term keeps its sign when each exp and ln is at a limit, or as at another sample."""
+    """Whether the sign stays when each exp and ln is at a limit, or as at another sample."""
     points = scope.points(term)
     free = [s for s in symbols_of([term]) if not _is_algebraic(scope, s)]
     shuffled = [

@@ -71,13 +71,13 @@ def by_logarithms(
 
     def intricacy(s: int) -> tuple[int, int]:
         argument = terms.argument(s)
-        most = max(m.count(x) for m in argument.terms for x in m)
+        most = max((m.count(x) for m in argument.terms for x in m), default=0)
         return len(terms.within(s)) - len(terms.variables(argument)) + most, degree(argument)
 
     lone = [
         s
         for s in symbols_of([term])
-        if terms.kind(s) == "exp" and terms.varies(s)
+        if terms.kind(s) == "exp" and (terms.varies(s) or not terms.variables(term))
         if _is_lone(term, s)
         if not nested or intricacy(s) > (2, 1) or len(term.terms) == 2
     ]

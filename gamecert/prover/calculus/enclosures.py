@@ -1,7 +1,7 @@
 """Decimal bounds on ln, exp and sqrt of a rational number, with their proofs."""
 
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, isqrt
 from typing import NamedTuple
 
 from flint import arb
@@ -13,6 +13,10 @@ from gamecert.prover.calculus.samples import ball, fraction
 
 MAX_DIGITS = 10
 """The series for ln 2 is good to 13 places, and exp multiplies its error by up to 400."""
+FINE_DIGITS = 30
+"""For closed statements. The series is then used only up to `_NEAR_ONE`."""
+_NEAR_ONE = Fraction(17, 16)
+_LONGEST = 40
 MAX_EXPONENT = 250
 
 
@@ -59,7 +63,13 @@ class Enclosures:
         block = self._block
         if at == 1:
             return Limit(Fraction(0), block.follows("<=", Polynomial()))
-        if 1 < at <= 2:
+        if 1 < at <= 2 and at.denominator > 10**_LONGEST:  # Its 25th power would be too long.
+            near = rounded(at, side, _LONGEST - 2)
+            a, b = (constant(near), constant(at))[::side]
+            rise = block.increasing("ln", a, b, block.follows("<=", b - a))
+            end = self.limit("ln", near, side, digits)
+            return Limit(end.value, block.sum(rise, end.known))
+        if 1 < at <= (2 if digits < FINE_DIGITS else _NEAR_ONE):
             z = (at - 1) / (at + 1)
             *head, following = (2 * z**k / k for k in range(1, 2 * SERIES_TERMS + 2, 2))
             exact = sum(head, Fraction(0)) + (0 if side > 0 else following / (1 - z * z))
@@ -68,6 +78,8 @@ class Enclosures:
             equal = []
         else:  # The series converges fast only near 1, so powers of 2 come out.
             first = 1 / at if at < 1 else Fraction(2 ** (floor(at).bit_length() // 2))
+            if 1 < at <= 2:
+                first = Fraction(isqrt(floor(at * 64**2)), 64)
             pair = (at, first) if at < 1 else (first, at / first)
             law = block.ln_product(*(block.follows("<", constant(part)) for part in pair))
             if at < 1:

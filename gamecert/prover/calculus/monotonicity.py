@@ -126,7 +126,11 @@ def from_anchor(
     if anchor not in (end for _, end in scope.ends(x)):
         anchor = simplified(scope, anchor)
     offset, first = symbol(x) - anchor, scope.terms.substituted(f, x, anchor)
-    steep = strict and 0 in signs_at(scope, f, x, anchor)
+    # A strict inequality comes from a strict slope, or else from a positive start.
+    must = strict and 0 in signs_at(scope, f, x, anchor)
+    apart = strict and bool(scope.recall(offset, True) or scope.recall(-offset, True))
+    several = len(scope.terms.variables(f)) > 1  # Then samples may miss a zero of the start.
+    steep = must or (apart and several and 0 not in scope.signs(scope.terms.derivative(f, x)))
     if (start := prove_start(scope, first, strict and not steep)) is None:
         return None
 

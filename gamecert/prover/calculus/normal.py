@@ -232,7 +232,10 @@ def _first_factor(scope: Scope, whole: Polynomial) -> Known | None:
         return scope.recall(constant(abs(content)), True)
     if sum(power for _, power in factors) == 1:
         return None
-    return next(filter(None, (scope.nonzero(factor) for factor, _ in factors)), None)
+    for factor, power in factors:
+        if sign := scope.nonzero(factor):
+            return scope.sum(times(*[sign] * max(power // 2, 1)))
+    return None
 
 
 def _inside(scope: Scope, kind: str, term: Polynomial) -> Polynomial | None:

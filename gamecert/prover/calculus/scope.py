@@ -10,7 +10,7 @@ from flint import arb
 from gamecert.kernel.polynomial import Polynomial, symbol
 from gamecert.prover.calculus import samples
 from gamecert.prover.calculus.bounds import Bounds
-from gamecert.prover.calculus.enclosures import MAX_DIGITS, Enclosures
+from gamecert.prover.calculus.enclosures import FINE_DIGITS, MAX_DIGITS, Enclosures
 from gamecert.prover.calculus.known import Block, Known, times
 from gamecert.prover.calculus.terms import Terms
 
@@ -127,7 +127,11 @@ class Scope(Block):
         rounding = any(self.terms.kind(s) != "variable" for s in self.terms.symbols(polynomial))
         if rounding and (low := self.bounds().limit(polynomial, 1)):
             size = max(map(abs, polynomial.terms.values()))
-            if not self.terms.variables(polynomial) or 0 < -low.value < size / 500:
+            if not self.terms.variables(polynomial):
+                truly = samples.value(self.terms, polynomial, {}) > 0
+                finer = (self.bounds(digits) for digits in (MAX_DIGITS, FINE_DIGITS) if truly)
+                return next(filter(None, (b.positive(polynomial, strict) for b in finer)), None)
+            if 0 < -low.value < size / 500:
                 return self.bounds(MAX_DIGITS).positive(polynomial, strict)
         return None
 

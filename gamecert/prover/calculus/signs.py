@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 from gamecert.kernel.polynomial import Polynomial, constant, product, symbol
-from gamecert.prover.algebra import symbols_of
+from gamecert.prover.algebra import degree, symbols_of
 from gamecert.prover.calculus import comparison, cuts, logarithms, monotonicity, substitution
 from gamecert.prover.calculus.algebraic import (
     as_variables,
@@ -21,7 +21,7 @@ from gamecert.prover.calculus.scope import Scope
 from gamecert.prover.rows import Product
 
 _FEW_TERMS, _MANY_TERMS = 4, 400
-_FEW_VARIABLES = 3
+_FEW_VARIABLES, _LOW_DEGREE = 3, 8
 
 _Method = Callable[[Effort, Scope, Polynomial, bool], Known | None]
 
@@ -34,7 +34,10 @@ def search(effort: Effort, scope: Scope, term: Polynomial, strict: bool) -> Know
         return None
     scope.failed[term, strict] = effort.width, effort.depth  # This also ends circular reasoning.
     effort.budget.spend(1 + len(term.terms) // 4)
-    if len(term.terms) <= _FEW_TERMS or not scope.terms.variables(term):
+    small = len(term.terms) <= _FEW_TERMS and degree(term) <= _LOW_DEGREE
+    if small or not scope.terms.variables(term):
+        term
+    ):
         known = scope.on_box(term, strict)
     if known is None:
         form = normal(scope, term)
@@ -102,6 +105,9 @@ def _methods(effort: Effort, scope: Scope, term: Polynomial) -> Iterator[_Method
     terms = scope.terms
     if not terms.variables(term):
         yield logarithms.by_exponentials
+        yield comparison.by_powers
+        if effort.depth > 0:
+            yield partial(comparison.by_logarithms, nested=True)
         return
     roots = [symbol(s) for s in symbols_of([term]) if terms.kind(s) == "sqrt"]
     if is_algebraic(scope, term):
