@@ -36,8 +36,6 @@ def search(effort: Effort, scope: Scope, term: Polynomial, strict: bool) -> Know
     effort.budget.spend(1 + len(term.terms) // 4)
     small = len(term.terms) <= _FEW_TERMS and degree(term) <= _LOW_DEGREE
     if small or not scope.terms.variables(term):
-        term
-    ):
         known = scope.on_box(term, strict)
     if known is None:
         form = normal(scope, term)
