@@ -2,6 +2,7 @@
 
 from gamecert.audit.assumptions import Assumption
 from gamecert.audit.claim import claim, theorem, unsettled
+from gamecert.audit.problems import instance, invariant, termwise, use, witness
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
 from gamecert.audit.stating import Nat
 from gamecert.follow.functions import (
@@ -14,21 +15,22 @@ from gamecert.follow.functions import (
     if_else,
     implies,
     integer,
-    integral,
     ln,
     real,
     run,
     sqrt,
     unit,
 )
+from gamecert.follow.library.unbounded import Function, Seq
+from gamecert.follow.quantifiers import for_all, for_some, integral
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import Formula, Real
 from gamecert.prover.hints import Hint, fact, has_greatest, is_greatest, lemma, split, square
 
 __all__ = [
-    "Assumption", "CannotFollow", "Certified", "Exists", "ForAll", "Formula", "Hint", "Instances",
-    "Nat",
-    "Part", "Real", "Simulation", "all_of", "any_of", "between", "claim", "exact", "exp", "fact",
-    "floor", "has_greatest", "if_else", "implies", "integer", "integral", "is_greatest", "lemma",
-    "ln", "real", "run", "split", "sqrt", "square", "theorem", "unit", "unsettled",
+    "Assumption", "CannotFollow", "Certified", "Exists", "ForAll", "Formula", "Function", "Hint",
+    "Instances", "Nat", "Part", "Real", "Seq", "Simulation", "all_of", "any_of", "between", "claim",
+    "exact", "exp", "fact", "floor", "for_all", "for_some", "has_greatest", "if_else", "implies",
+    "instance", "integer", "integral", "invariant", "is_greatest", "lemma", "ln", "real", "run",
+    "split", "sqrt", "square", "termwise", "theorem", "unit", "unsettled", "use", "witness",
 ]  # fmt: skip

@@ -4,13 +4,11 @@ from dataclasses import replace
 
 from gamecert.audit.claim import Claim
 from gamecert.audit.crosscheck import simulate, try_instances
+from gamecert.audit.problems import problems_of
 from gamecert.audit.rerun import disagreement
 from gamecert.audit.result import Finding, weakest
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
 from gamecert.audit.stating import quantifiers, state
-from gamecert.core.exact import rational
-from gamecert.follow.expression import abbreviate
-from gamecert.follow.term import formula_expr
 from gamecert.kernel.certificate import check
 from gamecert.kernel.reading import Rejected
 from gamecert.prover.decide import Decision, Problem, decide
@@ -59,7 +57,7 @@ def _examine_part(part: Part, seed: int) -> Finding:
         case ForAll():
             return _universal(part)
         case Exists():
-            found = decide(problem := _problem(part.negation()))
+            found, problem = _decide(part.negation())
             if found.holds is None:
                 return Finding("open", reason=found.reason, undecided=problem.statement("exists"))
             if found.holds:
@@ -80,20 +78,19 @@ def _examine_part(part: Part, seed: int) -> Finding:
 
 def _universal(statement: ForAll) -> Finding:
     """A proof counts only if the hypotheses can be met and the false variant is refuted."""
-    problem = _problem(statement)
-    found = decide(problem)
+    found, problem = _decide(statement)
     if found.holds is None:
         return Finding("open", reason=found.reason, undecided=problem.statement("forall"))
     if not found.holds:
         return Finding("refuted", "certificate", "", found.certificate, found.witness)
     variant: Decision | None = None
     if isinstance(statement.but_not, ForAll):
-        variant = decide(_problem(statement.but_not))
+        variant = _decide(statement.but_not)[0]
     elif statement.but_not is not None:
-        variant = decide(_problem(replace(statement, then=statement.but_not, using=())))
+        variant = _decide(replace(statement, then=statement.but_not, using=()))[0]
     example = variant
     if example is None or example.holds is not False or isinstance(statement.but_not, ForAll):
-        example = decide(_problem(replace(statement, then=False, using=())))
+        example = _decide(replace(statement, then=False, using=()))[0]
     if example.holds:
         return Finding("open", reason="the hypotheses contradict each other, so it says nothing")
     if example.holds is None:
@@ -112,15 +109,8 @@ def _universal(statement: ForAll) -> Finding:
     )
 
 
-def _problem(statement: ForAll) -> Problem:
-    formulas = [formula_expr(formula) for formula in (*statement.given, statement.then)]
-    (*hypotheses, goal), definitions = abbreviate(formulas)
-    guess = statement.counterexample
-    return Problem(
-        tuple(hypotheses),
-        goal,
-        tuple(statement.using),
-        None if guess is None else {name: rational(value) for name, value in guess.items()},
-        statement.effort,
-        tuple(definitions),
-    )
+def _decide(statement: ForAll) -> tuple[Decision, Problem]:
+    for problem in problems_of(statement):
+        if (found := decide(problem)).holds is not None:
+            break
+    return found, problem

@@ -12,6 +12,7 @@ from gamecert.follow import source
 from gamecert.follow.calls import Interpreter
 from gamecert.follow.expression import TRUE, abbreviate, associate, forget_nodes, variables
 from gamecert.follow.functions import all_of, integer, real
+from gamecert.follow.library.unbounded import Function, Seq
 from gamecert.follow.merging import Choice, Maybe, Merger
 from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow, Place
@@ -21,7 +22,8 @@ from gamecert.kernel.syntax import Expr
 
 Nat: TypeAlias = Annotated[int, "at least 0"]
 
-_RANGES = {"integer": (int,), "natural": (Nat,), "Boolean": (bool,)}
+_RANGES: dict[str, tuple[Any, ...]] = {"integer": (int,), "natural": (Nat,), "Boolean": (bool,)}
+_RANGES |= {"sequence": (Seq,), "function": (Function,)}
 _REALS = (inspect.Parameter.empty, Any, Fraction, Number, Real, float)
 _SYMBOLIC, _NATIVE = (ForAll, Exists), (Certified, Instances, Simulation)
 
@@ -81,7 +83,9 @@ def _range(build: Callable[..., Any], name: str, annotation: Any) -> str:
     for words, annotations in (*_RANGES.items(), ("real", _REALS)):
         if annotation in annotations:
             return words
-    raise CannotFollow(f"a variable is a float, an int, a Nat or a bool; {name} is {annotation}")
+    raise CannotFollow(
+        f"a variable is a float, int, Nat, bool, Seq or Function; {name} is {annotation}"
+    )
 
 
 def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | None) -> Stated:
@@ -107,11 +111,13 @@ def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | No
 
 
 def _value(unknown: Real, words: str) -> Any:
-    return unknown if words == "real" else unknown == 1 if words == "Boolean" else _whole(unknown)
-
-
-def _whole(unknown: Real) -> Real:
-    return Real(unknown.expr, INT)
+    if words in ("sequence", "function"):
+        return _RANGES[words][0](unknown.expr)
+    if words == "natural":
+        unknown.expr.low = "0"
+    if words == "Boolean":
+        return unknown == 1
+    return unknown if words == "real" else Real(unknown.expr, INT)
 
 
 def _parts(value: Any) -> list[Part]:
@@ -174,7 +180,7 @@ def _complete(part: Any, sound: Expr, unknowns: dict[str, Real], ranges: dict[st
     names = variables([*map(formula_expr, formulas_of(part)), sound])
     bounds: list[Any] = []
     for name, x in unknowns.items():
-        if name in names and ranges[name] != "real":
+        if name in names and ranges[name] in ("integer", "natural", "Boolean"):
             bounds += [(x == 0) | (x == 1)] if ranges[name] == "Boolean" else [integer(x)]
             bounds += [x >= 0] if ranges[name] == "natural" else []
 

@@ -8,14 +8,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
+from typing import Any
 
 from gamecert.follow.refusal import CannotFollow, Place
+from gamecert.kernel.binders import BINDERS, QUANTIFIERS
 from gamecert.kernel.syntax import COMPARISONS, Expr
 
 BOUND_PREFIX = "_u"
 NAMED_PREFIX = "_t"
 
-_LOGICAL = (*COMPARISONS, "and", "or", "not")
+_LOGICAL = (*COMPARISONS, *QUANTIFIERS, "and", "or", "not")
+_DUAL = {"all": "any", "any": "all", "forall": "exists", "exists": "forall"}
 _WIDEST = 64  # A longer sum is not copied into the next.
 _WRITTEN_OUT = 2000  # A subterm of this many nodes is named if it recurs,
 _DEEPEST = 60  # and one of this depth in any case.
@@ -26,9 +29,38 @@ class Name(str):
     """A variable. Two that are spelt alike stay two objects, so that the clash is noticed."""
 
     place: Place | None = None
+    low: Expr = None  # "0", if it is a natural number
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return str, (str(self),)
+
+
+class FunctionName(Name):
+    """A sequence or a function that is a variable, or else one that a loop defines."""
+
+    arity: int | None = None
+    recursion: Any = None  # a counter, and each function's name, parameters, start and step
+
+
+class Bound(Name):
+    """A bound variable, or a placeholder. An index has low ≤ index < high."""
+
+    serial: int
+    high: Expr
+    takes_index: bool  # It stands for a list, and is applied.
+    after_first: bool  # It ranges over all turns of a loop but the first.
+
+    def __new__(
+        cls,
+        low: Expr = None,
+        high: Expr = None,
+        takes_index: bool = False,
+        after_first: bool = False,
+    ) -> "Bound":
+        made = super().__new__(cls, f"{BOUND_PREFIX}{(serial := next(_serials)) + 1000}")
+        made.serial, made.low, made.high = serial, low, high
+        made.takes_index, made.after_first = takes_index, after_first
+        return made
 
 
 class Node(tuple[Expr, ...]):
@@ -39,6 +71,9 @@ class Node(tuple[Expr, ...]):
     depth: int
     total: bool  # defined at every point
     binders: frozenset[str]  # the variables of the integrals in it
+    free: frozenset[Bound]
+    low: Expr  # as for an index, where that is known
+    high: Expr
     values: frozenset[Fraction] | None  # see `finite_values`
     _hash: int
 
@@ -51,6 +86,7 @@ class Node(tuple[Expr, ...]):
 
 _nodes: dict[tuple[object, ...], Node] = {}
 _serials = count()
+_NONE: frozenset[Bound] = frozenset()
 
 
 def node(operator: str, *operands: Expr) -> Node:
@@ -61,7 +97,10 @@ def node(operator: str, *operands: Expr) -> Node:
         made.serial, made._hash = next(_serials), tuple.__hash__(made)
         made.size, made.depth, made.total = 1, 1, not is_partial(made)
         made.binders = frozenset(operands[:1] if operator == "integral" else ())
+        made.free = _NONE
         for operand in operands:
+            if free := free_in(operand):
+                made.free |= free - {operands[0]} if operator in BINDERS else free
             if type(operand) is Node:
                 made.size += operand.size
                 made.depth = max(made.depth, operand.depth + 1)
@@ -70,6 +109,10 @@ def node(operator: str, *operands: Expr) -> Node:
             else:
                 made.size += 1
     return made
+
+
+def free_in(expr: Expr) -> frozenset[Bound]:
+    return expr.free if type(expr) is Node else frozenset({expr}) if type(expr) is Bound else _NONE
 
 
 def forget_nodes() -> None:
@@ -87,7 +130,7 @@ def is_partial(expr: Expr) -> bool:
     """Whether the operation at the top can be undefined."""
     if expr[0] == "/":
         return not constant(expr[2])
-    return expr[0] in ("sqrt", "ln", "pow", "integral")
+    return expr[0] in ("sqrt", "ln", "pow", "integral", "max", "min")
 
 
 def is_total(expr: Expr) -> bool:
@@ -112,6 +155,8 @@ def negate(formula: Expr) -> Expr:
             return operand
         case ("<" | "<=" as relation, left, right):
             negation: Expr = ("<=" if relation == "<" else "<", right, left)
+        case (operator, *scope, body) if operator in _DUAL and type(formula) is Node:
+            negation = (_DUAL[operator], *scope, negate(body))
         case ("and" | "or" as connective,):
             negation = ("or" if connective == "and" else "and",)
         case _:
@@ -166,7 +211,9 @@ def needed(roots: Iterable[Expr], oldest: int = 0) -> set[int]:
         if not is_total(expr) and expr.serial >= oldest and expr.serial not in found:
             found.add(expr.serial)
             guards = expr[0] in ("if", "and", "or")
-            pending += expr[1:2] if guards else expr[2:4] if expr[0] == "integral" else expr[1:]
+            pending += (
+                expr[1:2] if guards else expr[2:-1] if has_binder(expr, "integral") else expr[1:]
+            )
     return found
 
 
@@ -188,16 +235,75 @@ def subterms(roots: Iterable[Expr]) -> list[Node]:
     return [found[serial] for serial in sorted(found)]
 
 
+def has_binder(expr: Node, *others: str) -> bool:
+    return expr[0] in BINDERS or expr[0] in others
+
+
+def is_recursive(name: FunctionName) -> bool:
+    return name.recursion is not None
+
+
+def functions_in(nodes: Iterable[Node]) -> list[FunctionName]:
+    names = (expr[1] for expr in nodes if expr[0] == "apply")
+    return list({id(name): name for name in names if type(name) is FunctionName}.values())
+
+
+def reached(roots: Sequence[Expr]) -> list[Node]:
+    """The subterms, with those of the equations of each recursive function in them."""
+    pending, seen = [node("+", *(r for r in roots if type(r) is not FunctionName))], set()
+    pending += (node("apply", root) for root in roots if type(root) is FunctionName)
+    while new := [f for f in functions_in(subterms(pending)) if f.recursion and id(f) not in seen]:
+        for function, _, *terms in (one for name in new for one in name.recursion[1]):
+            seen.add(id(function))
+            pending.append(node("apply", function, *terms))
+    return subterms(pending)
+
+
 def variables(roots: Sequence[Expr]) -> dict[str, Name]:
     found: dict[str, Name] = {}
-    for leaf in (*roots, *(operand for expr in subterms(roots) for operand in expr)):
-        if type(leaf) is Name and found.setdefault(leaf, leaf) is not leaf:
+    for leaf in (operand for expr in reached(roots) for operand in expr):
+        own = type(leaf) is Name or (type(leaf) is FunctionName and not is_recursive(leaf))
+        if own and found.setdefault(leaf, leaf) is not leaf:
             message = f"two variables are named {leaf}; give each a name of its own"
             raise CannotFollow(message).at(leaf.place or found[leaf].place)
     return found
 
 
-def abbreviate(roots: Sequence[Expr]) -> tuple[list[Expr], list[tuple[str, Expr]]]:
+def _spelt(parts: tuple[Expr, ...], products: bool) -> Expr:
+    """`power` has a natural exponent. The kernel knows it as a product, or as a real power."""
+    if parts[0] != "power":
+        return parts
+    return (
+        ("product", f"{BOUND_PREFIX}0", "0", parts[2], parts[1])
+        if products
+        else ("pow", *parts[1:])
+    )
+
+
+def written_out(expr: Expr, *, products: bool) -> Expr:
+    """As plain tuples. Bound variables keep their names, which a hint's own hints may use."""
+    done: dict[int, Expr] = {}
+    for one in subterms([expr]):
+        parts = (str(part) if isinstance(part, str) else done[part.serial] for part in one)
+        done[one.serial] = _spelt(tuple(parts), products)
+    return str(expr) if isinstance(expr, str) else done[expr.serial]
+
+
+def _numbered(expr: Expr, names: dict[str, str], depth: int = 1) -> Expr:
+    """With each bound variable named by its depth."""
+    if isinstance(expr, str):
+        return names.get(expr, expr)
+    if expr[0] not in BINDERS:
+        return (expr[0], *(_numbered(operand, names, depth) for operand in expr[1:]))
+    operator, old, *ends, body = expr
+    new = f"{BOUND_PREFIX}{depth}"
+    inner = _numbered(body, {**names, old: new}, depth + 1)
+    return (operator, new, *(_numbered(end, names, depth) for end in ends), inner)
+
+
+def abbreviate(
+    roots: Sequence[Expr], *, products: bool = True
+) -> tuple[list[Expr], list[tuple[str, Expr]]]:
     """The roots as plain tuples of about the graph's size, and the names that they use."""
     nodes = subterms(roots)
     uses = Counter(operand.serial for expr in nodes for operand in _branches(expr))
@@ -213,17 +319,21 @@ def abbreviate(roots: Sequence[Expr]) -> tuple[list[Expr], list[tuple[str, Expr]
     for expr in nodes:
         parts, sizes, depths = zip(*map(plain, expr), strict=True)
         size, depth = sum(sizes), max(depths) + 1
+        parts = _spelt(parts, products)
         recurs = uses[expr.serial] > 1 and size > limit * (25 if expr[0] in _LOGICAL else 1)
-        if (recurs or depth > _DEEPEST) and expr.serial not in inside:
+        if (recurs or depth > _DEEPEST) and expr.serial not in inside and not expr.free:
             name = f"{NAMED_PREFIX}{len(definitions) + 1}"
             logical = expr[0] in _LOGICAL
             definitions.append((name, ("if", parts, "1", "0") if logical else parts))
             written[expr.serial] = (("<", "0", name), 3, 1) if logical else (name, 1, 0)
         elif size > _LARGEST or depth > 3 * _DEEPEST:
-            raise CannotFollow("an integrand is too large; integrate a shorter function")
+            raise CannotFollow("what is summed or integrated is too large")
         else:
             written[expr.serial] = parts, size, depth
-    return [plain(root)[0] for root in roots], definitions
+    exprs = [plain(root)[0] for root in roots]
+    if any(has_binder(expr, "power") for expr in nodes):
+        return [_numbered(e, {}) for e in exprs], [(n, _numbered(e, {})) for n, e in definitions]
+    return exprs, definitions
 
 
 def _is_small(expr: Node, uses: Counter[int]) -> bool:

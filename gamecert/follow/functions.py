@@ -20,8 +20,8 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.iteration import Lazy, compacted, listed
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.merging import ABSENT, Choice, Maybe, guarded
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.merging import Choice, Maybe, guarded
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.runner import Followed, follow
 from gamecert.follow.term import (
     Formula,
@@ -109,7 +109,7 @@ def real(name: str) -> Real:
     """One more variable. No other may have its name."""
     if (point := POINT.get()) is not None:
         return point.get(name, 0)  # type: ignore[no-any-return]
-    reserved = (BOUND_PREFIX, NAMED_PREFIX)
+    reserved = (BOUND_PREFIX, NAMED_PREFIX, "_r")
     if not isinstance(name, str) or not name.isidentifier():
         raise CannotFollow(f"{name!r} cannot be the name of a variable")
     if name.startswith(reserved) and name[2:].isdigit():
@@ -214,52 +214,24 @@ primitive(all_of)(lambda m, formulas: _joined(m, "and", formulas))
 primitive(any_of)(lambda m, formulas: _joined(m, "or", formulas))
 
 
-def integral(integrand: Callable[[Real], Number], lower: Number = 0, upper: Number = 1) -> Real:
-    """The integral of a Python function; by default, its mean over one uniform draw."""
-    if POINT.get() is not None:
-        raise NotImplementedError("an integral has no value on plain numbers")
-    return run(integral, integrand, lower, upper)
-
-
-@primitive(integral)
-def _integral(m: Machine, integrand: Any, lower: Any = 0, upper: Any = 1) -> Real:
-    m.integrals += 1
-    name, births, oldest = f"{BOUND_PREFIX}{m.integrals}", m.births, m.oldest_change
-    try:
-        m.oldest_change = math.inf
-        value, path = m.apart(lambda: m.call(integrand, Real(name)))
-        if m.oldest_change < births:
-            raise Inexact("an integrand changes an object that outlives it")
-        if value is ABSENT:
-            assert path.failures
-            m.throw(path.failures[0].error)
-        body = term_expr(_where_sound(value, Followed(value, path)))
-        if name in getattr(body, "binders", ()):  # An integral from earlier has taken this name.
-            return _integral(m, integrand, lower, upper)
-    finally:
-        m.integrals -= 1
-        m.oldest_change = oldest
-    return Real(node("integral", name, term_expr(lower), term_expr(upper), body))
-
-
 def run(function: Callable[..., T], *arguments: Any) -> T:
     """`function(*arguments)`. Outside a claim, this follows it on symbolic arguments."""
     if POINT.get() is not None:
         return function(*arguments)
     m = Interpreter()
     followed = follow(m, lambda: m.call(function, *arguments))
-    return cast(T, _where_sound(followed.value, followed))
+    return cast(T, where_sound(followed.value, followed))
 
 
 primitive(run)(lambda m, function, *arguments: m.call(function, *arguments))
 
 
-def _where_sound(value: Any, followed: Followed) -> Any:
+def where_sound(value: Any, followed: Followed) -> Any:
     """The value, made undefined wherever the code raises an error."""
     if type(value) is Choice:
         value = objects.coalesced(Interpreter(), value)
     if isinstance(value, list | tuple) and not any(type(member) is Maybe for member in value):
-        members = [_where_sound(member, followed) for member in value]
+        members = [where_sound(member, followed) for member in value]
         return tuple.__new__(type(value), members) if isinstance(value, tuple) else members
     if not is_number(value):
         raise CannotFollow(

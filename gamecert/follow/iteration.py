@@ -10,15 +10,28 @@ from enum import EnumType
 from types import CellType
 from typing import Any, TypeAlias
 
-from gamecert.follow.expression import FALSE, TRUE, either
+from gamecert.follow.binding import difference, total
+from gamecert.follow.expression import FALSE, TRUE, either, free_in
+from gamecert.follow.loops import loop
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger, Unknown, guarded
+from gamecert.follow.merging import (
+    ABSENT,
+    Choice,
+    Maybe,
+    Merger,
+    Span,
+    Unknown,
+    guarded,
+    is_span,
+    replaced,
+)
 from gamecert.follow.objects import special, type_of
 from gamecert.follow.paths import Junction
 from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.state import mapping_of
+from gamecert.follow.term import INT, Real
 from gamecert.kernel.syntax import Expr
 
 Body: TypeAlias = Callable[[Any], object]
@@ -80,7 +93,9 @@ def _is_built_in(iterable: Any) -> bool:
 def each(m: Machine, iterable: Any, body: Body) -> None:
     def visit(slot: Any) -> None:
         m.step()
-        if type(slot) is Maybe:
+        if is_span(slot):
+            _each_in_span(m, slot.span, visit)
+        elif type(slot) is Maybe:
             m.branch(slot.guard, lambda: _discard(body(slot.value)), lambda: None)
         else:
             body(slot)
@@ -92,7 +107,7 @@ def each(m: Machine, iterable: Any, body: Body) -> None:
     elif not _is_built_in(iterable):
         each(m, over(m, iterable), body)
     elif isinstance(iterable, list | deque):
-        _each_in_list(iterable, visit)
+        _each_in_list(m, iterable, visit)
     elif isinstance(iterable, (dict, set, *DICT_VIEWS)):
         _each_by_key(m, iterable, visit)
     else:
@@ -100,21 +115,46 @@ def each(m: Machine, iterable: Any, body: Body) -> None:
             visit(member)
 
 
-def _each_in_list(members: Any, visit: Body) -> None:
+def _each_in_list(m: Machine, members: Any, visit: Body) -> None:
     """By position, as Python does. A member that may be missing must not move under the loop."""
     passed: list[Expr] = []
     length, plain = len(members), True
     base: Any = list if isinstance(members, list) else deque
     while len(passed) < base.__len__(members):
         slot = base.__getitem__(members, len(passed))
-        passed.append(guarded(slot)[0])
+        passed.append(_presence(slot))
         plain &= type(slot) is not Maybe
+        watch = Watch(m, [members]) if is_span(slot) else None
         visit(slot)
+        if watch and watch.changed:
+            raise CannotFollow(
+                "a list of symbolic length is changed in a loop over it; use indices"
+            )
         if not plain or base.__len__(members) != length:
-            now = [guarded(member)[0] for member in base.__iter__(members)]
+            now = [_presence(member) for member in base.__iter__(members)]
             if base is deque or len(now) < length or now[: len(passed)] != passed:
                 raise CannotFollow("a list loses members during a loop over it; loop over a copy")
             length = len(now)
+
+
+def _presence(slot: Any) -> Any:
+    return id(slot.span.count) if is_span(slot) else guarded(slot)[0]
+
+
+def _each_in_span(m: Machine, span: Span, visit: Body) -> None:
+    """A range keeps its own ends, so that a sum over it reads as it was written."""
+    only = span.slots[0] if len(span.slots) == 1 else None
+    start = difference(only.expr, span.index) if isinstance(only, Real) else span.index
+    start = start if span.index not in free_in(start) and only.types == INT else "0"  # type: ignore[union-attr]
+
+    def turn(index: Expr) -> None:
+        for slot in span.slots:
+            value = replaced(slot, {span.index: difference(index, start)})
+            visit(
+                Real(total(value.expr), INT) if isinstance(value, Real) and start != "0" else value
+            )
+
+    loop(m, start, total(start, span.count), turn)
 
 
 def _each_by_key(m: Machine, container: Any, visit: Body) -> None:

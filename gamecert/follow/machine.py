@@ -20,6 +20,7 @@ class Machine(Paths, ABC):
         self.steps = self.depth = 0
         self.integrals = 0  # how many are being built
         self.stating: set[CodeType] = set()  # the claim's own code, in which `&` is a connective
+        self.recursions: dict[Any, Any] = {}
         self.caches: dict[int, Any] = {}
 
     @abstractmethod

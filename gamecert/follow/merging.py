@@ -5,12 +5,23 @@ the type-driven merging of Torlak and Bodík, A lightweight symbolic virtual mac
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import MethodType
 from typing import Any, NamedTuple, NoReturn
 
-from gamecert.follow.expression import FALSE, TRUE, Node, associate, either, negate, node, same
-from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.binding import Substitution, difference, substitute
+from gamecert.follow.expression import (
+    FALSE,
+    TRUE,
+    Bound,
+    Node,
+    associate,
+    either,
+    negate,
+    node,
+    same,
+)
+from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.term import (
     Float,
     Formula,
@@ -56,10 +67,66 @@ class Choice(Unknown):
 class Maybe(Unknown):
     """A member of a list or set, or a key's or variable's value, present where a guard holds."""
 
-    __slots__ = ("guard", "value")
+    __slots__ = ("guard", "span", "value")
+    span: "Span"
 
     def __init__(self, guard: Expr, value: Any) -> None:
         self.guard, self.value = guard, value
+
+    def __getattr__(self, name: str) -> NoReturn:
+        """A span and `UNREADABLE` have no guard, so whatever does not know them refuses them."""
+        if name not in ("guard", "value"):
+            raise AttributeError(name)
+        if is_span(self):
+            raise Inexact("this cannot be done to a list or a range of symbolic length")
+        raise Unreadable(
+            "a loop of symbolic length sets this variable; to be read in a later turn or after "
+            "the loop, it must hold numbers in one shape from the start"
+        )
+
+
+class Unreadable(Inexact):
+    """A variable was read whose value a loop of symbolic length has lost."""
+
+
+class Span(NamedTuple):
+    """A run of a list's members: these, for each index from 0 up to the count."""
+
+    index: Bound
+    count: Expr  # type: ignore[assignment]
+    slots: tuple[Any, ...]
+
+
+UNREADABLE = object.__new__(Maybe)
+
+
+def spanning(span: Span) -> Maybe:
+    slot = object.__new__(Maybe)
+    slot.span = span
+    return slot
+
+
+def is_span(slot: Any) -> bool:
+    return type(slot) is Maybe and hasattr(slot, "span")
+
+
+def replaced(value: Any, change: Substitution | Callable[[Expr], Expr]) -> Any:
+    """A member of a span, with each expression in it changed."""
+    of = change if callable(change) else lambda expr: substitute(expr, change)
+    if isinstance(value, Symbolic):
+        return type(value)(of(value.expr), value.types)
+    if is_span(value):
+        index, count, slots = value.span
+        own = Bound("0", count := of(count))
+        inner = (replaced(replaced(slot, {index: own}), of) for slot in slots)
+        return spanning(Span(own, count, tuple(inner)))
+    if type(value) is Maybe:
+        return Maybe(of(value.guard), replaced(value.value, of))
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), (replaced(member, of) for member in value))
+    if is_number(value) or isinstance(value, str | None):
+        return value
+    raise Inexact("a list of symbolic length may hold numbers and tuples of them, and no more")
 
 
 class Text(Unknown):
@@ -119,7 +186,30 @@ class Merger:
 
     def slots(self, a: Any, b: Any) -> Any:
         """As `values`, where either may be absent."""
-        return a if a is b else maybe(*self._present(guarded(a), guarded(b)))
+        if a is b or a is UNREADABLE or b is UNREADABLE:
+            return a if a is b else UNREADABLE
+        if is_span(a) or is_span(b):
+            return self._spans(a, b)
+        return maybe(*self._present(guarded(a), guarded(b)))
+
+    def _spans(self, a: Any, b: Any) -> Any:
+        def spread(slot: Any) -> Span:
+            return (
+                slot.span
+                if is_span(slot)
+                else Span(Bound(), "0" if slot is ABSENT else "1", (slot,))
+            )
+
+        first, second = spread(a), spread(b)
+        alike = difference(first.count, second.count) == "0"
+        count = first.count if alike else node("if", self.test, first.count, second.count)
+        index = Bound("0", count)
+        sides = (
+            [replaced(slot, {span.index: index}) for slot in span.slots if slot is not ABSENT]
+            for span in (first, second)
+        )
+        left, right = sides
+        return spanning(Span(index, count, tuple(self.sequences(left or right, right or left))))
 
     def sequences(self, a: Sequence[Any], b: Sequence[Any]) -> list[Any]:
         """Place by place. Where one has fewer members, the others are there on its side alone."""

@@ -17,6 +17,7 @@ class Obligation:
     term: Node
     carriers: list[Node]  # It is met wherever one of these is defined.
     guards: list[Node] = field(default_factory=list)  # connectives that say where it is needed
+    outer: Node | None = None  # in a turn of a symbolic loop: what is asked of all turns
     pinned: bool = False  # Other results depend on it, so no connective excuses it.
 
     def is_among(self, serials: set[int]) -> bool:

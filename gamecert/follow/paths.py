@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 from gamecert.follow import state
-from gamecert.follow.expression import FALSE, TRUE, associate, is_total, negate
+from gamecert.follow.expression import FALSE, TRUE, as_term, associate, is_total, negate, node
 from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger
 from gamecert.follow.obligations import Obligations
 from gamecert.follow.refusal import CannotFollow, Place
@@ -20,6 +20,9 @@ from gamecert.kernel.syntax import Expr
 MAX_TESTS = 100_000
 MAX_OPEN_TESTS = 1000
 """Tests whose arms have not met again. A loop on a symbolic condition ends here."""
+
+
+_serials = count()
 
 
 class Stopped(BaseException):
@@ -37,11 +40,9 @@ class Failure(NamedTuple):
 class Path:
     """The part of its parent on which `test` holds."""
 
-    _serials = count()
-
     def __init__(self, parent: "Path | None", test: Expr) -> None:
         self.parent, self.test = parent, test
-        self.serial = next(Path._serials) if parent else 0
+        self.serial = next(_serials)
         self.depth: int = parent.depth + 1 if parent else 0
         self.facts: dict[int, bool] = parent.facts.copy() if parent else {}
         self.made: set[int] = set()  # the objects born on it, or on the paths merged into it
@@ -51,6 +52,7 @@ class Path:
         self.children = 0
         self.whole = True  # False once a part of it has been merged with a path outside it
         self.failures: list[Failure] | None = None  # a list, if errors go no further than this
+        self.exits: list[Expr] = []  # if it is a turn of a symbolic loop: where that is left
         if parent:
             parent.children += 1
         self._learn(test, True)
@@ -76,9 +78,10 @@ class Path:
 class Junction:
     """Where paths meet: the end of a function, of a loop, of a turn of a loop, or a handler."""
 
-    __slots__ = ("parked",)
+    __slots__ = ("parked", "serial")
 
     def __init__(self) -> None:
+        self.serial = next(_serials)
         self.parked: list[tuple[Path, Any]] = []
 
 
@@ -93,6 +96,8 @@ class Paths:
         self.watchers: dict[int, list[Callable[[], None]]] = {}  # told when an object changes
         self.changed_outside = False
         self.births = 0
+        self.excused = 0  # While this is positive, nothing is required.
+        self._turns: list[Path] = []
         self.oldest_change = math.inf  # the least of the `births` of what has been changed
         self._born: dict[int, tuple[int, object]] = {}
 
@@ -128,7 +133,7 @@ class Paths:
 
     def require(self, term: Expr) -> None:
         """The code has computed this term, so it fails wherever the term is undefined."""
-        if not is_total(term):
+        if not is_total(term) and not self.excused:
             self.effects += 1
             self.path.obligations.add(term)
 
@@ -173,7 +178,21 @@ class Paths:
         return missing() if slot is ABSENT else slot
 
     def park(self, junction: Junction, value: Any = None) -> NoReturn:
+        if self._turns and junction.serial < (turn := self._turns[-1]).serial:
+            _, _, way = _ancestor(turn, self.path)
+            turn.exits.append(guard := associate("and", (path.test for path in way)))
+            for obligation in (one for path in way for one in path.obligations):
+                turn.obligations.add(node("if", guard, as_term(obligation.term), "0"))
+            self.discard()
         junction.parked.append((self.path, value))
+        raise Stopped
+
+    def discard(self) -> NoReturn:
+        """End the current path. It has been accounted for, or cannot be taken."""
+        top = self.path
+        while top.failures is None and top.parent:
+            top = top.parent
+        self._release(self.path, top, failed=True)
         raise Stopped
 
     def until(self, junction: Junction, body: Callable[[], Any]) -> Any:
@@ -198,8 +217,7 @@ class Paths:
             tests.append(path.test)
             path = path.parent
         path.failures.append(Failure(associate("and", reversed(tests)), error, self.place))
-        self._release(self.path, path, failed=True)
-        raise Stopped
+        self.discard()
 
     def gather(self, junction: Junction) -> Any:
         """Merge the parked paths into the current one, and their values into one."""
@@ -216,11 +234,13 @@ class Paths:
             self._fold()
         return value
 
-    def apart(self, body: Callable[[], Any]) -> tuple[Any, Path]:
+    def apart(self, body: Callable[[], Any], *, exits: bool = False) -> tuple[Any, Path]:
         """Run the body, and undo what it did to older objects: its value, and its path."""
         start, handlers, self.handlers = self.path, self.handlers, []
         inner = Path(start, TRUE)
         inner.failures = []
+        self._turns += [inner] * exits
+        excused, self.excused = self.excused, 0
         self._switch(inner)
         try:
             value = body()
@@ -233,7 +253,8 @@ class Paths:
             start.children -= 1
             start.made |= inner.made
             start.private |= inner.made
-            self.handlers = handlers
+            self.handlers, self.excused = handlers, excused
+            del self._turns[len(self._turns) - exits :]
         return value, inner
 
     def _switch(self, target: Path) -> None:

@@ -10,7 +10,7 @@ from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from gamecert.follow import state
-from gamecert.follow.merging import Choice, Maybe
+from gamecert.follow.merging import UNREADABLE, Choice, Maybe, is_span
 from gamecert.follow.paths import Paths
 from gamecert.follow.term import Float, Symbolic
 
@@ -75,6 +75,14 @@ def _members(value: Any) -> list[Any]:
             return [option for _, option in value.options]
         case Scope(variables, names):
             return [variables[name] for name in sorted(names & variables.keys())]
+        case Maybe():
+            return (
+                list(value.span.slots)
+                if is_span(value)
+                else []
+                if value is UNREADABLE
+                else [value.value]
+            )
         case FunctionType():
             return _named(value)
         case ModuleType():

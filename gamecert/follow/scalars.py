@@ -12,6 +12,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
+from gamecert.follow.binding import is_plainly_at_most
 from gamecert.follow.expression import (
     FALSE,
     TRUE,
@@ -168,6 +169,14 @@ def partial(
 def _power(m: Machine, base: Any, exponent: Any) -> Any:
     if isinstance(exponent, Symbolic) and is_integer(exponent) and possible(term_expr(exponent)):
         return concretely(m, exponent, lambda whole: _power(m, base, whole))
+    if (
+        isinstance(exponent, Real)
+        and is_integer(exponent)
+        and is_plainly_at_most("0", exponent.expr)
+    ):
+        types = _result_types(operator.pow, types_of(base), types_of(exponent))
+        if not (type(base) is float and base == math.e):
+            return typed(Real(node("power", term_expr(base), exponent.expr)), types)
     power = rational(exponent) if is_known(exponent) else None
     whole = power is not None and power.denominator == 1
     sample = Fraction(1, 2) if not whole else Fraction(-1 if power and power < 0 else 1)
@@ -290,7 +299,7 @@ def concretely(m: Machine, value: Any, then: Callable[[Any], Any], size: int | N
             otherwise = functools.partial(m.throw, IndexError("index out of range"))
         if values is None:
             raise CannotFollow(
-                "a value that depends on the variables is used as a key, a count or a loop's length"
+                "a value that depends on the variables is used as a key, an index or a count"
             )
         types = _one_type(number.types)
         options: list[tuple[Expr, Callable[[], Any]]] = [

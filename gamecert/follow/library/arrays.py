@@ -44,6 +44,10 @@ class Array(np.ndarray[Any, Any]):
         copy.flags.writeable = False
         return copy
 
+    def refilled(self, m: Machine, members: list[Any]) -> Any:
+        types = self.types and frozenset[type]().union(self.types, *map(types_of, members))
+        return make(m, members, self.shape, types)
+
     @staticmethod
     def coalesced(m: Machine, choice: Choice) -> Any:
         *others, (_, last) = choice.options

@@ -9,12 +9,14 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from gamecert.follow import native, objects
+from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import members_of
+from gamecert.follow.library.unbounded import Unbounded, make_range
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
 from gamecert.follow.merging import ABSENT, Choice, Text, Unknown, types_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
-from gamecert.follow.term import REAL, Float, Symbolic, is_number
+from gamecert.follow.term import REAL, Float, Real, Symbolic, is_number
 
 for _name in ("add sub mul truediv floordiv mod pow matmul and_ or_ xor lshift rshift").split():
     _op = getattr(operator, _name)
@@ -76,6 +78,7 @@ def _isinstance(m: Machine, value: Any, kind: Any) -> Any:
                 raise CannotFollow("the type of this value cannot be followed")
             return False
         if not isinstance(value, Symbolic | Float):
+            value = range(0) if type(value) is Unbounded else value
             return m.natively(isinstance, value, kind)
         # A real variable may be given an integer.
         types = types_of(value) | ({int} if types_of(value) >= REAL else set())
@@ -175,6 +178,9 @@ for _kind in (str, bytes, range, NoneType):
 
 @primitive(range)
 def _range(m: Machine, *ends: Any) -> Any:
+    if any(isinstance(end, Real) and not possible(end.expr) for end in ends):
+        return make_range(m, *ends)
+
     def known(done: list[Any]) -> Any:
         if len(done) == len(ends):
             return m.natively(range, *done)

@@ -10,7 +10,7 @@ from typing import Any
 from gamecert.follow import objects
 from gamecert.follow.iteration import Lazy, compacted, each, listed, members_of, over, pull
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Maybe
+from gamecert.follow.merging import ABSENT, Maybe, is_span
 from gamecert.follow.scalars import concretely
 
 _NONE: Any = object()
@@ -66,11 +66,11 @@ def _extreme(beats: Any, members: Any, key: Any, default: Any) -> Any:
     """The first of the best."""
     best = _NONE
     for member in members:
-        entry = member if key is None else key(member), member
+        entry = (member,) if key is None else (key(member), member)
         if best is _NONE or beats(entry[0], best[0]):
             best = entry
     if best is not _NONE:
-        return best[1]
+        return best[-1]
     if default is _NONE:
         raise ValueError("an empty sequence has no greatest or least member")
     return default
@@ -86,12 +86,21 @@ def _enumerate(iterable: Any, start: int = 0) -> Iterator[Any]:
 @primitive(zip)
 def _zip(m: Machine, *iterables: Any, strict: Any = False) -> Any:
     def start(body: Any) -> None:
+        if any(isinstance(one, list) and any(map(is_span, one)) for one in iterables):
+            return each(m, m.call(_by_index, iterables, strict), body)
         plain = all(type(one) in (tuple, range) for one in iterables)
         if plain and len(set(map(len, iterables))) == 1:
             return each(m, tuple(zip(*iterables, strict=True)), body)
         return each(m, m.call(_rows, iterables, strict), body)
 
     return Lazy(m, start, *iterables)
+
+
+def _by_index(sequences: Any, strict: bool) -> Iterator[Any]:
+    if strict and any(len(one) != len(sequences[0]) for one in sequences):
+        raise ValueError("zip() arguments differ in length")
+    for position in range(min([len(one) for one in sequences])):
+        yield tuple([one[position] for one in sequences])
 
 
 def _rows(iterables: Any, strict: bool) -> Iterator[Any]:
@@ -127,6 +136,8 @@ def _filter(test: Any, iterable: Any, /) -> Iterator[Any]:
 @primitive(reversed)
 def _reversed(m: Machine, sequence: Any) -> Any:
     def one(members: Any) -> Any:
+        if isinstance(members, list) and len(members) == 1 and is_span(members[0]):
+            return m.call(_from_the_end, members)
         if isinstance(members, list) and Maybe in map(type, members):
             return over(m, compacted(m, members, lambda present: tuple(reversed(present))))
         if isinstance(members, dict) or hasattr(members, "mapping"):
@@ -138,6 +149,10 @@ def _reversed(m: Machine, sequence: Any) -> Any:
         return m.call(_backwards, members, m.call(len, members))
 
     return m.split(sequence, one)
+
+
+def _from_the_end(members: Any) -> Iterator[Any]:
+    return (members[k] for k in range(len(members) - 1, -1, -1))
 
 
 def _backwards(sequence: Any, length: int) -> Iterator[Any]:

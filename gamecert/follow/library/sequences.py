@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from gamecert.follow import objects, state
-from gamecert.follow.expression import TRUE, associate, node
+from gamecert.follow import objects, spans, state
+from gamecert.follow.expression import TRUE, Bound, associate, node
+from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import compacted, each, listed, members_of, over
 from gamecert.follow.library.builtin import has
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.merging import Maybe, guarded
+from gamecert.follow.merging import Maybe, Span, guarded, is_span, spanning
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.term import INT, Real, is_number
@@ -48,6 +49,8 @@ def count(slots: Iterable[Any]) -> Any:
 
 @primitive(list.__len__)
 def _length(m: Machine, members: list[Any]) -> Any:
+    if any(map(is_span, list.__iter__(members))):
+        return Real(spans.length(list.copy(members)), INT)
     return count(members) if Maybe in map(type, list.__iter__(members)) else list.__len__(members)
 
 
@@ -86,6 +89,9 @@ def _repetition(method: Any) -> None:
             made = m.natively(method, members, known)
             return m.born(made) if type(made) is list and made is not members else made
 
+        if isinstance(times, Real) and type(members) is list and not possible(times.expr):
+            turns = spans.whole(m, times)
+            return m.born([spanning(Span(Bound("0", turns), turns, tuple(members)))])
         return concretely(m, times, repeated)
 
 
@@ -130,6 +136,23 @@ def _plain(m: Machine, members: Any, then: Callable[[Any], Any], *, changes: boo
     return compacted(m, list.copy(members), settled)
 
 
+def _in_span(m: Machine, method: Any, members: list[Any], *arguments: Any) -> Any:
+    slots = list.copy(members)
+
+    def store(position: Any) -> None:
+        m.touch(members)
+        state.write(members, spans.with_member(slots, position, arguments[1]))
+
+    if method is list.__getitem__ and type(key := arguments[0]) is slice:
+        if key.start is None and key.stop is None and key.step is None and type(members) is list:
+            return m.born(slots)
+    elif method is list.__getitem__:
+        return spans.located(m, slots, key, lambda position: spans.member(slots, position))
+    elif method is list.__setitem__:
+        return spans.located(m, slots, arguments[0], store)
+    raise CannotFollow("this cannot be done to a list or a range of symbolic length")
+
+
 def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> None:
     """A method that moves members about, and never looks at one."""
 
@@ -155,6 +178,8 @@ def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> 
 
         if len(arguments) == 1 and type(arguments[0]) is int and type(members) is tuple:
             return m.natively(method, members, *arguments)
+        if isinstance(members, list) and any(map(is_span, list.__iter__(members))):
+            return _in_span(m, method, members, *arguments)
         return _plain(m, members, locate, changes=changes)
 
 

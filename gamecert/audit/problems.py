@@ -1,0 +1,229 @@
+"""From a followed statement to the prover's problem, and the hints that bind a variable."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gamecert.audit.claim import Claim
+from gamecert.audit.statements import ForAll
+from gamecert.audit.stating import state
+from gamecert.core.exact import excerpt, rational
+from gamecert.follow import spans
+from gamecert.follow.expression import (
+    Bound,
+    FunctionName,
+    abbreviate,
+    functions_in,
+    has_binder,
+    is_recursive,
+    node,
+    reached,
+    written_out,
+)
+from gamecert.follow.functions import POINT
+from gamecert.follow.iteration import listed
+from gamecert.follow.library.unbounded import Function, Seq, name_of
+from gamecert.follow.machine import Machine, primitive
+from gamecert.follow.quantifiers import arity, at_bound
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.term import INT, Number, Truth, formula_expr, is_number, term_expr
+from gamecert.kernel.syntax import Expr
+from gamecert.prover.hints import Fact, Hint, Instance, Invariant, Lemma, Use, Witness
+from gamecert.prover.problem import Problem
+
+Hints = Callable[..., Sequence[Hint]]
+
+
+@dataclass(frozen=True, eq=False)
+class _Cited:
+    """A `use` of a claim that has not been followed yet."""
+
+    claim: Callable[..., Any]
+    values: tuple[tuple[str, Any], ...]
+
+
+def _in_a_claim() -> Any:
+    if POINT.get() is None:
+        raise CannotFollow("this hint must be made inside a claim")
+
+
+def invariant(
+    formula: Callable[[Any], Truth], up_to: Number, start: Number = 0, using: Hints | None = None
+) -> Hint:
+    """`formula(t)` holds for start ≤ t ≤ up_to, by induction. `using(t)` serves the step."""
+    return _in_a_claim()  # type: ignore[no-any-return]
+
+
+def termwise(
+    formula: Callable[[Any], Truth], stop: Number, start: Number = 0, using: Hints | None = None
+) -> Hint:
+    """Prove first that `formula(t)` holds for each t in range(start, stop), by `using(t)`."""
+    return _in_a_claim()  # type: ignore[no-any-return]
+
+
+def use(claim: Claim | Callable[..., Any], /, **values: Any) -> Hint:
+    """Another claim, at these values of its parameters. The others keep their names."""
+    return _in_a_claim()  # type: ignore[no-any-return]
+
+
+def instance(*terms: Number) -> Hint:
+    """Try the hypotheses about all numbers at these."""
+    return Instance(tuple(map(term_expr, terms)))
+
+
+def witness(*terms: Number) -> Hint:
+    """Try these for the numbers that must exist."""
+    return Witness(tuple(map(term_expr, terms)))
+
+
+primitive(instance)(lambda m, *terms: instance(*terms))
+primitive(witness)(lambda m, *terms: witness(*terms))
+
+
+def _over(m: Machine, index: Bound, formula: Any, using: Any) -> tuple[Expr, tuple[Hint, ...]]:
+    body = formula_expr(at_bound(m, formula, [index], INT).value)
+    hints = () if using is None else at_bound(m, using, [index], INT).value
+    return body, tuple(listed(m, hints))
+
+
+@primitive(invariant)
+def _invariant(m: Machine, formula: Any, up_to: Any, start: Any = 0, using: Any = None) -> Hint:
+    low, high = term_expr(start), term_expr(up_to)
+    index = Bound(low, node("+", high, "1"))
+    return Invariant(index, low, high, *_over(m, index, formula, using))
+
+
+@primitive(termwise)
+def _termwise(m: Machine, formula: Any, stop: Any, start: Any = 0, using: Any = None) -> Hint:
+    index = Bound(term_expr(start), term_expr(stop))
+    body, hints = _over(m, index, formula, using)
+    return Lemma(node("all", index, index.low, index.high, body), hints)
+
+
+@primitive(use)
+def _use(m: Machine, claim: Any, /, **values: Any) -> _Cited:
+    def settled(value: Any) -> Any:
+        if is_number(value):
+            return term_expr(value)
+        if isinstance(value, Seq | Function):
+            return name_of(value)
+        if isinstance(value, list):
+            return (index := Bound(),), term_expr(spans.member(value, index))
+        names = tuple(Bound() for _ in range(arity(value)))
+        return names, term_expr(at_bound(m, value, names, INT).value)
+
+    build = claim.build if isinstance(claim, Claim) else claim
+    if not callable(build):
+        raise CannotFollow(
+            f"only a claim with a formal statement can be used, not {excerpt(claim)}"
+        )
+    return _Cited(build, tuple((name, settled(value)) for name, value in values.items()))
+
+
+def problems_of(statement: ForAll) -> Iterator[Problem]:
+    """The statement for the prover. A power with a whole exponent is a product, or a real power;
+    where there is no sum beside it, both are worth a try."""
+    formulas = [formula_expr(formula) for formula in (*statement.given, statement.then)]
+    everything = [*formulas, *_mentioned(statement.using)]
+    nodes = reached(everything)
+    powers = any(expr[0] == "power" for expr in nodes)
+    unbounded = any(map(has_binder, nodes)) or bool(functions_in(nodes))
+    if not unbounded:
+        yield _problem(statement, formulas, everything, products=False)
+    if unbounded or powers:
+        if any(expr[0] == "integral" for expr in nodes):
+            if unbounded:
+                raise CannotFollow("an integral cannot stand beside a symbolic sum or a quantifier")
+            return
+        yield _problem(statement, formulas, everything, products=True)
+
+
+def _problem(
+    statement: ForAll, formulas: list[Expr], everything: list[Expr], *, products: bool
+) -> Problem:
+    (*hypotheses, goal), definitions = abbreviate(formulas, products=products)
+    names = functions_in(reached(everything))
+    groups = {id(name.recursion): name.recursion for name in names if is_recursive(name)}
+
+    def plain(expr: Expr) -> Expr:
+        return written_out(expr, products=products)
+
+    recursions = tuple(
+        (
+            str(counter),
+            tuple((str(f), tuple(map(str, p)), plain(a), plain(b)) for f, p, a, b in group),
+        )
+        for counter, group in sorted(groups.values(), key=lambda g: int(g[1][0][0][2:]))
+    )
+    guess = statement.counterexample
+    return Problem(
+        tuple(hypotheses),
+        goal,
+        tuple(_hint(hint, plain) for hint in statement.using),
+        None if guess is None else {name: rational(value) for name, value in guess.items()},
+        statement.effort,
+        tuple(definitions),
+        tuple((str(name), name.arity or 1) for name in names if not is_recursive(name)),
+        recursions,
+    )
+
+
+def _mentioned(hints: Iterable[Any]) -> Iterator[Expr]:
+    for hint in hints:
+        if not isinstance(hint, Hint | _Cited):
+            raise CannotFollow(f"{excerpt(hint)} is not a hint")
+        for name, value in vars(hint).items():
+            if name == "hints":
+                yield from _mentioned(value)
+            elif name in ("arguments", "terms"):
+                yield from value
+            elif name == "values":
+                yield from (v[1] if type(v) is tuple else v for _, v in value)
+            elif name not in ("name", "claim"):
+                yield value
+
+
+_cited: list[Callable[..., Any]] = []
+
+
+def _hint(hint: Any, plain: Callable[[Expr], Expr]) -> Any:
+    if isinstance(hint, _Cited):
+        return _resolved(hint, plain)
+    fields: dict[str, Any] = {}
+    for name, value in vars(hint).items():
+        if name == "hints":
+            fields[name] = tuple(_hint(inner, plain) for inner in value)
+        elif name in ("arguments", "terms"):
+            fields[name] = tuple(map(plain, value))
+        elif not (isinstance(hint, Fact) and name == "name"):
+            fields[name] = plain(value)
+    return replace(hint, **fields)
+
+
+def _resolved(cited: _Cited, plain: Callable[[Expr], Expr]) -> Use:
+    name = getattr(cited.claim, "__name__", "the claim")
+    if cited.claim in _cited:
+        raise CannotFollow(f"the argument is circular: {name} uses itself")
+    _cited.append(cited.claim)
+    try:
+        stated = state(cited.claim)
+        if len(stated.parts) != 1 or not isinstance(part := stated.parts[0], ForAll):
+            raise CannotFollow(f"to be used, {name} must state one ForAll")
+        *_, problem = problems_of(part)
+    finally:
+        _cited.pop()
+    arities, substitution = dict(problem.functions), []
+    for parameter, value in cited.values:
+        if parameter not in stated.ranges:
+            raise CannotFollow(f"{name} has no parameter {parameter}")
+        if type(value) is FunctionName:
+            value.arity = value.arity or arities.get(parameter, 1)
+            names = tuple(Bound() for _ in range(value.arity))
+            value = names, node("apply", value, *names)
+        if (type(value) is tuple) != (stated.ranges[parameter] in ("sequence", "function")):
+            raise CannotFollow(f"in {name}, {parameter} is {stated.ranges[parameter]}")
+        if parameter in arities:
+            substitution.append((parameter, (tuple(map(str, value[0])), plain(value[1]))))
+        elif parameter in problem.variables():
+            substitution.append((parameter, plain(value)))
+    return Use(problem, tuple(substitution))

@@ -1,0 +1,103 @@
+"""The words that bind a variable of a Python function: `for_all`, `for_some` and `integral`."""
+
+import inspect
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from gamecert.follow.expression import BOUND_PREFIX, Bound, associate, node
+from gamecert.follow.functions import POINT, run, where_sound
+from gamecert.follow.machine import Machine, primitive
+from gamecert.follow.merging import ABSENT
+from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.runner import Followed
+from gamecert.follow.term import (
+    REAL,
+    Formula,
+    Number,
+    Real,
+    Truth,
+    Types,
+    formula_expr,
+    is_truth,
+    term_expr,
+)
+
+T = TypeVar("T")
+
+
+def for_all(statement: Callable[..., Truth]) -> Formula:
+    """The formula holds for all real values of its parameters."""
+    return _outside(for_all, statement)
+
+
+def for_some(statement: Callable[..., Truth]) -> Formula:
+    """The formula holds for some real values of its parameters."""
+    return _outside(for_some, statement)
+
+
+def integral(integrand: Callable[[Real], Number], lower: Number = 0, upper: Number = 1) -> Real:
+    """The integral of a Python function; by default, its mean over one uniform draw."""
+    return _outside(integral, integrand, lower, upper)
+
+
+def _outside(word: Callable[..., T], *arguments: Any) -> T:
+    if POINT.get() is not None:
+        raise NotImplementedError("this has no value on plain numbers")
+    return run(word, *arguments)
+
+
+def arity(function: Any) -> int:
+    """How many of its parameters have no default."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        raise CannotFollow("expected a function, such as lambda x: ...") from None
+    if any(p.kind is p.VAR_POSITIONAL for p in parameters):
+        raise CannotFollow("*args would be any number of variables; name each one")
+    return sum(p.default is p.empty and p.kind is not p.VAR_KEYWORD for p in parameters)
+
+
+def at_bound(m: Machine, function: Any, names: Sequence[str], types: Types = REAL) -> Followed:
+    """The function's value at these variables. It may change nothing that outlives it."""
+    births, oldest, m.oldest_change = m.births, m.oldest_change, math.inf
+    try:
+        value, path = m.apart(lambda: m.call(function, *(Real(name, types) for name in names)))
+        if m.oldest_change < births:
+            raise Inexact("a function of a bound variable changes an object that outlives it")
+    finally:
+        m.oldest_change = oldest
+    if value is ABSENT:
+        assert path.failures
+        m.throw(path.failures[0].error)
+    return Followed(value, path)
+
+
+def _quantified(m: Machine, operator: str, statement: Any) -> Formula:
+    names = [Bound() for _ in range(arity(statement))]
+    followed = at_bound(m, statement, names)
+    if not is_truth(followed.value):
+        raise CannotFollow("a quantifier takes a function that returns a truth value")
+    body = formula_expr(followed.value)
+    body = associate("and", [followed.sound(body), body])
+    for name in reversed(names):
+        body = node(operator, name, body)
+    return Formula(body)
+
+
+primitive(for_all)(lambda m, statement: _quantified(m, "forall", statement))
+primitive(for_some)(lambda m, statement: _quantified(m, "exists", statement))
+
+
+@primitive(integral)
+def _integral(m: Machine, integrand: Any, lower: Any = 0, upper: Any = 1) -> Real:
+    m.integrals += 1
+    name = f"{BOUND_PREFIX}{m.integrals}"
+    try:
+        followed = at_bound(m, integrand, [name])
+        body = term_expr(where_sound(followed.value, followed))
+        if name in getattr(body, "binders", ()):  # An integral from earlier has taken this name.
+            return _integral(m, integrand, lower, upper)
+    finally:
+        m.integrals -= 1
+    return Real(node("integral", name, term_expr(lower), term_expr(upper), body))

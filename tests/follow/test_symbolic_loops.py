@@ -1,0 +1,279 @@
+"""A loop of symbolic length must agree with CPython at each n and each sequence."""
+
+import math
+import operator
+from fractions import Fraction
+from functools import reduce
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+import pytest
+
+from gamecert.audit.problems import problems_of
+from gamecert.audit.stating import state
+from gamecert.claims import CannotFollow, ForAll, Nat, Seq
+from tests.follow.comparison import defined
+from tests.follow.meaning import Undefined, meaning
+
+
+def descent(n, g, x):
+    total = 0
+    for t in range(n):
+        total += g[t] * x
+        x = min(max(x - g[t] / (t + 1), 0), 1)
+    return total + x
+
+
+def weights_rebuilt(n, g, x):
+    w, paid = [1] * n, 0
+    for t in range(n + 1):
+        paid += sum(w[i] * g[t + i] for i in range(n)) / (1 + sum(v * v for v in w))
+        w = [w[i] * (1 - x * g[t - i]) for i in range(n)]
+    return paid
+
+
+def weights_in_place(n, g, x):
+    w = [x for _ in range(n)]
+    for t in range(n):
+        for i in range(n):
+            w[i] *= 1 + g[t * i]
+    return sum(w)
+
+
+def coupled_list(n, g, x):
+    w = [g[i] for i in range(n)]
+    for _ in range(n):
+        w = [w[i] - x * w[i - 1] for i in range(n)]
+    return sum(v * (k + 1) for k, v in enumerate(w))
+
+
+def first_above(n, g, x):
+    for t in range(n):
+        if g[t] >= x:
+            return g[t] * t
+    return -1
+
+
+def stops_when_rich(n, g, x):
+    cash = turns = 0
+    for t in range(1, n):
+        if g[t] < 0:
+            continue
+        cash += g[t]
+        if cash > x:
+            break
+        turns += 1
+    else:
+        cash = -cash
+    return cash + turns
+
+
+def from_infinity(n, g, x):
+    best, where = -math.inf, None
+    for t in range(n):
+        if g[t] > best:
+            best, where = g[t], t
+    return x if where is None else best * where
+
+
+def history(n, g, x):
+    seen = [x]
+    for t in range(n):
+        seen.append(seen[-1] * g[t] + len(seen))
+    return seen[-1] + seen[n // 2]
+
+
+def fibonacci(n, g, x):
+    a, b = x, 1
+    for _ in range(n):
+        a, b = b, a + b
+    return a
+
+
+def vector(n, g, x):
+    point = np.array([x, 1 - x])
+    for t in range(n):
+        point = np.clip(point[::-1] - g[t] * point, -1, 1)
+    return point[0]
+
+
+def counts_in_place(n, g, x):
+    counts, table = [0, 0], {"low": x}
+    for t in range(n):
+        counts[1 if g[t] > x else 0] += 1
+        table["low"] = min(table["low"], g[t])
+    return counts[0] * 2 - counts[1] + table["low"]
+
+
+class Learner:
+    def __init__(self):
+        self.mean, self.flipped = 0, False
+
+    def observe(self, t, value):
+        self.mean += (value - self.mean) / t
+        self.flipped ^= value > self.mean
+
+
+def learns(n, g, x):
+    learner = Learner()
+    for t in range(1, n + 1):
+        learner.observe(t, g[t])
+    return learner.mean + learner.flipped
+
+
+def drops_a_quotient(n, g, x):
+    for t in range(n):
+        x / g[t]
+        if not g[t] < 2:
+            raise ValueError
+    return x
+
+
+def last_turn(n, g, x):
+    for t in range(2, n):
+        x = g[t]
+    return x
+
+
+def conditional_loop(n, g, x):
+    values = [x]
+    if x > 0:
+        values += [g[t] for t in range(n)]
+    return sum(values) + len(values)
+
+
+FUNCTIONS = [
+    *(descent, weights_rebuilt, weights_in_place, coupled_list, first_above, stops_when_rich),
+    *(from_infinity, history, fibonacci, vector, counts_in_place, learns, drops_a_quotient),
+    *(last_turn, conditional_loop),
+    lambda n, g, x: sum(g[t] * t for t in range(2, n)),
+    lambda n, g, x: sum(g[s] / g[t] for t in range(n) for s in range(t) if g[s] > x),
+    lambda n, g, x: math.prod(1 - g[t] for t in range(n, 0, -1)),
+    lambda n, g, x: max(g[t] for t in range(n)),
+    lambda n, g, x: min((g[t] * x for t in range(1, n)), default=5),
+    lambda n, g, x: max(range(n), key=lambda i: g[i]),
+    lambda n, g, x: max(sum(g[s] for s in range(t)) for t in range(n + 1)),
+    lambda n, g, x: all(g[t] < x for t in range(n)) + 2 * any(g[t] == 0 for t in range(n)),
+    lambda n, g, x: all(any(g[s] > g[t] for s in range(n)) for t in range(1, n)) + 0,
+    lambda n, g, x: next((t for t in range(n) if g[t] > x), n),
+    lambda n, g, x: len([t for t in range(n) if g[t] > 0]) + len(range(2, n)),
+    lambda n, g, x: sum(a * b for a, b in zip(g[:n], g[1:n], strict=False)),
+    lambda n, g, x: [g[t] for t in range(n)][n - 3],
+    lambda n, g, x: reduce(operator.sub, reversed(g[:n]), x),
+    lambda n, g, x: sum(accumulate(g[:n], initial=x)),
+    lambda n, g, x: (x in g[:n]) + (2 in range(n)),
+    lambda n, g, x: sum(x**k for k in range(abs(n))),
+]
+
+
+class Table(dict):
+    def __init__(self, random):
+        self.random = random
+
+    def __missing__(self, index):
+        return self.setdefault(index, Fraction(self.random.randint(-3, 4), 2))
+
+    def __getitem__(self, index):
+        if isinstance(index, slice):
+            return [self[k] for k in range(index.start or 0, index.stop)]
+        return super().__getitem__(index)
+
+
+def compare(function, note=""):
+    def build(n: int, g: Seq, x, y):
+        return ForAll(then=function(n, g, x) == y)
+
+    [problem], random, values = problems_of(state(build).parts[0]), Random(0), 0
+    for n in (-1, 0, 1, 2, 3, 4) * 4:
+        g, x = Table(random), Fraction(random.randint(-2, 3), 2)
+        try:
+            y = function(n, g, x)
+        except (ArithmeticError, IndexError, ValueError):
+            y = None
+        point = {"n": n, "x": x, "y": Fraction(y or 0).limit_denominator(10**60)}
+        try:
+            assert meaning(problem, problem.goal, point, {"g": g.__getitem__}), (note, point, g)
+        except Undefined:
+            # Past an early exit, the later turns must be defined too. That loses a proof at worst.
+            assert y is None or "break" in note or "return" in note[:-30], (note, point, g)
+        else:
+            assert y is not None, (note, point, g)
+            values += 1
+    return values
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_it_agrees_with_cpython(function):
+    assert compare(function) >= 4
+
+
+_TERMS = ["g[t]", "g[t - 1]", "a", "b", "x", "t", "w[0]", "w[t]", "sum(w)", "len(h)", "h[-1]", "1"]
+_STATEMENTS = [
+    *("a += {}", "a -= {} * {}", "b *= {}", "b = {}", "a, b = b, {}", "a = max(a, {})"),
+    *("b = min({}, b)", "w[t] = {}", "w[t] += {}", "h.append({})", "a += {} / (1 + abs({}))"),
+    *("if {} > {}: a += {}", "if {} < {}: continue", "if {} > {}: break", "b += x / {}"),
+    *("if {} == {}: return {}", "a += sum(g[s] * {} for s in range(t))", "w[-1] *= {}"),
+    "for s in range(t): b = b * g[s] + {}",
+]
+
+
+def random_loop(random):
+    def statement():
+        template = random.choice(_STATEMENTS)
+        return template.format(*(random.choice(_TERMS) for _ in range(template.count("{}"))))
+
+    body = "".join(f"        {statement()}\n" for _ in range(random.randint(1, 4)))
+    return (
+        "def f(n, g, x):\n    a, b, w, h = x, x - 1, [x] * n, [x]\n"
+        f"    for t in range({random.choice(['n', '1, n', 'n - 1, -1, -1'])}):\n{body}"
+        "    return a + 2 * b + sum(w) + sum(h)\n"
+    )
+
+
+def test_random_loops_agree_with_cpython():
+    compared = 0
+    for seed in range(int(__import__('os').environ.get('N',80))):
+        text = random_loop(Random(seed))
+        try:
+            compared += compare(defined(text, f"<loop {seed}>", {})["f"], text) > 0
+        except CannotFollow as refusal:
+            assert "depend on each other" in str(refusal), text
+    assert compared > 65
+
+
+def reads_a_temporary(n, g):
+    for t in range(n):
+        seen = str(g)
+        if t:
+            seen = None
+    return seen is None
+
+
+def aliases(n, g):
+    first = second = [g[0], g[1]]
+    for _ in range(n):
+        second = [second[1], second[0]]
+    second[0] = 0
+    return first[0] == 0
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        reads_a_temporary,
+        aliases,
+        lambda n, g: sorted(g[:n])[0] > 0,
+        lambda n, g: sum(range(0, n, 2)) > 0,
+        lambda n, g: [t for t in range(n) if g[t] > 0][0] > 0,  # noqa: RUF015
+        lambda n, g: len({t for t in range(n)}) > 0,  # noqa: C416
+        lambda n, g: range(n) == [],
+        lambda n, g: g[0] > g[0, 1],
+    ],
+)
+def test_it_is_refused_with_its_line(function):
+    def build(n: Nat, g: Seq):
+        return ForAll(then=function(n, g))
+
+    with pytest.raises(CannotFollow, match=r"test_symbolic_loops.py, line \d+"):
+        state(build)
