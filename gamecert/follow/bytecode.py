@@ -310,9 +310,9 @@ class _Reader:
                 push(ast.Call(function, [ast.Starred(arguments, ast.Load())], keywords))
             case "MAKE_FUNCTION":
                 (made := Closure()).code = stack.pop().value
-                parts = {flag: stack.pop() for flag in (8, 4, 2, 1) if count & flag}
+                extras = {flag: stack.pop() for flag in (8, 4, 2, 1) if count & flag}
                 made.defaults, made.keyword_defaults = (
-                    parts.get(flag, ast.Constant(None)) for flag in (1, 2)
+                    extras.get(flag, ast.Constant(None)) for flag in (1, 2)
                 )
                 push(made)
             case "SET_FUNCTION_ATTRIBUTE":

@@ -1,6 +1,7 @@
 """Python's expressions. One with no method here is refused."""
 
 import ast
+import builtins
 import operator
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -80,7 +81,7 @@ class Evaluator:
             found = state.read(cell)
         else:
             found = self.namespace.get(name, ABSENT)
-            found = self.function.__builtins__.get(name, ABSENT) if found is ABSENT else found
+            found = vars(builtins).get(name, ABSENT) if found is ABSENT else found
         if found is ABSENT or type(found) is Maybe:
             error = UnboundLocalError if cell else NameError
             return self.m.present(found, lambda: self.m.throw(error(f"{name} is not defined")))

@@ -290,13 +290,20 @@ def _shape(values: Sequence[Any], index: Bound) -> _Shape:
         return _Shape("other")
     if len(set(map(len, values))) == 1 and not any(Maybe in map(type, v) for v in values):
         return _Shape("list", parts=parts(values))
-    members = [slot.span.slots[0] if is_span(slot) else slot for v in values for slot in v]
-    types = frozenset[type]().union(*(types_of(one) for one in members if is_finite(one)))
+    types = frozenset[type]().union(*(types_of(one) for v in values for one in _numbers(v)))
     counts = [v[0].span.count if len(v) == 1 and is_span(v[0]) else None for v in values]
     steady = all(
         count is not None and difference(count, counts[0] or "0") == "0" for count in counts
     )
     return _Shape("table", types or FLOAT, count=counts[0] if steady else None)
+
+
+def _numbers(slots: Sequence[Any]) -> Iterator[Any]:
+    for slot in slots:
+        if type(slot) is Maybe:
+            yield from _numbers(slot.span.slots if is_span(slot) else [slot.value])
+        elif is_finite(slot):
+            yield slot
 
 
 def _build(m: Machine, shape: Any, term: Callable[[Carried], Expr], *, fresh: bool = False) -> Any:

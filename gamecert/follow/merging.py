@@ -92,8 +92,8 @@ class Unreadable(Inexact):
 class Span(NamedTuple):
     """A run of a list's members: these, for each index from 0 up to the count."""
 
-    index: Bound
-    count: Expr  # type: ignore[assignment]
+    index: Bound  # type: ignore[assignment]
+    count: Expr
     slots: tuple[Any, ...]
 
 

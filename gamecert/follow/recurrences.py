@@ -177,7 +177,7 @@ class Recurrences:
         functions = known.setdefault(_outline(counter, equations), made)
         known.update(dict.fromkeys(map(id, made[1:]), made))  # so that the next names are new
         for k, one in enumerate(group):
-            self._solutions[one.name] = lambda index, *j, k=k: applied(  # type: ignore[misc]
+            self._solutions[one.name] = lambda index, *j, k=k: applied(
                 functions, k, clamped(difference(index, self._low)), *j
             )
 
@@ -202,7 +202,7 @@ def _change(step: Expr, now: Expr, operator: str) -> Expr | None:
 
 def _bound_names(exprs: list[Expr]) -> list[Bound]:
     """Those that are free, in the order in which they are written."""
-    free, found, pending = frozenset().union(*map(free_in, exprs)), {}, exprs[::-1]
+    free, found, pending = frozenset().union(*map(free_in, exprs)), dict[Bound, None](), exprs[::-1]
     while pending:
         expr = pending.pop()
         if type(expr) is Bound and expr in free:

@@ -27,15 +27,13 @@ def length(slots: Sequence[Any]) -> Expr:
 
 
 def _is_indexed(slot: Any) -> bool:
-    """Whether it has just one member for each index."""
-    if not is_span(slot):
-        return type(slot) is not Maybe
-    return len(slot.span.slots) == 1 and type(slot.span.slots[0]) is not Maybe
+    """Whether it is a span with just one member for each index."""
+    return is_span(slot) and len(slot.span.slots) == 1 and type(slot.span.slots[0]) is not Maybe
 
 
 def member(slots: Sequence[Any], position: Expr) -> Any:
     """The member at a position that is in range."""
-    if not all(map(_is_indexed, slots)):
+    if not all(map(_is_indexed, filter(is_span, slots))):
         raise Inexact("a list of symbolic length that has been filtered cannot be indexed")
     if not slots:
         return 0
@@ -46,6 +44,8 @@ def member(slots: Sequence[Any], position: Expr) -> Any:
         return member(others, difference(position, size))
     if is_span(first):
         first = replaced(first.span.slots[0], {first.span.index: position})
+    elif type(first) is Maybe:
+        first = first.value
     if inside is TRUE:
         return first
     return Merger(inside).values(first, member(others, difference(position, size)))

@@ -63,7 +63,7 @@ def write(place: Any, content: Any) -> None:
     elif isinstance(place, list | set | deque):
         base = _base(place)
         base.clear(place)
-        (base.update if base is set else base.extend)(place, content)
+        getattr(base, "update" if base is set else "extend")(place, content)
     else:
         for position, value in enumerate(content):
             place.flat[position] = value

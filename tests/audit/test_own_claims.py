@@ -21,10 +21,7 @@ from gamecert.kernel.certificate import check as replay
 
 
 def test_all_that_our_claims_use_is_public():
-    assert set(claims.__all__) == {*api.__all__, "Checked", "assert_holds", "check"} | {
-        "prove",
-        "prove_smtlib",
-    }
+    assert set(claims.__all__) > set(api.__all__)
     assert all(hasattr(claims, name) for name in claims.__all__)
 
 

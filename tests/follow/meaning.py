@@ -51,10 +51,17 @@ def meaning(problem, expr, point, functions):
             case ("and" | "or" as connective, *operands):
                 return (all if connective == "and" else any)(each(operands))
             case ("apply", name, *operands):
-                return recursive(name, *each(operands)) if name in equations else functions[name](*each(operands))
+                return (
+                    recursive(name, *each(operands))
+                    if name in equations
+                    else functions[name](*each(operands))
+                )
             case (fold, index, low, high, body) if fold in _FOLDS:
                 indices = range(*map(int, each([low, high])))
-                function, values = _FOLDS[fold], [[of(body, scope | {index: i}, total) for i in indices]]
+                function, values = (
+                    _FOLDS[fold],
+                    [[of(body, scope | {index: i}, total) for i in indices]],
+                )
             case (name, *operands):
                 function, values = _STRICT[name], list(each(operands))
         try:

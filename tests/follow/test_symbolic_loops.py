@@ -158,7 +158,7 @@ FUNCTIONS = [
     lambda n, g, x: all(any(g[s] > g[t] for s in range(n)) for t in range(1, n)) + 0,
     lambda n, g, x: next((t for t in range(n) if g[t] > x), n),
     lambda n, g, x: len([t for t in range(n) if g[t] > 0]) + len(range(2, n)),
-    lambda n, g, x: sum(a * b for a, b in zip(g[:n], g[1:n], strict=False)),
+    lambda n, g, x: sum(a * b for a, b in zip(g[:n], g[2:n], strict=False)),
     lambda n, g, x: [g[t] for t in range(n)][n - 3],
     lambda n, g, x: reduce(operator.sub, reversed(g[:n]), x),
     lambda n, g, x: sum(accumulate(g[:n], initial=x)),
@@ -191,7 +191,7 @@ def compare(function, note=""):
             y = function(n, g, x)
         except (ArithmeticError, IndexError, ValueError):
             y = None
-        point = {"n": n, "x": x, "y": Fraction(y or 0).limit_denominator(10**60)}
+        point = {"n": n, "x": x, "y": Fraction(y or 0)}
         try:
             assert meaning(problem, problem.goal, point, {"g": g.__getitem__}), (note, point, g)
         except Undefined:
@@ -211,7 +211,7 @@ def test_it_agrees_with_cpython(function):
 _TERMS = ["g[t]", "g[t - 1]", "a", "b", "x", "t", "w[0]", "w[t]", "sum(w)", "len(h)", "h[-1]", "1"]
 _STATEMENTS = [
     *("a += {}", "a -= {} * {}", "b *= {}", "b = {}", "a, b = b, {}", "a = max(a, {})"),
-    *("b = min({}, b)", "w[t] = {}", "w[t] += {}", "h.append({})", "a += {} / (1 + abs({}))"),
+    *("b = min({}, b)", "w[t] = {}", "w[t] += {}", "h.append({})", "a += {} / (1 + abs({} + x))"),
     *("if {} > {}: a += {}", "if {} < {}: continue", "if {} > {}: break", "b += x / {}"),
     *("if {} == {}: return {}", "a += sum(g[s] * {} for s in range(t))", "w[-1] *= {}"),
     "for s in range(t): b = b * g[s] + {}",
@@ -233,7 +233,7 @@ def random_loop(random):
 
 def test_random_loops_agree_with_cpython():
     compared = 0
-    for seed in range(int(__import__('os').environ.get('N',80))):
+    for seed in range(80):
         text = random_loop(Random(seed))
         try:
             compared += compare(defined(text, f"<loop {seed}>", {})["f"], text) > 0

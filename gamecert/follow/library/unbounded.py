@@ -18,7 +18,6 @@ class Unbounded(list[Any]):
         raise CannotFollow("a range with a symbolic end cannot be compared")
 
     __ne__ = __eq__
-    __hash__ = None  # type: ignore[assignment]
 
 
 def make_range(m: Machine, *ends: Any) -> Unbounded:
