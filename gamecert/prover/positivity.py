@@ -41,8 +41,9 @@ class Refuter:
         for share, efforts in ((_GLANCE, [0]), (_LOOK, [1, 2])):
             if self._smt.solve([r.constraint for r in rows], share) != Answer():
                 return None
-            if proof := squares.refute(efforts, self._budget.share(0.7)):
-                return proof
+            for effort in efforts:
+                if proof := squares.refute(effort, self._budget):
+                    return proof
         return None
 
     def refute(self, rows: Sequence[Row]) -> Derivation | None:
@@ -61,12 +62,12 @@ class Refuter:
         squares, few = self._squares(core, rows), self._few_variables(core)
         return (
             self._products(core, 0, _FEW_COLUMNS if few else _MANY_COLUMNS)
-            or squares.refute([0], self._budget.share(0.3))
+            or squares.refute(0, self._budget)
             or self._products(core, 1, _FEW_COLUMNS)
-            or squares.refute([1], self._budget.share(0.4))
+            or squares.refute(1, self._budget)
             or self._products(core, 0, _MANY_COLUMNS if few else 0)
             or self._products(core, 1, _MANY_COLUMNS)
-            or squares.refute([2], self._budget.share(0.7))
+            or squares.refute(2, self._budget)
             or self._products(core, 2, _MANY_COLUMNS)
         )
 

@@ -8,8 +8,11 @@ triangle, and Bernstein's basis for an interval.
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import gcd
+from math import gcd, log2
 from typing import Any, NamedTuple
+
+import flint
+import numpy as np
 
 from gamecert.prover.sos.elimination import radicands
 from gamecert.prover.sos.proofs import Fact, Multiple, Term, once, summed
@@ -146,16 +149,31 @@ class Chart:
         system = replace(self.system, forms=(*self.system.forms, form))
         return replace(self, system=system, inequalities=(*self.inequalities, fact))
 
-    def balanced(self) -> "Chart":
-        """If the chart is a bounded simplex, the same in barycentric coordinates."""
-        if self.unit is None:
+    def balanced(self, threshold: int = 0) -> "Chart":
+        """Variables rescaled to like sizes, unless none is off by more than 2^threshold.
+
+        Those that are bounded become barycentric coordinates. The others take the scales at which
+        the target's coefficients are most even.
+        """
+        system = self.system
+        if self.unit is None or system.radicals or not system.forms:
             return self
-        old, new = list(self.system.ring.gens()), {}
-        for powers, c in terms(self.unit):
-            v = powers.index(1)
-            if c > 0 and c != 1:
-                old[v], new[v] = old[v] / c, (self.images[v] * c, self.signs[v])
-        return self.moved(old, new) if new else self
+        scales = {powers.index(1): 1 / c for powers, c in terms(self.unit) if c > 0}
+        loose = [v for v in variables_of(system.forms[0]) if v not in scales]
+        if loose:
+            exponents, values = zip(*terms(system.forms[0]), strict=True)
+            table = np.array(exponents)
+            sizes = np.array(list(map(_bits, values)))
+            sizes += table[:, list(scales)] @ list(map(_bits, scales.values()))
+            spread = table[:, loose] - table[:, loose].mean(axis=0)
+            shifts = np.linalg.lstsq(spread, sizes.mean() - sizes)[0].tolist()
+            scales |= {v: flint.fmpq(2) ** round(k) for v, k in zip(loose, shifts, strict=True)}
+        if all(abs(_bits(scale)) <= threshold for scale in scales.values()):
+            return self
+        old = [x * scales.get(v, 1) for v, x in enumerate(system.ring.gens())]
+        new = {v: (self.images[v] / scale, self.signs[v]) for v, scale in scales.items()}
+        moved = self.moved(old, new)
+        return replace(moved, system=replace(moved.system, signed=system.signed))
 
     def moved(self, old: Sequence[Poly], new: dict[int, tuple[Poly, Fact | None]]) -> "Chart":
         """Other coordinates: the old variables in the new, and the new ones' images and signs."""
@@ -203,6 +221,10 @@ class Chart:
 
     def _plain(self, form: Poly) -> bool:
         return all(c > 0 for c in form.coeffs()) and even_where_free(form, self.system.signed)
+
+
+def _bits(value: Any) -> float:
+    return log2(abs(int(value.p))) - log2(int(value.q))
 
 
 def is_linear(form: Poly) -> bool:

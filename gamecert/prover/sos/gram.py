@@ -34,6 +34,7 @@ class Gram:
         self._orbits: dict[int, int] = {}
         self._members: list[Any] = []
         self._reduction: Any = None
+        self.singular = False  # whether a sum seemed to exist, but only with singular matrices
 
     def vanishing_sum(self, blocks: Sequence[Block]) -> list[Summand] | None:
         tensors = {}
@@ -52,6 +53,8 @@ class Gram:
                 return None
             if solution.margin > _LEAST_MARGIN and (sum_ := self._exact(blocks, scales, solution)):
                 return [image for summand in sum_ for image in self._orbit(summand)]
+            pairs = zip(blocks, solution.primal, strict=True)
+            self.singular |= any(0 in b.product.forms and x.trace() > 1e-3 for b, x in pairs)
             smaller = list(map(_face, blocks, scales, solution.primal, solution.dual))
             if smaller == blocks:
                 return None

@@ -28,6 +28,7 @@ class Orthant:
         """`on_face` refutes facts under further linear equations."""
         self._programs, self._effort, self._on_face = programs, effort, on_face
         self._terms_left, self._faces_left = 0, _MAX_FAILED_FACES
+        self.lacks_strictness = False  # The target is not positive, but it may be zero.
 
     def refute(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
         effort = self._effort
@@ -84,6 +85,9 @@ class Orthant:
                 break
             if summands and (proof := self._from_sum(chart, summands, facts)):
                 return proof
+            if summands and not chart.inequalities[0].strict:
+                self._faces_left, self.lacks_strictness = 0, True
+                break
         return None
 
     def _from_sum(

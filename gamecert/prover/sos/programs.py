@@ -11,8 +11,6 @@ from gamecert.prover.sos.samples import Samples
 from gamecert.prover.sos.symmetry import symmetries
 from gamecert.prover.sos.zeros import Zero, off_grid, on_grid
 
-_SMALL = 100
-
 
 @dataclass
 class Record:
@@ -47,18 +45,19 @@ class Programs:
         if extra not in record.sums:
             if record.zeros is None:
                 record.zeros = on_grid(record.samples)
-            found = self._solved(system, extra, limit, record)
-            # The search for other zeros costs more than a small program, so it comes second.
-            if not found and not record.searched and (extra or record.sizes[0] > _SMALL):
+            found, singular = self._solved(system, extra, limit, record)
+            if singular and not found and not record.searched:
                 record.searched = True
                 self.budget.spend(20 + len(system.forms[0]) // 2)
                 if more := off_grid(system, record.samples):
                     record.zeros += more
-                    found = self._solved(system, extra, limit, record)
+                    found, _ = self._solved(system, extra, limit, record)
             record.sums[extra] = found
         return record.sums[extra]
 
-    def _solved(self, system: System, extra: int, limit: int, record: Record) -> list[Summand]:
+    def _solved(
+        self, system: System, extra: int, limit: int, record: Record
+    ) -> tuple[list[Summand], bool]:
         group = symmetries(system)
         record.sizes[extra] = limit + 1
         shape = blocks(system, group, extra, record.zeros or (), limit)
@@ -66,4 +65,5 @@ class Programs:
         record.sizes[extra] = sum(comb(block.basis.nrows() + 1, 2) for block in shape)
         if record.sizes[extra] > limit:
             raise TooLarge
-        return Gram(system, group, self.budget).vanishing_sum(shape) or []
+        gram = Gram(system, group, self.budget)
+        return gram.vanishing_sum(shape) or [], gram.singular

@@ -1,7 +1,6 @@
 """The search for sums of squares, from rows to the kernel's steps."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from math import prod
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -13,6 +12,8 @@ from gamecert.prover.rows import Derivation, Row
 from gamecert.prover.sos.proofs import Fact, Proof, Scribe
 from gamecert.prover.sos.ring import from_kernel, variables_of
 from gamecert.prover.sos.signs import Signs
+
+_SHARES = (0.2, 0.4, 0.7)
 
 _records: WeakKeyDictionary[Language, dict[str, Any]] = WeakKeyDictionary()
 """The cases of one statement share their numerical work."""
@@ -36,20 +37,21 @@ class Squares:
     def by_signs(self) -> Derivation | None:
         return self._written(Signs(list(self._facts)).contradiction())
 
-    def refute(self, efforts: Iterable[int], budget: Budget) -> Derivation | None:
-        """None if it fails, or if it uses up the budget."""
+    def refute(self, effort: int, budget: Budget) -> Derivation | None:
+        """A greater effort, from 0 to 2, allows larger programs and more of the budget."""
         from gamecert.prover.sos.programs import Programs
         from gamecert.prover.sos.search import Search
 
         self._clear_radicands()
         radicals = {v for v, kind in enumerate(self._kinds) if kind == "sqrt"}
         auxiliary = {v for v, kind in enumerate(self._kinds) if kind in ("inverse", "if")}
-        search = Search(Programs(budget, self._records), radicals, auxiliary)
-        with suppress(GaveUp):
-            for effort in efforts:
-                if proof := search.refute(list(self._facts), effort):
-                    return self._written(proof)
-        return None
+        programs = Programs(budget.share(_SHARES[effort]), self._records)
+        try:
+            proof = Search(programs, radicals, auxiliary).refute(list(self._facts), effort)
+        except GaveUp:
+            budget.spend(0)
+            return None
+        return self._written(proof)
 
     def _clear_radicands(self) -> None:
         """Where r² = N/D, name ρ = D·r, so that ρ² = N·D is a polynomial and r a quotient."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gamecert.prover.sos.charts import System
-from gamecert.prover.sos.ring import Poly, in_powers, support, variables_of
+from gamecert.prover.sos.ring import Poly, in_powers, support, variables_of, weight_of
 
 _RANDOM_POINTS, _GRID_POINTS = 900, 1300
 _GENERATIONS, _PARENTS, _CHILDREN = 10, 12, 100
@@ -19,7 +19,11 @@ TOLERANCE = 1e-10
 def coefficients(form: Poly, scale: Any = None) -> Any:
     """In floating point, over a scale that keeps them in its range."""
     scale = scale or max(map(abs, form.coeffs()))
-    return np.array([float(c / scale) for c in form.coeffs()])
+    return np.array([_float(c / scale) for c in form.coeffs()])
+
+
+def _float(value: Any) -> float:
+    return float(value if value.height_bits() < 1000 else max(-(10**300), min(value, 10**300)))
 
 
 def monomials_at(points: Any, exponents: Any) -> Any:
@@ -85,6 +89,17 @@ class Samples:
         met = (self.levels[list(forms)] > -TOLERANCE).all(axis=0)
         points = self.points[met][np.argsort(-self.levels[0][met], kind="stable")]
         return np.vstack([points[: most // 2], points[most // 2 :: 1 + 2 * len(points) // most]])
+
+    def greatest(self, unit: Poly) -> float:
+        """The target's greatest value where the other forms are met, scaled so that unit = 1."""
+        system = self._system
+        met = (self.levels[1:] > -TOLERANCE).all(axis=0)
+        power = weight_of(system.forms[0], system.weights) / weight_of(unit, system.weights)
+        with np.errstate(all="ignore"):
+            units = values(unit, self.points[met])
+            found = values(system.forms[0], self.points[met]) / units**power
+        tight = self.levels[0][met] > -TOLERANCE
+        return float(np.where(tight, 0, found)[units > 0].max(initial=-np.inf))
 
     @cached_property
     def core(self) -> list[int] | None:

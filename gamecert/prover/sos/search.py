@@ -3,7 +3,10 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain, product
-from math import gcd
+from math import floor, gcd, log10
+from typing import Any
+
+import flint
 
 from gamecert.prover.sos import elimination, scaling
 from gamecert.prover.sos.charts import Chart, chart_of
@@ -11,11 +14,13 @@ from gamecert.prover.sos.holder import by_holder
 from gamecert.prover.sos.orthant import Orthant
 from gamecert.prover.sos.powers import by_powers
 from gamecert.prover.sos.programs import Programs
-from gamecert.prover.sos.proofs import Fact, Proof, Term, consequence, either, once
-from gamecert.prover.sos.ring import in_powers, support, variables_of
+from gamecert.prover.sos.proofs import Fact, Proof, Term, consequence, either, once, summed
+from gamecert.prover.sos.ring import Poly, in_powers, support, variables_of
 from gamecert.prover.sos.signs import Signs
 
-_MAX_DEPTH = 40
+_MAX_DEPTH, _FEW_VARIABLES = 40, 4
+_UNEVEN = 4
+"""Rescaling moves zeros off the grid, so only a variable that is off by 2^4 is rescaled."""
 _MAX_DEGREE = 48
 """The highest degree to which an inequality is raised, to be rid of a root."""
 
@@ -110,7 +115,7 @@ class Search:
     def _needed(self, facts: list[Fact], effort: int) -> list[list[Fact]]:
         """Sets of facts that seem to conflict, the smallest first. None if all can be met."""
         plain = chart_of(facts, self._radicals).fitted(signs_only=True)
-        full = plain.fitted()
+        plain, full = plain.balanced(_UNEVEN), plain.fitted().balanced(_UNEVEN)
         options: list[list[Fact]] = []
         for chart in (full, plain)[: 1 + (full.system != plain.system)]:
             if (core := self._programs.samples(chart.system).core) is None:
@@ -132,10 +137,12 @@ class Search:
         self, facts: list[Fact], known: list[Fact], effort: int
     ) -> Iterator[Callable[[], Proof | None]]:
         """Ways to refute `facts`. The rest of what is `known` may settle a degenerate case."""
-        chart = chart_of(facts, self._radicals).fitted()
+        chart = chart_of(facts, self._radicals).fitted().balanced(_UNEVEN)
         if self._programs.samples(chart.system).core is None:
             return
         refute = partial(self.refute, effort=effort)
+        # Samples miss a boundary, so a later step may yet need a bound that seemed idle.
+        facts = [*facts, *(f for f in known if elimination.is_bound(f) and f not in facts)]
         target, signs = chart.inequalities[0], Signs(facts)
         roots = elimination.radicands(facts, self._radicals)
         present = [v for v in variables_of(target.polynomial) if v in roots]
@@ -151,6 +158,9 @@ class Search:
             yield squaring
         orthant = Orthant(self._programs, effort, self._on_face)
         yield partial(orthant.refute, chart, [*facts, *known])
+        if orthant.lacks_strictness and (margin := self._margin(chart)):
+            rest = [fact for fact in facts if fact is not target]
+            yield partial(refute, [*rest, summed([once(target), Term(margin)])])
         if parts > 2:
             yield partial(by_holder, chart, facts, self._programs, refute, orthant.concluded)
         if squaring and 2 < parts <= 2 + effort:
@@ -158,6 +168,9 @@ class Search:
         for scale in scaling.scales(facts, roots):
             yield partial(self._by_scale, facts, chart, scale, effort)
         variables = set(variables_of(*(fact.polynomial for fact in facts))) - roots.keys()
+        for variable, (equation, radicand) in elimination.radicands(facts, variables).items():
+            if not roots and len(chart.equations) == 1 and len(variables) <= _FEW_VARIABLES:
+                yield partial(self._as_root, facts, variable, equation, radicand, effort)
         definitions = [equation for equation, _ in roots.values()]
         if simpler := elimination.solved(facts, variables, sparing=definitions):
             yield partial(refute, simpler)
@@ -170,6 +183,27 @@ class Search:
                 yield partial(refute, step)
             if step:
                 return
+
+    def _margin(self, chart: Chart) -> Any:
+        """A number by which the target seems to miss zero, or else 0."""
+        most = self._programs.samples(chart.system).greatest(chart.unit) if chart.unit else 0
+        return flint.fmpq(10) ** (floor(log10(-most)) - 2) if -1e300 < most < 0 else 0
+
+    def _as_root(
+        self, facts: list[Fact], variable: int, equation: Fact, radicand: Poly, effort: int
+    ) -> Proof | None:
+        """Where an equation says that x² = A, x is a root of A, or else its negative is."""
+        x = radicand.context().gen(variable)
+        real = consequence(
+            "<=",
+            radicand,
+            [Term(1, (), [x])],
+            [((radicand - x * x) / equation.polynomial, equation)],
+        )
+        search = Search(self._programs, {*self._radicals, variable}, self._auxiliary)
+        if variable in Signs(facts).of_variable:
+            return search.refute([*facts, real], effort)
+        return either(Fact("<", x), lambda sign: search.refute([*facts, real, sign], effort))
 
     def _by_scale(
         self, facts: list[Fact], chart: Chart, scale: scaling.Scale, effort: int

@@ -135,6 +135,11 @@ class Signs:
             return [fact]
         if len(factors) == 1 and fact.relation == "=":
             return [_base(fact, *factors[0])]
+        if len(factors) == 1 and fact.relation == "<=" and factors[0][1] % 2 == 0:
+            weight = (-fact.polynomial / factors[0][0] ** factors[0][1]).leading_coefficient()
+            if weight > 0:
+                square = Term(weight, (), [factors[0][0] ** (factors[0][1] // 2)])
+                return [squeezed(summed([square]), fact)]
         for factor, power in factors:
             size = self.size(factor)
             part = (

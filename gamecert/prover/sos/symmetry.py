@@ -111,11 +111,13 @@ def components(monomials: Sequence[Powers], group: Sequence[Symmetry]) -> list[A
         ):
             chosen.append(g)
             sides = [matrix((unit[image] - sign * unit).tolist(), size) for sign in (1, -1)]
-            parts = [
-                min((restricted(part, side) for side in sides), key=lambda b: b.nrows() or size + 1)
-                for part in parts
-            ]
+            parts = [min((restricted(part, side) for side in sides), key=_bulk) for part in parts]
     return [part for part in parts if part.nrows()]
+
+
+def _bulk(basis: Any) -> tuple[bool, int, int]:
+    """The smallest basis that is not empty gives the smallest program, and the shortest squares."""
+    return not basis.nrows(), basis.nrows(), sum(map(bool, basis.entries()))
 
 
 def _cycles(g: Symmetry) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from math import factorial
 from random import Random
 
 import pytest
@@ -27,10 +28,11 @@ def refuted(comparisons, efforts=(0, 1)):
     language = Language(asked.variables())
     gaps = [(r, language.term(("-", b, a))[0]) for r, a, b in asked.hypotheses]
     rows = [row(Constraint(*gap)) for gap in gaps if gap[1].value() is None]
-    found = Squares(language, rows).refute(efforts, Budget(4000)) if rows else None
-    if found:
-        check(asked.certificate("forall", found.steps))
-    return bool(found)
+    for effort in efforts:
+        if found := Squares(language, rows).refute(effort, Budget(5000)):
+            check(asked.certificate("forall", found.steps))
+            return True
+    return False
 
 
 def verdict(goal, given):
@@ -86,11 +88,18 @@ def test_a_slightly_false_inequality_is_not_proved(given, larger, smaller):
         ["x >= 16", "x**2 - 1 <= y", "y <= x**2", "z <= x + 2", "y*z + y > x**4"],
         ["0 <= x", "x <= 1", "0 <= y", "y <= 1", "x**2 + y**2 <= 0", "x + y >= 1"],
         ["x**2 + y**2 == 1", "x + y > 3/2"],
+        ["(x**3 - 300*x - 4000000)**2 <= 0", "x <= 150"],
+        ["x > 0", "y >= 1/10", "z >= 0", "x == 1 - y**2", "z**2 == 1 + x", "y + z >= 2"],
     ],
 )
 def test_conflicts_that_turn_on_strictness_or_on_equations(comparisons):
     assert refuted(comparisons)
     assert not refuted(comparisons[:-1])
+
+
+def test_a_variable_of_any_size_is_rescaled():
+    even_partial_sum = " + ".join(f"(-x/10000)**{k}/{factorial(k)}" for k in range(9))
+    assert refuted([f"{even_partial_sum} <= 0"])
 
 
 def value_at(text, point):
