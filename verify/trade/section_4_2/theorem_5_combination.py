@@ -12,9 +12,7 @@ from gamecert.audit.api import (
     all_of,
     between,
     claim,
-    fact,
     integer,
-    lemma,
     ln,
     real,
     sqrt,
@@ -133,7 +131,6 @@ def slack(eta: Real, blocks: Real, log: Real, half: Real, probed: Real, planned:
         ],
         then=(regret <= learning + probed * blocks) & (learning**2 == 4 * blocks * log),
         but_not=regret < learning + probed * blocks,
-        using=[lemma(4 * log / eta == learning), lemma(2 * (half - planned) <= learning)],
         counterexample={"eta": 1, "blocks": 4, "log": 1, "half": 2, "probed": 0, "planned": 0},
     )
 
@@ -150,7 +147,6 @@ def update(eta: Real, estimate: Real) -> ForAll:
         given=[eta >= 0, between(0, estimate, 1)],
         then=ln(factor) >= (eta - eta**2 / 2) * estimate,
         but_not=ln(factor) >= (eta - eta**2 / 4) * estimate,
-        using=[fact("ln_lower", factor), lemma(eta**2 * estimate**2 <= eta**2 * estimate)],
         counterexample={"eta": "1/2", "estimate": 1},
     )
 
