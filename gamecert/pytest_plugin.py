@@ -34,7 +34,7 @@ class ClaimItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Any, int | None, str]:
         code = getattr(self._claim.build, "__code__", None)
-        return self.path, code.co_firstlineno - 1 if code else 0, self.name
+        return self.path, code.co_firstlineno - 1 if code else 0, f"claim {self.name}"
 
 
 def pytest_pycollect_makeitem(collector: Any, name: str, obj: Any) -> list[pytest.Item] | None:

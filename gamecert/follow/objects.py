@@ -118,7 +118,7 @@ def _bound(m: Machine, found: Any, owner: Any, name: str) -> Any:
         return m.call(found.fget, owner)
     if kind is cached_property:
         value = m.call(found.func, owner)
-        m.touch(vars(owner))
+        m.record(vars(owner))
         vars(owner)[name] = value
         return value
     if kind is MemberDescriptorType:

@@ -126,6 +126,11 @@ class Paths:
         self.oldest_change = min(self.oldest_change, self._born.get(owner, (-1,))[0])
         for watcher in self.watchers.get(owner, ()):
             watcher()
+        self.record(place)
+
+    def record(self, place: Any) -> None:
+        """As `touch`, for a change that no code can notice, such as filling a cache."""
+        owner = id(_owner(place))
         journal = self.path.journal
         if owner not in self.path.private and (key := state.identity(place)) not in journal:
             journal[key] = [place, state.read(place), None]

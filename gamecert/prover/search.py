@@ -2,6 +2,7 @@
 
 from gamecert.kernel.language import Language
 from gamecert.kernel.reading import Rejected
+from gamecert.prover.branch_bounds import branch_bounds
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.counterexample.finder import Finder, Found, NotDefined
 from gamecert.prover.problem import Certificate, Problem
@@ -26,7 +27,8 @@ def search(problem: Problem, budget: Budget) -> Certificate:
             if problem.guess is not None or not problem.variables():
                 finder.visit(problem.guess or {})
             whole = language.logic.all_of(language.formula(("or", ("not", given), problem.goal)))
-            steps = tableau.prove(whole, given, problem.hints, Branch(visit=finder.visit))
+            advice = problem.hints or branch_bounds(problem)
+            steps = tableau.prove(whole, given, advice, Branch(visit=finder.visit))
         except Found:
             raise
         except Exception as error:  # A method that breaks must not cost a counterexample.

@@ -1,0 +1,164 @@
+"""Parameters mean what they say, and no test is green on a claim that was not proved."""
+
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+from gamecert.claims import CannotFollow, Exists, ForAll, Nat, check, claim, real, unit
+from gamecert.follow import scalars
+
+CALLS = []
+
+
+def default_is_a_constant(x, share=Fraction(1, 2)):
+    return ForAll(given=[x >= 0], then=share * x <= x)
+
+
+def no_integer_between(n: int):
+    return ForAll(then=n * n >= n)
+
+
+def natural(n: "Nat", x: float):
+    return ForAll(then=n + x * x >= 0)
+
+
+def negative_integers(n: int):
+    return ForAll(then=n >= 0)
+
+
+def half_is_no_integer(n: int):
+    return Exists(such_that=[2 * n == 1])
+
+
+def either_way(wins: bool):
+    return ForAll(then=(1 if wins else 2) * wins <= 1)
+
+
+def two_hundred_steps(x, y):
+    start = x
+    for _ in range(200):
+        x = x + (y - x) / 2
+    return ForAll(given=[unit(start, y)], then=x <= 1)
+
+
+def sixty_tests():
+    values = [real(f"x{k}") for k in range(60)]
+    return ForAll(then=sum(value for value in values if value > 0) >= sum(values))
+
+
+@pytest.mark.parametrize(
+    ("function", "verdict", "quantifiers"),
+    [
+        (default_is_a_constant, "holds", "for all real x"),
+        (lambda p, cost=2: Exists(such_that=[unit(p), p > cost]), "refuted", "for some real p"),
+        (no_integer_between, "holds", "for all integer n"),
+        (natural, "holds", "for all natural n and real x"),
+        (negative_integers, "refuted", "for all integer n"),
+        (half_is_no_integer, "refuted", "for some integer n"),
+        (either_way, "holds", "for all Boolean wins"),
+        (lambda x, y: ForAll(then=x / y < 1 + x / y), "open", "for all real x, y"),
+        (two_hundred_steps, "holds", "for all real x, y"),
+        (sixty_tests, "holds", "for all real x0, x1, x10, x11, x12, x13, … (60 in all)"),
+    ],
+)
+def test_each_verdict_comes_with_its_quantifiers(function, verdict, quantifiers):
+    checked = check(function)
+    assert (checked.verdict, checked.quantifiers) == (verdict, quantifiers)
+    assert quantifiers in repr(checked) and quantifiers in str(checked)
+
+
+def a_list(values: list):
+    return ForAll(then=values == values)
+
+
+def counts_its_calls(x):
+    CALLS.append(x)
+    return ForAll(then=len(CALLS) * x == x)
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (lambda *bids: ForAll(then=max(bids) <= min(bids)), "any number of variables"),
+        (lambda **bids: ForAll(then=True), "any number of variables"),
+        (lambda: ForAll(then=sum(real("x") for _ in "ab") > 0), "two variables are named x"),
+        (lambda x: ForAll(then=x == real("x")), "two variables are named x"),
+        (lambda v: Exists(such_that=[real("b") > v]), "some values of the parameters too"),
+        (a_list, "values is <class 'list'>"),
+        (counts_its_calls, "called again"),
+    ],
+)
+def test_it_is_refused_with_its_line(function, cause):
+    with pytest.raises(CannotFollow, match=rf"test_stating.py, line \d+: .*{cause}"):
+        check(function)
+    assert CALLS == []
+
+
+def test_a_fault_in_the_follower_is_never_a_verdict(monkeypatch):
+    def bounded(x):
+        return ForAll(then=(x if x > 2 else 0) - x <= 2 + abs(x) - 3 * (x > 2))
+
+    honest = scalars.compare
+    monkeypatch.setattr(scalars, "compare", lambda op, a, b: honest(op, b, a))
+    checked = check(bounded)
+    assert checked.verdict == "open" and "run natively" in checked.reason
+
+
+def test_neither_a_statement_nor_a_claim_has_a_truth_value():
+    for value in (ForAll(then=real("x") > 0), claim("c")(lambda x: ForAll(then=x > 0))):
+        with pytest.raises(TypeError, match="no truth value"):
+            bool(value)
+
+
+def test_a_notebook_shows_the_statement_the_verdict_and_the_proof():
+    page = check(lambda x: ForAll(given=[x > 0], then=x + 1 / x >= 2))._repr_html_()
+    assert all(part in page for part in ("For all real", "<mfrac>", "holds, certificate", "Proof."))
+    page = check(claim("c")(lambda x: ForAll(then=x < 1)))._repr_html_()
+    assert "For all real" in page and "&lt;" in page and "counterexample" in page
+
+
+TESTS = """
+from gamecert.claims import *
+
+@claim()
+def true(x):
+    return ForAll(then=x * x >= 0)
+
+@claim()
+def false(x):
+    return ForAll(then=x > 0)
+
+@claim(expected="refuted")
+def known_to_be_false(x):
+    return ForAll(then=x > 0)
+
+@theorem("in.prose", steps=["true"])
+def prose():
+    "Every game has a pure equilibrium."
+
+def test_returns_a_statement():
+    return ForAll(then=real("x") > 0)
+
+def test_asserts_inside():
+    def half(x):
+        assert x >= 0
+        return x / 2
+    assert_holds(lambda x: ForAll(given=[x >= 0], then=half(x) <= x))
+"""
+
+
+def test_pytest_checks_each_claim_of_a_test_file(tmp_path):
+    (tmp_path / "test_mine.py").write_text(TESTS)
+    command = [sys.executable, "-m", "pytest", "-v", "-p", "no:hypothesispytest"]
+    lines = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout.split("\n")
+    outcomes = dict(line.split()[:2] for line in lines if line.startswith("test_mine.py::"))
+    assert {name.partition("::")[2]: outcome for name, outcome in outcomes.items()} == {
+        "true": "PASSED",
+        "false": "FAILED",
+        "known_to_be_false": "PASSED",
+        "in.prose": "SKIPPED",
+        "test_returns_a_statement": "FAILED",
+        "test_asserts_inside": "PASSED",
+    }
