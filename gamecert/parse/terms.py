@@ -1,14 +1,27 @@
 """What the readers share: the functions that they know, and the problem that they end in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+from gamecert.core.errors import InputError
 from gamecert.follow import functions
-from gamecert.follow.expression import BOUND_PREFIX, abbreviate, negate
+from gamecert.follow.expression import (
+    BOUND_PREFIX,
+    Bound,
+    FunctionName,
+    abbreviate,
+    functions_in,
+    has_binder,
+    negate,
+    subterms,
+)
 from gamecert.follow.functions import exact, exp, floor, if_else, ln, sqrt
+from gamecert.follow.library.unbounded import applied
 from gamecert.follow.term import Formula, Real
+from gamecert.kernel.syntax import Expr
 from gamecert.prover.hints import Hint
 from gamecert.prover.problem import Problem
 
@@ -76,26 +89,55 @@ FUNCTIONS: dict[str, Callable[..., Real]] = {
 class Variables(dict[str, Real]):
     """One variable for each name."""
 
-    bound = 0  # how many integrals are being read
+    def __init__(self) -> None:
+        self.whole: dict[str, None] = {}  # the names that must be integers
+        self.natural: set[str] = set()  # those of them that a hypothesis makes at least 0
+        self.sequences: dict[str, FunctionName] = {}
+        self.integrals = 0  # how many are being read
 
     def __missing__(self, name: str) -> Real:
         return self.setdefault(name, functions.real(name))
 
+    @contextmanager
+    def binding(self, name: str, value: Real) -> Iterator[None]:
+        outside = self.get(name)
+        self[name] = value
+        yield
+        del self[name]
+        if outside is not None:
+            self[name] = outside
+
+    def is_natural(self, expr: Expr) -> bool:
+        """Whether a term is plainly a whole number that is at least 0."""
+        if isinstance(expr, Bound):
+            return expr.low is not None and self.is_natural(expr.low)
+        if isinstance(expr, str):
+            return expr.isdigit() or expr in self.natural
+        return expr[0] in ("+", "*") and all(map(self.is_natural, expr[1:]))
+
+    def member(self, name: str, indices: Sequence[Real]) -> Real:
+        if name not in self.sequences:
+            self.sequences[name] = FunctionName(functions.real(name).expr)
+        return applied(self.sequences[name], indices)
+
 
 def integral(name: str, read: Callable[[], Real], variables: Variables, *ends: Real) -> Real:
     """The integral of what `read` gives while the name stands for the variable of integration."""
-    outside = variables.pop(name, None)
-    variables.bound += 1
-    variables[name] = own = Real(f"{BOUND_PREFIX}{variables.bound}")
-    body = read()
-    del variables[name]
-    variables.bound -= 1
-    if outside is not None:
-        variables[name] = outside
+    variables.integrals += 1
+    with variables.binding(name, own := Real(f"{BOUND_PREFIX}{variables.integrals}")):
+        body = read()
+    variables.integrals -= 1
     lower, upper = ends or (exact(0), exact(1))
     return Real(("integral", own.expr, lower.expr, upper.expr, body.expr))
 
 
 def problem_of(given: Sequence[Formula], goal: Formula, hints: Sequence[Hint] = ()) -> Problem:
-    (*hypotheses, then), named = abbreviate([formula.expr for formula in (*given, goal)])
-    return Problem(tuple(hypotheses), then, tuple(hints), definitions=tuple(named))
+    roots = [formula.expr for formula in (*given, goal)]
+    nodes = subterms(roots)
+    sequences = tuple((str(name), name.arity or 1) for name in functions_in(nodes))
+    if (sequences or any(map(has_binder, nodes))) and any(n[0] == "integral" for n in nodes):
+        raise InputError("an integral cannot stand beside a sequence, a range or a quantifier")
+    (*hypotheses, then), named = abbreviate(roots)
+    return Problem(
+        tuple(hypotheses), then, tuple(hints), definitions=tuple(named), functions=sequences
+    )

@@ -5,7 +5,7 @@ import inspect
 import operator
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -15,7 +15,8 @@ from gamecert.follow import functions
 from gamecert.follow.functions import all_of, any_of, exact, if_else
 from gamecert.follow.term import Formula, Real
 from gamecert.kernel.facts import FACTS
-from gamecert.parse import terms
+from gamecert.kernel.syntax import Expr
+from gamecert.parse import ranges, terms
 from gamecert.prover import hints
 from gamecert.prover.problem import Problem
 
@@ -62,22 +63,40 @@ def problem(goal: object, given: Iterable[object] = (), using: Iterable[str] = (
     """
     variables = terms.Variables()
     formulas = [*(("a hypothesis", one) for one in given), ("the goal", goal)]
-    assumed: list[Formula] = []
-    if all(isinstance(one, str) for _, one in formulas):
-        read = [_read(place, one, variables, _Reader.formula) for place, one in formulas]
-    else:
-        from gamecert.parse.symbolic import Relations
-
-        relations = Relations(variables)
-        read = [
-            _read(place, one, variables, _Reader.formula)
-            if isinstance(one, str)
-            else relations.read(place, one)
-            for place, one in formulas
-        ]
-        assumed = relations.assumed
+    read = _formulas(formulas, variables)
+    variables.natural = variables.whole.keys() & set(_not_negative(all_of(read[:-1]).expr))
+    if variables.natural:  # Now it is known which powers are repeated products.
+        read = _formulas(formulas, variables)
     advice = [_read("a hint", hint, variables, _Reader.hint) for hint in using]
-    return terms.problem_of([*assumed, *read[:-1]], read[-1], advice)
+    if both := variables.keys() & variables.sequences.keys():
+        raise InputError(f"{excerpt(min(both))} is used as a number and as a sequence")
+    whole = [functions.integer(variables[name]) for name in variables.whole]
+    return terms.problem_of([*whole, *read[:-1]], read[-1], advice)
+
+
+def _formulas(formulas: list[tuple[str, object]], variables: terms.Variables) -> list[Formula]:
+    """What SymPy assumes comes first."""
+    if all(isinstance(one, str) for _, one in formulas):
+        return [_read(place, one, variables, _Reader.formula) for place, one in formulas]
+    from gamecert.parse.symbolic import Relations
+
+    relations = Relations(variables)
+    read = [
+        _read(place, one, variables, _Reader.formula)
+        if isinstance(one, str)
+        else relations.read(place, one)
+        for place, one in formulas
+    ]
+    return [*relations.assumed, *read]
+
+
+def _not_negative(formula: Expr) -> Iterator[str]:
+    match formula:
+        case ("and", *members):
+            for member in members:
+                yield from _not_negative(member)
+        case ("<" | "<=", str(low), str(name)) if low.isdigit():
+            yield name
 
 
 def _read(
@@ -105,6 +124,7 @@ def _read(
 class _Reader:
     def __init__(self, text: str, variables: terms.Variables) -> None:
         self._bytes, self._variables = text.encode(), variables
+        self._ranges = ranges.Ranges(variables, self.term, self.formula)
 
     def formula(self, node: ast.expr) -> Formula:
         match node:
@@ -127,6 +147,21 @@ class _Reader:
                 return functions.implies(self.formula(condition), self.formula(consequence))
             case ast.Call(ast.Name(name), arguments, []) if name in _CONDITIONS:
                 return self._called(name, _CONDITIONS[name], arguments)
+            case ast.Call(
+                ast.Name(name), [ast.GeneratorExp(member, loops) | ast.ListComp(member, loops)], []
+            ) if name in ranges.FORMULAS:
+                return all_of(
+                    [
+                        self._ranges.folded(
+                            ranges.FORMULAS[name], lambda: self.formula(member), loops
+                        )
+                    ]
+                )
+            case ast.Call(ast.Name("for_all" | "for_some" as name), [ast.Lambda(head, body)], []):
+                names = ast.unparse(head).split(", ")
+                if all(map(str.isidentifier, names)):
+                    word = "forall" if name == "for_all" else "exists"
+                    return self._ranges.quantified(word, names, body)
             case ast.Tuple():
                 raise InputError("join conditions with `and`, and give each variable its own")
         raise InputError(f"{self._quoted(node)} is not a comparison such as x <= 1")
@@ -144,7 +179,10 @@ class _Reader:
             case ast.UnaryOp(ast.UAdd(), operand):
                 return self.term(operand)
             case ast.BinOp(left, ast.Pow(), right):
-                return terms.power(self.term(left), self.term(right))
+                base, exponent = self.term(left), self.term(right)
+                if terms.known(exponent) is None and self._variables.is_natural(exponent.expr):
+                    return Real(("power", base.expr, exponent.expr))  # Any base has such a power.
+                return terms.power(base, exponent)
             case ast.BinOp(_, sign, _) if type(sign) in _ARITHMETIC:
                 return self._arithmetic(node)
             case ast.BinOp(_, ast.BitXor(), _):
@@ -157,6 +195,18 @@ class _Reader:
                 return if_else(self.formula(test), self.term(a), self.term(b))
             case ast.Call(ast.Name("Fraction"), [a, b], []):
                 return terms.calculated(operator.truediv, self.term(a), self.term(b))
+            case ast.Subscript(ast.Name(name), index):
+                indices = index.elts if isinstance(index, ast.Tuple) else [index]
+                return self._variables.member(name, [self.term(one) for one in indices])
+            case ast.Call(
+                ast.Name(name) | ast.Attribute(ast.Name("math"), name),
+                [ast.GeneratorExp(member, loops) | ast.ListComp(member, loops)],
+                [],
+            ) if name in ranges.TERMS:
+                total: Real = self._ranges.folded(
+                    ranges.TERMS[name], lambda: self.term(member), loops
+                )
+                return total
             case ast.Call(ast.Name("integral"), [ast.Lambda() as integrand, *ends], []):
                 return self._integral(integrand, ends)
             case ast.Call(ast.Name(name) | ast.Attribute(ast.Name("math" | "np"), name), _, []):

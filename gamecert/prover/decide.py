@@ -120,9 +120,9 @@ def _search(problem: Problem, seconds: float) -> str:
 def _job(problem: Problem, units: int, seconds: float, end: float) -> str:
     """Only the worker imports the solvers."""
     budget = Budget(units, seconds, end=end)
-    from gamecert.prover.search import search
+    from gamecert.prover.search import cause_of, search
 
     try:
         return json.dumps(search(problem, budget))
-    except Rejected as limit:
-        raise GaveUp(f"it is beyond the kernel's limits: {limit}") from None
+    except Exception as error:
+        raise GaveUp(cause_of(error)) from None

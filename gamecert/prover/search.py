@@ -35,13 +35,13 @@ def search(problem: Problem, budget: Budget) -> Certificate:
             stuck = error.point if isinstance(error, Stuck | NotDefined) else None
             finder.last_try(stuck)
             hints = tableau.unproved_hints
-            raise GaveUp(why_open(problem, _cause(error), stuck, finder.nearest, hints)) from None
+            raise GaveUp(why_open(problem, cause_of(error), stuck, finder.nearest, hints)) from None
     except Found as found:
         return found.certificate
     return problem.certificate("forall", steps)
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     if isinstance(error, GaveUp | NotDefined):
         return str(error)
     if isinstance(error, Rejected):

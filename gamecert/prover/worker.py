@@ -14,12 +14,23 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
+from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 from gamecert.prover.budget import LIMIT_REACHED, GaveUp
 
 T = TypeVar("T")
 
+# It takes this very package, and lets no file in a folder of claims stand in for a library.
+_START = """
+import sys
+sys.path += sys.argv[2:]
+sys.path.insert(0, sys.argv[1])
+import gamecert
+del sys.path[0]
+from gamecert.prover.worker import serve
+serve()
+"""
 _OWN = "job"  # The name of each thread that this module starts.
 _HAS_TIMER = hasattr(signal, "setitimer")  # Windows has none.
 _SLOWEST = 20  # However busy the machine, a job has had its time after this many times as long.
@@ -59,12 +70,12 @@ def call(job: Callable[[], T], processor_seconds: float, timeout: float = inf) -
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    path = os.pathsep.join(map(str, sys.path))
+    root = Path(__file__).parents[2]
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-c", _START, root, *map(str, sys.path)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         start_new_session=True,  # Ctrl-C is for the parent to answer.
     )
 
@@ -80,7 +91,7 @@ def _stop_all() -> None:
         _stop(process)
 
 
-def _serve() -> None:
+def serve() -> None:
     """Answer each job on another thread, so that this one sees at once if the parent is gone."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library may print.
@@ -115,7 +126,3 @@ def _end_after(processor_seconds: float) -> None:
     """The system ends the process then, whatever it is doing. 0 means never."""
     if _HAS_TIMER:
         signal.setitimer(signal.ITIMER_PROF, processor_seconds)
-
-
-if __name__ == "__main__":
-    _serve()

@@ -87,6 +87,7 @@ def test_every_rule_symbol_and_fact(coq):
         ForAll(given=[integer(x, y), x < y], then=x + 1 <= y),
         ForAll(given=[x >= 1], then=exp(x) > F(27, 10)),
         ForAll(then=exp(x) >= 1 + x, using=[fact("exp_tangent", x, 0)]),
+        ForAll(given=[x > 0], then=ln(x) <= x - 1, using=[fact("ln_tangent", x, 1)]),
         ForAll(given=[x < y], then=exp(x) < exp(y), using=[fact("exp_increasing", x, y)]),
         ForAll(given=[x > 0, x < y], then=ln(x) < ln(y), using=[fact("ln_increasing", x, y)]),
         ForAll(then=exp(x + y) == exp(x) * exp(y), using=[fact("exp_sum", x, y)]),

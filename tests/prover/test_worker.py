@@ -31,6 +31,14 @@ def test_errors_come_back_and_the_process_is_kept():
     assert worker.call(os.getpid, 99, 99) == first != os.getpid()
 
 
+def test_a_users_file_does_not_stand_in_for_a_library(tmp_path, monkeypatch):
+    (tmp_path / "pickle.py").write_text("raise SystemExit")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(GaveUp):
+        worker.call(partial(os._exit, 1), 99)
+    assert worker.call(partial(pow, 2, 5), 99) == 32
+
+
 def test_a_share_spends_the_whole_and_a_pause_comes_once():
     whole, pauses = Budget(100), []
     whole.pause_after(Budget(10), lambda: pauses.append(1))
