@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import combinations, islice
 from math import lcm
 
 from gamecert.kernel.polynomial import Monomial, Polynomial
@@ -43,6 +43,31 @@ def products(
         for m in monomials(variables, most - degree(column.polynomial))
     )
     return [column for column, _ in columns] + list(islice(multiples, limit))
+
+
+def multilinear_products(constraints: Sequence[Constraint], limit: int) -> list[Column] | None:
+    """For inequalities that are linear in each variable, as expected payoffs are in probabilities.
+
+    These are the products whose monomials all divide some constraint's. None if there are too many.
+    """
+    present = {m for constraint in constraints for m in constraint.polynomial.terms}
+    if any(constraint.relation == "=" for constraint in constraints):
+        return None
+    if any(len(set(m)) < len(m) or 2 ** len(m) > limit for m in present):
+        return None
+    divisors = {part for m in present for k in range(len(m) + 1) for part in combinations(m, k)}
+    unit, *given = singles(constraints)
+    columns = [unit]
+    for generator in given:
+        own = generator.polynomial.terms
+        columns += [
+            column.times(generator)
+            for column in columns
+            if all(tuple(sorted(m + n)) in divisors for m in column.polynomial.terms for n in own)
+        ]
+        if len(columns) > limit:
+            return None
+    return columns
 
 
 def combination(smt: Smt, columns: Sequence[Column]) -> list[tuple[Fraction, Column]] | None:

@@ -16,7 +16,7 @@ from gamecert.prover.rows import Derivation, Product, Row, Writer
 from gamecert.prover.smt import Answer, Smt
 from gamecert.prover.sos.refuter import Squares
 
-_FEW_COLUMNS, _MANY_COLUMNS = 400, 6000
+_FEW_COLUMNS, _MULTILINEAR_COLUMNS, _MANY_COLUMNS = 400, 1500, 6000
 _FEW_VARIABLES = 6
 _GLANCE, _LOOK = 0.03, 0.25  # shares of the limits on z3
 
@@ -41,6 +41,8 @@ class Refuter:
         for share, efforts in ((_GLANCE, [0]), (_LOOK, [1, 2])):
             if self._smt.solve([r.constraint for r in rows], share) != Answer():
                 return None
+            if share == _GLANCE and (proof := self._multilinear(rows)):
+                return proof
             for effort in efforts:
                 if proof := squares.refute(effort, self._budget):
                     return proof
@@ -58,6 +60,9 @@ class Refuter:
         if answer.core is not None:
             if proof := self._products([rows[k] for k in answer.core], 0, _FEW_COLUMNS):
                 return proof
+        if proof := self._multilinear(rows):
+            return proof
+        if answer.core is not None:
             core = [rows[k] for k in self._smt.minimal(constraints, answer.core, _GLANCE)]
         squares, few = self._squares(core, rows), self._few_variables(core)
         return (
@@ -101,6 +106,11 @@ class Refuter:
         most = max(map(degree, polynomials)) + extra
         columns = cone.products([r.constraint for r in rows], roots, most, limit)
         self._budget.spend(len(columns or ()) // 3)
+        return self._sum(rows, columns)
+
+    def _multilinear(self, rows: Sequence[Row]) -> Derivation | None:
+        columns = cone.multilinear_products([r.constraint for r in rows], _MULTILINEAR_COLUMNS)
+        self._budget.spend(len(columns or ()) // 10)
         return self._sum(rows, columns)
 
     def _sum(self, rows: Sequence[Row], columns: Sequence[Column] | None) -> Derivation | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations, compress
+from itertools import combinations, compress, product
 from math import comb
 from typing import Any
 
@@ -126,7 +126,7 @@ def _newton_polytope(system: System, extra: int) -> tuple[Any, Any]:
     size = len(system.weights)
     axes = np.eye(size)[:, system.radicals :]
     varied = min(axes.shape[1], 8)
-    corners = np.indices((4 if varied <= 4 else 2,) * varied).reshape(varied, -1)
+    corners = np.array(list(product(range(4 if varied <= 4 else 2), repeat=varied))).T
     directions = np.hstack([axes[:, :varied] @ corners, axes, -axes])
     for equation in reversed(system.equations):  # Its first term must balance the rest.
         first, *rest = np.array(support(equation))

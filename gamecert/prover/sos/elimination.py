@@ -1,9 +1,19 @@
 """Removes variables: by equations, which clears denominators, and between their bounds."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeAlias
 
-from gamecert.prover.sos.proofs import Fact, Multiple, Term, consequence, once, summed
+from gamecert.prover.sos.proofs import (
+    Fact,
+    Multiple,
+    Proof,
+    Term,
+    consequence,
+    either,
+    once,
+    summed,
+    surely,
+)
 from gamecert.prover.sos.ring import (
     Poly,
     content,
@@ -177,3 +187,35 @@ def projected(
         return None
     sums = [[a.times(once(high)), b.times(once(low))] for low, a in lower for high, b in upper]
     return [fact for fact in facts if fact not in own] + list(map(summed, sums))
+
+
+def at_ends(facts: Sequence[Fact], refute: Callable[[list[Fact]], Proof | None]) -> Proof | None:
+    """What is linear in a variable, and positive on an interval, is positive at one of its ends."""
+    for _, own in linear_variables(facts):
+        target, *bounds = _tightest(own)
+        if target.strict and not is_bound(target) and list(map(is_bound, bounds)) == [True] * 2:
+            return _at_ends(target, bounds, [fact for fact in facts if fact not in own], refute)
+    return None
+
+
+def _at_ends(
+    target: Fact,
+    bounds: Sequence[Fact],
+    rest: list[Fact],
+    refute: Callable[[list[Fact]], Proof | None],
+) -> Proof | None:
+    # The distances to the two ends add up to the interval's length.
+    distances = [once(bound, weight=1 / abs(bound.polynomial.coeffs()[0])) for bound in bounds]
+    length = (distances[0].value() + distances[1].value()).coeffs()
+    if not length or length[0] < 0:
+        return None
+    first, second = (target.polynomial % bound.polynomial for bound in bounds)
+
+    def side(fact: Fact) -> Proof | None:
+        def elsewhere(denial: Fact) -> Proof:
+            parts = distances[1].times(once(fact)), distances[0].times(once(denial))
+            return Proof([once(target, weight=length[0]), *parts])
+
+        return refute([*rest, fact if fact.strict else surely("<", second, elsewhere)])
+
+    return either(Fact("<", first), side)

@@ -9,7 +9,7 @@ from typing import Any
 import flint
 
 from gamecert.prover.sos import elimination, scaling
-from gamecert.prover.sos.charts import Chart, chart_of
+from gamecert.prover.sos.charts import Chart, chart_of, is_linear
 from gamecert.prover.sos.holder import by_holder
 from gamecert.prover.sos.orthant import Orthant
 from gamecert.prover.sos.powers import by_powers
@@ -90,8 +90,8 @@ class Search:
         sparing = [
             equation
             for equation, radicand in roots.values()
-            if len(own := variables_of(radicand)) != 1
-            or own[0]
+            if len(inside := variables_of(radicand)) != 1
+            or inside[0]
             in variables_of(*said, *(f.polynomial for f in definitions if f is not equation))
         ]
         if simpler := elimination.solved(facts, variables, True, sparing):
@@ -143,7 +143,7 @@ class Search:
         refute = partial(self.refute, effort=effort)
         # Samples miss a boundary, so a later step may yet need a bound that seemed idle.
         facts = [*facts, *(f for f in known if elimination.is_bound(f) and f not in facts)]
-        target, signs = chart.inequalities[0], Signs(facts)
+        target, signs = chart.inequalities[0], Signs([*facts, *known])
         roots = elimination.radicands(facts, self._radicals)
         present = [v for v in variables_of(target.polynomial) if v in roots]
         parts = len({tuple(m[v] for v in present) for m in support(target.polynomial)})
@@ -156,6 +156,8 @@ class Search:
             )
         if squaring and parts <= 2:
             yield squaring
+        if any(map(is_linear, chart.system.forms)):  # A box is too many faces for one chart.
+            yield partial(elimination.at_ends, facts, refute)
         orthant = Orthant(self._programs, effort, self._on_face)
         yield partial(orthant.refute, chart, [*facts, *known])
         if orthant.lacks_strictness and (margin := self._margin(chart)):

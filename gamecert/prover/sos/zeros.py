@@ -70,7 +70,9 @@ def _surd_value(point: Sequence[tuple[Any, int]], powers: Powers) -> dict[int, A
 
 def off_grid(system: System, samples: Samples) -> list[Zero]:
     """Isolated zeros, by Newton's method, recognised as algebraic numbers by lattice reduction."""
-    found = []
+    found: list[Zero] = []
+    if len(system.weights) == system.radicals or not len(samples.points):
+        return found
     with np.errstate(all="ignore"):
         conditions = _Critical(system)
         points, loose = conditions.solved(_starts(system, samples))

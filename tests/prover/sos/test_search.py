@@ -87,6 +87,7 @@ def test_a_slightly_false_inequality_is_not_proved(given, larger, smaller):
         ["x*y > 0", "x >= 0", "x**3 + x*y**2 <= 0"],
         ["x >= 16", "x**2 - 1 <= y", "y <= x**2", "z <= x + 2", "y*z + y > x**4"],
         ["0 <= x", "x <= 1", "0 <= y", "y <= 1", "x**2 + y**2 <= 0", "x + y >= 1"],
+        ["0 <= x", "x <= 1", "0 <= y", "y <= 2", "0 <= z", "z < 1", "x*y + y*z - 3*x*z > 2"],
         ["x**2 + y**2 == 1", "x + y > 3/2"],
         ["(x**3 - 300*x - 4000000)**2 <= 0", "x <= 150"],
         ["x > 0", "y >= 1/10", "z >= 0", "x == 1 - y**2", "z**2 == 1 + x", "y + z >= 2"],
@@ -95,6 +96,19 @@ def test_a_slightly_false_inequality_is_not_proved(given, larger, smaller):
 def test_conflicts_that_turn_on_strictness_or_on_equations(comparisons):
     assert refuted(comparisons)
     assert not refuted(comparisons[:-1])
+
+
+def test_a_prophet_gets_at_most_twice_what_a_gambler_does():
+    """Two prizes, a and b, come in turn with chances p and q."""
+    gambler, prophet = "p*max(a, q*b) + (1 - p)*q*b", "p*q*max(a, b) + p*(1 - q)*a + (1 - p)*q*b"
+    given = ["a >= 0", "b >= 0", "0 <= p <= 1", "0 <= q <= 1"]
+    assert verdict(f"{prophet} <= 2*({gambler})", given) is True
+    assert verdict(f"{prophet} <= 19/10*({gambler})", given) is False
+
+
+def test_roots_of_numbers_alone():
+    roots = ["x >= 0", "x**2 == 2", "y >= 0", "y**2 == 3"]
+    assert refuted([*roots, "x + y > 3147/1000"]) and not refuted([*roots, "x + y > 3146/1000"])
 
 
 def test_a_variable_of_any_size_is_rescaled():
