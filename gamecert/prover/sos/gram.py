@@ -5,7 +5,6 @@ until a definite solution exists: first by the known zeros, and then by what the
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import flint
@@ -15,9 +14,10 @@ from gamecert.prover.budget import Budget
 from gamecert.prover.sos.blocks import Block
 from gamecert.prover.sos.charts import Summand, System
 from gamecert.prover.sos.ring import Poly, content, divide, primitive, support
+from gamecert.prover.sos.rounding import correctable, on_face, rounded_factors
 from gamecert.prover.sos.samples import coefficients
-from gamecert.prover.sos.semidefinite import Solution, interior, split
-from gamecert.prover.sos.symmetry import Symmetry, matrix, restricted
+from gamecert.prover.sos.semidefinite import Solution, interior
+from gamecert.prover.sos.symmetry import Symmetry
 
 _MAX_REDUCTIONS = 6
 _LEAST_MARGIN = 3e-9
@@ -55,7 +55,7 @@ class Gram:
                 return [image for summand in sum_ for image in self._orbit(summand)]
             pairs = zip(blocks, solution.primal, strict=True)
             self.singular |= any(0 in b.product.forms and x.trace() > 1e-3 for b, x in pairs)
-            smaller = list(map(_face, blocks, scales, solution.primal, solution.dual))
+            smaller = list(map(on_face, blocks, scales, solution.primal, solution.dual))
             if smaller == blocks:
                 return None
             blocks = [block for block in smaller if block.basis.nrows()]
@@ -126,8 +126,8 @@ class Gram:
     ) -> list[Summand] | None:
         """Rounded Cholesky factors, and a diagonally dominant rest that makes the sum exact."""
         rows, sizes = solution.rows, [len(scale) for scale in scales]
-        pivots = _pivots(rows, sizes)
-        rounded = _rounded(solution, pivots)
+        pivots = correctable(rows, sizes)
+        rounded = rounded_factors(solution, pivots)
         if rounded is None:
             return None
         bits, shift, factors = rounded
@@ -206,73 +206,3 @@ def _scales(tensor: Any) -> Any:
     """Powers of two that bring the square of each basis element to about the same size."""
     sizes = np.linalg.norm(np.einsum("kii->ki", tensor), axis=0)
     return 2.0 ** -np.round(np.log2(np.where(sizes > 1e-12, sizes, 1)) / 2)
-
-
-def _pivots(rows: Any, sizes: Sequence[int]) -> list[int]:
-    """Entries that can make up for any error, by Gram–Schmidt with pivoting. Diagonals first."""
-    favour = np.concatenate([(np.tri(size) + 15 * np.eye(size)).ravel() for size in sizes])
-    lengths, axes, pivots = (rows**2).sum(axis=0), np.zeros((len(rows),) * 2), []
-    for k in range(len(rows)):
-        pivots.append(int(np.argmax(lengths * favour)))
-        column = rows[:, pivots[-1]]
-        column = column - (axes @ column) @ axes
-        axes[k] = column / np.linalg.norm(column)
-        lengths -= (axes[k] @ rows) ** 2
-    return pivots
-
-
-def _rounded(solution: Solution, pivots: Sequence[int]) -> tuple[int, Any, list[Any]] | None:
-    """(bits, shift, L) with X near L·Lᵀ/4^bits + shift·I, for the fewest bits that are enough."""
-    rows, sizes = solution.rows, [len(x) for x in solution.primal]
-    entries = np.concatenate([x.ravel() for x in solution.primal])
-    matrices = split(entries - (rows @ entries) @ rows, sizes)
-    least = min(np.linalg.eigvalsh(x)[0] for x in matrices)
-    if least < 1e-12:
-        return None
-    shift = 2.0 ** np.floor(np.log2(0.9 * least))
-    factors = [np.linalg.cholesky(x - shift * np.eye(len(x))) for x in matrices]
-    inverse = np.linalg.inv(rows[:, pivots])
-    for bits in range(1, 52, 2):
-        whole = [np.round(factor * 2**bits) for factor in factors]
-        near = [(w @ w.T / 4.0**bits + shift * np.eye(len(w))).ravel() for w in whole]
-        errors = np.zeros(len(entries))
-        errors[pivots] = abs(inverse @ (rows @ np.concatenate(near)))
-        if all((e + e.T).sum(axis=1).max() < 1.9 * shift for e in split(errors, sizes)):
-            return bits, flint.fmpq(*float(shift).as_integer_ratio()), whole
-    return None
-
-
-def _face(block: Block, scale: Any, primal: Any, dual: Any) -> Block:
-    """The block without the directions that the dual matrix rules out, if they look rational."""
-    values, vectors = np.linalg.eigh(dual)
-    sizes = abs(np.einsum("ik,ij,jk->k", vectors, primal, vectors))
-    kernel = (vectors[:, (values > 1e3 * sizes) & (values > 1e-4)] / scale[:, None]).T
-    if not len(kernel):
-        return block
-    pivots = _columns(kernel)
-    rows = []
-    for row in np.linalg.solve(kernel[:, pivots], kernel).tolist():
-        exact = _recognised(row)
-        if exact is None:
-            return block
-        rows.append(exact)
-    size = len(scale)
-    inner = restricted(matrix(np.eye(size, dtype=int).tolist(), size), matrix(rows, size))
-    return replace(block, basis=(inner * block.basis).lll())
-
-
-def _columns(kernel: Any) -> list[int]:
-    rest, pivots = kernel.copy(), []
-    for _ in kernel:
-        pivots.append(int(np.argmax((rest**2).sum(axis=0))))
-        axis = rest[:, pivots[-1]] / np.linalg.norm(rest[:, pivots[-1]])
-        rest -= np.outer(axis, axis @ rest)
-    return pivots
-
-
-def _recognised(row: Sequence[float]) -> list[int] | None:
-    """Small whole numbers in nearly the same ratios as the row, whose largest entry is about 1."""
-    multiples = np.arange(1, 3000)[:, None] * np.array(row)
-    errors = abs(multiples - np.round(multiples)).max(axis=1)
-    best = int(np.argmin(np.maximum(errors, 1e-6) * np.arange(1, 3000) ** 0.5))
-    return [round(x) for x in multiples[best].tolist()] if errors[best] < 0.02 else None

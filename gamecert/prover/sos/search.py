@@ -85,15 +85,7 @@ class Search:
         if simpler != facts:
             return simpler
         variables = set(variables_of(*(fact.polynomial for fact in facts)))
-        # The root of a variable of which only bounds are known can take that variable's place.
-        said = [f.polynomial for f in facts if f not in definitions and not elimination.is_bound(f)]
-        sparing = [
-            equation
-            for equation, radicand in roots.values()
-            if len(inside := variables_of(radicand)) != 1
-            or inside[0]
-            in variables_of(*said, *(f.polynomial for f in definitions if f is not equation))
-        ]
+        sparing = [f for f, radicand in roots.values() if not _renames(f, radicand, facts)]
         if simpler := elimination.solved(facts, variables, True, sparing):
             return simpler
         for variable, own in elimination.linear_variables(facts):
@@ -234,3 +226,10 @@ class Search:
         variables = variables_of(*(fact.polynomial for fact in equations))
         fewer = elimination.solved([*facts, *equations], variables, True, sparing=facts)
         return self.refute(fewer, 1) if fewer else None
+
+
+def _renames(definition: Fact, radicand: Poly, facts: Sequence[Fact]) -> bool:
+    """Whether a root can take the place of its one variable, of which only bounds are known."""
+    said = (f.polynomial for f in facts if f is not definition and not elimination.is_bound(f))
+    inside = variables_of(radicand)
+    return len(inside) == 1 and inside[0] not in variables_of(*said)
