@@ -62,11 +62,15 @@ class Heading:
 
 @dataclass(frozen=True)
 class Claim:
-    """With no `build` there is nothing to calculate, and `argued` is what the steps lead to."""
+    """With no `build` there is nothing to calculate, and `argued` is what the steps lead to.
+
+    `lemmas` are the ids of the claims that the proof of a formal theorem may use.
+    """
 
     heading: Heading
     build: Callable[..., Any] | None
     argued: Verdict = "open"
+    lemmas: tuple[str, ...] = ()
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a claim has no truth value; write assert_holds(claim)")
@@ -136,13 +140,20 @@ def theorem(
     printed: str = "",
     effect: str = "",
 ) -> Decorator:
-    """A statement that the docstring argues from certified steps. It is `conditional` at best."""
-    if not steps:
-        raise InputError(f"{id}: an argument in prose needs steps")
+    """A statement that rests on steps. If the function returns it, it is proved with them as
+    lemmas. If the docstring alone argues it, it is `conditional` at best."""
     details = source, concludes, _ids(steps), tuple(assumes), repair, misprint or printed, effect
-    return lambda function: _declared(
-        function, Claim(_heading(id, function, *details), None, concludes)
-    )
+
+    def declare(function: Callable[..., Any]) -> Claim:
+        heading = _heading(id, function, *details)
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        if code is None or code.co_names or code.co_freevars:  # A statement has to name something.
+            return _declared(function, Claim(heading, function, lemmas=heading.depends_on))
+        if not steps:
+            raise InputError(f"{id}: an argument in prose needs steps")
+        return _declared(function, Claim(heading, None, concludes))
+
+    return declare
 
 
 def unsettled(

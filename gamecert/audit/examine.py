@@ -1,36 +1,55 @@
 """Carries out one claim's own calculation."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from gamecert.audit.claim import Claim
 from gamecert.audit.crosscheck import simulate, try_instances
-from gamecert.audit.problems import problems_of
+from gamecert.audit.problems import Citing, attempts
 from gamecert.audit.rerun import disagreement
 from gamecert.audit.result import Finding, weakest
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
 from gamecert.audit.stating import quantifiers, state
 from gamecert.kernel.certificate import check
 from gamecert.kernel.reading import Rejected
+from gamecert.prover.coordinates import Point, Rule
 from gamecert.prover.decide import Decision, Problem, decide
 
 
-def examine(claim: Claim, seed: int = 0) -> Finding:
-    """The first part that does not hold decides; otherwise the parts hold together."""
+def examine(claim: Claim, seed: int = 0, claims: Mapping[str, Claim] | None = None) -> Finding:
+    """The first part that does not hold decides; otherwise the parts hold together.
+
+    A theorem's steps are looked up in `claims`.
+    """
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
     stated = state(claim.build)
-    finding = _examine_parts(stated.parts, seed)
+    finding = _examine_parts(stated.parts, seed, Citing(claims or {}, (claim,)))
     if finding.verdict != "open" and (reason := disagreement(claim.build, stated, finding)):
         finding = Finding("open", reason=reason)
-    return replace(finding, quantifiers=quantifiers(stated))
+    points: dict[str, Any] = {
+        kind: _as_declared(point, stated.ranges)
+        for kind in ("counterexample", "example", "false_variant")
+        if (point := getattr(finding, kind))
+    }
+    return replace(finding, quantifiers=quantifiers(stated), **points)
 
 
-def _examine_parts(parts: list[Part], seed: int) -> Finding:
+def _as_declared(point: Point, ranges: dict[str, str]) -> Point:
+    """A certificate does not tell a sequence from a function."""
+    return {
+        name: value.listed() if isinstance(value, Rule) and ranges[name] == "sequence" else value
+        for name, value in point.items()
+    }
+
+
+def _examine_parts(parts: list[Part], seed: int, citing: Citing) -> Finding:
     if len(parts) == 1:
-        return _examine_part(parts[0], seed)
+        return _examine_part(parts[0], seed, citing)
     findings = []
     for part in parts:
-        findings.append(_examine_part(part, seed))
+        findings.append(_examine_part(part, seed, citing))
         if findings[-1].verdict == "refuted":
             return findings[-1]
     return next((f for f in findings if f.verdict == "open"), None) or _together(findings)
@@ -52,12 +71,12 @@ def _together(findings: list[Finding]) -> Finding:
     )
 
 
-def _examine_part(part: Part, seed: int) -> Finding:
+def _examine_part(part: Part, seed: int, citing: Citing) -> Finding:
     match part:
         case ForAll():
-            return _universal(part)
+            return _universal(part, citing)
         case Exists():
-            found, problem = _decide(part.negation())
+            found, problem = _decide(part.negation(), citing)
             if found.holds is None:
                 return Finding("open", reason=found.reason, undecided=problem.statement("exists"))
             if found.holds:
@@ -76,9 +95,9 @@ def _examine_part(part: Part, seed: int) -> Finding:
             return try_instances(part)
 
 
-def _universal(statement: ForAll) -> Finding:
+def _universal(statement: ForAll, citing: Citing) -> Finding:
     """A proof counts only if the hypotheses can be met and the false variant is refuted."""
-    found, problem = _decide(statement)
+    found, problem = _decide(statement, citing)
     if found.holds is None:
         return Finding("open", reason=found.reason, undecided=problem.statement("forall"))
     if not found.holds:
@@ -109,8 +128,8 @@ def _universal(statement: ForAll) -> Finding:
     )
 
 
-def _decide(statement: ForAll) -> tuple[Decision, Problem]:
-    for problem in problems_of(statement):
+def _decide(statement: ForAll, citing: Citing | None = None) -> tuple[Decision, Problem]:
+    for problem in attempts(statement, citing or Citing()):
         if (found := decide(problem)).holds is not None:
             break
     return found, problem

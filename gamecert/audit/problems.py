@@ -1,12 +1,13 @@
 """From a followed statement to the prover's problem, and the hints that bind a variable."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gamecert.audit.claim import Claim
+from gamecert.audit.claim import Claim, as_claim
 from gamecert.audit.statements import ForAll
-from gamecert.audit.stating import state
+from gamecert.audit.stating import Stated, state
 from gamecert.core.exact import excerpt, rational
 from gamecert.follow import spans
 from gamecert.follow.expression import (
@@ -38,7 +39,7 @@ Hints = Callable[..., Sequence[Hint]]
 class _Cited:
     """A `use` of a claim that has not been followed yet."""
 
-    claim: Callable[..., Any]
+    claim: Claim
     values: tuple[tuple[str, Any], ...]
 
 
@@ -112,34 +113,91 @@ def _use(m: Machine, claim: Any, /, **values: Any) -> _Cited:
         names = tuple(Bound() for _ in range(arity(value)))
         return names, term_expr(at_bound(m, value, names, INT).value)
 
-    build = claim.build if isinstance(claim, Claim) else claim
-    if not callable(build):
-        raise CannotFollow(
-            f"only a claim with a formal statement can be used, not {excerpt(claim)}"
-        )
-    return _Cited(build, tuple((name, settled(value)) for name, value in values.items()))
+    cited = as_claim(claim, "lemma") if callable(claim) else claim
+    if not isinstance(cited, Claim) or cited.build is None:
+        named = cited.heading.id if isinstance(cited, Claim) else excerpt(cited)
+        raise CannotFollow(f"only a claim with a formal statement can be used, not {named}")
+    return _Cited(cited, tuple((name, settled(value)) for name, value in values.items()))
 
 
-def problems_of(statement: ForAll) -> Iterator[Problem]:
+@dataclass(frozen=True)
+class Citing:
+    """The claims that ids name, and the chain of those whose proofs are being put together."""
+
+    claims: Mapping[str, Claim] = field(default_factory=dict)
+    chain: tuple[Claim, ...] = ()
+
+    def entering(self, claim: Claim) -> "Citing":
+        if any(claim.build is earlier.build for earlier in self.chain):
+            raise CannotFollow(f"the argument is circular: {_name(claim)} uses itself")
+        return Citing(self.claims, (*self.chain, claim))
+
+    def steps(self, statement: ForAll) -> tuple[Use, ...]:
+        """A theorem's steps as lemmas, but for those that its hints use in their own way."""
+        cited = [hint.claim.build for hint in _cited_in(statement.using)]
+        lemmas: list[Use] = []
+        for id in self.chain[-1].lemmas if self.chain else ():
+            step = self.claims.get(id)
+            if step is None or step.build is None or step.build in cited:
+                continue
+            with suppress(Exception, SystemExit):  # The step's own check says what is wrong.
+                lemmas += (Use(problem) for problem in self.lemmas(step)[1])
+        return tuple(lemmas)
+
+    def lemmas(self, claim: Claim) -> tuple[Stated, list[Problem]]:
+        """Those of a claim's statements that can serve as lemmas."""
+        assert claim.build is not None
+        inner, stated, problems = self.entering(claim), state(claim.build), []
+        for part in stated.parts:
+            if isinstance(part, ForAll) and not _has_integral(part):
+                *_, problem = problems_of(part, inner)
+                problems.append(replace(problem, hints=(*inner.steps(part), *problem.hints)))
+        return stated, problems
+
+
+def _name(claim: Claim) -> str:
+    return getattr(claim.build, "__name__", claim.heading.id)
+
+
+def _cited_in(hints: Iterable[Any]) -> Iterator[_Cited]:
+    for hint in hints:
+        yield from [hint] if isinstance(hint, _Cited) else _cited_in(getattr(hint, "hints", ()))
+
+
+def _has_integral(statement: ForAll) -> bool:
+    formulas = [formula_expr(formula) for formula in (*statement.given, statement.then)]
+    return any(expr[0] == "integral" for expr in reached(formulas))
+
+
+def attempts(statement: ForAll, citing: Citing) -> Iterator[Problem]:
+    """The problems to try in turn. A theorem's steps may also mislead the search."""
+    problems = list(problems_of(statement, citing))
+    if not _has_integral(statement) and (steps := citing.steps(statement)):
+        yield replace(problems[-1], hints=(*steps, *problems[-1].hints))
+    yield from problems
+
+
+def problems_of(statement: ForAll, citing: Citing | None = None) -> Iterator[Problem]:
     """The statement for the prover. A power with a whole exponent is a product, or a real power;
     where there is no sum beside it, both are worth a try."""
+    citing = citing or Citing()
     formulas = [formula_expr(formula) for formula in (*statement.given, statement.then)]
     everything = [*formulas, *_mentioned(statement.using)]
     nodes = reached(everything)
     powers = any(expr[0] == "power" for expr in nodes)
     unbounded = any(map(has_binder, nodes)) or bool(functions_in(nodes))
     if not unbounded:
-        yield _problem(statement, formulas, everything, products=False)
+        yield _problem(statement, formulas, everything, citing, products=False)
     if unbounded or powers:
         if any(expr[0] == "integral" for expr in nodes):
             if unbounded:
                 raise CannotFollow("an integral cannot stand beside a symbolic sum or a quantifier")
             return
-        yield _problem(statement, formulas, everything, products=True)
+        yield _problem(statement, formulas, everything, citing, products=True)
 
 
 def _problem(
-    statement: ForAll, formulas: list[Expr], everything: list[Expr], *, products: bool
+    statement: ForAll, formulas: list[Expr], everything: list[Expr], citing: Citing, *, products: bool
 ) -> Problem:
     (*hypotheses, goal), definitions = abbreviate(formulas, products=products)
     names = functions_in(reached(everything))
@@ -159,7 +217,7 @@ def _problem(
     return Problem(
         tuple(hypotheses),
         goal,
-        tuple(_hint(hint, plain) for hint in statement.using),
+        tuple(_hint(hint, plain, citing) for hint in statement.using),
         None if guess is None else {name: rational(value) for name, value in guess.items()},
         statement.effort,
         tuple(definitions),
@@ -183,16 +241,13 @@ def _mentioned(hints: Iterable[Any]) -> Iterator[Expr]:
                 yield value
 
 
-_cited: list[Callable[..., Any]] = []
-
-
-def _hint(hint: Any, plain: Callable[[Expr], Expr]) -> Any:
+def _hint(hint: Any, plain: Callable[[Expr], Expr], citing: Citing) -> Any:
     if isinstance(hint, _Cited):
-        return _resolved(hint, plain)
+        return _resolved(hint, plain, citing)
     fields: dict[str, Any] = {}
     for name, value in vars(hint).items():
         if name == "hints":
-            fields[name] = tuple(_hint(inner, plain) for inner in value)
+            fields[name] = tuple(_hint(inner, plain, citing) for inner in value)
         elif name in ("arguments", "terms"):
             fields[name] = tuple(map(plain, value))
         elif not (isinstance(hint, Fact) and name == "name"):
@@ -200,18 +255,11 @@ def _hint(hint: Any, plain: Callable[[Expr], Expr]) -> Any:
     return replace(hint, **fields)
 
 
-def _resolved(cited: _Cited, plain: Callable[[Expr], Expr]) -> Use:
-    name = getattr(cited.claim, "__name__", "the claim")
-    if cited.claim in _cited:
-        raise CannotFollow(f"the argument is circular: {name} uses itself")
-    _cited.append(cited.claim)
-    try:
-        stated = state(cited.claim)
-        if len(stated.parts) != 1 or not isinstance(part := stated.parts[0], ForAll):
-            raise CannotFollow(f"to be used, {name} must state one ForAll")
-        *_, problem = problems_of(part)
-    finally:
-        _cited.pop()
+def _resolved(cited: _Cited, plain: Callable[[Expr], Expr], citing: Citing) -> Use:
+    name, (stated, problems) = _name(cited.claim), citing.lemmas(cited.claim)
+    if len(stated.parts) != 1 or not problems:
+        raise CannotFollow(f"to be used, {name} must state one ForAll, with no integral")
+    [problem] = problems
     arities, substitution = dict(problem.functions), []
     for parameter, value in cited.values:
         if parameter not in stated.ranges:

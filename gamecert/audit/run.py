@@ -66,7 +66,7 @@ def audit(
 def _examine(loaded: Catalogue, id: str, seed: int, timeout: float | None) -> tuple[str, Finding]:
     with loaded.imports(id), time_limit(timeout):
         try:
-            return id, examine(loaded.claims[id], seed)
+            return id, examine(loaded.claims[id], seed, loaded.claims)
         except (Exception, SystemExit) as error:  # One broken claim must not hide the others.
             return id, Finding("open", reason=describe(error), crashed=True)
 

@@ -81,7 +81,7 @@ def check(
     findings = {}
     for id, one in claims.items():
         with time_limit(timeout):
-            findings[id] = examine(one, seed)
+            findings[id] = examine(one, seed, claims)
     results = conclude(claims, findings)
     return Checked(Report(results, seed=seed), main.heading.id, evidence)
 

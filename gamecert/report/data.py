@@ -7,7 +7,7 @@ from typing import Any
 
 from gamecert.audit.claim import Heading
 from gamecert.audit.result import Comparison
-from gamecert.prover.coordinates import Irrational, Point
+from gamecert.prover.coordinates import Coordinate, Listed, Point, Rule
 from gamecert.report.entry import Entry
 from gamecert.report.model import Report
 from gamecert.report.paper_report import Fault
@@ -109,7 +109,11 @@ def _point(point: Point | None) -> dict[str, Any] | None:
     return None if point is None else {name: _coordinate(value) for name, value in point.items()}
 
 
-def _coordinate(value: Fraction | Irrational) -> str | dict[str, Any]:
+def _coordinate(value: Coordinate) -> Any:
+    if isinstance(value, Listed):
+        return [*map(_coordinate, value)]
+    if isinstance(value, Rule):
+        return {"function": str(value)}
     if isinstance(value, Fraction):
         return _exact(value)
     return {"between": [_exact(value.low), _exact(value.high)], "exact": value.exact}

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from decimal import Context
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from gamecert.audit.result import Finding
 from gamecert.follow.expression import negate
+from gamecert.kernel.deduction import is_deduction
 from gamecert.kernel.language import Language
 from gamecert.kernel.real import definitions, task
 from gamecert.kernel.syntax import Expr, expression
@@ -21,6 +22,7 @@ from gamecert.prover.counterexample.balls import (
     fraction,
     precision,
 )
+from gamecert.prover.counterexample.unrolled import Unrolled
 from gamecert.report.wording import number_text
 
 _SIGNS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠"}
@@ -95,23 +97,29 @@ def _signed(number: str) -> str:
 
 def _readings(certificate: dict[str, Any]) -> list[Reading]:
     statement = certificate["statement"]
-    variables, named, *_ = task(statement, certificate["proof"])
-    language = Language(variables, None, named)
     with precision():
-        values = Values(balls_of(certificate), definitions(statement))
+        if is_deduction(certificate["proof"]):
+            language, values = None, cast(Values, Unrolled(certificate))
+        else:
+            variables, named, *_ = task(statement, certificate["proof"])
+            language = Language(variables, None, named)
+            values = Values(balls_of(certificate), definitions(statement))
         try:
             return _false_comparisons(language, values, negate(expression(statement["goal"])))
-        except (Undefined, Unknown):
+        except (Undefined, Unknown, RecursionError):
             return []
 
 
-def _false_comparisons(language: Language, values: Values, goal: Expr) -> list[Reading]:
+def _false_comparisons(language: Language | None, values: Values, goal: Expr) -> list[Reading]:
     """What makes a false goal false: one comparison, or each of a few alternatives."""
     match goal:
         case ("<" | "<=" | "=" as relation, left, right):
             return _compared(language, values, relation, left, right)
         case ("not", ("=", left, right)):
             return _compared(language, values, "!=", left, right)
+        case ("all" | "any" as kind, *_) if isinstance(values, Unrolled):
+            joined = ("and" if kind == "all" else "or", *values.members(goal))
+            return _false_comparisons(language, values, joined)
         case ("and", *members):
             false = (member for member in members if not values.holds(member))
             return next((_false_comparisons(language, values, member) for member in false), [])
@@ -122,7 +130,7 @@ def _false_comparisons(language: Language, values: Values, goal: Expr) -> list[R
 
 
 def _compared(
-    language: Language, values: Values, relation: str, left: Expr, right: Expr
+    language: Language | None, values: Values, relation: str, left: Expr, right: Expr
 ) -> list[Reading]:
     sides = [_value(language, values, side) for side in (left, right)]
     for digits in (7, 14, 28):
@@ -135,9 +143,9 @@ def _compared(
     return []
 
 
-def _value(language: Language, values: Values, term: Expr) -> tuple[Fraction, bool]:
+def _value(language: Language | None, values: Values, term: Expr) -> tuple[Fraction, bool]:
     """A term's value at the point, and whether that is exact."""
-    exact = language.term(term)[0].value()
+    exact = language.term(term)[0].value() if language else None
     if exact is None:
         exact = as_fraction(values.term(term))
     return (fraction(values.term(term)), False) if exact is None else (exact, True)
