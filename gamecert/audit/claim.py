@@ -5,6 +5,7 @@ Its docstring gives a title, then the statement, then any argument or remarks, a
 `$...$` is typeset.
 """
 
+import dis
 import inspect
 import re
 from collections.abc import Callable, Sequence
@@ -23,6 +24,7 @@ DECLARED = "__claims__"
 """A module's list of its claims. One whose function's name is used again must not vanish."""
 
 _TEXTS = ("title", "statement", "printed", "effect")
+_IDLE = ("RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
 _ID = re.compile(r"\w[\w.-]{0,119}", re.ASCII)
 
 
@@ -146,8 +148,7 @@ def theorem(
 
     def declare(function: Callable[..., Any]) -> Claim:
         heading = _heading(id, function, *details)
-        code = getattr(inspect.unwrap(function), "__code__", None)
-        if code is None or code.co_names or code.co_freevars:  # A statement has to name something.
+        if not _is_empty(function):
             return _declared(function, Claim(heading, function, lemmas=heading.depends_on))
         if not steps:
             raise InputError(f"{id}: an argument in prose needs steps")
@@ -174,6 +175,12 @@ def unsettled(
 def as_claim(function: Callable[..., Any], id: str | None = None) -> Claim:
     """The claim that a function states. It is not declared, so no audit of its module finds it."""
     return Claim(_heading(id, function), function)
+
+
+def _is_empty(function: Callable[..., Any]) -> bool:
+    """Whether it has no more than a docstring."""
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code is not None and all(one.opname in _IDLE for one in dis.get_instructions(code))
 
 
 def _ids(steps: Sequence[str]) -> tuple[str, ...]:

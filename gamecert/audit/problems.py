@@ -197,7 +197,12 @@ def problems_of(statement: ForAll, citing: Citing | None = None) -> Iterator[Pro
 
 
 def _problem(
-    statement: ForAll, formulas: list[Expr], everything: list[Expr], citing: Citing, *, products: bool
+    statement: ForAll,
+    formulas: list[Expr],
+    everything: list[Expr],
+    citing: Citing,
+    *,
+    products: bool,
 ) -> Problem:
     (*hypotheses, goal), definitions = abbreviate(formulas, products=products)
     names = functions_in(reached(everything))

@@ -98,7 +98,9 @@ def point_of(certificate: dict[str, Any]) -> Point:
     """The witness of an `exists` that the kernel has accepted."""
     variables, written = certificate["statement"]["variables"], certificate["proof"]["witness"]
     if is_deduction(certificate["proof"]):
-        return {name: _number(expression(written[name])) for name in variables} | _rules(certificate)
+        return {name: _number(expression(written[name])) for name in variables} | _rules(
+            certificate
+        )
     if isinstance(written, dict):
         return {name: Fraction(written[name]) for name in variables}
     from gamecert.prover.counterexample.balls import balls_of, decimal_ends

@@ -1,0 +1,71 @@
+"""A theorem that returns its statement is proved from its steps. One in prose never is."""
+
+import pytest
+
+from gamecert.claims import CannotFollow, ForAll, check, claim, exp, integral, theorem, use
+
+
+def declared(decorator, function):
+    """Out of this module's list, so that pytest does not collect it as a test."""
+    made = decorator(function)
+    globals()["__claims__"].remove(made)
+    return made
+
+
+square = declared(claim("square"), lambda x: ForAll(then=x * x >= 0))
+wrong = declared(claim("wrong"), lambda x: ForAll(then=x > 0))
+mean = declared(claim("mean"), lambda x: ForAll(then=integral(lambda u: x * u) == x / 2))
+
+
+def from_step(step, function):
+    return check(declared(theorem("main", steps=[step.heading.id]), function), step)
+
+
+def test_prose_is_never_proved():
+    def main():
+        """Every game has a pure equilibrium."""
+
+    checked = from_step(square, main)
+    assert not checked and checked.evidence == "conditional" and checked.certificate is None
+    assert "steps checked, argument not checked" in str(checked)
+
+
+def test_a_true_step_does_not_prove_a_false_statement():
+    checked = from_step(square, lambda x: ForAll(then=x * x >= x))
+    assert checked.verdict == "refuted" and 0 < checked.counterexample["x"] < 1
+
+
+@pytest.mark.parametrize("step", [square, mean])
+def test_a_formal_statement_gets_a_certificate(step):
+    checked = from_step(step, lambda y: ForAll(then=exp(y) + y * y > 0))
+    assert (checked.verdict, checked.evidence) == ("holds", "certificate")
+
+
+def test_a_false_step_proves_nothing():
+    assert from_step(wrong, lambda x: ForAll(then=x > -1)).verdict == "refuted"
+    assert from_step(wrong, lambda x: ForAll(then=x + 1 > x)).reason == "its step wrong is refuted"
+
+
+def test_a_forgotten_return_is_not_taken_for_prose():
+    def main(x):
+        ForAll(then=x > 0)
+
+    with pytest.raises(CannotFollow, match="must return ForAll"):
+        from_step(square, main)
+
+
+def test_a_circular_use_is_refused():
+    def first(x):
+        return ForAll(then=x > 0, using=[use(second)])
+
+    def second(x):
+        return ForAll(then=x > 0, using=[use(first)])
+
+    with pytest.raises(CannotFollow, match="circular: first uses itself"):
+        check(first)
+
+
+def test_prose_cannot_be_used():
+    prose = declared(theorem("prose", steps=["square"]), lambda: None)
+    with pytest.raises(CannotFollow, match="formal statement can be used, not prose"):
+        check(lambda x: ForAll(then=x > 0, using=[use(prose)]))
