@@ -15,12 +15,17 @@ class Phase(NamedTuple):
     alpha: Fraction
 
 
-def corollary_alpha(sellers: int, horizon: int) -> Fraction:
-    """Corollary 1's α, to nine decimals."""
+def corollary_rates(sellers: int, horizon: int) -> tuple[float, float]:
+    """The two terms of Theorem 3, for each round."""
     log = math.log(horizon)
     near_rate = sellers**2 * math.sqrt(log / horizon)
     far_rate = sellers**3 * 2 ** (3 * sellers / 4) * log**2 / horizon
-    return round(Fraction(scheduled_alpha(near_rate, far_rate)), 9)
+    return near_rate, far_rate
+
+
+def corollary_alpha(sellers: int, horizon: int) -> Fraction:
+    """Corollary 1's α, to nine decimals."""
+    return round(Fraction(scheduled_alpha(*corollary_rates(sellers, horizon))), 9)
 
 
 def doubling_phases(rounds: int, sellers: int, alpha: Fraction | None = None) -> tuple[Phase, ...]:

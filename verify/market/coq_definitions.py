@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
-from algorithms.market import confidence, model
+from algorithms.market import confidence, model, schedule
 from gamecert.coq.generate import coq_definition, coq_module
 from instances.market.independent import theorem1_menu, theorem2_menu
 from instances.market.symmetric import theorem7_roles, theorem8_role
@@ -14,7 +14,7 @@ def definitions() -> str:
     formulas: tuple[Callable[..., Any], ...] = (
         model.transfer, model.net_utility, model.effective_utility, confidence.squared_radius,
         confidence.zooming_index, confidence.covers, confidence.is_close,
-        confidence.scheduled_alpha,
+        confidence.scheduled_alpha, schedule.corollary_rates,
     )  # fmt: skip
     tables: dict[str, Callable[..., Any]] = {
         "theorem1": lambda buyers, epsilon: theorem1_menu(buyers, epsilon),

@@ -57,6 +57,16 @@ Proof.
     rewrite <- sum_const. apply sum_le. intros. apply theorem_3_proved; auto.
 Qed.
 
+(** The rates in the statement are those that the code's schedule uses. *)
+Lemma same_rates k T : (2 <= T)%nat ->
+  corollary_rates (INR k) (INR T) = (near_term k T / INR T, far_term k T / INR T).
+Proof.
+  intros [two L]%horizon_bounds. unfold corollary_rates, near_term, far_term, real_power, Rpower.
+  rewrite branch_true by lra. f_equal; [|field; lra].
+  replace (INR T * ln (INR T)) with (INR T * INR T * (ln (INR T) / INR T)) by (field; lra).
+  rewrite sqrt_mult, sqrt_square by (try apply div_nonneg; nra). field. lra.
+Qed.
+
 Theorem corollary_1_proved : corollary_1.
 Proof.
   intros m k T lambda A E h s long schedule L S. destruct (horizon_bounds T long) as [two _].
