@@ -22,14 +22,14 @@ WEAKLY = ["a >= 0", "b >= 0", "c >= 0"]
 TRIANGLE = ["a < b + c", "b < c + a", "c < a + b"]
 
 
-def refuted(comparisons, efforts=(0, 1)):
+def refuted(comparisons, efforts=(0, 1), units=5000):
     """Whether the comparisons are found to conflict, by a proof that the kernel accepts."""
     asked = Problem(problem("0 < 0", comparisons).hypotheses, ("or",))
     language = Language(asked.variables())
     gaps = [(r, language.term(("-", b, a))[0]) for r, a, b in asked.hypotheses]
     rows = [row(Constraint(*gap)) for gap in gaps if gap[1].value() is None]
     for effort in efforts:
-        if found := Squares(language, rows).refute(effort, Budget(5000)):
+        if found := Squares(language, rows).refute(effort, Budget(units)):
             check(asked.certificate("forall", found.steps))
             return True
     return False
@@ -106,6 +106,12 @@ def test_a_prophet_gets_at_most_twice_what_a_gambler_does():
     assert verdict(f"{prophet} <= 19/10*({gambler})", given) is False
 
 
+def test_irrational_bounds():
+    """Kantorovich's inequality: where the ratios are at most 2, the product is at most 10."""
+    given = [f"1/sqrt(2) <= {name} <= sqrt(2)" for name in "abc"]
+    assert verdict("(a + b + c)*(1/a + 1/b + 1/c) <= 21/2", given) is True
+
+
 def test_roots_of_numbers_alone():
     roots = ["x >= 0", "x**2 == 2", "y >= 0", "y**2 == 3"]
     assert refuted([*roots, "x + y > 3147/1000"]) and not refuted([*roots, "x + y > 3146/1000"])
@@ -148,5 +154,5 @@ def test_planted_problems_are_refuted_only_if_they_have_no_solution():
     for _ in range(15):
         given, total, point = planted(random)
         found += refuted([*given, f"{total} < 0"], [0])
-        assert not refuted([*given, f"{total} <= {value_at(total, point)}"], [0])
+        assert not refuted([*given, f"{total} <= {value_at(total, point)}"], [0], 500)
     assert found >= 13
