@@ -17,7 +17,7 @@ from gamecert.prover.frontier import Frontier
 from gamecert.prover.hints import Fact, Proved
 from gamecert.prover.integration import integrate
 from gamecert.prover.positivity import Refuter
-from gamecert.prover.rows import Row, Step, Writer
+from gamecert.prover.rows import Step, Writer
 from gamecert.prover.tableau import Branch, Proof, Stuck, Tableau
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _MAX_REFINEMENTS, _MAX_ROUNDINGS = 24, 12
 _FEW_VARIABLES = 4
-_GLANCE, _FIRST_TRY, _FACTS, _LAST_TRY = 0.05, 0.2, 0.3, 0.9  # shares of the budget
+_FIRST_TRY, _FACTS, _LAST_TRY = 0.2, 0.3, 0.9  # shares of the budget
 
 Model = dict[int, Fraction]
 
@@ -52,13 +52,6 @@ class Leaf:
         early = first and self._suits_calculus()
         if early and (found := self._by_calculus(1)):
             return found
-        if first and not early and self._is_multilinear(live):
-            with suppress(GaveUp):
-                brief = Refuter(tableau.smt, self._budget.share(_GLANCE), writer)
-                derivation = brief.ahead_of_z3(live) or brief.refute(live)
-                return tableau.closed(derivation, rows | substituted, branch)
-            if found := self._by_calculus(1):
-                return found
         refuter = Refuter(tableau.smt, self._budget, writer, branch.roots)
         if not branch.hinted and (derivation := refuter.ahead_of_z3(live)):
             return tableau.closed(derivation, rows | substituted, branch)
@@ -88,16 +81,6 @@ class Leaf:
         if not self._variables:
             return self._analytic or "sqrt" in self._kinds
         return self._analytic and len(self._variables) <= _FEW_VARIABLES and not self._branch.hinted
-
-    def _is_multilinear(self, rows: Sequence[Row]) -> bool:
-        """As an expectation over many coins is. Where squares are slow, each goes to an end."""
-        monomials = [m for r in rows for m in r.polynomial.terms]
-        return (
-            len(self._variables) > _FEW_VARIABLES
-            and not (self._branch.hinted or self._analytic)
-            and max(map(len, monomials), default=0) > 2
-            and all(len(set(m)) == len(m) for m in monomials)
-        )
 
     def _case(self, share: float) -> "Case":
         from gamecert.prover.calculus.case import Case

@@ -14,7 +14,6 @@ from gamecert.kernel.derivatives import Function
 from gamecert.parse.text import problem
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.calculus.case import Case
-from gamecert.prover.positivity import Refuter
 from gamecert.prover.problem import Problem
 from gamecert.prover.search import search
 from tests.kernel.oracle import evaluate
@@ -83,13 +82,6 @@ def test_the_named_facts_do_without_calculus(goal, monkeypatch):
 )
 def test_long_numbers_high_powers_and_tight_hypotheses(goal, given):
     assert verdict(problem(goal, given)) is True
-
-
-def test_a_multilinear_case_falls_back_on_its_ends(monkeypatch):
-    monkeypatch.setattr(Refuter, "ahead_of_z3", lambda *_: None)
-    monkeypatch.setattr(Refuter, "refute", lambda *_: None)
-    given = ["unit(p, q, r)", "0 <= a <= b"]
-    assert verdict(problem("p*q*r*a + (1 - p*q*r)*b >= a", given)) is True
 
 
 def positive_term(random, depth, leaves):
