@@ -8,7 +8,7 @@ from gamecert.audit.result import Finding
 from gamecert.follow.expression import negate
 from gamecert.kernel.certificate import check
 from gamecert.kernel.real import definitions
-from gamecert.kernel.syntax import expression, expressions
+from gamecert.kernel.syntax import Expr, expression, expressions
 from gamecert.report.notation import Notation
 
 Certificate = dict[str, Any]
@@ -55,18 +55,29 @@ def _lines(certificate: Certificate, refuted: bool) -> list[Line]:
 
 
 def statement_lines(statement: dict[str, Any], notation: Notation) -> list[Line]:
-    variables = [", ".join(statement["variables"])] if statement["variables"] else []
+    names = [*statement["variables"], *(f"{name}[…]" for name, _ in statement.get("functions", []))]
+    variables = [", ".join(names)] if names else []
     given = [notation(hypothesis) for hypothesis in expressions(statement["hypotheses"])]
     goal = expression(statement["goal"])
     goals = [notation(goal)]
     if len(goals[0]) > 100 and goal[0] == "and":
         goals = [notation(member) for member in goal[1:]]
-    named = _labelled("let", [f"{n} = {notation(term)}" for n, term in definitions(statement)])
+    named = _labelled("let", [notation(equation) for equation in equations(statement)])
     if statement["kind"] == "exists":
         label = "such that" if variables else "goal"
         return _labelled("for some", variables) + named + _labelled(label, given + goals, "and")
     conditions = _labelled("given", given, "and") + _labelled("goal", goals, "and")
     return _labelled("for all", variables) + named + conditions
+
+
+def equations(statement: dict[str, Any]) -> list[Expr]:
+    """Those of the statement's named terms and recursions."""
+    found: list[Expr] = [("=", name, term) for name, term in definitions(statement)]
+    for counter, group in statement.get("recursions", []):
+        for name, parameters, initial, step in group:
+            for count, term in ("0", initial), (("+", counter, "1"), step):
+                found.append(("=", ("apply", name, count, *parameters), expression(term)))
+    return found
 
 
 def _labelled(label: str, texts: list[str], joint: str = "") -> list[Line]:

@@ -5,16 +5,17 @@ it is used. Here the first get their names back, and a long part that recurs is 
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from gamecert.follow.expression import BOUND_PREFIX, negate
 from gamecert.follow.term import Real
+from gamecert.kernel.binders import BINDERS, QUANTIFIERS
 from gamecert.kernel.syntax import COMPARISONS, Expr, show
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ORDERS = {"<": " < ", "<=": " ≤ "}
-_LOGICAL = ("and", "or", "not", *COMPARISONS)
+_LOGICAL = ("and", "or", "not", *COMPARISONS, *QUANTIFIERS)
 _INNER_SLASH = "\N{DIVISION SLASH}"  # `show` would take a string with "/" for a fraction.
 _SHORT = 22
 _LONG = 48
@@ -28,7 +29,7 @@ class Notation:
         self._uses: Counter[Expr] = Counter()
         self._written: dict[Expr, Expr] = {}
         self._names: Counter[str] = Counter()
-        pending = list(roots)
+        pending = list(map(lettered, roots))
         for expr in pending:
             self._uses[expr] += 1
             if self._uses[expr] == 1 and not isinstance(expr, str):
@@ -36,6 +37,7 @@ class Notation:
 
     def __call__(self, expr: Expr, context: int = 0) -> str:
         """Bracketed if it binds no tighter than `context`, as in `show`."""
+        expr = lettered(expr)
         whole = not isinstance(expr, str) and expr[0] in _LOGICAL
         return _text(self._tidy(expr) if whole else self._write(expr), context)
 
@@ -103,6 +105,19 @@ class Notation:
         ]
 
 
+def lettered(expr: Expr, names: Mapping[str, str] = {}, depth: int = 1) -> Expr:
+    """Each index of a sum or the like, and each quantified variable, named by its depth."""
+    if isinstance(expr, str):
+        return names.get(expr, expr)
+    if expr[0] in BINDERS:
+        operator, name, *ends, body = expr
+        own = f"{BOUND_PREFIX}{'i' if ends else 'y'}{depth}"
+        inside = lettered(body, {**names, name: own}, depth + 1)
+        return operator, own, *(lettered(end, names, depth) for end in ends), inside
+    fixed = 2 if expr[0] == "apply" else 1
+    return *expr[:fixed], *(lettered(operand, names, depth) for operand in expr[fixed:])
+
+
 def opposite(formula: Expr) -> Expr:
     """The negation, taken inside a short list of conditions."""
     if formula[0] in ("and", "or") and all(member[0] in COMPARISONS for member in formula[1:]):
@@ -139,13 +154,13 @@ def _limit(expr: Expr) -> int:
 
 
 def _variable(name: str) -> str:
-    """A variable of integration is u₁, u₂, ..."""
+    """A variable of integration is u₁, u₂, ..., and one from `lettered` is i₁ or y₁."""
     number = name.removeprefix(BOUND_PREFIX)
-    return name if number == name else "u" + number.translate(_SUBSCRIPTS)
+    return name if number == name else "u" * number.isdigit() + number.translate(_SUBSCRIPTS)
 
 
 def _free_bound(expr: Expr) -> set[str]:
     if isinstance(expr, str):
         return {expr} if expr.startswith(BOUND_PREFIX) else set()
     inside: set[str] = set().union(*map(_free_bound, expr[1:]))
-    return inside - {expr[1]} if expr[0] == "integral" else inside
+    return inside - {expr[1]} if expr[0] in ("integral", *BINDERS) else inside

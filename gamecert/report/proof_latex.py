@@ -5,12 +5,10 @@ import unicodedata
 from itertools import pairwise
 
 from gamecert.follow.expression import BOUND_PREFIX
-from gamecert.kernel.real import definitions
 from gamecert.kernel.syntax import Expr, expression, expressions
-from gamecert.report.argument import argument
-from gamecert.report.formal import Certificate
+from gamecert.report.formal import Certificate, equations
 from gamecert.report.lines import Words
-from gamecert.report.notation import known_function
+from gamecert.report.notation import known_function, lettered
 from gamecert.report.proof_text import explained, rows
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi
@@ -22,12 +20,16 @@ _SUM, _PRODUCT, _POWER = 4, 5, 6  # How tightly each binds.
 
 
 def proof_latex(certificate: Certificate, *, every_step: bool = False) -> str:
-    statement, math = certificate["statement"], Math()
+    statement, writer = certificate["statement"], _Math()
+
+    def math(expr: Expr) -> str:
+        return writer(lettered(expr))
 
     def write(words: Words) -> str:
         return words.template.replace("≥", r"\ge").format(*map(math, words.parts))
 
-    names = ", ".join(map(math, statement["variables"]))
+    sequences = [math(name) + r"[\cdot]" for name, _ in statement.get("functions", [])]
+    names = ", ".join([*map(math, statement["variables"]), *sequences])
     given = " and ".join(f"${math(one)}$" for one in expressions(statement["hypotheses"]))
     goal = expression(statement["goal"])
     shown = f"\\[ {math(goal)}. \\]" if len(math(goal)) < 250 else f"${math(goal)}$."
@@ -39,11 +41,9 @@ def proof_latex(certificate: Certificate, *, every_step: bool = False) -> str:
     else:
         lead = f"For all real ${names}$" if names else "We have"
         claim = lead + f" with {given}" * bool(given) + "," * bool(names) + f"\n{shown}"
-    named = [f"Here ${math(('=', name, term))}$." for name, term in definitions(statement)]
+    named = [f"Here ${math(equation)}$." for equation in equations(statement)]
     body = []
-    for depth, label, words, reasons, identity in rows(
-        argument(certificate, every_step=every_step)
-    ):
+    for depth, label, words, reasons, identity in rows(certificate, every_step):
         text = write(words) + f" ({reasons})" * bool(reasons)
         if identity is not None:
             lead, terms = explained(identity, write, every_step)
@@ -64,7 +64,7 @@ def proof_latex(certificate: Certificate, *, every_step: bool = False) -> str:
     )
 
 
-class Math:
+class _Math:
     """Brackets are plain, so that a long formula can break across lines."""
 
     def __init__(self) -> None:
@@ -132,6 +132,16 @@ class Math:
                 return f"{self(a)} \\text{{ if }} {self(test)} \\text{{, else }} {self(b)}", 0
             case ("integral", name, a, b, body):
                 return f"\\int_{{{self(a)}}}^{{{self(b)}}} {self(body, _SUM)}\\,d{self(name)}", _SUM
+            case ("apply", name, *indices):
+                return f"{self(name)}[{', '.join(map(self, indices))}]", 7
+            case ("forall" | "exists" as word, name, body):
+                return f"\\{word} {self(name)}\\colon {self(body)}", 0
+            case (fold, name, a, b, body):
+                span = f"{self(a)} \\le {self(name)} < {self(b)}"
+                if fold in ("all", "any"):
+                    sign = r"\forall" if fold == "all" else r"\exists"
+                    return f"{sign}\\, {span}\\colon {self(body)}", 0
+                return f"\\{fold.replace('product', 'prod')}_{{{span}}} {self(body, _SUM)}", _SUM
             case (function, operand):
                 name = self._name(function.rstrip("′")) + "'" * function.endswith("′")
                 return f"{_FUNCTIONS.get(function, name)}({self(operand)})", 7
@@ -144,7 +154,8 @@ class Math:
 
     def _name(self, name: str) -> str:
         """Such as α_1 for `alpha1`, unless another variable is written so."""
-        plain = "".join(map(_spelt, name.replace(BOUND_PREFIX, "u", name.startswith(BOUND_PREFIX))))
+        own = name.removeprefix(BOUND_PREFIX)
+        plain = "".join(map(_spelt, "u" + own if own != name and own.isdigit() else own))
         literal = r"\mathit{" + ascii(name)[1:-1].replace("\\", "?").replace("_", r"\_") + "}"
         parts = re.fullmatch(r"([A-Za-z]+)(?:_?(\d+)|_([A-Za-z0-9]+))?", plain)
         if parts is None:

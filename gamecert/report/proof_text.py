@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from gamecert.kernel.deduction import is_deduction
 from gamecert.kernel.syntax import Expr, expression, expressions
 from gamecert.report.argument import argument
+from gamecert.report.deduction import deduction
 from gamecert.report.formal import REAL_KINDS, Certificate, as_text, parts, statement_lines
 from gamecert.report.lines import Identity, Line, Words, every_line
 from gamecert.report.notation import Notation
@@ -24,8 +26,10 @@ class Row(NamedTuple):
     identity: Identity | None
 
 
-def rows(lines: list[Line]) -> Iterator[Row]:
+def rows(certificate: Certificate, every_step: bool) -> Iterator[Row]:
     """Only a line that another cites gets a number."""
+    tell = deduction if is_deduction(certificate["proof"]) else argument
+    lines = tell(certificate, every_step=every_step)
     cited = {why for line in every_line(lines) for why in line.reasons}
     labelled = (line for line in every_line(lines) if line in cited or line.given)
     labels = {line: number for number, line in enumerate(labelled, 1)}
@@ -71,7 +75,7 @@ def _single(certificate: Certificate, every_step: bool) -> str:
             f"This is a certificate of kind '{statement['kind']}': the kernel goes through its "
             "finitely many cases in exact arithmetic."
         )
-    told = list(rows(argument(certificate, every_step=every_step)))
+    told = list(rows(certificate, every_step))
     roots = [*expressions(statement["hypotheses"]), expression(statement["goal"])]
     notation = Notation([*dict.fromkeys([*roots, *(e for row in told for e in _written(row))])])
 

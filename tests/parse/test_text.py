@@ -49,7 +49,7 @@ def test_random_text_means_what_it_does_in_python():
 
 
 @pytest.mark.parametrize(
-    ("text", "value"),
+    ("text", "expected"),
     [
         ("x**0.5", math.sqrt(2.5)),
         ("x**(-3/2)", 2.5**-1.5),
@@ -60,8 +60,8 @@ def test_random_text_means_what_it_does_in_python():
         ("(1.499 - x)**2001", (-1.001) ** 2001),
         ("sum(x**k / math.prod(j for j in range(1, k + 1)) for k in range(3))", 6.625),
         (
-            "max(x*i - j for i in range(3) for j in range(i, 4)) + sum(k for k in range(9) if k > 6)",
-            18,
+            "max(x*i - j for i in range(3) for j in range(i, 4)) + sum(k for k in range(5) if k>2)",
+            10,
         ),
         ("-2**2", -4),
         ("math.e**x + np.exp(1)", math.exp(2.5) + math.e),
@@ -71,9 +71,22 @@ def test_random_text_means_what_it_does_in_python():
         ("x + integral(lambda x: x*x, 0, 3) + x", 14),
     ],
 )
-def test_functions_have_their_usual_values(text, value):
+def test_functions_have_their_usual_values(text, expected):
     _, term, _ = problem(f"{text} < 0").goal
-    assert float(evaluate(term, {"x": "5/2"})) == pytest.approx(value, rel=1e-12)
+    assert float(evaluate(term, {"x": "5/2"})) == pytest.approx(expected, rel=1e-12)
+
+
+def test_a_range_with_a_variable_end_makes_it_an_integer():
+    asked = problem("sum(x[i, 0] * r**i for i in range(1, n + 1)) <= r**n", ["n >= 0"])
+    assert asked.hypotheses == (("=", ("floor", "n"), "n"), ("<=", "0", "n"))
+    assert asked.functions == (("x", 2),)
+    _, (_, i, low, high, body), right = asked.goal
+    assert (low, high, body[1]) == ("1", ("+", "n", "1"), ("apply", "x", i, "0"))
+    # The base may be negative, so each power is a product.
+    assert [(power[0], *power[2:]) for power in (body[2], right)] == [
+        ("product", "0", i, "r"),
+        ("product", "0", "n", "r"),
+    ]
 
 
 def test_a_decimal_is_exact_and_e_is_a_variable():

@@ -28,6 +28,9 @@ from gamecert.kernel.language import Language
 from gamecert.kernel.logic import TRUE
 from gamecert.report.argument import argument
 from gamecert.report.notation import Notation, opposite
+from gamecert.report.proof_latex import proof_latex
+from gamecert.report.proof_text import proof_text
+from tests.kernel.deductions import PROOFS as DEDUCTIONS
 from tests.kernel.oracle import evaluate
 
 NUMBERS = st.fractions(-2, 2, max_denominator=3)
@@ -172,6 +175,12 @@ def test_integrals_facts_witnesses_and_parts_are_told():
     assert "Take x = 1/2." in proof and "Part 2 of 2." in proof
 
 
+def test_a_proof_for_every_n_names_its_choices_and_its_lemmas():
+    text = "\n".join(map(proof_text, DEDUCTIONS.values()))
+    assert "be the least integer with" in text and "Lemma. If" in text
+    assert not re.search(r"\b_[u\d]", text)
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_the_latex_compiles(tmp_path):
     others = [
@@ -181,6 +190,7 @@ def test_the_latex_compiles(tmp_path):
         ("False", "x < 0 or x > 2", "x*x < 0"),
     ]
     proofs = [prove(goal, given).latex for goal, *given in [*STATEMENTS, *others]]
+    proofs += [proof_latex(one, every_step=True) for one in DEDUCTIONS.values()]
     assert all(proofs) and r"\exp(x) \le 1 + x + x^{2}" in proofs[4]
     head = r"\documentclass{article}\usepackage{amsmath,amsthm}\begin{document}"
     (tmp_path / "proofs.tex").write_text("\n".join([head, *proofs, r"\end{document}"]), "ascii")
