@@ -20,7 +20,7 @@ _SUM, _PRODUCT, _POWER = 4, 5, 6  # How tightly each binds.
 
 
 def proof_latex(certificate: Certificate, *, every_step: bool = False) -> str:
-    statement, writer = certificate["statement"], _Math()
+    statement, writer = certificate["statement"], Math()
 
     def math(expr: Expr) -> str:
         return writer(lettered(expr))
@@ -64,7 +64,7 @@ def proof_latex(certificate: Certificate, *, every_step: bool = False) -> str:
     )
 
 
-class _Math:
+class Math:
     """Brackets are plain, so that a long formula can break across lines."""
 
     def __init__(self) -> None:
