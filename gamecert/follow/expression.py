@@ -197,7 +197,16 @@ def either(test: Expr, a: Expr, b: Expr) -> Expr:
 def defined(expr: Expr) -> Expr:
     """A formula that is true wherever it is defined, and is defined where `expr` is."""
     term = as_term(expr)
+    if term[0] == "if" and term[2:] == ("1", "0") and _says_only_defined(term[1]):
+        return term[1]  # Otherwise each loop around an obligation would double it.
     return node("=", term, term)
+
+
+def _says_only_defined(formula: Expr) -> bool:
+    """Whether it is true wherever it is defined."""
+    if formula[0] in ("all", "or") and len(formula) > 1:
+        return _says_only_defined(formula[-1])
+    return formula[0] == "=" and (formula[1] is formula[2] or formula[1] is UNDEFINED)
 
 
 def as_term(expr: Expr) -> Expr:
