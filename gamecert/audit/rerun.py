@@ -30,6 +30,9 @@ _MOST_WORK = 20_000  # in nodes evaluated while points are chosen
 
 def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -> str:
     """Where plain Python contradicts the statements that were followed, or nothing."""
+    for name, value in (finding.counterexample or finding.example or {}).items():
+        if stated.ranges.get(name) == "rational" and type(value) is not Fraction:
+            return f"{name} is a Fraction, and only an irrational value was found for it"
     if stated.machine is None or stated.followed is None or type(stated.followed.value) is Choice:
         return ""
     roots = [formula_expr(formula) for part in stated.returned for formula in formulas_of(part)]
@@ -98,7 +101,7 @@ def _draw(random: Random, words: str, attempt: int) -> Any:
         return _Table(random.random())
     reach = (1, 2, 1, 10, 1, 1000)[attempt % 6]
     low = 0 if reach == 1 or words in ("natural", "Boolean") else -reach
-    if words == "real":
+    if words in ("real", "rational"):
         return Fraction(random.randint(low * 101, reach * 101), 101)
     return Fraction(random.randint(low, 1 if words == "Boolean" else min(reach + 3, 6)))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, get_args
 
 from gamecert.core.exact import excerpt
 from gamecert.follow.expression import conjuncts
-from gamecert.follow.functions import POINT, all_of, mentioned, with_plain_arguments
+from gamecert.follow.functions import POINT, all_of, members, mentioned, with_plain_arguments
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import Truth, formula_expr, is_truth
@@ -117,8 +117,9 @@ def _follow_statement(kind: Any) -> None:
         def made(given: list[Any], named: dict[str, Any]) -> Any:
             formulas = [named.get(name) for name in ("given", "then", "such_that")]
             for listed in (named.get("given"), named.get("such_that")):
-                for formula in listed if isinstance(listed, list) else ():
-                    formula_expr(formula)
+                if isinstance(listed, list):
+                    listed[:] = members(listed)  # An array of comparisons gives each of them.
+                    list(map(formula_expr, listed))
             m.path.obligations.stated(conjuncts(mentioned(formulas)))
             m.path.obligations.stated(mentioned([given, named]), aside=True)
             return m.natively(kind, *given, **named)
@@ -139,7 +140,7 @@ def _read_once(statement: object, *names: str) -> None:
         value = getattr(statement, name)
         if not isinstance(value, Iterable):
             raise CannotFollow(f"{name} takes a list, such as {name}=[{excerpt(value)}]")
-        object.__setattr__(statement, name, list(value))
+        object.__setattr__(statement, name, list(value) if name == "using" else members(value))
 
 
 def answer(value: object) -> bool:

@@ -23,8 +23,8 @@ from gamecert.kernel.syntax import Expr
 Nat: TypeAlias = Annotated[int, "at least 0"]
 
 _RANGES: dict[str, tuple[Any, ...]] = {"integer": (int,), "natural": (Nat,), "Boolean": (bool,)}
-_RANGES |= {"sequence": (Seq,), "function": (Function,)}
-_REALS = (inspect.Parameter.empty, Any, Fraction, Number, Real, float)
+_RANGES |= {"rational": (Fraction,), "sequence": (Seq,), "function": (Function,)}
+_REALS = (inspect.Parameter.empty, Any, Number, Real, float)
 _SYMBOLIC, _NATIVE = (ForAll, Exists), (Certified, Instances, Simulation)
 
 
@@ -117,7 +117,7 @@ def _value(unknown: Real, words: str) -> Any:
         unknown.expr.low = "0"
     if words == "Boolean":
         return unknown == 1
-    return unknown if words == "real" else Real(unknown.expr, INT)
+    return unknown if words in ("real", "rational") else Real(unknown.expr, INT)
 
 
 def _parts(value: Any) -> list[Part]:

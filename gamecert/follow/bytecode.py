@@ -44,6 +44,10 @@ class Closure(ast.expr):
     keyword_defaults: ast.expr
 
 
+class Global(ast.Name):
+    """A global, though a comprehension in the same function may have a variable of its name."""
+
+
 class Repeat(ast.stmt):
     """`continue`, for the loop that has this many others around it."""
 
@@ -53,8 +57,7 @@ class Repeat(ast.stmt):
 def decompile(code: CodeType) -> tuple[list[ast.stmt], list[str]]:
     """The body, and the variables that it adds."""
     reader = _Reader(code)
-    given = code.co_argcount + code.co_kwonlyargcount + (code.co_flags & 12).bit_count()
-    body = reader.block(0, [], (), {*code.co_varnames[:given], *code.co_freevars})
+    body = reader.block(0, [], (), {})
     return body, reader.temporaries
 
 
@@ -103,11 +106,11 @@ class _Reader:
         return number
 
     def block(
-        self, number: int, stack: list[Any], loops: tuple[int, ...], known: set[str]
+        self, number: int, stack: list[Any], loops: tuple[int, ...], known: dict[str, str]
     ) -> list[ast.stmt]:
         """From this instruction to the end of the function, or to the next turn of a loop."""
         body: list[ast.stmt] = []
-        stack, known, names = list(stack), set(known), ()
+        stack, known, names = list(stack), dict(known), ()
         line = self.code.co_firstlineno
 
         def emit(statement: ast.stmt) -> list[ast.stmt]:
@@ -178,7 +181,11 @@ class _Reader:
                 arms = [jump, rest(number, stack)]
                 return emit(ast.If(test, *arms[:: -1 if "FALSE" in name or "NOT" in name else 1]))
             elif name == "LOAD_FAST_AND_CLEAR":
-                push(_name(value)) if value in known else stack.append(_UNSET)
+                # A comprehension's variable gets a name of its own until the old value is back.
+                if self._is_cell(value) or value in known:
+                    raise self._refusal("this comprehension")
+                known[value] = new().id
+                stack.append(_UNSET)
             elif name.startswith(("LOAD_FAST", "STORE_FAST", "LOAD_DEREF", "STORE_DEREF")):
                 actions = [word for word in name.split("_") if word in ("LOAD", "STORE")]
                 variables = value if isinstance(value, tuple) else (value,)
@@ -190,12 +197,11 @@ class _Reader:
                     ):
                         stack.append(_NULL)  # From Python 3.13 on, this loads the cell itself.
                     elif action == "LOAD":
-                        push(_name(variable))
+                        push(_name(known.get(variable, variable)))
                     elif (stored := stack.pop()) is _UNSET:
-                        known.discard(variable)
+                        del known[variable]
                     else:
-                        emit(ast.Assign([_name(variable, ast.Store)], stored))
-                        known.add(variable)
+                        emit(ast.Assign([_name(known.get(variable, variable), ast.Store)], stored))
             elif name == "KW_NAMES":
                 names = self.code.co_consts[count]
             elif name in ("CALL", "CALL_KW"):
@@ -209,7 +215,7 @@ class _Reader:
             elif not self._simple(step, stack, push, pop, emit, new):
                 raise self._refusal(f"the instruction {name}")
 
-    def _turn(self, head: int, loops: tuple[int, ...], known: set[str]) -> list[ast.stmt]:
+    def _turn(self, head: int, loops: tuple[int, ...], known: dict[str, str]) -> list[ast.stmt]:
         """A `while` loop's head is listed as its negative, since the turn starts there too."""
         return self.block(head, [], (*loops, -head), known)
 
@@ -230,7 +236,7 @@ class _Reader:
                 stack.append(_known((AssertionError, NotImplementedError, tuple, all, any)[count]))
             case "LOAD_GLOBAL":
                 stack += [_NULL] * (count & 1 and _VERSION < (3, 13))
-                push(_name(value))
+                push(Global(value, ast.Load()))
                 stack += [_NULL] * (count & 1 and _VERSION >= (3, 13))
             case "LOAD_ATTR" | "LOAD_METHOD":
                 push(ast.Attribute(stack.pop(), value, ast.Load()))

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from fractions import Fraction
+from typing import Any
 
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import Choice
@@ -22,16 +23,13 @@ class _Cache:
 def call_cached(
     m: Machine, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]
 ) -> Any:
-    def impure() -> NoReturn:
-        name = function.__wrapped__.__name__
-        raise Inexact(f"{name} is cached, but it or what it reads or returns is changed")
-
+    impure = f"{function.__wrapped__.__name__} is cached, but what it reads or returns is changed"
     if id(function) not in m.caches:
         m.caches[id(function)] = _Cache(function, Watch(m, [function.__wrapped__]))
     cache, given = m.caches[id(function)], (tuple(arguments), tuple(keywords.items()))
     cache.inputs.add([*arguments, *keywords.values()])
     if cache.inputs.changed:
-        impure()
+        raise Inexact(impure)
     key = _key(m, given)
     # A result that rests on a test, or that may be undefined, serves on its own path alone.
     if key in cache.results and cache.results[key][1] in (None, m.path):
@@ -43,10 +41,8 @@ def call_cached(
     finally:
         changed, m.oldest_change = m.oldest_change < births, min(oldest, m.oldest_change)
     if changed:
-        impure()
-    for value, _ in reachable([result]):
-        if m.birth(value) >= births:
-            m.watchers.setdefault(id(value), []).append(impure)
+        raise Inexact(impure)
+    m.freeze((value for value, _ in reachable([result]) if m.birth(value) >= births), impure)
     if m.effects == effects or not m.handlers:
         cache.results[key] = result, None if m.effects == effects else m.path, given
     return result
@@ -62,5 +58,10 @@ def _key(m: Machine, value: Any) -> Any:
         return value.types, value.exact
     if type(value) is not Choice and type(value).__hash__ is None:
         m.throw(TypeError(f"unhashable type: '{type(value).__name__}'"))
+    equality = getattr(type(value).__eq__, "__code__", None)
+    fields = getattr(value, "__dataclass_fields__", {}).values()
+    generated = equality and equality.co_filename == "<string>" and all(f.compare for f in fields)
+    if equality and not generated and type(value) not in (Choice, Fraction):
+        raise Inexact(f"a cache would take two unlike {type(value).__name__}s for equal")
     plain = type(value).__module__ in ("builtins", "fractions")
     return (type(value), value) if plain else id(value)

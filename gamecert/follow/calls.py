@@ -13,15 +13,16 @@ from typing import Any
 from gamecert.core.exact import excerpt
 from gamecert.follow import native, objects
 from gamecert.follow.caching import call_cached
+from gamecert.follow.enclosure import enclose
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.interpreter import Frame
 from gamecert.follow.iteration import Body, Lazy
 from gamecert.follow.machine import MODELS, Machine
-from gamecert.follow.merging import ABSENT, Choice
+from gamecert.follow.merging import ABSENT, Choice, is_finite
 from gamecert.follow.reachable import LIBRARIES, is_library
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.source import syntax
-from gamecert.follow.term import Float, is_number
+from gamecert.follow.term import is_number, term_expr
 
 MAX_DEPTH = 1000
 
@@ -36,7 +37,7 @@ class Interpreter(Machine):
         self.load_models()
 
     def load_models(self) -> None:
-        numpy = ("numpy_functions", "numpy_methods") if "numpy" in sys.modules else ()
+        numpy = ("numpy_algebra", "numpy_methods") if "numpy" in sys.modules else ()
         for module in (*_MODULES, *numpy):
             import_module(f"gamecert.follow.library.{module}")
 
@@ -218,7 +219,9 @@ class Interpreter(Machine):
         value = (defaults | (function.__kwdefaults__ or {})).get(name, ABSENT)
         if type(value) is float and (spelt := syntax(code).defaults.get(name)):
             exact = Evaluator(self, function, {}).value(spelt)
-            if type(exact) is not Float or math.isclose(exact, value, rel_tol=1e-14):
+            bounds = enclose(term_expr(exact)) if is_finite(exact) else None
+            # The code does not hold its defaults, so the file may have been edited here.
+            if bounds and math.isclose(bounds[0], value, rel_tol=1e-14):
                 return exact
         return value
 

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import operator
+import sysconfig
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any, TypeAlias
 
 from gamecert.follow import objects, source, state
-from gamecert.follow.bytecode import Closure
+from gamecert.follow.bytecode import Closure, Global
 from gamecert.follow.iteration import Body, Lazy, assign, compacted, each, listed, members_of
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import ABSENT, Maybe, Text
@@ -36,7 +37,7 @@ _UNARY: dict[type, Callable[..., Any]] = {
     ast.UAdd: operator.pos,
     ast.Invert: operator.invert,
 }
-_OURS = str(Path(__file__).parent)
+_HIDDEN = str(Path(__file__).parent), sysconfig.get_path("stdlib")
 
 
 class Evaluator:
@@ -52,9 +53,10 @@ class Evaluator:
         self.m, self.function, self.cells, self._consumer = m, function, cells, consumer
         self.code, self.namespace = function.__code__, function.__globals__
         self._handlers = len(m.handlers)
-        # An error in a model, or in a dataclass's generated method, is named by its caller's line.
+        # An error in a model, the standard library or a generated method is named by its caller.
         file = self.code.co_filename
-        self._shown = not file.startswith(_OURS) and not (file == "<string>" and m.place)
+        self._shown = not file.startswith(_HIDDEN) and not (file == "<string>" and m.place)
+        self._shown |= "-packages" in file and not file.startswith(_HIDDEN[0])
 
     def place(self, part: ast.AST) -> Place | None:
         return (self.code.co_filename, part.lineno) if self._shown else None  # type: ignore[attr-defined]
@@ -76,7 +78,7 @@ class Evaluator:
         return expr.value
 
     def value_Name(self, expr: ast.Name) -> Any:
-        name, cell = expr.id, self.cells.get(expr.id)
+        name, cell = expr.id, None if type(expr) is Global else self.cells.get(expr.id)
         if cell is not None:
             found = state.read(cell)
         else:
@@ -223,7 +225,10 @@ class Evaluator:
         return compacted(self.m, self._slots(expr.elts), tuple)
 
     def value_Set(self, expr: ast.Set) -> Any:
-        return self.m.call(set, self._slots(expr.elts))
+        made = self.m.call(set, members := self._slots(expr.elts))
+        if len(members) > 2 and not any(type(member) is str for member in members):
+            self.m.unordered.add(id(made))  # The compiler may have put them in another order.
+        return made
 
     def value_Dict(self, expr: ast.Dict) -> Any:
         made = self.m.born({})
@@ -329,4 +334,4 @@ _METHODS: dict[type, Callable[[Evaluator, Any], Any]] = {
     getattr(ast, name.removeprefix("value_"), Closure): method
     for name, method in vars(Evaluator).items()
     if name.startswith("value_")
-}
+} | {Global: Evaluator.value_Name}

@@ -84,7 +84,7 @@ def with_plain_arguments(
 
         def one(value: Any) -> Any:
             if _is_collection(value):
-                return compacted(m, listed(m, value), lambda members: settle([*done, members]))
+                return compacted(m, listed(m, value), lambda some: settle([*done, some]))
             return settle([*done, value])
 
         return m.split(values[len(done)], one)
@@ -100,8 +100,8 @@ def _is_collection(value: Any) -> bool:
 
 def mentioned(value: Any) -> list[Expr]:
     if isinstance(value, list | tuple | dict):
-        members = value.values() if isinstance(value, dict) else value
-        return [expr for member in members for expr in mentioned(member)]
+        parts = value.values() if isinstance(value, dict) else value
+        return [expr for member in parts for expr in mentioned(member)]
     return [value.expr] if isinstance(value, Symbolic) else []
 
 
@@ -169,10 +169,16 @@ def between(lower: Number, x: Number, upper: Number) -> Formula:
     return (exact(lower) <= x) & (exact(x) <= upper)
 
 
-@_word(lambda *values: all(0 <= value <= 1 for value in values), connective=True)
-def unit(*values: Number) -> Formula:
+def members(values: Iterable[Any]) -> list[Any]:
+    """With each list or array replaced by its members."""
+    nested = (getattr(value, "flat", value) if not is_number(value) else value for value in values)
+    return [one for v in nested for one in (members(v) if _is_collection(v) else [v])]
+
+
+@_word(lambda *values: all(0 <= value <= 1 for value in members(values)), connective=True)
+def unit(*values: "Number | Iterable[Number]") -> Formula:
     """Each value is in [0, 1]."""
-    return all_of(between(0, value, 1) for value in values)
+    return all_of(between(0, value, 1) for value in members(values))
 
 
 @_word(lambda *values: all(value == math.floor(value) for value in values), connective=True)
@@ -196,17 +202,17 @@ def any_of(formulas: Iterable[Truth]) -> Formula:
 
 
 def _joined(m: Machine, connective: str, formulas: Any) -> Formula:
-    members = []
+    operands = []
     for guard, formula in map(guarded, listed(m, formulas)):
         truth = formula_expr(formula)
         if guard is not TRUE:
             both = connective == "or"
             truth = associate("and" if both else "or", [guard if both else negate(guard), truth])
-        members.append(truth)
-    whole = associate(connective, members)
+        operands.append(truth)
+    whole = associate(connective, operands)
     if len(whole) > 2 and whole[0] == connective:  # A repeated member says nothing new.
         whole = associate(connective, {member.serial: member for member in whole[1:]}.values())
-    m.path.obligations.connected(whole, members)
+    m.path.obligations.connected(whole, operands)
     return Formula(whole)
 
 
@@ -231,8 +237,8 @@ def where_sound(value: Any, followed: Followed) -> Any:
     if type(value) is Choice:
         value = objects.coalesced(Interpreter(), value)
     if isinstance(value, list | tuple) and not any(type(member) is Maybe for member in value):
-        members = [where_sound(member, followed) for member in value]
-        return tuple.__new__(type(value), members) if isinstance(value, tuple) else members
+        parts = [where_sound(member, followed) for member in value]
+        return tuple.__new__(type(value), parts) if isinstance(value, tuple) else parts
     if not is_number(value):
         raise CannotFollow(
             "the result must be numbers or truth values, the same many at each point"

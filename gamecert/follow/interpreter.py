@@ -17,8 +17,9 @@ from gamecert.follow.library.builtin import Suppressing
 from gamecert.follow.paths import Junction, Stopped
 from gamecert.follow.patterns import matches
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.term import formula_expr
+from gamecert.follow.term import formula_expr, is_number
 
+_SIMPLE = ast.Constant, ast.Name  # Reading one twice changes nothing.
 _WORDS = {"ClassDef": "a class defined here", "TryStar": "`except*`", "AsyncFunctionDef": "`async`"}
 
 
@@ -81,6 +82,10 @@ class Frame(Evaluator):
             objects.set_attribute(m, owner, name, updated(objects.attribute(m, owner, name)))
         else:
             owner, key = self.value(target.value), self.value(target.slice)
+            if hasattr(type(owner), "updated_where") and isinstance(statement.value, _SIMPLE):
+                scalar = is_number(self.value(statement.value))
+                if scalar and owner.updated_where(m, key, updated):
+                    return
             objects.required(m, owner, "__setitem__", key, updated(objects.item(m, owner, key)))
 
     def run_Delete(self, statement: ast.Delete) -> None:

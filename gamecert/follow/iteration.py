@@ -23,6 +23,7 @@ from gamecert.follow.merging import (
     Unknown,
     guarded,
     is_span,
+    maybe,
     replaced,
 )
 from gamecert.follow.objects import special, type_of
@@ -163,8 +164,11 @@ def _each_by_key(m: Machine, container: Any, visit: Body) -> None:
     else:
         view = 0
     keys = list(container)
-    if id(container) in m.unordered and len(keys) > 1:
-        raise CannotFollow(f"the order of this {type(container).__name__} depends on the variables")
+    members = [guarded(key)[1] for key in keys]
+    if isinstance(container, set) and all(type(one) is int and 0 <= one < 8 for one in members):
+        keys.sort(key=lambda key: guarded(key)[1])  # Each has the slot of its own number.
+    elif id(container) in m.unordered and len(keys) > 1:
+        raise CannotFollow(f"the order of this {type(container).__name__} is not known; sort it")
     guards = [] if isinstance(container, set) else [guarded(v)[0] for v in dict.values(container)]
     for position, key in enumerate(keys):
         if isinstance(container, set):
@@ -181,6 +185,18 @@ def _each_by_key(m: Machine, container: Any, visit: Body) -> None:
         if isinstance(container, set) or guards == [guarded(v)[0] for v in dict.values(container)]:
             return
     raise CannotFollow(f"a {type(container).__name__} changes its keys during a loop over it")
+
+
+def in_any_order(iterable: Any) -> Any:
+    """For what gives the same result in every order, such as a sum."""
+    if type(iterable) is set:
+        return list(iterable)
+    if type(iterable) not in (dict, *DICT_VIEWS):
+        return iterable
+    view = DICT_VIEWS.index(type(iterable)) if type(iterable) is not dict else 0
+    items = dict.items(iterable if type(iterable) is dict else mapping_of(iterable))
+    slots = ((key, *guarded(slot)) for key, slot in items)
+    return [maybe(guard, (key, value, (key, value))[view]) for key, guard, value in slots]
 
 
 def _resume(m: Machine, lazy: Lazy, taken: Any, body: Body) -> None:
@@ -207,7 +223,11 @@ def _skipping(m: Machine, lazy: Lazy, skip: int, body: Body) -> None:
 
     def counted(member: Any) -> None:
         def at(count: int) -> None:
+            assert lazy.watch is not None
+            if lazy.watch.changed:
+                raise CannotFollow("an iterator changes what it has yielded; use a list")
             if count:
+                lazy.watch.add([member])
                 assign(m, left, count - 1)
             else:
                 body(member)
@@ -233,6 +253,8 @@ def pull(m: Machine, lazy: Any, exhausted: Callable[[], Any]) -> Any:
         members, found = lazy.sequence, Junction()
 
         def first(member: Any) -> None:
+            assert lazy.watch is not None
+            lazy.watch.add([member])  # If it starts again, it makes this member anew.
             assign(m, lazy.taken, taken + 1)
             m.park(found, member)
 

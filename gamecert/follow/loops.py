@@ -217,13 +217,8 @@ class _Loop:
     def _freeze(self, values: list[Any]) -> None:
         """After no turn the new list would be the old one, so neither may change."""
 
-        def refuse() -> NoReturn:
-            raise Inexact(
-                "a list that a loop of symbolic length replaced is changed; copy it first"
-            )
-
-        for container in (one for value in values for one in _containers(value)):
-            self.m.watchers.setdefault(id(container), []).append(refuse)
+        cause = "a list that a loop of symbolic length replaced is changed; copy it first"
+        self.m.freeze((one for value in values for one in _containers(value)), cause)
 
 
 def _everywhere(one: Carried, member: Expr, which: int) -> Expr:

@@ -1,9 +1,10 @@
 """Runs a call natively. That needs known values alone, and a call that is repeatable."""
 
+import math
 import numbers
 import random
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
@@ -64,12 +65,17 @@ def is_known(values: Iterable[Any]) -> bool:
 
 def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str, Any]) -> Any:
     name, copies = name_of(function), list[Any]()
+    arguments = list(arguments)
+    if not is_native(function) and Lazy in map(type, (*arguments, *keywords.values())):
+        raise CannotFollow(f"{name} cannot be given an iterator")
     given = [_ordinary(m, value, copies) for value in arguments]
     named = {key: _ordinary(m, value, copies) for key, value in keywords.items()}
     before = list(reachable([function, given, named]))
     for value, _ in before:
         if isinstance(value, Symbolic | Unknown) or hasattr(type(value), "stands_for"):
             raise CannotFollow(f"{name} is followed on known values only")
+        if id(value) in m.unordered or isinstance(value, Iterator):
+            raise CannotFollow(f"{name} cannot be given an iterator, or what has lost its order")
         if _draws(value):
             raise Inexact(f"{name} may draw random numbers; pass the draws in as variables")
     simple = module_of(function) in PURE and not any(callable(v) for v, _ in before[1:])
@@ -87,6 +93,8 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
         raise CannotFollow(f"{name} changes an object, and is not among what can be followed")
     if not simple and (generators != _generators() or not _is_alike(result, again)):
         raise Inexact(f"{name} is not repeatable: it draws random numbers, or keeps a state")
+    if module_of(function) == "math" and type(result) is float and math.isfinite(result):
+        raise Inexact(f"{name} gives a float that has been rounded")
     return _adopted(m, result, before, copies, name)
 
 

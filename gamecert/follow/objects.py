@@ -156,7 +156,8 @@ def _store(m: Machine, owner: Any, name: str, value: Any) -> None:
         return
     found = lookup(type(owner), name)
     if isinstance(owner, type):
-        if name.startswith("__") or type(owner).__module__ not in ("builtins", "abc"):
+        inherited = name not in vars(owner) and lookup(owner, name) is not ABSENT
+        if inherited or name.startswith("__") or type(owner).__module__ not in ("builtins", "abc"):
             raise CannotFollow(f"{owner.__name__}.{name} cannot be set here")
         m.touch(state.Slot(owner, name))
         m.natively(setattr, owner, name, value)

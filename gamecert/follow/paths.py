@@ -14,7 +14,7 @@ from gamecert.follow import state
 from gamecert.follow.expression import FALSE, TRUE, as_term, associate, is_total, negate, node
 from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger
 from gamecert.follow.obligations import Obligations
-from gamecert.follow.refusal import CannotFollow, Place
+from gamecert.follow.refusal import CannotFollow, Inexact, Place
 from gamecert.kernel.syntax import Expr
 
 MAX_TESTS = 100_000
@@ -94,6 +94,7 @@ class Paths:
         self.effects = 0  # how often a result came to depend on the path that it was computed on
         self.unordered: set[int] = set()  # the sets and dictionaries whose order has been lost
         self.watchers: dict[int, list[Callable[[], None]]] = {}  # told when an object changes
+        self._frozen: dict[int, tuple[object, str]] = {}
         self.changed_outside = False
         self.births = 0
         self.excused = 0  # While this is positive, nothing is required.
@@ -124,9 +125,18 @@ class Paths:
         """Call this before changing an object."""
         owner = id(_owner(place))
         self.oldest_change = min(self.oldest_change, self._born.get(owner, (-1,))[0])
-        for watcher in self.watchers.get(owner, ()):
-            watcher()
+        if owner in self._frozen:
+            raise Inexact(self._frozen[owner][1])
+        self._notify(place)
         self.record(place)
+
+    def freeze(self, objects: Iterable[Any], cause: str) -> None:
+        """A later change to one of these is refused, for this cause."""
+        self._frozen.update((id(one), (one, cause)) for one in objects)
+
+    def _notify(self, place: Any) -> None:
+        for watcher in self.watchers.get(id(_owner(place)), ()):
+            watcher()
 
     def record(self, place: Any) -> None:
         """As `touch`, for a change that no code can notice, such as filling a cache."""
@@ -276,6 +286,7 @@ class Paths:
             self.path = target
 
     def _put(self, place: Any, content: Any) -> None:
+        self._notify(place)
         state.write(place, content)
         if isinstance(place, set):
             self.unordered.add(id(place))

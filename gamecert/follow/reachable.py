@@ -10,7 +10,7 @@ from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from gamecert.follow import state
-from gamecert.follow.merging import UNREADABLE, Choice, Maybe, is_span
+from gamecert.follow.merging import UNREADABLE, Choice, Maybe, Unknown, is_span
 from gamecert.follow.paths import Paths
 from gamecert.follow.term import Float, Symbolic
 
@@ -83,6 +83,8 @@ def _members(value: Any) -> list[Any]:
                 if value is UNREADABLE
                 else [value.value]
             )
+        case Unknown() if hasattr(value, "sources"):  # an iterator
+            return [value.taken, *value.sources]  # type: ignore[attr-defined]
         case FunctionType():
             return _named(value)
         case ModuleType():
@@ -106,6 +108,8 @@ def _members(value: Any) -> list[Any]:
             return [getattr(value, name, None) for name in ("fget", "fset", "func", "__func__")]
     if type(value).__module__ == "builtins" and hasattr(value, "__self__"):
         return [value.__self__]
+    if isinstance(value, Iterator):
+        return []
     if type(value).__name__.startswith("dict_"):
         return [state.mapping_of(value)]
     if hasattr(type(value), "__array_interface__"):

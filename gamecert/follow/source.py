@@ -7,9 +7,11 @@ very code. Otherwise, as at the prompt, the tree is rebuilt from the bytecode.
 import __future__
 
 import ast
+import dis
 import linecache
 import math
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -79,7 +81,8 @@ def _read(code: CodeType, namespace: dict[str, Any] | None) -> Syntax:
     else:
         body = definition.body
     # From Python 3.12 on, the code lists a comprehension's variables among the function's own.
-    inner = _comprehension_variables(definition)
+    outer = (step.argval for step in dis.get_instructions(code) if "GLOBAL" in step.opname)
+    inner = {*outer, *code.co_freevars}
     local = [name for name in dict.fromkeys(variables) if name not in inner]
     return Syntax(body, local, definition, _literal_defaults(definition.args))
 
@@ -127,7 +130,7 @@ def _definition(code: CodeType, text: str) -> tuple[Definition, str] | None:
         flags = code.co_flags & _FLAGS | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         for statement in (None, tree.body.index(top)):
             compiled = _compiled(text, code.co_filename, flags, statement)
-            if any(_is_same(code, other) for other in compiled):
+            if any(_is_same(code, other, definition) for other in compiled):
                 return definition, owner
     except (SyntaxError, ValueError):
         pass
@@ -145,18 +148,37 @@ def _covers(definition: Definition, spans: list[Any]) -> bool:
     return bool(inside) and all(inside)
 
 
-def _is_same(live: CodeType, compiled: CodeType) -> bool:
+def _is_same(live: CodeType, compiled: CodeType, definition: Definition) -> bool:
     if (live.co_name, live.co_firstlineno) != (compiled.co_name, compiled.co_firstlineno):
         return False
     if not any("@pytest_ar" in code.co_names for code in nested(live)):
         return live == compiled
-    # pytest has rewritten its assertions, which only adds to the code.
-    return _ingredients(compiled) <= _ingredients(live)
+    # pytest has rewritten its assertions, which adds to their lines and leaves the others.
+    asserts = [part for part in ast.walk(definition) if isinstance(part, ast.Assert)]
+    first = {n: a.lineno for a in asserts for n in range(a.lineno, (a.end_lineno or 0) + 1)}
+    old, new = _words(live, first), _words(compiled, first)
+    return all(
+        old[line].keys() >= new[line].keys()
+        if line in first
+        else list(old[line]) == list(new[line])
+        for line in old.keys() | new.keys()
+    )
 
 
-def _ingredients(code: CodeType) -> set[object]:
-    constants = (c for one in nested(code) for c in one.co_consts if isinstance(c, int | float))
-    return {*constants, *(name for one in nested(code) for name in one.co_names)}
+def _words(code: CodeType, first: dict[int, int]) -> dict[Any, dict[object, None]]:
+    """The operators, names and numbers of each line, in order."""
+    words: dict[Any, dict[object, None]] = defaultdict(dict)
+    for step in (step for one in nested(code) for step in dis.get_instructions(one)):
+        line = step.positions.lineno if step.positions else None
+        found: Any = ()
+        if step.opname in ("BINARY_OP", "COMPARE_OP"):
+            found = [step.argrepr.removeprefix("bool(").removesuffix(")")]
+        elif step.opname.startswith(("LOAD_", "RETURN_CONST")):
+            found = step.argval if isinstance(step.argval, tuple) else [step.argval]
+        plain = (word for word in found if isinstance(word, int | float | str))
+        if line and line != code.co_firstlineno:
+            words[first.get(line, line)].update(dict.fromkeys(plain))
+    return words
 
 
 def _name(definition: Definition) -> str:
@@ -186,19 +208,6 @@ def _spelt(text: str, value: float) -> Fraction:
         return Fraction(text) if value and float(text) == value else Fraction(repr(value))
     except ValueError:
         return Fraction(repr(value))
-
-
-def _comprehension_variables(definition: Definition) -> set[str]:
-    parts = list(ast.walk(definition))
-    loops = (part for part in parts if isinstance(part, ast.comprehension))
-    targets = {name for loop in loops for name in ast.walk(loop.target)}
-    others: set[object] = set()
-    for part in set(parts) - targets:
-        if isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load):
-            others.add(part.id)
-        elif not isinstance(part, ast.keyword):
-            others |= {getattr(part, key, None) for key in ("arg", "name", "asname", "rest")}
-    return {name.id for name in targets if isinstance(name, ast.Name)} - others
 
 
 def _literal_defaults(arguments: ast.arguments) -> dict[str, ast.expr]:

@@ -4,6 +4,7 @@ Their operators build terms for code that runs natively, such as a module's own 
 claim the interpreter gives Python's operators their meaning; see `scalars`.
 """
 
+import linecache
 import math
 import numbers
 import sys
@@ -28,6 +29,7 @@ BOOL: Types = frozenset({bool})
 FLOAT: Types = frozenset({float})
 
 _SHOWN = 2000
+_SURELY_TYPED = 12
 
 
 class Float(float):
@@ -243,12 +245,21 @@ def rational(value: object) -> Fraction:
     decimal = Decimal(repr(float(value))).normalize()
     if not decimal.is_finite():
         raise Inexact(f"{value} is not a real number")
-    if len(decimal.as_tuple().digits) > sys.float_info.dig:
+    digits = len(decimal.as_tuple().digits)
+    # One rounded float in twenty has 15 digits or fewer, as √5 has.
+    if digits > sys.float_info.dig or (digits > _SURELY_TYPED and not _is_spelt(decimal)):
         raise Inexact(
             f"the float {float(value)!r} was rounded before the claim saw it; "
             "write it as a Fraction, or work it out inside a function"
         )
     return Fraction(decimal)
+
+
+def _is_spelt(decimal: Decimal) -> bool:
+    """Whether its digits stand in the source of some code that has been followed."""
+    digits = "".join(map(str, decimal.as_tuple().digits))
+    lines = (line for entry in linecache.cache.values() if len(entry) > 1 for line in entry[2])
+    return any(digits in line.partition("#")[0].replace(".", "") for line in lines)
 
 
 def term_expr(value: object) -> Expr:

@@ -32,6 +32,10 @@ def half_is_no_integer(n: int):
     return Exists(such_that=[2 * n == 1])
 
 
+def rational_root(x: Fraction):
+    return Exists(such_that=[x * x == 2])
+
+
 def either_way(wins: bool):
     return ForAll(then=(1 if wins else 2) * wins <= 1)
 
@@ -57,6 +61,7 @@ def sixty_tests():
         (natural, "holds", "for all natural n and real x"),
         (negative_integers, "refuted", "for all integer n"),
         (half_is_no_integer, "refuted", "for some integer n"),
+        (rational_root, "open", "for some rational x"),
         (either_way, "holds", "for all Boolean wins"),
         (lambda x, y: ForAll(then=x / y < 1 + x / y), "open", "for all real x, y"),
         (two_hundred_steps, "holds", "for all real x, y"),

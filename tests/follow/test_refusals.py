@@ -14,6 +14,7 @@ from gamecert.follow.functions import real, run
 from gamecert.follow.refusal import CannotFollow
 from tests.follow.comparison import defined
 
+ROOT = math.sqrt(5)  # It prints in 15 digits.
 THIRD, OUTSIDE, SPENT = 1 / 3, np.zeros(2), iter([1, 2])
 
 
@@ -64,6 +65,30 @@ def orders_by_insertion(x):
     return next(iter(table))
 
 
+def caches_across_paths(x):
+    account = Account(0)
+    if x > 0:
+        account.balance = 1
+        return account.doubled()
+    return account.doubled()
+
+
+def yields_one_list(x):
+    def rounds():
+        while True:
+            state[0] += 1
+            yield state
+
+    state = [x]
+    return [one for _, one in zip(range(3), rounds(), strict=False)][0][0]  # noqa: RUF015
+
+
+def writes_to_what_may_be_a_copy(x):
+    table = np.array([[x, 0], [1, 2]]).T * 2
+    table.ravel()[0] = 7
+    return table[0, 0]
+
+
 def descends(x):
     while x > 0:
         x -= 1
@@ -77,10 +102,10 @@ def recurs(x):
 REFUSED = [
     (lambda x: x * THIRD, "the float 0.3333333333333333 was rounded"),
     (lambda x: x * math.pi, "was rounded"),
-    (lambda x: math.sin(1) > 0, "was rounded"),
+    (lambda x: math.erf(6) < 1, "has been rounded"),
     (lambda x: Fraction(0.1) * x, "keeps a float's rounding"),
     (lambda x: math.sin(x), "math.sin is followed on known values only"),
-    (lambda x: np.linalg.det(np.array([[x]])), "known values only"),
+    (lambda x: np.linalg.eigvals(np.array([[x]])), "known values only"),
     (lambda x: type(x) is Fraction, "asks for the type"),
     (lambda x: isinstance(x, int), "tests the type"),
     (lambda x: isinstance(x, float | int), "tests the type"),
@@ -107,6 +132,10 @@ REFUSED = [
     (reuses_a_generator, "used again"),
     (shrinks_its_list, "loses members"),
     (orders_by_insertion, "order of this dict"),
+    (caches_across_paths, "is cached"),
+    (yields_one_list, "an iterator"),
+    (writes_to_what_may_be_a_copy, "may or may not be a view"),
+    (lambda x: ROOT * x, "was rounded"),
     (descends, "is a loop unbounded"),
     (recurs, "unbounded"),
 ]

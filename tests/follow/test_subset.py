@@ -1,6 +1,7 @@
 """What is followed has CPython's value, and is undefined where CPython raises an error."""
 
 import contextlib
+import copy
 import enum
 import functools
 import itertools
@@ -98,11 +99,53 @@ def keeps_a_view(x, y):
     return whole[1, 0] + whole[0, 1]
 
 
+def removes_from_a_set(x, y):
+    left = {0, 1, 2}
+    left -= {k for k in range(3) if x > k - 1}
+    return sum((k + 1) * y for k in left) + len(left | {1}) + len(left & {0, 2})
+
+
+def sums_in_any_order(x, y):
+    table = {}
+    for key in "ab" if x > 0 else "ba":
+        table[key] = y if key == "a" else x
+    return sum(table.values()) + max(table.values())
+
+
+def copies_its_keys(x, y):
+    bidder = Auction(x, y)
+    [twin], paid = copy.deepcopy(([bidder], {bidder: y}))
+    return paid.get(twin, 0)
+
+
+def keeps_a_name(x, y):
+    def bid():
+        return x
+
+    return len(functools.wraps(bid)(lambda: y).__name__)
+
+
+def halves_in_place(x, y):
+    prices = np.array([x, y])
+    alias = np.asarray(prices, dtype=float)
+    alias /= 2
+    return prices[0]
+
+
+def adds_under_a_mask(x, y):
+    values = np.arange(60) * x
+    values[values > y] += 1
+    return values.sum()
+
+
 @pytest.mark.parametrize(
     "function",
     [
         *(divides_before_its_guard, falls_back, suppresses, matches_on_truths),
         *(mutates_through_an_array, binds_late, groups, keeps_a_view),
+        *(removes_from_a_set, sums_in_any_order, copies_its_keys, keeps_a_name),
+        lambda x, y: x in {0, 1},
+        lambda x, y: sum(a * b for a, b in zip((x, y), (abs(v) for v in (y, x)), strict=True)),
         lambda x, y: (y != 0) & (x / y > 0),
         lambda x, y: y != 0 and x / y > 0,
         lambda x, y: -1 if (x > y) is True else 0,
@@ -136,6 +179,10 @@ def test_it_agrees_on_fractions(function):
         lambda x, y: np.where(np.array([x, 0.0]) > 0, 1 / np.array([x, 0.0]), y).sum(),
         lambda x, y: np.sign(x - y) + np.logaddexp(x, y) + np.diff([x, y])[0] + np.round(x, 1),
         lambda x, y: np.array([2.5, -1.5]).astype(int)[1] * x + np.count_nonzero([x > y, 1]),
+        lambda x, y: np.linalg.solve([[x, 1], [2, y]], [1, y])[1] + np.linalg.inv(MATRIX * x)[0, 1],
+        lambda x, y: np.searchsorted([0, 1, 2], x) + np.array([[x, y], [1, 2]]).mean(axis=(0, 1)),
+        lambda x, y: math.isclose(math.inf, x) + np.isscalar(y),
+        *(halves_in_place, adds_under_a_mask),
         lambda x, y: max(-math.inf, x, y) + min(math.inf, x) + (x < float("inf")),
     ],
 )

@@ -44,6 +44,14 @@ class Array(np.ndarray[Any, Any]):
         copy.flags.writeable = False
         return copy
 
+    def updated_where(self, m: Machine, mask: Any, update: Callable[[Any], Any]) -> bool:
+        """`self[mask] op= number`, with no case for each mask."""
+        if type(mask) is not Array or mask.types != BOOLS or mask.shape != self.shape:
+            return False
+        new = m.call(np.where, mask, update(m.call(np.array, self)), self)
+        objects.required(m, self, "__setitem__", ..., new)
+        return True
+
     def refilled(self, m: Machine, members: list[Any]) -> Any:
         types = self.types and frozenset[type]().union(self.types, *map(types_of, members))
         return make(m, members, self.shape, types)
@@ -144,8 +152,17 @@ def with_array(m: Machine, value: Any, then: Callable[[Any], Any], dtype: Any = 
         if not isinstance(given, np.ndarray):
             return m.split(_nested(m, given), lambda nested: then(_from_nested(m, nested, dtype)))
         array = given if type(given) is Array else _from_outside(m, given)
-        same = dtype is None or types_named(dtype) == array.types
-        return then(array if same else converted(m, array, types_named(dtype)))
+        wanted = array.types if dtype is None else types_named(dtype)
+        if wanted == array.types:
+            return then(array)
+        if wanted == FLOATS and array.types == FLOATS | {Fraction}:  # On floats it is no copy.
+            view = array.view()
+            view.types = FLOATS
+            return then(view)
+        copy = converted(m, array, wanted)
+        if wanted and array.types and wanted < array.types:
+            m.freeze([root(array), root(copy)], "this array may or may not be a copy; use np.array")
+        return then(copy)
 
     return m.split(value, one)
 
@@ -164,6 +181,7 @@ def with_arrays(m: Machine, values: Sequence[Any], then: Callable[..., Any]) -> 
 def _from_outside(m: Machine, given: Any) -> Any:
     if type(given) is not np.ndarray:
         raise CannotFollow(f"{type(given).__name__} cannot be followed; use a plain array")
+    m.transposed |= given.ndim > 1 and not given.flags.c_contiguous
     array = make(m, given.flat, given.shape, types_named(given.dtype))
     array.flags.writeable = False  # A change would not reach the array that this stands for.
     return array
@@ -267,6 +285,7 @@ def rearranged(m: Machine, result: Any, inputs: Sequence[Array]) -> Any:
     if viewed is not None:
         view = result.view(Array)
         view.types = viewed.types
+        m.transposed |= view.ndim > 1 and not view.flags.c_contiguous
         return view
     types = joint_types(inputs)
     members = (

@@ -39,7 +39,9 @@ primitive(object.__init__)(lambda m, made: None)
 primitive(object.__eq__)(lambda m, a, b: True if a is b else NotImplemented)
 for _name in ("__lt__", "__le__", "__gt__", "__ge__"):
     primitive(vars(object)[_name])(lambda m, a, b: NotImplemented)
-primitive(BaseException.__init__, Exception.__init__, ValueError.__init__)(lambda m, *given: None)
+primitive(BaseException.__init__, Exception.__init__, ValueError.__init__)(
+    lambda m, error, *given: setattr(error, "args", given)
+)
 primitive(vars(NoneType)["__bool__"])(lambda m, none: False)
 
 
@@ -133,7 +135,21 @@ def _contains(m: Machine, container: Any, member: Any) -> Any:
 
 
 def has(members: Any, wanted: Any) -> bool:
-    return any(member == wanted for member in members)
+    return any(is_equal(member, wanted) for member in members)
+
+
+def is_equal(a: Any, b: Any) -> Any:
+    return a is b or a == b
+
+
+@primitive(is_equal)
+def _is_equal(m: Machine, a: Any, b: Any) -> Any:
+    """As containers compare their members: an object is equal to itself without being asked."""
+
+    def equal(x: Any, y: Any) -> Any:
+        return (x is y and not is_number(x)) or objects.compare(m, operator.eq, x, y)
+
+    return objects.both(m, a, b, equal)
 
 
 def _text(function: Callable[..., str]) -> None:

@@ -2,16 +2,27 @@
 
 import bisect
 import functools
+import heapq
 import itertools
 import operator
 from collections.abc import Iterator
 from typing import Any
 
 from gamecert.follow import objects
-from gamecert.follow.iteration import Lazy, compacted, each, listed, members_of, over, pull
+from gamecert.follow.iteration import (
+    Lazy,
+    compacted,
+    each,
+    in_any_order,
+    listed,
+    members_of,
+    over,
+    pull,
+)
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.merging import ABSENT, Maybe, is_span
 from gamecert.follow.scalars import concretely
+from gamecert.follow.term import is_number
 
 _NONE: Any = object()
 
@@ -25,9 +36,10 @@ def _next(m: Machine, iterator: Any, default: Any = ABSENT) -> Any:
 
 @primitive(sum)
 def _sum(m: Machine, iterable: Any, /, start: Any = 0) -> Any:
-    if isinstance(iterable, set):  # Its order plays no part.
-        iterable = list(iterable)
-    return m.call(_total, iterable, start)
+    return m.call(_total, in_any_order(iterable) if is_number(start) else iterable, start)
+
+
+primitive(in_any_order)(lambda m, iterable: in_any_order(iterable))
 
 
 def _total(iterable: Any, total: Any) -> Any:
@@ -65,7 +77,7 @@ def _min(*values: Any, key: Any = None, default: Any = _NONE) -> Any:
 def _extreme(beats: Any, members: Any, key: Any, default: Any) -> Any:
     """The first of the best."""
     best = _NONE
-    for member in members:
+    for member in in_any_order(members) if key is None else members:
         entry = (member,) if key is None else (key(member), member)
         if best is _NONE or beats(entry[0], best[0]):
             best = entry
@@ -303,19 +315,34 @@ def _zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
 
 @equivalent(bisect.bisect_right)
 def _bisect_right(a: Any, x: Any) -> int:
-    return _bisect(lambda member: not x < member, a, 0, len(a))
+    return _bisect(lambda member: not x < member, a)
 
 
 @equivalent(bisect.bisect_left)
 def _bisect_left(a: Any, x: Any) -> int:
-    return _bisect(lambda member: member < x, a, 0, len(a))
+    return _bisect(lambda member: member < x, a)
 
 
-def _bisect(is_before: Any, members: Any, low: int, high: int) -> int:
+def _bisect(is_before: Any, members: Any) -> int:
+    return _halving(is_before, members, 0, len(members))
+
+
+@primitive(_bisect)
+def _bisect_present(m: Machine, is_before: Any, members: Any) -> Any:
+    return members_of(m, members, lambda some: m.call(_halving, is_before, some, 0, len(some)))
+
+
+def _halving(is_before: Any, members: Any, low: int, high: int) -> int:
     """The search itself, since a list that is not sorted gets its answer from it too."""
     if low >= high:
         return low
     middle = (low + high) // 2
     if is_before(members[middle]):
-        return _bisect(is_before, members, middle + 1, high)
-    return _bisect(is_before, members, low, middle)
+        return _halving(is_before, members, middle + 1, high)
+    return _halving(is_before, members, low, middle)
+
+
+equivalent(heapq.nsmallest)(lambda n, iterable, key=None: sorted(iterable, key=key)[: max(n, 0)])
+equivalent(heapq.nlargest)(
+    lambda n, iterable, key=None: sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+)

@@ -4,16 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from gamecert.follow import native, objects
+from gamecert.follow import native, objects, state
 from gamecert.follow.expression import TRUE
-from gamecert.follow.iteration import DICT_VIEWS, each, members_of, over
+from gamecert.follow.finite_values import possible
+from gamecert.follow.iteration import DICT_VIEWS, each, in_any_order, members_of, over
+from gamecert.follow.library.builtin import has
 from gamecert.follow.library.sequences import count
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.merging import ABSENT, Maybe, guarded
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.state import mapping_of
-from gamecert.follow.term import Formula, is_number, rational
+from gamecert.follow.term import Formula, Real, is_number, rational
 
 
 def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
@@ -228,10 +230,12 @@ def _slot(members: set[Any], known: Any) -> Any:
 
 @primitive(set.__contains__)
 def _is_member(m: Machine, members: set[Any], member: Any) -> Any:
+    if isinstance(member, Real) and not possible(member.expr):
+        return m.call(has, list(members), member)
     return keyed(m, member, lambda known: _presence(_slot(members, known)))
 
 
-primitive(frozenset.__contains__)(lambda m, members, x: keyed(m, x, members.__contains__))
+primitive(frozenset.__contains__)(lambda m, members, x: _is_member(m, set(members), x))
 primitive(set.__len__)(lambda m, members: count(set.__iter__(members)))
 
 
@@ -261,8 +265,8 @@ def _remove(members: set[Any], member: Any) -> None:
 @primitive(set.update)
 def _add_all(m: Machine, members: set[Any], iterable: Any) -> None:
     if isinstance(iterable, set):
-        if id(iterable) in m.unordered:
-            m.unordered.add(id(members))
+        if id(iterable) in m.unordered or not any(type(one) is str for one in iterable):
+            m.unordered.add(id(members))  # A copy may have another order.
         iterable = list(iterable)
     each(m, iterable, lambda member: m.call(set.add, members, member))
 
@@ -277,3 +281,34 @@ def _set_of(m: Machine, iterable: Any = ()) -> Any:
 @primitive(frozenset)
 def _frozen(m: Machine, iterable: Any = ()) -> Any:
     return members_of(m, iterable, lambda members: keyed(m, tuple(members), frozenset))
+
+
+def _algebra(name: str, members: Callable[[Any, Any], Any]) -> None:
+    """An operator on sets, and its form in place. Known sets keep Python's own order."""
+    method = vars(set)[f"__{name}__"]
+
+    @primitive(method)
+    def model(m: Machine, left: Any, right: Any) -> Any:
+        if not isinstance(right, set | frozenset):
+            return NotImplemented
+        if Maybe in map(type, (*left, *right)):
+            made = m.call(set, m.call(members, left, right))
+        else:
+            made = m.born(method(left, right))
+        if Maybe in map(type, made) or m.unordered & {id(left), id(right)}:
+            m.unordered.add(id(made))
+        return made
+
+    @primitive(vars(set)[f"__i{name}__"])
+    def in_place(m: Machine, left: Any, right: Any) -> Any:
+        if (made := model(m, left, right)) is NotImplemented:
+            return made
+        m.touch(left)
+        state.write(left, list(made))
+        m.unordered.add(id(left))
+        return left
+
+
+_algebra("sub", lambda a, b: [x for x in in_any_order(a) if x not in b])
+_algebra("and", lambda a, b: [x for x in in_any_order(a) if x in b])
+_algebra("or", lambda a, b: [*in_any_order(a), *in_any_order(b)])

@@ -10,6 +10,7 @@ from typing import Any
 from gamecert.follow import native, objects, scalars
 from gamecert.follow.enclosure import known_floor
 from gamecert.follow.expression import TRUE, node
+from gamecert.follow.iteration import listed
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.merging import is_finite, types_of
 from gamecert.follow.refusal import CannotFollow, Inexact
@@ -20,6 +21,7 @@ from gamecert.follow.term import (
     Real,
     Types,
     formula_expr,
+    is_number,
     rational,
     term_expr,
 )
@@ -59,7 +61,10 @@ def _floor(m: Machine, x: Any) -> Any:
     if is_integer(x):
         return typed(x, INT)
     whole = known_floor(term_expr(x)) if scalars.kinds(types_of(x)) == {"f"} else None
-    return Real(term_expr(x)).__floor__() if whole is None else whole
+    if whole is not None:
+        return whole
+    m.require(term_expr(x))  # Python raises an error on NumPy's nan.
+    return Real(term_expr(x)).__floor__()
 
 
 @_of_number(math.ceil, "__ceil__")
@@ -180,7 +185,9 @@ def _prod(iterable: Any, /, *, start: Any = 1) -> Any:
 
 @equivalent(math.isclose)
 def _isclose(a: Any, b: Any, *, rel_tol: float = 1e-09, abs_tol: float = 0.0) -> bool:
-    return bool(a == b or abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol))
+    if math.isinf(a) or math.isinf(b):
+        return bool(a == b)
+    return bool(abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol))
 
 
 equivalent(math.fabs)(lambda x: abs(float(x)))
@@ -194,7 +201,6 @@ equivalent(math.sinh)(lambda x: (math.exp(x) - math.exp(-x)) / 2)
 equivalent(math.tanh)(lambda x: math.sinh(x) / math.cosh(x))
 equivalent(math.hypot)(lambda *sides: math.sqrt(sum(side**2 for side in sides)))
 equivalent(math.dist)(lambda p, q: math.hypot(*[a - b for a, b in zip(p, q, strict=True)]))
-equivalent(math.copysign)(lambda x, y: -math.fabs(x) if y < 0 else math.fabs(x))
 
 
 def _on_integers(function: Any) -> None:
@@ -220,7 +226,12 @@ def _mean(data: Any) -> Any:
     return sum(values) / len(values)
 
 
-equivalent(statistics.mean)(_mean)
+@primitive(statistics.mean)
+def _exact_mean(m: Machine, data: Any) -> Any:
+    values = listed(m, data)
+    if any(is_number(x) and scalars.is_numpy(types_of(x)) and is_integer(x) for x in values):
+        raise CannotFollow("statistics.mean rounds NumPy's integers; use np.mean")
+    return m.call(_mean, values)
 
 
 @equivalent(statistics.median)

@@ -1,5 +1,6 @@
 """NumPy's everyday functions."""
 
+import bisect
 import math
 import operator
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from gamecert.follow.library.arrays import (
     joint_types,
     make,
     rearranged,
+    root,
     types_named,
     with_array,
     with_arrays,
@@ -52,9 +54,12 @@ def _asarray(m: Machine, a: Any, dtype: Any = None) -> Any:
 @primitive(np.array, np.copy)
 def _array(m: Machine, a: Any, dtype: Any = None) -> Any:
     def copied(array: Array) -> Any:
-        return make(m, array.flat, array.shape, array.types)
+        if dtype is None or types_named(dtype) == array.types:
+            return make(m, array.flat, array.shape, array.types)
+        return converted(m, array, types_named(dtype))
 
-    return with_array(m, objects.coalesced(m, a), copied, dtype)
+    given = objects.coalesced(m, a)
+    return with_array(m, given, copied, None if isinstance(given, np.ndarray) else dtype)
 
 
 @primitive(np.full)
@@ -104,8 +109,12 @@ def _arange(m: Machine, *ends: Any, dtype: Any = None) -> Any:
     if all(map(is_integer, ends)):
         return _array(m, m.call(range, *ends), dtype or int)
     made = m.call(_steps, *((0, *ends, 1) if len(ends) == 1 else (*ends, 1))[:3])
-    if not native.is_known(ends) or len(made) != len(np.arange(*ends)):
-        raise Inexact("rounding decides the length of this np.arange; use np.linspace")
+    if (
+        dtype not in (None, float)
+        or not native.is_known(ends)
+        or len(made) != len(np.arange(*ends))
+    ):
+        raise Inexact("rounding decides what this np.arange gives; use np.linspace")
     return _array(m, made, dtype or float)
 
 
@@ -129,13 +138,21 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
         def apply(*inputs: Array) -> Any:
             others = [getattr(x, "ordinary", lambda x=x: x)() for x in arguments[arrays or 1 :]]
-            if not native.is_known([others, keywords]) or keywords.keys() & {"out", "dtype"}:
+            if not native.is_known([others, keywords]) or keywords.keys() & {
+                "out",
+                "dtype",
+                "order",
+            }:
                 raise CannotFollow(f"{native.name_of(function)} needs known sizes and positions")
             plain = [np.asarray(array) for array in inputs]
             given = plain if arrays else [plain]
-            return rearranged(
-                m, m.natively(method or function, *given, *others, **keywords), inputs
-            )
+            made = m.natively(method or function, *given, *others, **keywords)
+            result = rearranged(m, made, inputs)
+            # Whether it is a view depends on the order in memory, which is not followed.
+            if m.transposed and function.__name__ in ("ravel", "reshape") and plain[0].ndim > 1:
+                cause = "this array may or may not be a view; use flatten() or copy()"
+                m.freeze([root(result), root(inputs[0])], cause)
+            return result
 
         if arrays == 1:  # It may give a view, so a choice of arrays must not become a copy.
             return with_array(m, arguments[0], apply)
@@ -273,7 +290,7 @@ def _nonzero(a: Any) -> Any:
 
 @equivalent(np.isclose)
 def _isclose(a: Any, b: Any, rtol: float = 1e-05, atol: float = 1e-08) -> Any:
-    return np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b)
+    return np.isfinite(b) & (np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b))
 
 
 equivalent(np.allclose)(lambda *given, **named: bool(np.isclose(*given, **named).all()))
@@ -323,7 +340,8 @@ def _mean(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
 
 
 def _count(a: Any, axis: Any) -> int:
-    return np.size(a) if axis is None else np.shape(a)[axis]
+    axes = range(np.ndim(a)) if axis is None else axis if isinstance(axis, tuple) else [axis]
+    return math.prod([np.shape(a)[one] for one in axes])
 
 
 @equivalent(np.var)
@@ -350,22 +368,22 @@ def _median(a: Any) -> Any:
 @equivalent(np.linalg.norm)
 def _norm(x: Any, ord: Any = None, axis: Any = None) -> Any:
     sizes = np.abs(np.asarray(x, float))
-    if ord is not None and axis is None and sizes.ndim != 1:
-        _refuse("np.linalg.norm is followed for vectors, and for Frobenius' norm")
+    if ord is not None and (isinstance(axis, tuple) or (axis is None and sizes.ndim != 1)):
+        refuse("np.linalg.norm is followed for vectors, and for Frobenius' norm")
     if ord is None or ord == 2:
         return np.sqrt(np.sum(np.asarray(x, float) ** 2, axis))
     if ord == math.inf:
         return np.max(sizes, axis)
     if not ord >= 1:
-        _refuse("np.linalg.norm is followed for orders from 1 on")
+        refuse("np.linalg.norm is followed for orders from 1 on")
     return np.sum(sizes**ord, axis) ** (1 / ord)
 
 
-def _refuse(reason: str) -> None:
+def refuse(reason: str) -> None:
     raise CannotFollow(reason)
 
 
-primitive(_refuse)(lambda m, reason: _refuse(reason))
+primitive(refuse)(lambda m, reason: refuse(reason))
 
 
 def _scan(function: Any, lane_of: Any, types: Types | None = None, prepare: Any = None) -> None:
@@ -398,7 +416,7 @@ def _order(lane: Any, kind: Any = None, stable: Any = None) -> Any:
     order = sorted(range(len(lane)), key=lambda k: lane[k])
     loose = not stable and kind not in ("stable", "mergesort")
     if loose and any(lane[j] == lane[k] for k in range(len(lane)) for j in range(k)):
-        _refuse('np.argsort may break ties either way; give it kind="stable"')
+        refuse('np.argsort may break ties either way; give it kind="stable"')
     return order
 
 
@@ -414,29 +432,17 @@ def _diff(a: Any, *, axis: int = -1) -> Any:
     return np.moveaxis(moved[1:] - moved[:-1], 0, axis)
 
 
-@primitive(np.matmul)
-def _matmul(m: Machine, a: Any, b: Any) -> Any:
-    def product(left: Array, right: Array) -> Any:
-        m.natively(np.matmul, np.zeros(left.shape), np.zeros(right.shape))  # for its errors
-        total = m.call(_contract, left, right)
-        logical = left.types == right.types == BOOLS
-        return m.call(np.not_equal, total, 0) if logical else total
-
-    return with_arrays(m, [a, b], product)
+primitive(np.isscalar)(lambda m, x: m.split(x, lambda one: is_number(one) or np.isscalar(one)))
+equivalent(np.searchsorted)(
+    lambda a, v, side="left": np.int64(
+        (bisect.bisect_left if side == "left" else bisect.bisect)(a, v)
+    )
+)
 
 
-def _contract(a: Any, b: Any) -> Any:
-    if b.ndim == 1:
-        return np.sum(a * b, -1)
-    if a.ndim == 1:
-        return np.sum(a[:, None] * b, -2)
-    return np.sum(a[..., None] * b[..., None, :, :], -2)
-
-
-@equivalent(np.dot)
-def _dot(a: Any, b: Any) -> Any:
-    if np.ndim(a) == 0 or np.ndim(b) == 0:
-        return np.multiply(a, b)
-    if np.ndim(b) > 2:
-        _refuse("np.dot is followed up to matrices; use @")
-    return np.matmul(a, b)
+@equivalent(np.fill_diagonal)
+def _fill_diagonal(a: Any, val: Any) -> None:
+    if a.ndim != 2 or np.ndim(val):
+        refuse("np.fill_diagonal is followed for a matrix and one number")
+    for k in range(min(a.shape)):
+        a[k, k] = val

@@ -76,7 +76,6 @@ for _name in (
 only_reads(_OWN["copy"], _OWN["flatten"])
 primitive(_OWN["__len__"])(lambda m, array: m.natively(len, array))
 equivalent(_OWN["__contains__"])(lambda array, wanted: (array == wanted).any())
-equivalent(_OWN["flat"])(lambda array: iter(array.flatten()))
 
 
 @equivalent(_OWN["__iter__"])
@@ -210,6 +209,8 @@ def _set(m: Machine, array: Any, key: Any, value: Any) -> None:
         m.natively(operator.setitem, np.asarray(array), known, stored if new.ndim else stored[()])
 
     def convert(known: Any) -> None:
+        if array.types is None and not is_number(value) and not isinstance(value, np.ndarray):
+            raise CannotFollow("only numbers and arrays can be stored in an array")
         if is_number(value):
             store(known, make(m, [value], (), None))
         else:

@@ -8,8 +8,8 @@ from typing import Any
 from gamecert.follow import objects, spans, state
 from gamecert.follow.expression import TRUE, Bound, associate, node
 from gamecert.follow.finite_values import possible
-from gamecert.follow.iteration import compacted, each, listed, members_of, over
-from gamecert.follow.library.builtin import has
+from gamecert.follow.iteration import compacted, each, in_any_order, listed, members_of, over
+from gamecert.follow.library.builtin import has, is_equal
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
 from gamecert.follow.merging import Maybe, Span, guarded, is_span, spanning
 from gamecert.follow.refusal import CannotFollow
@@ -117,6 +117,8 @@ def with_index(m: Machine, key: Any, size: int, then: Callable[[Any], Any]) -> A
 def _with_one(m: Machine, key: Any, size: int, then: Callable[[Any], Any]) -> Any:
     if type(key) is slice:
         return with_index(m, key, size, then)
+    if getattr(key, "shape", None) == () and not is_number(key):
+        key = objects.item(m, key, ())
     if is_number(key) and not isinstance(key, int) and not is_integer(key):
         raise CannotFollow("an index must be an integer; use int() or math.floor")
     return concretely(m, key, then, size)
@@ -134,6 +136,12 @@ def _plain(m: Machine, members: Any, then: Callable[[Any], Any], *, changes: boo
         return then(members if changes else present)
 
     return compacted(m, list.copy(members), settled)
+
+
+def _first(m: Machine, slots: list[Any]) -> Any:
+    if not slots:
+        m.throw(IndexError("list index out of range"))
+    return m.present(slots[0], lambda: _first(m, slots[1:]))
 
 
 def _in_span(m: Machine, method: Any, members: list[Any], *arguments: Any) -> Any:
@@ -180,6 +188,8 @@ def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> 
             return m.natively(method, members, *arguments)
         if isinstance(members, list) and any(map(is_span, list.__iter__(members))):
             return _in_span(m, method, members, *arguments)
+        if method is list.__getitem__ and type(arguments[0]) is int and arguments[0] in (0, -1):
+            return _first(m, list.copy(members)[:: 1 + 2 * arguments[0]])
         return _plain(m, members, locate, changes=changes)
 
 
@@ -196,6 +206,18 @@ def _deque(m: Machine, iterable: Any = (), maxlen: Any = None) -> Any:
     return members_of(m, iterable, lambda members: m.born(m.natively(deque, members, maxlen)))
 
 
+@equivalent(deque.extend)
+def _extend_deque(members: Any, iterable: Any) -> None:
+    for member in list(iterable):
+        members.append(member)
+
+
+@equivalent(list.__imul__)
+def _repeat_in_place(members: list[Any], times: Any) -> Any:
+    members[:] = members * times
+    return members
+
+
 @primitive(range.__contains__)
 def _in_range(m: Machine, members: range, wanted: Any) -> Any:
     return wanted in members if type(wanted) is int else m.call(_is_step, members, wanted)
@@ -209,14 +231,14 @@ def _is_step(members: range, x: Any) -> Any:
 @equivalent(list.index, tuple.index)
 def _index(members: Any, wanted: Any) -> int:
     for position, member in enumerate(members):
-        if member == wanted:
+        if is_equal(member, wanted):
             return position
     raise ValueError("it is not in the sequence")
 
 
 @equivalent(list.count, tuple.count)
 def _count(members: Any, wanted: Any) -> int:
-    return sum(1 for member in members if member == wanted)
+    return sum(1 for member in members if is_equal(member, wanted))
 
 
 @equivalent(list.remove)
@@ -247,12 +269,12 @@ def _lexicographic(kind: Any, op: Callable[[Any, Any], Any]) -> None:
 
 
 def _all_equal(pairs: Any) -> bool:
-    return all(a == b for a, b in pairs)
+    return all(is_equal(a, b) for a, b in pairs)
 
 
 def _first_difference(op: Any, pairs: Any, by_length: bool) -> Any:
     for a, b in pairs:
-        if not a == b:  # noqa: SIM201
+        if not is_equal(a, b):
             return op(a, b)
     return by_length
 
@@ -264,10 +286,6 @@ for _kind in (list, tuple):
 
 @primitive(sorted)
 def _sorted(m: Machine, iterable: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
-    if isinstance(iterable, set | dict) and key is None:  # Its order plays no part.
-        slots = iterable if isinstance(iterable, set) else _keys(iterable)
-        iterable = list(slots)
-
     def ordered(members: list[Any]) -> Any:
         keys = members if key is None else [m.call(key, member) for member in members]
         if all(type(one) in (int, str) for one in keys) and type(reverse) is bool:
@@ -280,11 +298,7 @@ def _sorted(m: Machine, iterable: Any, /, *, key: Any = None, reverse: Any = Fal
         )
         return m.call(_insertion_sort, pairs, reverse)
 
-    return listed(m, members_of(m, iterable, ordered))
-
-
-def _keys(mapping: dict[Any, Any]) -> list[Any]:
-    return [Maybe(v.guard, k) if type(v) is Maybe else k for k, v in dict.items(mapping)]
+    return listed(m, members_of(m, in_any_order(iterable) if key is None else iterable, ordered))
 
 
 def _insertion_sort(entries: list[Any], reverse: bool) -> tuple[Any, ...]:

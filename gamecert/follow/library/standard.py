@@ -19,7 +19,14 @@ for _level in ("debug", "info", "warning", "error"):
     primitive(getattr(logging, _level), getattr(logging.Logger, _level))(lambda m, *_, **__: None)
 primitive(warnings.warn)(lambda m, *_, **__: None)
 primitive(functools.cache)(lambda m, function: m.split(function, functools.cache))
-equivalent(functools.wraps)(lambda wrapped: lambda wrapper: wrapper)
+equivalent(functools.wraps)(lambda inner: lambda outer: functools.update_wrapper(outer, inner))
+
+
+@primitive(functools.update_wrapper)
+def _update_wrapper(m: Machine, wrapper: Any, wrapped: Any) -> Any:
+    if type(wrapper) is not FunctionType or m.birth(vars(wrapper)) < 0 or type(wrapped) is Choice:
+        raise CannotFollow("only a function that was made inside the claim can be made a wrapper")
+    return functools.update_wrapper(wrapper, wrapped)
 
 
 @equivalent(functools.lru_cache)
@@ -106,7 +113,7 @@ def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:
     if id(value) in m.unordered:
         m.unordered.add(id(made))
     if isinstance(value, dict):
-        state.write(made, {key: member(one) for key, one in dict.items(value)})
+        state.write(made, {member(key): member(one) for key, one in dict.items(value)})
     elif isinstance(value, list | set):
         state.write(made, [member(one) for one in state.read(value)])
     elif not hasattr(value, "shape"):

@@ -30,10 +30,7 @@ def make_range(m: Machine, *ends: Any) -> Unbounded:
     member = Real((total if step > 0 else difference)(first, index), INT)
     made = Unbounded([spanning(Span(index, count, (member,)))])
 
-    def refuse() -> None:
-        raise Inexact("a range cannot be changed")
-
-    m.watchers[id(m.born(made))] = [refuse]
+    m.freeze([m.born(made)], "a range cannot be changed")
     return made
 
 
