@@ -6,6 +6,8 @@ from fractions import Fraction
 from itertools import combinations, islice
 from math import lcm
 
+import flint
+
 from gamecert.kernel.polynomial import Monomial, Polynomial
 from gamecert.prover.algebra import Constraint, degree, monomial, symbols_of
 from gamecert.prover.columns import UNIT, Column, monomials, singles, squared
@@ -87,11 +89,28 @@ def combination(smt: Smt, columns: Sequence[Column]) -> list[tuple[Fraction, Col
         small = len(columns) <= 3 * _EXACT_COLUMNS
         attempts = [] if chosen is None else [chosen, columns] if small else [chosen]
     for attempt in attempts:
-        weights = smt.weights([c.polynomial for c in attempt], [c.sign for c in attempt])
+        weights = _only_weights(attempt) or smt.weights(
+            [c.polynomial for c in attempt], [c.sign for c in attempt]
+        )
         if weights is not None:
             scale = lcm(*(weight.denominator for weight in weights))
             return [(w * scale, c) for w, c in zip(weights, attempt, strict=True) if w]
     return None
+
+
+def _only_weights(columns: Sequence[Column]) -> list[Fraction] | None:
+    """The weights, if linear algebra leaves no choice, as it does for a minimal conflict."""
+    rows = {m for column in columns for m in column.polynomial.terms}
+    if not rows or len(columns) > min(len(rows) + 1, _EXACT_COLUMNS):
+        return None
+    entries = [column.polynomial.terms.get(m, 0) for m in rows for column in columns]
+    exact = [flint.fmpq(c.numerator, c.denominator) for c in entries]
+    kernel, nullity = flint.fmpq_mat(len(rows), len(columns), exact).numer_denom()[0].nullspace()
+    pairs = [(int(kernel[k, 0]), column.sign) for k, column in enumerate(columns)]
+    scale = sum(weight for weight, sign in pairs if sign == "<")
+    if nullity != 1 or not scale or any(w * scale < 0 and sign != "=" for w, sign in pairs):
+        return None
+    return [Fraction(weight, scale) for weight, _ in pairs]
 
 
 def _cancellable(columns: Sequence[Column]) -> list[Column]:

@@ -80,6 +80,20 @@ def blocks(
     return [block for block in found if block.basis.nrows()]
 
 
+def diagonal_blocks(system: System, extra: int, limit: int) -> list[Block]:
+    """Each form, or none, times each monomial: a linear program, where every variable has a sign."""
+    sizes = [weight_of(form, system.weights) for form in system.forms]
+    one = [(0,) * len(system.weights)]
+    products = [
+        Summand(1, forms, powers)
+        for forms, size in (((), 0), *(((k,), size) for k, size in enumerate(sizes)))
+        for powers in monomials_of(system.weights, sizes[0] + extra - size, ())
+    ]
+    if len(products) > limit:
+        raise TooLarge
+    return [Block(summand, one, matrix([[1]], 1)) for summand in products]
+
+
 def _products(
     system: System, sizes: Sequence[int], total: int
 ) -> Iterator[tuple[tuple[int, ...], Powers]]:

@@ -1,6 +1,7 @@
 """Refutes the forms of a chart: by their coefficients, by sums of squares, or case by case."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from math import gcd
 
@@ -15,6 +16,7 @@ _UNKNOWNS = (300, 1500, 7000)
 """How many entries the Gram matrices may have, at each effort."""
 _TERMS = (1000, 4000, 12000)
 """How many terms the sums for all the cases of a subdivision may have."""
+_COLUMNS = 400
 _MAX_DEPTH, _MAX_FAILED_FACES = 60, 2
 
 
@@ -34,6 +36,7 @@ class Orthant:
         effort = self._effort
         return (
             self._by_coefficients(chart, facts)
+            or (self._by_combination(chart, facts) if effort else None)
             or self._by_squares(chart, facts, 1, _UNKNOWNS[effort])
             or (None if chart.system.radicals else self._by_subdivision(chart, facts))
             or self._by_squares(chart, facts, 4 + effort, _UNKNOWNS[effort])
@@ -88,6 +91,18 @@ class Orthant:
             if summands and not chart.inequalities[0].strict:
                 self._faces_left, self.lacks_strictness = 0, True
                 break
+        return None
+
+    def _by_combination(self, chart: Chart, facts: Sequence[Fact]) -> Proof | None:
+        """Several forms that vanish at one corner never part there, however finely it is cut."""
+        system = chart.system
+        if len(system.forms) > 1 and all(system.signed) and not system.equations:
+            with suppress(TooLarge):
+                for degree in (0, 2 * self._effort):
+                    extra, limit = degree * system.weights[-1], _COLUMNS * self._effort
+                    summands = self._programs.combination(system, extra, limit)
+                    if summands and (proof := self._from_sum(chart, summands, facts)):
+                        return proof
         return None
 
     def _from_sum(

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from math import comb
 
 from gamecert.prover.budget import Budget
-from gamecert.prover.sos.blocks import TooLarge, blocks
+from gamecert.prover.sos.blocks import TooLarge, blocks, diagonal_blocks
 from gamecert.prover.sos.charts import Summand, System
 from gamecert.prover.sos.gram import Gram
 from gamecert.prover.sos.samples import Samples
-from gamecert.prover.sos.symmetry import symmetries
+from gamecert.prover.sos.symmetry import identity, symmetries
 from gamecert.prover.sos.zeros import Zero, off_grid, on_grid
 
 
@@ -20,6 +20,7 @@ class Record:
     zeros: list[Zero] | None = None
     searched: bool = False  # for zeros off the grid
     sums: dict[int, list[Summand]] = field(default_factory=dict)
+    combinations: dict[int, list[Summand]] = field(default_factory=dict)
     sizes: dict[int, int] = field(default_factory=dict)
     failed: set[tuple[str, int]] = field(default_factory=set)  # methods, and their efforts
 
@@ -67,3 +68,13 @@ class Programs:
             raise TooLarge
         gram = Gram(system, group, self.budget)
         return gram.vanishing_sum(shape) or [], gram.singular
+
+    def combination(self, system: System, extra: int, limit: int) -> list[Summand]:
+        """A vanishing sum with no squares. It is empty if none is found."""
+        record = self.record(system)
+        if extra not in record.combinations:
+            shape = diagonal_blocks(system, extra, limit)
+            self.budget.spend(len(shape) // 4)
+            gram = Gram(system, [identity(system)], self.budget)
+            record.combinations[extra] = gram.vanishing_sum(shape) or []
+        return record.combinations[extra]

@@ -31,6 +31,10 @@ class Symmetry(NamedTuple):
         return polynomial.compose(*(gens[self.variables.index(v)] for v in range(len(gens))))
 
 
+def identity(system: System) -> Symmetry:
+    return Symmetry(tuple(range(len(system.weights))), tuple(range(len(system.forms))))
+
+
 def symmetries(system: System) -> list[Symmetry]:
     """A group of them, with the identity first."""
     size = len(system.weights)
@@ -40,9 +44,8 @@ def symmetries(system: System) -> list[Symmetry]:
     for v in range(size):
         look = tuple(sorted((m[v], c) for m, c in forms[0].items()))
         classes.setdefault((system.weights[v], system.signed[v], look), []).append(v)
-    identity = Symmetry(tuple(range(size)), tuple(range(len(forms))))
     if prod(factorial(len(members)) for members in classes.values()) > _MAX_CANDIDATES:
-        return [identity]
+        return [identity(system)]
     slots = np.argsort([v for members in classes.values() for v in members]).tolist()
 
     def match(moved: Symmetry, form: dict[Powers, Any], among: list[Any]) -> int | None:
@@ -59,11 +62,11 @@ def symmetries(system: System) -> list[Symmetry]:
         moved = Symmetry(tuple(flat[slot] for slot in slots), ())
         if all(match(moved, equation, equations) is not None for equation in equations[::2]):
             images = [k for form in forms if (k := match(moved, form, forms)) is not None]
-            if sorted(images) == list(identity.forms) and images[0] == 0:
+            if sorted(images) == list(range(len(forms))) and images[0] == 0:
                 group.append(Symmetry(moved.variables, tuple(images)))
                 if len(group) > _MAX_ORDER:
-                    return [identity]
-    return group or [identity]
+                    return [identity(system)]
+    return group or [identity(system)]
 
 
 def restricted(basis: Any, conditions: Any) -> Any:

@@ -15,6 +15,7 @@ from gamecert.prover.algebra import Constraint
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.problem import Problem
 from gamecert.prover.rows import row
+from gamecert.prover.sos import orthant
 from gamecert.prover.sos.refuter import Squares
 
 POSITIVE = ["a > 0", "b > 0", "c > 0"]
@@ -110,6 +111,13 @@ def test_irrational_bounds():
     """Kantorovich's inequality: where the ratios are at most 2, the product is at most 10."""
     given = [f"1/sqrt(2) <= {name} <= sqrt(2)" for name in "abc"]
     assert verdict("(a + b + c)*(1/a + 1/b + 1/c) <= 21/2", given) is True
+
+
+def test_two_forms_that_vanish_together_are_combined_with_no_squares(monkeypatch):
+    monkeypatch.setattr(orthant, "_UNKNOWNS", (0, 0, 0))
+    # The first says that x/y > √2, and the second implies that x/y < √2.
+    forms = ["x**2 > 2*y**2", "(2*y**2 - x**2)*(1 + x) > x**3*y**2"]
+    assert refuted(["x >= 0", "y >= 0", *forms])
 
 
 def test_roots_of_numbers_alone():
