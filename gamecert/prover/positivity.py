@@ -56,13 +56,10 @@ class Refuter:
         answer = self._smt.solve(constraints, _LOOK if self._few_variables(rows) else 1)
         if answer.model is not None:
             return None
-        core = rows
-        if answer.core is not None:
-            if proof := self._products([rows[k] for k in answer.core], 0, _FEW_COLUMNS):
-                return proof
-        if proof := self._multilinear(rows):
+        core = [rows[k] for k in answer.core] if answer.core else rows
+        if proof := self._products(core, 0, _FEW_COLUMNS) or self._multilinear(rows):
             return proof
-        if answer.core is not None:
+        if answer.core:
             core = [rows[k] for k in self._smt.minimal(constraints, answer.core, _GLANCE)]
         squares, few = self._squares(core, rows), self._few_variables(core)
         return (

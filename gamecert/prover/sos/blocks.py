@@ -81,7 +81,7 @@ def blocks(
 
 
 def diagonal_blocks(system: System, extra: int, limit: int) -> list[Block]:
-    """Each form, or none, times each monomial: a linear program, where every variable has a sign."""
+    """Each form, or none, times each monomial: a linear program, for signed variables."""
     sizes = [weight_of(form, system.weights) for form in system.forms]
     one = [(0,) * len(system.weights)]
     products = [
