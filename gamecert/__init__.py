@@ -1,3 +1,3 @@
 """The public Python API. Each submodule serves one job and imports only what that needs."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
