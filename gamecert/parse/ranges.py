@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from gamecert.core.errors import InputError
-from gamecert.follow.expression import Bound, node
+from gamecert.follow.expression import Bound, Name, node
 from gamecert.follow.functions import all_of, any_of, exact, if_else, implies
 from gamecert.follow.term import INT, Formula, Real
 from gamecert.parse import terms
@@ -97,8 +97,8 @@ class Ranges:
             if isinstance(part, Bound):
                 whole = part.low is not None
             elif isinstance(part, str):
-                whole = "/" not in part
-                if part.isidentifier():
+                whole = isinstance(part, Name) or part.lstrip("-").isdigit()
+                if isinstance(part, Name):
                     self._variables.whole.setdefault(part)
             else:
                 whole = part[0] in ("+", "-", "*", "^", "floor")

@@ -7,7 +7,7 @@ import operator
 import re
 from collections.abc import Mapping
 from functools import partial, reduce
-from itertools import combinations, count, pairwise
+from itertools import chain, combinations, count, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -27,6 +27,7 @@ _MAX_STEPS = 10**6  # Nested macros and `distinct` can make a short file a vast 
 
 _SORTS = {"Real": Real, "Bool": Formula}
 _LOGICS = ("QF_NRA", "QF_LRA", "QF_RDL", "NRA", "LRA", "ALL")
+_RESERVED = ("!", "let", "forall", "exists")
 _IGNORED = re.compile(r"set-info|set-option|get-[a-z-]+|echo")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
@@ -39,8 +40,8 @@ class _Macro(NamedTuple):
 
 
 def read_smtlib(path: Path) -> Problem:
-    script, line = _Script(), 0
     text = read_text(path, MAX_BYTES)
+    script, line = _Script(set(re.findall(r"\w+", text, re.ASCII))), 0
     try:
         for line, command in commands(text):  # noqa: B007
             if command == ["exit"]:
@@ -57,7 +58,8 @@ def read_smtlib(path: Path) -> Problem:
 
 
 class _Script:
-    def __init__(self) -> None:
+    def __init__(self, words: set[str]) -> None:
+        self._words = words
         self.assertions: list[Formula] = []
         self.congruences: list[Formula] = []
         self._globals: dict[str, Value | _Macro] = {"true": all_of([]), "false": any_of([])}
@@ -77,7 +79,7 @@ class _Script:
                 if logic not in _LOGICS:
                     raise InputError(f"the logic {excerpt(logic)} is not read; QF_NRA is")
             case ["declare-const", Symbol(name), sort] | ["declare-fun", Symbol(name), [], sort]:
-                variable = self._fresh(name)
+                variable = self._fresh(name, declared=True)
                 self._declare(name, variable if _sort(sort) is Real else variable > 0)
             case ["define-const", Symbol(name), sort, body] | [
                 "define-fun",
@@ -100,17 +102,20 @@ class _Script:
                 )
 
     def _declare(self, name: str, value: Value | _Macro) -> None:
+        if name in _RESERVED:  # With bars it is a name, but its uses would be read as the word.
+            raise InputError(f"{excerpt(name)} is a reserved word; choose another name")
         if name in self._globals:
             raise InputError(f"{excerpt(name)} is declared twice")
         self._globals[name] = value
 
-    def _fresh(self, symbol: str) -> Real:
-        """A new variable, with a name as like the symbol as the kernel allows."""
+    def _fresh(self, symbol: str, declared: bool = False) -> Real:
+        """A new variable, named as like the symbol as the kernel allows, and as no other symbol."""
         stem = re.sub(r"\W", "_", symbol, flags=re.ASCII).lstrip("_")
         stem = stem if stem[:1].isalpha() else f"x{stem}"
-        names = (f"{stem}_{len(self._variables) + k}" for k in count())
-        taken = self._variables
-        return taken[next(name for name in names if name not in taken) if stem in taken else stem]
+        if not (declared and stem == symbol):
+            names = chain([stem], (f"{stem}_{k}" for k in count(len(self._variables))))
+            self._words.add(stem := next(name for name in names if name not in self._words))
+        return self._variables[stem]
 
     def _value(self, tree: Tree, scope: Mapping[str, Value]) -> Value:
         self._spend(1)

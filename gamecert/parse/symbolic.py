@@ -1,6 +1,8 @@
 """SymPy's relations. A symbol's assumptions become hypotheses, since SymPy has relied on them."""
 
+import math
 import operator
+import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -41,12 +43,14 @@ _ASSUMPTIONS: dict[str, Callable[[Real], Formula]] = {
     "even": lambda x: integer(x / 2),
     "odd": lambda x: integer((x - 1) / 2),
 }
-_DIGITS = 15
+_DIGITS = 12
+"""One rounded float in twenty, such as 1/51, has a decimal of 15 digits."""
 
 
 class Relations:
-    def __init__(self, variables: terms.Variables) -> None:
+    def __init__(self, variables: terms.Variables, beside_text: bool) -> None:
         self._variables, self._symbols = variables, dict[str, Any]()
+        self._beside_text = beside_text
         self._bound: list[Any] = []
         self.assumed: list[Formula] = []
 
@@ -56,7 +60,9 @@ class Relations:
                 raise InputError("Python has decided it already; for == write Eq(a, b), or text")
             if not isinstance(relation, sympy.Basic):
                 raise InputError("it is neither text nor a SymPy relation")
-            if isinstance(relation, BooleanAtom) and (place == "the goal" or not relation):
+            # What made a hypothesis true is lost with it, and text may speak of the same symbol.
+            matters = place == "the goal" or self._beside_text
+            if isinstance(relation, BooleanAtom) and (matters or not relation):
                 raise InputError("SymPy has decided it already; pass evaluate=False, or write text")
             return self._formula(relation)
         except RecursionError:
@@ -111,10 +117,14 @@ class Relations:
 
         if any(other.name == symbol.name for other in integrand.free_symbols - {symbol}):
             raise InputError(f"two different symbols are named {excerpt(symbol.name)}")
-        return terms.integral(symbol.name, read, self._variables, *map(self._term, ends))
+        low, high = ends
+        sign = "positive" if low.is_nonnegative else "negative" if high.is_nonpositive else "real"
+        _require_stated(symbol, {sign: True}, "may fail between the ends of the integral")
+        name = self._variables.named(symbol.name)
+        return terms.integral(name, read, self._variables, *map(self._term, ends))
 
     def _variable(self, symbol: Any) -> Real:
-        variable = self._variables[symbol.name]
+        variable = self._variables[self._variables.named(symbol.name)]
         if symbol in self._bound or self._symbols.get(symbol.name) == symbol:
             return variable
         if self._symbols.setdefault(symbol.name, symbol) != symbol:
@@ -125,10 +135,19 @@ class Relations:
             if symbol.assumptions0.get(name) and not sympy.Dummy(**taken).assumptions0.get(name):
                 taken[name] = True
                 self.assumed.append(condition(variable))
-        if lost := dict(symbol.assumptions0.items() - sympy.Dummy(**taken).assumptions0.items()):
-            name = min(lost, key=lambda name: (not lost[name], len(name), name))
-            raise InputError(f"the assumption {name}={lost[name]} on {symbol} cannot be stated")
+        _require_stated(symbol, taken, "cannot be stated")
         return variable
+
+
+def _require_stated(symbol: Any, taken: dict[str, bool], otherwise: str) -> None:
+    """All that the symbol assumes follows from `taken`, and it is not declared wider than real."""
+    assumed = symbol.assumptions0
+    lost = dict(assumed.items() - sympy.Dummy(**taken).assumptions0.items())
+    if not lost and not symbol.is_real:
+        lost = {name: True for name in ("complex", "extended_real") if assumed.get(name)}
+    if lost:
+        name = min(lost, key=lambda name: (not lost[name], len(name), name))
+        raise InputError(f"the assumption {name}={lost[name]} on {symbol} {otherwise}")
 
 
 def _times(a: Real, b: Real) -> Real:
@@ -139,8 +158,12 @@ def _times(a: Real, b: Real) -> Real:
 def _decimal(number: Any) -> Fraction:
     """A float means the short decimal that spells it."""
     text = repr(float(number))
+    if not math.isfinite(float(number)):
+        raise InputError("a float is too large; write an Integer")
     short = len(Decimal(text).normalize().as_tuple().digits) <= _DIGITS
-    spellings = (sympy.Float(text, precision=53), sympy.Float(text, _DIGITS * 2))
-    if not short or not any(abs(number - x) <= abs(x) * Fraction(1, 10**28) for x in spellings):
+    # It is that decimal as a 64-bit float, or else in all the digits that it has.
+    is_double = sympy.Rational(number) == sympy.Rational(float(number))
+    is_longer = len((shown := Decimal(str(number))).as_tuple().digits) > sys.float_info.dig
+    if not short or not (is_double or (is_longer and shown == Decimal(text))):
         raise InputError(f"the float {number} has been rounded; write Rational(1, 3) or the like")
     return rational(text)

@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from typing import Any
+from unicodedata import decomposition, normalize
 
 from gamecert.core.errors import InputError
+from gamecert.core.exact import excerpt
 from gamecert.follow import functions
 from gamecert.follow.expression import (
     BOUND_PREFIX,
@@ -94,9 +96,20 @@ class Variables(dict[str, Real]):
         self.natural: set[str] = set()  # those of them that a hypothesis makes at least 0
         self.sequences: dict[str, FunctionName] = {}
         self.integrals = 0  # how many are being read
+        self._spellings: dict[str, str] = {}
 
     def __missing__(self, name: str) -> Real:
         return self.setdefault(name, functions.real(name))
+
+    def named(self, spelling: str) -> str:
+        """Python reads ϵ as ε and eˣ as ex, which must not make one variable of two."""
+        if any(decomposition(letter).startswith("<super>") for letter in spelling):
+            raise InputError(f"{excerpt(spelling)} has a superscript; write a power as x**n")
+        name, spelling = normalize("NFKC", spelling), normalize("NFC", spelling)
+        if (other := self._spellings.setdefault(name, spelling)) != spelling:
+            both = f"{excerpt(other)} and {excerpt(spelling)}"
+            raise InputError(f"{both} are one name in Python; spell them alike, or rename one")
+        return name
 
     @contextmanager
     def binding(self, name: str, value: Real) -> Iterator[None]:
@@ -116,6 +129,8 @@ class Variables(dict[str, Real]):
         return expr[0] in ("+", "*") and all(map(self.is_natural, expr[1:]))
 
     def member(self, name: str, indices: Sequence[Real]) -> Real:
+        if name in self:  # A bound name is a number too, and is gone by the end.
+            raise InputError(f"{excerpt(name)} is used as a number and as a sequence")
         if name not in self.sequences:
             self.sequences[name] = FunctionName(functions.real(name).expr)
         return applied(self.sequences[name], indices)

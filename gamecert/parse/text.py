@@ -67,10 +67,11 @@ def problem(goal: object, given: Iterable[object] = (), using: Iterable[str] = (
     variables.natural = variables.whole.keys() & set(_not_negative(all_of(read[:-1]).expr))
     if variables.natural:  # Now it is known which powers are repeated products.
         read = _formulas(formulas, variables)
+    # A range in a hint must not add to the hypotheses.
+    whole = [functions.integer(variables[name]) for name in variables.whole]
     advice = [_read("a hint", hint, variables, _Reader.hint) for hint in using]
     if both := variables.keys() & variables.sequences.keys():
         raise InputError(f"{excerpt(min(both))} is used as a number and as a sequence")
-    whole = [functions.integer(variables[name]) for name in variables.whole]
     return terms.problem_of([*whole, *read[:-1]], read[-1], advice)
 
 
@@ -80,7 +81,7 @@ def _formulas(formulas: list[tuple[str, object]], variables: terms.Variables) ->
         return [_read(place, one, variables, _Reader.formula) for place, one in formulas]
     from gamecert.parse.symbolic import Relations
 
-    relations = Relations(variables)
+    relations = Relations(variables, any(isinstance(one, str) for _, one in formulas))
     read = [
         _read(place, one, variables, _Reader.formula)
         if isinstance(one, str)
@@ -105,25 +106,43 @@ def _read(
     try:
         if not isinstance(text, str) or len(text) > MAX_CHARACTERS:
             raise InputError(f"it must be text of at most {MAX_CHARACTERS:,} characters")
-        source = " ".join(text.translate(_SIGNS).split())
+        lines = text.translate(_SIGNS).strip().splitlines()
+        source = " ".join(" ".join(lines).split())
         if not source or "#" in source:
             raise InputError("it may not hold a comment" if source else "it is empty")
+        if len(lines) > 1 and all(map(_is_formula, filter(str.strip, lines))):
+            raise InputError("each line is a formula; join them with `and`, or give them apart")
         try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(source, mode="eval")
+            tree = _parsed(source)
         except (SyntaxError, ValueError) as error:
             slips = (advice for slip, advice in _SLIPS.items() if re.search(slip, source))
             raise InputError(next(slips, error.args[0])) from None
-        return part(_Reader(source, variables), tree.body)
+        return part(_Reader(source, tree, variables), tree)
     except (RecursionError, MemoryError):
         raise InputError(f"{place}, {excerpt(text)}: it is nested too deeply") from None
     except InputError as error:
         raise InputError(f"{place}, {excerpt(text)}: {error}") from None
 
 
+def _parsed(source: str) -> ast.expr:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(source, mode="eval").body
+
+
+def _is_formula(line: str) -> bool:
+    """Run together, `x > 1` and `-2 < y` would be the chain x > 1 − 2 < y."""
+    try:
+        return isinstance(_parsed(line.strip()), ast.Compare | ast.BoolOp)
+    except (SyntaxError, ValueError):
+        return False
+
+
 class _Reader:
-    def __init__(self, text: str, variables: terms.Variables) -> None:
+    def __init__(self, text: str, tree: ast.expr, variables: terms.Variables) -> None:
         self._bytes, self._variables = text.encode(), variables
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Name | ast.arg):
+                variables.named(self._source(node))
         self._ranges = ranges.Ranges(variables, self.term, self.formula)
 
     def formula(self, node: ast.expr) -> Formula:
@@ -255,7 +274,7 @@ class _Reader:
         _require_arguments(name, function, arguments)
         return function(*map(self.term, arguments))
 
-    def _source(self, node: ast.expr) -> str:
+    def _source(self, node: ast.expr | ast.arg) -> str:
         return self._bytes[node.col_offset : node.end_col_offset].decode()
 
     def _quoted(self, node: ast.expr) -> str:

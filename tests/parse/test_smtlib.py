@@ -58,6 +58,13 @@ def test_the_answers_are_z3s(tmp_path):
     assert min(answers.count("sat"), answers.count("unsat")) >= 6
 
 
+def test_a_model_gives_no_symbol_the_value_of_another(tmp_path):
+    first = "(declare-const |a b| Real)(assert (= |a b| 1))(assert (= (/ 1 0) 3))"
+    later = "(declare-const a_b Real)(declare-const by_zero Real)(assert (= a_b by_zero 2))"
+    model = answer(tmp_path, first + later).counterexample
+    assert (model["a_b"], model["by_zero"], sorted(model.values())) == (2, 2, [1, 2, 2, 3])
+
+
 def test_a_comment_ends_at_any_line_break(tmp_path):
     assert answer(tmp_path, HEAD + "(assert p) ; first\r(assert (not p))")
 
@@ -84,6 +91,7 @@ def test_shared_terms_are_not_written_out(tmp_path):
         ("(assert x)", "sort Bool"),
         ("(assert (let ((a 1) (a 2)) true))", "name of its own"),
         ("(define-fun f ((a Real)) Real (f a))(assert (< (f x) 0))", "deeply|no function"),
+        ("(define-fun |!| ((a Bool)) Bool (not a))(assert p)(assert (|!| (not p)))", "reserved"),
         ("(push 1)", "'push'"),
         ("(assert p)(check-sat)(assert (not p))(check-sat)", "one check-sat"),
         ("(assert (< x\n1)", "line 2: a bracket is never closed"),

@@ -11,6 +11,7 @@ from gamecert.parse.text import problem
 from tests.kernel.oracle import evaluate
 
 x, y = sp.symbols("x y")
+positive = sp.Symbol("p", positive=True)
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,9 @@ x, y = sp.symbols("x y")
         sp.Abs(y - x) + sp.Max(x, y, 1) + sp.Min(x, y) + sp.floor(x) + sp.ceiling(y),
         sp.Piecewise((1, x < y), (2, sp.Ne(x, 1) & ~(y > 1)), (3, True)),
         sp.Integral(x * y, (x, 0, 1)) + x,
+        sp.Integral(positive * y, (positive, 0, 1)),
         0.1 * x + sp.Float("0.25", 40),
+        sp.Float("0.1", 40) * x + sp.Float("0.3") * y,
     ],
     ids=str,
 )
@@ -41,6 +44,7 @@ def test_assumptions_are_hypotheses():
 
 
 def test_text_and_relations_share_their_variables():
+    assert prove(sp.Symbol("ϵ") > 0, ["ϵ > 1"])
     assert prove(x > 1, [sp.Eq(x**2, 2), "x > 0"])
     assert prove(x > Fraction(1, 10), x >= 0.1).counterexample == {"x": Fraction(1, 10)}
 
@@ -55,6 +59,15 @@ def test_text_and_relations_share_their_variables():
         (sp.Symbol("p", prime=True) > x, [], "prime=True"),
         (sp.Symbol("q", rational=True) > x, [], "rational=True"),
         (sp.Eq(sp.Symbol("z", imaginary=True), x), [], "cannot be stated"),
+        (sp.Eq(51 * x, 1), [sp.Eq(x, 1 / 51)], "has been rounded"),
+        (x >= sp.Float(f"0.1{'0' * 32}1", 50), [], "has been rounded"),
+        (x >= sp.Float("1e-400"), [], "has been rounded"),
+        (x >= sp.Float("1e400"), [], "too large"),
+        (sp.Ne(sp.Symbol("z", complex=True) ** 2, -1), [], "complex=True"),
+        (sp.Symbol("w", extended_real=True) < x, [], "extended_real=True"),
+        (sp.Integral(abs(positive), (positive, -1, 1)) > x, [], "between the ends"),
+        ("p + 1 > 0", [positive > 0], "SymPy has decided"),
+        (sp.Symbol("ϵ") <= sp.Symbol("ε"), [], "one name"),
         (sp.sin(x) <= 1, [], "sin"),
         (x < sp.pi, [], "pi"),
         (x + 1, [], "not a relation"),

@@ -89,6 +89,20 @@ def test_a_range_with_a_variable_end_makes_it_an_integer():
     ]
 
 
+def test_a_hint_adds_no_hypothesis():
+    assert not problem("x*x >= x", using=["lemma(sum(1 for i in range(x)) >= 0)"]).hypotheses
+
+
+def test_two_spellings_are_noticed_across_formulas():
+    assert problem("ϕ > 0", ["ϕ > 1"]).variables() == ["φ"]
+    with pytest.raises(InputError, match="one name"):
+        problem("ϕ > 0", ["φ > 1"])
+
+
+def test_a_formula_may_go_on_in_the_next_line():
+    assert problem("x < y\n - 1 and\n y < 2").goal == problem("x < y - 1 and y < 2").goal
+
+
 def test_a_decimal_is_exact_and_e_is_a_variable():
     assert problem("e ≤ 0.30000000000000000001").goal == ("<=", "e", f"{3 * 10**19 + 1}/{10**20}")
 
@@ -116,6 +130,12 @@ def test_a_decimal_is_exact_and_e_is_a_variable():
         ("sum(k for k in range(0, 9, 2)) > 0", "range"),
         ("max(k for k in range(0)) > 0", "empty range"),
         ("sum(1 for i in range(999) for j in range(999)) > 0", "over 20,000"),
+        ("eˣ >= 1 + x", "superscript"),
+        ("ϵ <= ε", "one name"),
+        ("for_all(lambda ℓ: ℓ == l)", "one name"),
+        ("x > 1\n\n  -2 < y", "each line"),
+        ("for_some(lambda x: x[0] > 0)", "as a number and as a sequence"),
+        ("integral(lambda u: sum(1 for i in range(u))) > 0", "whole numbers"),
         ("x is x", "not a comparison"),
         ("1e999999 > x", "exponent"),
         ("__import__('os').getcwd() > 0", "not a real number"),
