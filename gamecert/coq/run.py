@@ -128,6 +128,11 @@ class _Job:
             self._refused[result.id] = (
                 f"the claim's statement is not the one that {stated.module}.v quotes"
             )
+        elif result.heading.expected != stated.verdict:
+            self._refused[result.id] = (
+                f"{stated.module}.v gives the verdict {stated.verdict}, "
+                f"but the claim expects {result.heading.expected}"
+            )
 
     def add(self, id: str, certificate: Any) -> None:
         goals = self._goals.setdefault(id, [])

@@ -16,13 +16,13 @@ from gamecert.core.errors import InputError
 THEOREM = "proved"
 """An exported module has `Definition statement` and `Theorem proved : statement`."""
 
-ALLOWED_AXIOMS = frozenset({
-    "ClassicalDedekindReals.sig_forall_dec",
-    "ClassicalDedekindReals.sig_not_dec",
-    "Classical_Prop.classic",
-    "FunctionalExtensionality.functional_extensionality_dep",
-})  # fmt: skip
+ALLOWED_AXIOMS = frozenset(
+    {"sig_forall_dec", "sig_not_dec", "classic", "functional_extensionality_dep"}
+)
 """Those on which the standard library's real numbers, logarithm and integral rest."""
+
+_AXIOMS_HOME = "ClassicalDedekindReals Classical_Prop FunctionalExtensionality"
+"""Only these are imported when Coq is asked, so any other axiom is printed with a prefix."""
 
 RESERVED = frozenset({"audit"})
 """Names, in any case, that a source may not have: the workspace writes these modules."""
@@ -156,6 +156,7 @@ class Workspace:
             answer = self.compile(
                 "Audit",
                 f"From Gamecert Require {' '.join(modules)}.\n"
+                f"From Coq Require Import {_AXIOMS_HOME}.\n"
                 f"Definition everything := ({theorems}).\nPrint Assumptions everything.\n",
             )
             _require_allowed(answer)

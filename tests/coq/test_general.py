@@ -44,6 +44,15 @@ def test_an_id_alone_earns_nothing(coq):
     assert "not the one" in outcome.reason
 
 
+@pytest.mark.parametrize(
+    ("id", "expected"), [("market.lemma2.separation", "holds"), ("trade.claim1", "refuted")]
+)
+def test_a_proof_does_not_back_the_opposite_verdict(coq, id, expected):
+    outcome = check_results([argued(id, expected=expected, repair=None)]).outcomes[id]
+    assert not outcome.accepted
+    assert outcome.reason.endswith(f"the claim expects {expected}")
+
+
 def crashing(*arguments):
     raise KeyError('"). Admitted. (*')
 

@@ -38,6 +38,26 @@ def test_a_statement_is_found_with_its_words_its_terms_and_its_proof(paper):
     assert (one.module, one.proved_in, one.theorem) == ("Said", "Done", "one_proved")
 
 
+def test_a_statement_in_a_comment_is_not_taken_for_the_one_that_coq_sees(paper):
+    (paper.folder / "coq/Said.v").write_text(f"(* {STATEMENTS} *)\nDefinition one : Prop := True.")
+    assert stated_by(paper) == {}
+
+
+def test_comments_neither_cut_a_statement_short_nor_replace_its_terms(paper):
+    source = STATEMENTS.replace("(* At last. *)", '(* At (* long *) last. "*)". *)')
+    (paper.folder / "coq/Said.v").write_text(f"{source}(*\nDefinition small (x : R) := False.\n*)")
+    one = stated_by(paper)["p.one"]
+    assert one.text.endswith("exists x, small x.")
+    assert one.uses == ("Definition small (x : R) : Prop := x <= 1.",)
+
+
+def test_a_statement_in_a_module_is_refused(paper):
+    source = f"Module Draft.\n{STATEMENTS}End Draft.\nDefinition one : Prop := True."
+    (paper.folder / "coq/Said.v").write_text(source)
+    with pytest.raises(InputError, match="inside a Module"):
+        stated_by(paper)
+
+
 @pytest.mark.parametrize("name", ["Notions", "facts", "Audit", "my file"])
 def test_a_paper_cannot_replace_a_module_of_the_toolkit(paper, name):
     (paper.folder / f"coq/{name}.v").touch()

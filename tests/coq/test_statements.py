@@ -25,6 +25,7 @@ from gamecert.audit.api import (
 from gamecert.audit.examine import examine
 from gamecert.coq import statement
 from gamecert.coq.export import export
+from gamecert.coq.workspace import workspace
 from gamecert.kernel import rules
 from gamecert.kernel.certificate import check
 from gamecert.kernel.facts import FACTS
@@ -181,6 +182,16 @@ def test_a_false_fact_in_the_kernel_breaks_the_library(coq, monkeypatch):
     source = export(certificate(ForAll(then=x * x >= 0)))
     monkeypatch.setitem(FACTS, "exp_sum", lambda a, b: ("<=", ("exp", a), ("exp", b)))
     assert "Facts.v" in coq(square=source)["square"]
+
+
+def test_an_axiom_named_like_a_standard_one_is_caught(shared_workspace):
+    sources = {
+        "Classical_Prop": "Axiom classic : False.\n",
+        "user": "From Gamecert Require Classical_Prop.\nDefinition statement := False.\n"
+        "Definition proved : statement := Classical_Prop.classic.\n",
+    }
+    with workspace() as space:  # In the shared one, that file would hide the standard library's.
+        assert space.check(sources, ["user"])["user"].startswith("it assumes")
 
 
 def test_admitted_and_axioms_are_caught(coq):

@@ -172,8 +172,8 @@ Definition lemma_2_pulls : Prop := forall k T lambda h active u d,
   zooming_run k T lambda h active u d -> clean k T h u ->
   forall t a, (t <= T)%nat -> pulls h t a * (u d - u a) ^ 2 <= 108 * ln (INR T).
 
-(** market.lemma2.separation: At $\lambda = 1$ and on the clean event, two active orders have $D \ge
-    \max(1/k, \min(\Delta_1, \Delta_2)/3)$. *)
+(** market.lemma2.separation is false: At $\lambda = 1$ and on the clean event, two active orders
+    have $D \ge \max(1/k, \min(\Delta_1, \Delta_2)/3)$. *)
 Definition lemma_2_separation_fails : Prop := exists k T h active u d a b,
   zooming_run k T 1 h active u d /\ clean k T h u /\
   (* A price of 3/5 allows these means and rewards, with no externality. *)
@@ -201,8 +201,8 @@ Definition shell_packing (k r origin : nat) (code : nat -> bool) : Prop :=
   (forall a, a < 2 ^ k -> code a = true -> r <= hamming k a origin <= 2 * r)%nat /\
   (forall a b, a < b < 2 ^ k -> code a = true -> code b = true -> r <= 3 * hamming k a b + 3)%nat.
 
-(** market.lemma3.powers-of-two: For such $k$, the packings of the shells total $O(k^2 \log k \cdot
-    2^{0.743k})$. *)
+(** market.lemma3.powers-of-two: If $k$ is a power of two, the packings of the shells total
+    $O(k^2 \log k \cdot 2^{0.743k})$. *)
 Definition lemma_3_powers_of_two : Prop := forall m origin code, let k := (2 ^ m)%nat in
   (forall j, (j < m - 2)%nat -> shell_packing k (2 ^ (j + 2)) origin (code j)) ->
   sum (m - 2) (fun j => INR (tally (2 ^ k) (code j)))
