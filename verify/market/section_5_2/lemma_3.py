@@ -195,7 +195,7 @@ def inner_shells(k: Real, weight: Real, j: Real) -> list[ForAll]:
 def powers_of_two() -> None:
     r"""Lemma 3 holds where k is a power of two.
 
-    For such $k$, the packings of the shells total $O(k^2 \log k \cdot 2^{0.743k})$.
+    If $k$ is a power of two, the packings of the shells total $O(k^2 \log k \cdot 2^{0.743k})$.
 
     Let $k \ge 2^{14}$. However the diameter is rounded, centres are at least $r/3 - 1$ apart. There
     are fewer than $\log_2 k$ shells, and each has $O(k^2 2^{0.743k})$ centres, as follows.

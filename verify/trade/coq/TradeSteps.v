@@ -24,15 +24,15 @@ Definition invariant : Prop :=
 (** A turn is the draw 1, with the chance [right], or else the draw 0. *)
 Definition turn_law (right : R) : law R := fun f => right * f 1 + (1 - right) * f 0.
 
-(** trade.eq3: That bounds any deterministic learner's expected gain against the repaired nested
-    intervals. *)
+(** trade.eq3: Against the repaired nested intervals, any deterministic learner's expected gain is
+    at most $(1 + \delta)T/4$. *)
 Definition equation_3 : Prop :=
   forall delta T l, 0 < delta < 1 ->
     let gain turns := earned full gft l (nested_pairs (single_copy delta) turns) in
     iid (turn_law (1 / 2)) T gain <= INR T * ((1 + delta) / 4).
 
 (** trade.eq4: On every outcome of the repaired nested intervals, the price that all offers share
-    gains that. *)
+    gains at least $(1 - \delta)T/2$. *)
 Definition equation_4 : Prop :=
   forall delta turns, 0 < delta < 1 -> let p := lower (last_interval (single_copy delta) turns) in
     INR (length turns) * ((1 - delta) / 2) <=
@@ -51,8 +51,8 @@ Definition experts : Prop :=
 Definition three_coins : law (R * R * R) := fun f =>
   turn_law (1 / 2) (fun x => turn_law (1 / 2) (fun y => turn_law (1 / 2) (fun z => f (x, y, z)))).
 
-(** trade.eq5: That bounds any deterministic learner's expected gain against the two repaired
-    copies. *)
+(** trade.eq5: Against the two repaired copies, any deterministic learner's expected gain is at
+    most $T/16$. *)
 Definition equation_5 : Prop :=
   forall delta T l, 0 < delta < 1 / 4 ->
     iid three_coins T (fun xs => earned full gft l (twin_pairs delta xs)) <= INR T * (1 / 16).
@@ -91,8 +91,8 @@ Definition hiding : Prop :=
                       (fun v => f (history two_bits l v T)) in
     mean i = mean O.
 
-(** trade.eq8.repaired: That bounds the expected gain of any deterministic learner that posts single
-    prices off the grid. *)
+(** trade.eq8.repaired: On the repaired sets, any deterministic learner that posts single prices off
+    the grid has expected gain at most $\delta(\Delta^2 + (1 - \Delta)\delta)T$. *)
 Definition equation_8 : Prop :=
   forall n m wide narrow l T, tiles n m wide narrow -> (forall h, off_grid narrow (l h)) ->
     average n (fun i => iid (hidden_set repaired_pair n m wide narrow i) T (earned two_bits gft l))

@@ -59,7 +59,8 @@ def learner(delta: Real, c: Real, d: Real, p: Real, q: Real) -> ForAll:
 def learner_total() -> None:
     r"""A learner gains at most (1 + δ)T/4.
 
-    That bounds any deterministic learner's expected gain against the repaired nested intervals.
+    Against the repaired nested intervals, any deterministic learner's expected gain is at most
+    $(1 + \delta)T/4$.
 
     A round's turn is independent of the past, and so of the prices.
     """
@@ -89,7 +90,8 @@ def hindsight(delta: Real, c: Real, d: Real) -> ForAll:
 def hindsight_total() -> None:
     r"""The best price gains at least (1 − δ)T/2.
 
-    On every outcome of the repaired nested intervals, the price that all offers share gains that.
+    On every outcome of the repaired nested intervals, the price that all offers share gains at
+    least $(1 - \delta)T/2$.
     """
 
 

@@ -75,7 +75,7 @@ def learner(delta: Real, p: Real, q: Real) -> ForAll:
 def learner_total() -> None:
     """A learner gains at most T/16.
 
-    That bounds any deterministic learner's expected gain against the two repaired copies.
+    Against the two repaired copies, any deterministic learner's expected gain is at most $T/16$.
 
     A round's three coins are independent of the past, and so of the prices.
     """

@@ -94,8 +94,8 @@ def outside(i: Real, j: Real, wide: Real, narrow: Real, p: Real) -> ForAll:
 def repaired() -> None:
     r"""On the repaired sets, no learner gains more than δ(Δ² + (1 − Δ)δ)T.
 
-    That bounds the expected gain of any deterministic learner that posts single prices off the
-    grid.
+    On the repaired sets, any deterministic learner that posts single prices off the grid has
+    expected gain at most $\delta(\Delta^2 + (1 - \Delta)\delta)T$.
 
     Its price is independent of $i$, so it lies in the hidden block with probability $\Delta$. One
     pair in $1/\delta$ trades, for a gain of $\Delta$ there and $\delta$ elsewhere. A price outside
