@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from gamecert.coq.answers import export_market, export_pure
+from gamecert.coq.deduction import export_deduction
 from gamecert.coq.explicit import export_correlated, export_mixed
 from gamecert.coq.extremal import export_extremal
 from gamecert.coq.minimax import export_minimax
@@ -75,7 +76,7 @@ def _parts(statement: Any, proof: Any) -> Iterator[Part]:
         for part, own in zip(statement["parts"], proof, strict=True):
             yield from _parts(part, own)
     elif is_deduction(proof):
-        raise NotExported("a proof with quantifiers or lemmas has no export to Coq")
+        yield from export_deduction(statement, proof)
     elif kind in EXPORTERS:
         yield from EXPORTERS[kind](statement, proof)
     else:

@@ -5,7 +5,7 @@ conditions under which it is defined.
 """
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from gamecert.kernel.syntax import Expr
@@ -25,8 +25,11 @@ _INFIX = {
     "/": ("/", 40, ""),
     "^": ("^", 30, ""),
 }
+_OVER_A_RANGE = {word: f"{word}_over" for word in ("sum", "product", "max", "min")}
+_OVER_A_RANGE |= {"all": "all_in", "any": "any_in"}
 _PLAIN_NAME = re.compile(
     r"(?!(R|True|False|If|sqrt|ln|exp|floor|real_power|integral|integrable"  # words printed here
+    r"|(sum|product|max|min)_over|all_in|any_in"
     r"|as|at|by|cofix|else|end|exists2?|fix|for|forall|fun|if|in|let|match|mod|return|then|using"
     r"|where|with|Axiom|CoFixpoint|Definition|Fixpoint|Hypothesis|Parameter|Prop|SProp|Set"
     r"|Theorem|Type|Variable)$)_?[A-Za-z][A-Za-z0-9_]*"
@@ -61,6 +64,14 @@ def text(expr: Expr, context: int = 100) -> str:
         case ("integral" | "integrable" as word, variable, lower, upper, *bodies):
             functions = " ".join(f"(fun {name(variable)} => {text(body)})" for body in bodies)
             printed, level = f"{word} {text(lower, 1)} {text(upper, 1)} {functions}", 10
+        case ("apply", function, *operands):  # With the suffix, no bound name hides it.
+            printed = " ".join([f"{name(function)}'at", *(text(a, 1) for a in operands)])
+            level = 10 if operands else 0
+        case ("forall" | "exists" as word, variable, body):
+            printed, level = f"{word} {name(variable)} : R, {text(body)}", 99
+        case (word, variable, low, high, body) if word in _OVER_A_RANGE:
+            ends, function = f"{text(low, 1)} {text(high, 1)}", f"{name(variable)} => {text(body)}"
+            printed, level = f"{_OVER_A_RANGE[word]} {ends} (fun {function})", 10
         case (operator, *operands):
             sign, level, empty = _INFIX[operator]
             groups_left = operator in ("+", "-", "*", "/")
@@ -69,9 +80,9 @@ def text(expr: Expr, context: int = 100) -> str:
     return printed if level < context else f"({printed})"
 
 
-def defined(expr: Expr, named: Container[Expr] = ()) -> Expr:
-    """No division by zero, root of a negative or logarithm of a non-positive, and each integral
-    exists. As in Python, `and`, `or` and `if` guard what follows them."""
+def defined(expr: Expr, named: Collection[Expr] = ()) -> Expr:
+    """No division by zero, root of a negative or logarithm of a non-positive; each integral exists;
+    each maximum has a first term. As in Python, `and`, `or` and `if` guard what follows them."""
 
     def own(expr: Expr) -> Expr:
         return defined(expr, named)
@@ -90,6 +101,14 @@ def defined(expr: Expr, named: Container[Expr] = ()) -> Expr:
             return both(own(test), _when(test, own(a)), _when(("not", test), own(b)))
         case ("integral", x, a, b, body):
             return both(own(a), own(b), ("integrable", x, a, b, body, own(body)))
+        case ("apply", _, *operands):
+            return both(*map(own, operands))
+        case (word, x, *ends, body) if word in ("forall", "exists", *_OVER_A_RANGE):
+            inside = defined(body, {*named} - {("defined", x)})
+            each = TRUE if inside == TRUE else ("all" if ends else "forall", x, *ends, inside)
+            has_first = word in ("max", "min")
+            first = [("=", ("floor", ends[0]), ends[0]), ("<", *ends)] if has_first else []
+            return both(*map(own, ends), *first, each)
         case ("and" | "or" as connective, *operands):
             rest = TRUE
             for operand in reversed(operands):
@@ -125,7 +144,7 @@ def _negated(formula: Expr) -> Expr:
 
 
 def halves(
-    kind: str, hypotheses: Sequence[Expr], goal: Expr, named: Container[Expr] = ()
+    kind: str, hypotheses: Sequence[Expr], goal: Expr, named: Collection[Expr] = ()
 ) -> list[Expr]:
     """What a statement says of a point; then that it is defined, unless it plainly is."""
     if kind == "exists":
