@@ -130,7 +130,8 @@ class Script:
         return [f"pose proof ({axiom}) as {label}."]
 
     def _have(self, step: Any, facts: list[Expr]) -> list[str]:
-        premises, supposed = [], []
+        premises: list[tuple[Expr, str]] = []
+        supposed: list[str] = []
         for source in step["from"]:
             if isinstance(source, int):
                 premises.append((facts[source], f"H{source}"))
