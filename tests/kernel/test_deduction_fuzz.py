@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction as F
+from itertools import product
 from random import Random
 
 import pytest
@@ -13,7 +14,17 @@ from gamecert.kernel.deduction import Deduction, start
 from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import read_sentence
 from tests.kernel.deductions import PROOFS, statement
-from tests.kernel.finite_models import POINTS, Draw, TooLarge, holds, instance, solved, value
+from tests.kernel.finite_models import (
+    BOUND,
+    POINTS,
+    Draw,
+    TooLarge,
+    arbitrary,
+    holds,
+    instance,
+    solved,
+    value,
+)
 from tests.kernel.mutants import plausible
 from tests.kernel.writing import accepted
 
@@ -50,6 +61,32 @@ def test_each_axiom_is_true_in_every_model():
                 assert any(value(fact, names | {"c": c}, functions) for c in choices), step
                 tried[step["rule"]] += 1
     assert len(tried) == 6 and min(tried.values()) > 300
+
+
+@pytest.mark.parametrize("word", ["sum", "product", "max", "min", "all", "any"])
+def test_unfolding_is_true_for_ends_of_every_kind(word):
+    body = ["apply", "f", "i"]
+    body = ["<", "0", body] if word in ("all", "any") else ["*", "9", body]
+    fact = fact_of(
+        {"rule": "unfold", "expression": [word, "i", "a", "b", body], "last": ["apply", "h"]}
+    )
+    for low, high, last in product([F(k, 2) for k in range(-3, 5)], repeat=3):
+        functions = {"f": arbitrary(low + high), "h": lambda last=last: last}
+        assert value(fact, {"a": low, "b": high}, functions), (low, high, last)
+
+
+def test_a_function_that_binds_a_name_captures_no_argument():
+    for draw in trials(150):
+        outer, inner = draw.random.choices(BOUND, k=2)
+        total = ["sum", outer, "0", "3", ["apply", "f", draw.term([outer], 1)]]
+        lemma = PLAIN | {"goal": ["<", total, draw.term(VARIABLES, 0)]}
+        body = ["sum", inner, "-1", "2", ["*", "p", draw.term(["p", inner], 0)]]
+        at = draw.instance(VARIABLES, FUNCTIONS, VARIABLES)
+        at["f"] = {"parameters": ["p"], "body": body}
+        fact = fact_of({"rule": "use", "lemma": 0, "at": at}, [read_sentence(lemma)])
+        model = draw.model(VARIABLES)
+        with suppress(TooLarge):
+            assert value(fact, *model) == holds(lemma, *instance(at, *model)), (lemma, at)
 
 
 def test_the_obligation_says_that_the_statement_is_defined_and_true():
