@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain, product
-from math import floor, gcd, log10
+from math import floor, gcd, isqrt, log10
 from typing import Any
 
 import flint
@@ -14,7 +14,7 @@ from gamecert.prover.sos.holder import by_holder
 from gamecert.prover.sos.orthant import Orthant
 from gamecert.prover.sos.powers import by_powers
 from gamecert.prover.sos.programs import Programs
-from gamecert.prover.sos.proofs import Fact, Proof, Term, consequence, either, once, summed
+from gamecert.prover.sos.proofs import Fact, Proof, Term, consequence, either, lemma, once, summed
 from gamecert.prover.sos.ring import Poly, in_powers, support, variables_of
 from gamecert.prover.sos.signs import Signs
 
@@ -137,6 +137,8 @@ class Search:
         facts = [*facts, *(f for f in known if elimination.is_bound(f) and f not in facts)]
         target, signs = chart.inequalities[0], Signs([*facts, *known])
         roots = elimination.radicands(facts, self._radicals)
+        if len(chart.inequalities) > 1 and any(p.is_constant() for _, p in roots.values()):
+            yield partial(self._enclosed, facts, roots, effort)
         present = [v for v in variables_of(target.polynomial) if v in roots]
         parts = len({tuple(m[v] for v in present) for m in support(target.polynomial)})
         squaring = None
@@ -182,6 +184,21 @@ class Search:
         """A number by which the target seems to miss zero, or else 0."""
         most = self._programs.samples(chart.system).greatest(chart.unit) if chart.unit else 0
         return flint.fmpq(10) ** (floor(log10(-most)) - 2) if -1e300 < most < 0 else 0
+
+    def _enclosed(self, facts: list[Fact], roots: elimination.Roots, effort: int) -> Proof | None:
+        """Of each root of a number, keep only that it is between two decimals."""
+        scale = 100 ** (effort + 1)
+        for variable, (equation, radicand) in roots.items():
+            if radicand.is_constant() and (number := sum(radicand.coeffs())) > 0:
+                x, low = radicand.context().gen(variable), isqrt(int((number * scale**2).floor()))
+                own = [fact for fact in facts if variables_of(fact.polynomial) == [variable]]
+                gaps = scale * x - low, low + 1 - scale * x
+                bounds = [lemma("<=", gap, partial(self._denying, own)) for gap in gaps]
+                facts = [*(fact for fact in facts if fact is not equation), *filter(None, bounds)]
+        return self.refute(facts, effort)
+
+    def _denying(self, facts: Sequence[Fact], denial: Fact) -> Proof | None:
+        return self.refute([*facts, denial], 0)
 
     def _as_root(
         self, facts: list[Fact], variable: int, equation: Fact, radicand: Poly, effort: int
