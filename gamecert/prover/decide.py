@@ -123,6 +123,10 @@ def _job(problem: Problem, units: int, seconds: float, end: float) -> str:
     from gamecert.prover.search import cause_of, search
 
     try:
+        if problem.needs_deduction():
+            from gamecert.prover.induction.search import search_for_every_n
+
+            return json.dumps(search_for_every_n(problem, budget))
         return json.dumps(search(problem, budget))
     except Exception as error:
         raise GaveUp(cause_of(error)) from None

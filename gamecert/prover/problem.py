@@ -10,7 +10,7 @@ from gamecert.follow.expression import negate
 from gamecert.kernel.binders import BINDERS
 from gamecert.kernel.certificate import FORMAT, LATEST_FORMAT
 from gamecert.kernel.syntax import Expr
-from gamecert.prover.hints import Hint
+from gamecert.prover.hints import Hint, Invariant, Lemma, Use
 
 EFFORT = 20_000
 """The default limit on one search, in the units of `Budget`."""
@@ -51,6 +51,24 @@ class Problem:
                     x for x in free_variables(("+", *terms)) if x not in (counter, *parameters)
                 )
         return [name for name in dict.fromkeys(mentioned) if name not in named]
+
+    def needs_deduction(self) -> bool:
+        """Whether it has functions, binders or hints that the rules for real numbers lack."""
+        exprs = [*self.hypotheses, self.goal, *dict(self.definitions).values()]
+        hints, seen = list(self.hints), set()
+        for hint in hints:  # Both lists grow as they are read.
+            if isinstance(hint, Invariant | Use):
+                return True
+            if isinstance(hint, Lemma):
+                exprs.append(hint.formula)
+                hints += hint.hints
+        for expr in exprs:
+            if not isinstance(expr, str) and id(expr) not in seen:
+                if expr[0] in BINDERS:
+                    return True
+                seen.add(id(expr))
+                exprs += expr[1:]
+        return bool(self.functions or self.recursions)
 
     def failure(self) -> Expr:
         """What is true of a counterexample."""

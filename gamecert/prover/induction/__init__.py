@@ -1,0 +1,1 @@
+"""The search for proofs and counterexamples of statements about every n."""

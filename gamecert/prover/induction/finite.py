@@ -1,0 +1,186 @@
+"""Looks for a counterexample with n = 0, 1, 2, ..., and everything written out."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from itertools import count, islice, product
+from typing import Any
+
+from gamecert.kernel.binders import BINDERS, body_at, substitute, whole
+from gamecert.kernel.reading import Rejected
+from gamecert.kernel.sentence import Sentence, read_sentence
+from gamecert.kernel.syntax import COMPARISONS, Expr
+from gamecert.prover.budget import Budget, GaveUp
+from gamecert.prover.counterexample.finder import Finder, Found, NotDefined
+from gamecert.prover.induction.goals import conjuncts
+from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.normal import LONGEST, Normal
+from gamecert.prover.induction.numbers import FAILURES, estimate
+from gamecert.prover.induction.proofs import confirm
+from gamecert.prover.induction.workspace import equations_of
+from gamecert.prover.problem import Certificate, Problem, free_variables
+from gamecert.prover.search import search
+
+_SAMPLES = ("0", "1", "-1", "2", "1/2")
+_JOINS = {"sum": "+", "product": "*", "all": "and", "any": "or", "forall": "and", "exists": "or"}
+
+
+def attempts(problem: Problem, budget: Budget) -> Iterator[Certificate | None]:
+    """One for each choice of the integers, the smallest first."""
+    sentence = read_sentence(problem.statement("exists"))
+    for sizes in _sizes(sentence):
+        found = None
+        with suppress(GaveUp, Rejected, RecursionError, *FAILURES):
+            case = _WrittenOut(sentence, sizes)
+            point = _point(case.problem(), budget)
+            if point is not None:
+                witness = case.witness(point)
+                if derivation := confirm(problem, witness, budget.share(0.6)):
+                    proof = derivation.proof(budget) | {"witness": witness}
+                    found = problem.certificate("exists", proof)
+        yield found
+
+
+def _sizes(sentence: Sentence) -> Iterator[dict[str, str]]:
+    given = conjuncts(("and", *sentence.hypotheses))
+    exprs = list(subterms(("and", *sentence.equations, *given, sentence.goal)))
+    places = [e[2:] if e[0] == "apply" else e[2:-1] for e in exprs if e[0] in ("apply", *BINDERS)]
+    counting = free_variables(("+", *(term for place in places for term in place)))
+    names = [n for n in sentence.variables if whole(n) in given and n in counting]
+    conditions = [c for c in given if not any(e[0] in ("apply", *BINDERS) for e in subterms(c))]
+    conditions = [c for c in conditions if set(free_variables(c)) <= set(names)]
+    for largest in range(LONGEST + 1 if names else 1):
+        choices = islice(product(range(-min(largest, 2), largest + 1), repeat=len(names)), 5000)
+        for choice in sorted(choices, key=lambda c: (sum(map(abs, c)), -sum(c))):
+            values = dict(zip(names, map(Fraction, choice), strict=True))
+            with suppress(*FAILURES):
+                new = max(map(abs, choice), default=0) == largest
+                if new and estimate(("and", *conditions), values.__getitem__):
+                    yield {name: str(value) for name, value in values.items()}
+
+
+def _point(problem: Problem, budget: Budget) -> dict[str, Expr] | None:
+    whole_problem = ("and", problem.failure(), *dict(problem.definitions).values())
+    try:
+        if problem.variables() and any(
+            e[0] in ("exp", "ln", "pow") for e in subterms(whole_problem)
+        ):
+            Finder(problem, Budget(problem.effort, min(budget.seconds_left(), 2))).survey()
+            return None
+        certificate = search(problem, Budget(600, min(budget.seconds_left(), 1.2), budget))
+    except Found as found:
+        certificate = found.certificate
+    except NotDefined:
+        return None
+    if certificate["statement"]["kind"] == "forall":
+        return None
+    point: dict[str, Expr] = {}
+    for name, term in dict(certificate["proof"]["witness"]).items():
+        if isinstance(term, dict):
+            return None
+        point[name] = substitute(term, point)
+    return point
+
+
+class _WrittenOut:
+    """A statement about real numbers alone, with a variable for each entry of a sequence.
+
+    What must hold for all reals is asked at a few only, so an answer still has to be confirmed.
+    """
+
+    def __init__(self, sentence: Sentence, sizes: Mapping[str, str]) -> None:
+        self._sentence, self._sizes = sentence, sizes
+        self._normal = Normal(equations_of(sentence.equations))
+        self._entries: dict[str, dict[tuple[Expr, ...], str]] = {f: {} for f in sentence.functions}
+        self._states: dict[Expr, str] = {}
+        self._named: list[tuple[str, Expr]] = []
+        self._names = (f"_entry{k}" for k in count())
+
+    def problem(self) -> Problem:
+        formulas = (*self._sentence.hypotheses, self._sentence.goal)
+        *hypotheses, goal = (self._write(formula, 1) for formula in formulas)
+        return Problem(tuple(hypotheses), ("not", goal), definitions=tuple(self._named))
+
+    def witness(self, point: Mapping[str, Expr]) -> dict[str, Any]:
+        values = {name: "0" for f in self._entries.values() for name in f.values()}
+        values |= dict.fromkeys(self._sentence.variables, "0") | dict(point) | dict(self._sizes)
+        for name, term in self._named:
+            values[name] = self._folded(substitute(term, values))
+        witness: dict[str, Any] = {name: values[name] for name in self._sentence.variables}
+        for f, arity in self._sentence.functions.items():
+            parameters, body = [f"i{k + 1}" for k in range(arity)], "0"
+            for arguments, name in reversed(self._entries[f].items()):
+                at = [self._folded(substitute(argument, values)) for argument in arguments]
+                body = ("if", _equal(parameters, at), values[name], body)
+            witness[f] = {"parameters": parameters, "body": body}
+        return witness
+
+    def _write(self, expr: Expr, sign: int = 0) -> Expr:
+        if isinstance(expr, str):
+            return self._sizes.get(expr, expr)
+        operator, *operands = expr
+        if operator == "apply":
+            return self._entry(expr[1], tuple(self._folded(self._write(a)) for a in expr[2:]))
+        if operator in BINDERS:
+            terms = [self._write(body_at(expr, at), sign) for at in self._range(expr, sign)]
+            return (_JOINS[operator], *terms) if operator in _JOINS else self._best(operator, terms)
+        if operator == "if":
+            test = self._folded(self._write(expr[1]))
+            if test in (("and",), ("or",)):
+                return self._write(expr[2] if test == ("and",) else expr[3])
+        sign = {"and": sign, "or": sign, "not": -sign}.get(operator, 0)
+        return (operator, *(self._write(operand, sign) for operand in operands))
+
+    def _range(self, binder: Expr, sign: int) -> list[Expr]:
+        if len(binder) == 3:
+            if sign == (1 if binder[0] == "exists" else -1):
+                return [next(self._names)]
+            return [*_SAMPLES, *self._sentence.variables]
+        low, high = (math.ceil(estimate(self._write(end), {}.__getitem__)) for end in binder[2:4])
+        if high - low > LONGEST:
+            raise GaveUp
+        return list(map(str, range(low, high)))
+
+    def _best(self, operator: str, terms: list[Expr]) -> Expr:
+        best = self._name(terms[0])
+        for term in map(self._name, terms[1:]):
+            pair = (term, best) if operator == "max" else (best, term)
+            best = self._name(("if", ("<", *pair), best, term))
+        return best
+
+    def _entry(self, f: str, arguments: tuple[Expr, ...]) -> Expr:
+        if f not in self._entries:
+            key = ("apply", f, *arguments)
+            if key not in self._states:
+                steps = range(LONGEST + 1).index(int(arguments[0]))
+                equation = self._normal.unrolled(key, str(steps - 1) if steps else None)[-1]
+                term = self._write((equation[-1] if steps else equation)[2])
+                self._states[key] = self._name(term)
+            return self._states[key]
+        entries = self._entries[f]
+        value: Expr = entries.setdefault(arguments, next(self._names))
+        for earlier in reversed(list(entries)[: list(entries).index(arguments)]):
+            if (test := self._folded(_equal(arguments, earlier))) != ("or",):
+                value = ("if", test, entries[earlier], value)
+        return value
+
+    def _name(self, term: Expr) -> str:
+        if isinstance(term := self._folded(term), str):
+            return term
+        self._named.append((name := next(self._names), term))
+        return name
+
+    def _folded(self, expr: Expr) -> Expr:
+        """Its value, if that is known and rational."""
+        with suppress(*FAILURES):
+            if not any(e[0] in ("exp", "ln", "pow", "sqrt") for e in subterms(expr)):
+                value = estimate(expr, {}.__getitem__)
+                if expr[0] in ("and", "or", "not", *COMPARISONS):
+                    return ("and",) if value else ("or",)
+                return str(value)
+        return expr
+
+
+def _equal(these: Any, those: Any) -> Expr:
+    return "and", *(("=", a, b) for a, b in zip(these, those, strict=True))

@@ -1,0 +1,298 @@
+"""Proves a formula: by its form, then from instances and the library, and then by induction."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from gamecert.follow.term import negate
+from gamecert.kernel.binders import BINDERS, FOLDS, QUANTIFIERS, implies, substitute, whole
+from gamecert.kernel.deduction import Abstraction
+from gamecert.kernel.logic import TRUE
+from gamecert.kernel.polynomial import ONE, Polynomial
+from gamecert.kernel.syntax import Expr
+from gamecert.prover.algebra import symbols_of
+from gamecert.prover.budget import Budget
+from gamecert.prover.induction.analytic import refute_cases
+from gamecert.prover.induction.facts import Fact, have, suppose
+from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.normal import is_bound
+from gamecert.prover.induction.query import Conflict, Query
+from gamecert.prover.induction.sums import Sums
+from gamecert.prover.induction.survey import Survey
+from gamecert.prover.induction.workspace import Effort, Workspace
+from gamecert.prover.problem import free_variables
+from gamecert.prover.rows import Step
+
+Attempt: TypeAlias = Callable[[Expr, list[Fact]], Fact | None]
+"""Proves a goal from what is known, or returns None."""
+
+_K = "_counter"
+
+
+class Prover:
+    def __init__(self, space: Workspace) -> None:
+        self.space, self._normal = space, space.normal
+        self.stuck: Expr | None = None  # the last part of a main goal that could not be proved
+
+    def prove(self, goal: Expr, known: Sequence[Fact], effort: Effort) -> Fact | None:
+        space, literal = self.space, self._normal.literal(goal)
+        space.budget.spend(1)
+        same = [fact for fact in known if self._normal.literal(fact.formula) == literal]
+        if same or literal == TRUE:
+            return space.rewriter.have(goal, same[:1])
+
+        def attempt(part: Expr, given: list[Fact]) -> Fact | None:
+            return self.prove(part, given, effort)
+
+        form = pushed(goal)
+        core = form[1] if form[0] == "not" else form
+        if core[0] in QUANTIFIERS and (rewrite := self._normal.rewrites.get(core)):
+            fact = attempt(rewrite.result if core is form else ("not", rewrite.result), list(known))
+            return fact and space.rewriter.have(goal, [fact])
+        if form[0] == "or" and len(form) > 1:
+            return self.supposing(goal, known, attempt)
+        if form[0] == "and":
+            fact = self._each(goal, form[1:], known, attempt)
+        elif is_universal(form):
+            fact = self.at_witness(goal, known, lambda _, part, given: attempt(part, given))
+        else:
+            fact = self._directly(goal, known, effort)
+            if fact is None and effort.inductions:
+                self.stuck = goal
+        return fact or (self.by_induction(goal, known, effort) if effort.inductions else None)
+
+    def supposing(self, goal: Expr, known: Sequence[Fact], attempt: Attempt) -> Fact | None:
+        """A disjunction: its last member, if the others are false."""
+        *others, last = pushed(goal)[1:]
+        supposed = [suppose(part) for other in others for part in conjuncts(("not", other))]
+        fact = attempt(last, [*known, *supposed])
+        return fact and have(goal, [fact], supposed)
+
+    def at_witness(
+        self,
+        goal: Expr,
+        known: Sequence[Fact],
+        attempt: Callable[[str, Expr, list[Fact]], Fact | None],
+    ) -> Fact | None:
+        """What holds for all: its body, at the point where it would fail."""
+        form = pushed(goal)
+        name, axiom = self.space.axioms.witness(form[1] if form[0] == "not" else form)
+        _, *within, (_, body) = axiom.formula[2]
+        supposed = list(map(suppose, within))
+        fact = attempt(name, body, [*known, *supposed])
+        return fact and have(goal, [axiom, fact], supposed)
+
+    def by_induction(
+        self, goal: Expr, known: Sequence[Fact], effort: Effort, counters: Sequence[str] = ()
+    ) -> Fact | None:
+        inner = replace(effort, inductions=effort.inductions - 1)
+
+        def attempt(part: Expr, given: list[Fact]) -> Fact | None:
+            return self.prove(part, given, inner)
+
+        for n in counters or self._counters(goal, known):
+            for low in self._bases(goal, n, known):
+                for formula in self._generalised(goal, n):
+                    fact = self.induct(
+                        formula, _K, low, n, known, attempt, lambda _, *p: attempt(*p)
+                    )
+                    if fact and (found := self.conclude(goal, fact, known, inner)):
+                        return found
+        return None
+
+    def induct(
+        self,
+        formula: Expr,
+        index: str,
+        low: Expr,
+        high: Expr,
+        known: Sequence[Fact],
+        base: Attempt,
+        step: Callable[[str, Expr, list[Fact]], Fact | None],
+    ) -> Fact | None:
+        """The formula at `high`, provided that the ends are integers and in order."""
+        induction = self.space.library["induction"]
+        values, indicator = {"low": low, "high": high}, ((index,), ("if", formula, "1", "0"))
+        use = induction.use(values, {"f": indicator})
+        *ends, start, steps = (
+            substitute(h, values, {"f": indicator}) for h in induction.sentence.hypotheses
+        )
+        supposed = list(map(suppose, ends))
+        if (first := base(start[1][1], [*known, *supposed])) is None:
+            return None
+
+        def advance(name: str, body: Expr, given: list[Fact]) -> Fact | None:
+            _, (_, before), after = body
+            hypotheses = list(map(suppose, conjuncts(before[1][1])))
+            fact = step(name, after[1][1], [*given, *hypotheses])
+            return fact and have(body, [fact, _indicated(before)], hypotheses)
+
+        if (every := self.at_witness(steps, [*known, *supposed], advance)) is None:
+            return None
+        end = substitute(induction.sentence.goal, values, {"f": indicator})
+        return have(implies(ends, end[1][1]), [use, first, every, _indicated(end)], supposed)
+
+    def conclude(
+        self, goal: Expr, fact: Fact, known: Sequence[Fact], effort: Effort
+    ) -> Fact | None:
+        """The goal, from a fact that gives it under some conditions."""
+        conditions = ("and", *(negated[1] for negated in fact.formula[1:-1]))
+        if met := self.prove(conditions, known, Effort(0, 0)):
+            return self.space.rewriter.have(goal, [fact, met])
+        unmet = suppose(("not", conditions))
+        rest = self.prove(goal, [*known, unmet], effort)
+        return rest and self.space.rewriter.have(goal, [fact, rest], [unmet])
+
+    def _each(
+        self, goal: Expr, parts: Sequence[Expr], known: Sequence[Fact], attempt: Attempt
+    ) -> Fact | None:
+        proved: list[Fact] = []
+        for part in parts:
+            if (fact := attempt(part, [*known, *proved])) is None:
+                return None
+            proved.append(fact)
+        return have(goal, proved)
+
+    def _directly(self, goal: Expr, known: Sequence[Fact], effort: Effort) -> Fact | None:
+        key = "directly", goal, replace(effort, inductions=0), frozenset(f.formula for f in known)
+        failed: list[bool] = self.space.once(key, list)
+        denied = suppose(("not", goal))
+        if not failed:
+            try:
+                self._saturate(goal, denied, known, effort)
+            except Conflict as conflict:
+                return self.space.rewriter.have(goal, conflict.core, [denied])
+            failed.append(True)
+        return None
+
+    def _saturate(self, goal: Expr, denied: Fact, known: Sequence[Fact], effort: Effort) -> None:
+        """The cheapest means come first."""
+        query, own = Query(self.space, [denied, *known], effort.terms), Survey(self._normal)
+        own.add(goal)
+        query.saturate(3)
+        query.check("smt")
+        if effort.depth and query.survey.closed("sum", "product"):
+            sums = Sums(query, known, effort, self.prove)
+            folds = query.survey if effort.depth > 1 else own
+            stages = (
+                sums.summed_hypotheses,
+                sums.identities,
+                sums.summed_hypotheses,
+                lambda: sums.signs(list(folds.folds)),
+                lambda: sums.termwise(pushed(goal)),
+                sums.cauchy_schwarz,
+            )
+            for stage in stages:
+                size = len(query.facts)
+                stage()
+                if len(query.facts) > size:
+                    query.saturate(2)
+                    query.check("smt")
+        query.try_critical_points()
+        if effort.thorough:
+            refute_cases(query, denied, effort.squares)
+        if effort.depth:
+            query.try_ends(own)
+            query.saturate(2)
+            query.check("smt")
+        if effort.thorough:
+            query.check("nlsat")
+
+    def _counters(self, goal: Expr, known: Sequence[Fact]) -> list[str]:
+        """The integer variables in the ends of ranges and in counters, or else in any argument."""
+        integers = [
+            fact.formula[2] for fact in known if fact.formula[1:] == whole(fact.formula[-1])[1:]
+        ]
+        ends = [end for expr in subterms(goal) if (end := self._normal.end_of(expr))]
+        if not ends:
+            ends = [a for expr in subterms(goal) if expr[0] == "apply" for a in expr[2:]]
+        names = free_variables(("+", *ends))
+        return [n for n in dict.fromkeys(names) if n in integers and n in free_variables(goal)][:2]
+
+    def _bases(self, goal: Expr, n: str, known: Sequence[Fact]) -> list[Expr]:
+        """The greatest known lower bounds, and where a range is empty."""
+        normal, counter = self._normal, self._normal.value(n)
+        bounds: list[Polynomial] = []
+        for form in (pushed(fact.formula) for fact in known):
+            if form[0] in ("<", "<="):
+                gap = normal.value(("-", form[2], form[1]))
+                bounds.append(counter - gap + ONE if form[0] == "<" else counter - gap)
+        empties = [
+            counter - normal.value(("-", end, expr[2] if expr[0] in FOLDS else "0"))
+            for expr in subterms(goal)
+            if (end := normal.end_of(expr))
+            and not any(map(is_bound, free_variables(("+", *expr[2:4]))))
+        ]
+        usable = [
+            b
+            for b in [*bounds, *empties]
+            if all(n not in normal.free(s) for s in symbols_of([b]))
+            and all(c.denominator == 1 for c in b.terms.values())
+        ]
+        numbers = [b for b in usable if b.value() is not None]
+        greatest = [max(numbers, key=lambda b: b.value() or 0)] if numbers else []
+        bases = list(dict.fromkeys([*(b for b in usable if b not in numbers), *greatest]))[:2]
+        return [normal.expr(base) for base in [*bases, *(b + ONE for b in greatest)]]
+
+    def _generalised(self, goal: Expr, n: str) -> Iterator[Expr]:
+        """The goal with a counter for n: outside the bodies of folds, everywhere, or in ends alone."""
+
+        def replaced(expr: Expr, outside: bool) -> Expr:
+            if isinstance(expr, str):
+                return _K if outside and expr == n else expr
+            end = self._normal.end_of(expr)
+            head = 2 if expr[0] == "apply" or expr[0] in BINDERS else 1
+            operands = (
+                [
+                    substitute(operand, {n: _K}) if operand is end else replaced(operand, outside)
+                    for operand in expr[head:]
+                ]
+                if expr[0] not in FOLDS
+                else [expr[2], substitute(expr[3], {n: _K}), replaced(expr[4], False)]
+            )
+            return (*expr[:head], *operands)
+
+        forms = (replaced(goal, True), substitute(goal, {n: _K}), replaced(goal, False))
+        return (
+            form
+            for form in dict.fromkeys(substitute(f, {}) for f in forms)
+            if _K in free_variables(form)
+        )
+
+
+def pushed(formula: Expr) -> Expr:
+    """The formula with an outer negation moved inwards."""
+    match formula:
+        case ("not", ("not", inner)):
+            return pushed(inner)
+        case ("not", ("and" | "or" as connective, *members)):
+            return ("or" if connective == "and" else "and", *(("not", m) for m in members))
+        case ("not", inner):
+            return negate(inner)
+    return formula
+
+
+def conjuncts(formula: Expr) -> list[Expr]:
+    form = pushed(formula)
+    return (
+        [part for member in form[1:] for part in conjuncts(member)] if form[0] == "and" else [form]
+    )
+
+
+def is_universal(form: Expr) -> bool:
+    return form[0] in ("all", "forall") or (form[0] == "not" and form[1][0] in ("any", "exists"))
+
+
+def _indicated(is_one: Expr) -> Fact:
+    """If the indicator of a formula is 1, the formula is true."""
+
+    def leaf(abstraction: Abstraction, _: Budget) -> list[Step]:
+        indicator = abstraction.abstract(is_one[1])
+        equations = [
+            {"multiplier": sign, "equation": ("=", indicator, value)}
+            for sign, value in (("-1", "1"), ("1", "0"))
+        ]
+        one = {"weight": "1", "factors": [], "squares": []}
+        return [{"rule": "combine", "products": [one], "equations": equations}]
+
+    return have(implies([is_one], is_one[1][1]), [], leaf=leaf)

@@ -1,0 +1,294 @@
+"""Follows the hints of a problem, and guesses the signs that a loop keeps."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, product
+
+from gamecert.kernel.binders import FOLDS, Lambda, body_at, defined, implies, substitute
+from gamecert.kernel.sentence import Sentence
+from gamecert.kernel.syntax import Expr, show
+from gamecert.prover import hints as advice
+from gamecert.prover.budget import GaveUp
+from gamecert.prover.induction.facts import Fact, Theorem, have
+from gamecert.prover.induction.goals import Prover, conjuncts
+from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.normal import Normal, is_bound
+from gamecert.prover.induction.workspace import Effort, Prove
+from gamecert.prover.problem import Problem, free_variables
+
+Names = Mapping[str, Expr]
+"""What the definitions, and the bound variables around a hint, stand for."""
+
+_HINT_SHARE = 0.6
+
+
+class Guide:
+    def __init__(self, prover: Prover, theorem_of: Callable[[Problem], Theorem]) -> None:
+        self._prover, self._space, self._theorem_of = prover, prover.space, theorem_of
+        self._invariants: list[Fact] | None = None
+        self.unproved: list[str] = []
+
+    def prove(self, goal: Expr, known: Sequence[Fact], effort: Effort) -> Fact | None:
+        """With the quick methods throughout, and only then with the slow ones."""
+        prove = self._prover.prove
+        if fact := prove(goal, known, replace(effort, inductions=0)):
+            return fact
+        known = [*known, *self._signs(known)]
+        return prove(goal, known, effort) or prove(goal, known, replace(effort, thorough=True))
+
+    def follow(
+        self, hints: Sequence[advice.Hint], names: Names, known: Sequence[Fact], effort: Effort
+    ) -> tuple[list[Fact], Effort]:
+        """What is known after the hints, and what they advise."""
+        known = list(known)
+        for hint in sorted(
+            hints, key=lambda h: isinstance(h, advice.Lemma | advice.Invariant | advice.Use)
+        ):
+            match hint:
+                case advice.Instance(terms) | advice.Witness(terms):
+                    effort = replace(effort, terms=(*effort.terms, *self._read(terms, names)))
+                case advice.Square(root):
+                    effort = replace(effort, squares=(*effort.squares, *self._read([root], names)))
+                case advice.Split(formula):
+                    known += [have(("or", f, ("not", f)), []) for f in self._read([formula], names)]
+                case advice.Fact(name, arguments):
+                    if len(terms := tuple(self._read(arguments, names))) == len(arguments):
+                        known.append(self._space.named(name, *terms))
+                case _:
+                    if fact := self._established(hint, names, known, effort):
+                        known += [have(part, [fact]) for part in conjuncts(fact.formula)]
+        return known, effort
+
+    def _read(self, exprs: Sequence[Expr], names: Names) -> list[Expr]:
+        """Those that mention nothing unknown."""
+        read = (substitute(expr, names) for expr in exprs)
+        return [expr for expr in read if all(map(self._in_scope, free_variables(expr)))]
+
+    def _in_scope(self, name: str) -> bool:
+        return name in self._space.scope.variables or name in self._space.axioms.witnesses
+
+    def _established(
+        self,
+        hint: advice.Lemma | advice.Invariant | advice.Use,
+        names: Names,
+        known: list[Fact],
+        effort: Effort,
+    ) -> Fact | None:
+        space, budget, fact = self._space, self._space.budget, None
+        space.spend_from(budget.share(_HINT_SHARE))
+        try:
+            if isinstance(hint, advice.Use):
+                return self._use(hint, names, known, effort)
+            if isinstance(hint, advice.Invariant):
+                fact = self._invariant(hint, names, known, effort, self.prove)
+            elif goals := self._read([hint.formula], names):
+                fact = self._lemma(
+                    goals[0], hint.formula, hint.hints, names, known, effort, self.prove
+                )
+        except GaveUp:
+            budget.spend(0)
+        finally:
+            space.spend_from(budget)
+        if fact is None:
+            self.unproved.append(
+                show(hint.problem.goal if isinstance(hint, advice.Use) else hint.formula)
+            )
+        return fact
+
+    def _lemma(
+        self,
+        goal: Expr,
+        written: Expr,
+        hints: Sequence[advice.Hint],
+        names: Names,
+        known: list[Fact],
+        effort: Effort,
+        prove: Prove,
+    ) -> Fact | None:
+        """`written` is the goal with the bound names that the hints use."""
+
+        def inner(part: Expr, given: list[Fact], **bound: str) -> Fact | None:
+            return self._lemma(part, written[-1], hints, {**names, **bound}, given, effort, prove)
+
+        if hints and written[0] in ("all", "forall"):
+            return self._prover.at_witness(goal, known, lambda c, *p: inner(*p, **{written[1]: c}))
+        if hints and written[0] == "or" and len(written) > 1:
+            return self._prover.supposing(goal, known, inner)
+        return prove(goal, *self.follow(hints, names, known, effort))
+
+    def _invariant(
+        self, hint: advice.Invariant, names: Names, known: list[Fact], effort: Effort, prove: Prove
+    ) -> Fact | None:
+        prover, plain = self._prover, replace(effort, inductions=0)
+        goals = self._read(
+            [("all", hint.index, hint.low, ("+", hint.high, "1"), hint.formula)], names
+        )
+
+        def step(k: str, goal: Expr, given: list[Fact]) -> Fact | None:
+            inside = {**names, hint.index: k}
+            return self._lemma(goal, hint.formula, hint.hints, inside, given, plain, prove)
+
+        def at(n: str, goal: Expr, given: list[Fact]) -> Fact | None:
+            formula, low = body_at(goals[0], "_counter"), goals[0][2]
+            fact = prover.induct(
+                formula, "_counter", low, n, given, lambda *p: prove(*p, effort), step
+            )
+            return fact and prover.conclude(goal, fact, given, plain)
+
+        return prover.at_witness(goals[0], known, at) if goals else None
+
+    def _signs(self, known: Sequence[Fact]) -> list[Fact]:
+        """For each number or list that a loop keeps: is it positive, or not negative, throughout?"""
+        if (found := self._invariants) is None:
+            found = self._invariants = []
+            given = [fact for fact in known if not fact.supposed]
+            for guesses in self._guesses():
+                facts = (
+                    self._invariant(g, {}, [*given, *found], Effort(1, 0), self._prover.prove)
+                    for g in guesses
+                )
+                found += [fact] if (fact := next(filter(None, facts), None)) else []
+        return found
+
+    def _guesses(self) -> Iterator[list[advice.Invariant]]:
+        space = self._space
+        exprs = [expr for fact in space.first for expr in subterms(substitute(fact.formula, {}))]
+        ranges = [
+            e[2:4]
+            for e in exprs
+            if len(e) == 5 and e[0] in (*FOLDS, "all") and _is_closed(("+", *e[2:4]))
+        ]
+        ranges = list(dict.fromkeys(ranges))[:3]
+        for name in space.normal.equations:
+            counts = [
+                e[2]
+                for e in exprs
+                if e[:2] == ("apply", name) and free_variables(e[2]) and _is_closed(e[2])
+            ]
+            counts += [("-", high, low) for low, high in ranges]
+            arity = space.scope.functions[name] - 1
+            if not counts or arity > 1:
+                continue
+            signs = [
+                (relation, "0", ("apply", name, "_t", *["_p"] * arity)) for relation in ("<", "<=")
+            ]
+            if arity:
+                signs = [
+                    ("all", "_p", *ends, sign)
+                    for sign in signs
+                    for ends in ranges
+                    if ends[1] != counts[0]
+                ]
+            yield [advice.Invariant("_t", "0", counts[0], sign) for sign in signs]
+
+    def _use(
+        self, hint: advice.Use, names: Names, known: list[Fact], effort: Effort
+    ) -> Fact | None:
+        theorem = self._theorem_of(hint.problem)
+        sentence, given = theorem.sentence, dict(hint.substitution)
+        values = {x: substitute(given.get(x, x), names) for x in sentence.variables}
+        loose = [
+            x
+            for x in values
+            if x not in given and not all(map(self._in_scope, free_variables(values[x])))
+        ]
+        functions = {
+            f: _function(f, arity, given.get(f), names) for f, arity in sentence.functions.items()
+        }
+        try:
+            theorem.derivation = theorem.derivation or theorem.prove(self._space.budget)
+        except GaveUp as failure:
+            self._space.budget.spend(0)
+            self.unproved.append(f"the claim that {show(hint.problem.goal)} ({failure})")
+            return None
+        functions |= self._recursions(sentence, values, functions, given, known)
+        hypotheses = [*sentence.equations, *sentence.hypotheses]
+        if loose:
+            return self._for_all(theorem, loose, values, functions)
+        use, conditions, proved = theorem.use(values, functions), [], []
+        for hypothesis in (substitute(h, values, functions) for h in hypotheses):
+            if fact := self._prover.prove(
+                hypothesis,
+                [*self._space.first[:-1], *known] if hypothesis[0] == "forall" else known,
+                replace(effort, inductions=0),
+            ) or self.prove(hypothesis, known, effort):
+                proved.append(fact)
+            else:
+                conditions.append(hypothesis)
+                self.unproved.append(f"{show(hypothesis)}, which a lemma needs")
+        conclusion = substitute(("and", defined(sentence.goal), sentence.goal), values, functions)
+        return have(implies(conditions, conclusion) if conditions else conclusion, [use, *proved])
+
+    def _for_all(
+        self, theorem: Theorem, loose: list[str], values: Names, functions: Mapping[str, Lambda]
+    ) -> Fact | None:
+        """A lemma for all values of the variables that nothing is given for."""
+        sentence = theorem.sentence
+        bound = {x: f"_loose{k}" for k, x in enumerate(loose)}
+        formula = implies([*sentence.equations, *sentence.hypotheses], sentence.goal)
+        formula = substitute(formula, {**values, **bound}, functions)
+        for name in reversed(bound.values()):
+            formula = ("forall", name, formula)
+
+        def opened(goal: Expr, chosen: list[str]) -> Fact | None:
+            if len(chosen) == len(loose):
+                return have(
+                    goal,
+                    [theorem.use({**values, **dict(zip(loose, chosen, strict=True))}, functions)],
+                )
+            return self._prover.at_witness(goal, [], lambda c, body, _: opened(body, [*chosen, c]))
+
+        return opened(formula, [])
+
+    def _recursions(
+        self,
+        lemma: Sentence,
+        values: Names,
+        functions: Mapping[str, Lambda],
+        given: Names,
+        known: list[Fact],
+    ) -> dict[str, Lambda]:
+        """The loops here that are the lemma's, whatever they are called."""
+        space = self._space
+        own = {f: space.scope.functions[f] for f in space.normal.equations}
+        options = [
+            [_function(f, arity, given[f], {})]
+            if f in given
+            else [_function(g, arity, None, {}) for g in own if own[g] == arity]
+            or [_function(f, arity, ([f"_p{k}" for k in range(arity)], "0"), {})]
+            for f, arity in lemma.recursive.items()
+        ]
+        equations = {_signature(space.normal, fact.formula) for fact in space.first[:-1]}
+
+        def agreement(choice: Sequence[Lambda]) -> int:
+            bodies = {**functions, **dict(zip(lemma.recursive, choice, strict=True))}
+            return sum(
+                _signature(space.normal, substitute(e, values, bodies)) in equations
+                for e in lemma.equations
+            )
+
+        return dict(
+            zip(lemma.recursive, max(islice(product(*options), 300), key=agreement), strict=True)
+        )
+
+
+def _signature(normal: Normal, equation: Expr) -> object:
+    """What an equation of a recursion says, however it is written."""
+    depth = 0
+    while equation[0] == "forall":
+        equation, depth = body_at(equation, f"_parameter{depth}"), depth + 1
+    equation = equation[-1] if equation[0] == "or" else equation
+    return substitute(equation[1], {}), normal.value(equation[2])
+
+
+def _function(name: str, arity: int, written: Expr | None, names: Names) -> Lambda:
+    parameters = tuple(f"_p{k}" for k in range(arity))
+    if written is None:
+        return parameters, ("apply", name, *parameters)
+    return parameters, substitute(
+        written[1], {**names, **dict(zip(written[0], parameters, strict=True))}
+    )
+
+
+def _is_closed(expr: Expr) -> bool:
+    return not any(map(is_bound, free_variables(expr)))

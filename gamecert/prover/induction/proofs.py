@@ -1,0 +1,128 @@
+"""Proves a whole statement, a witness of one, or a lemma of the library."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any
+
+from gamecert.kernel.binders import FOLDS, body_at, defined, substitute
+from gamecert.kernel.deduction import start
+from gamecert.kernel.sentence import Sentence, read_sentence
+from gamecert.kernel.syntax import Expr, show
+from gamecert.prover.budget import Budget, GaveUp
+from gamecert.prover.induction.facts import Derivation, Fact, Theorem, have, suppose
+from gamecert.prover.induction.goals import Prover, conjuncts
+from gamecert.prover.induction.hinted import Guide
+from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.library import LIBRARY
+from gamecert.prover.induction.workspace import Effort, Workspace
+from gamecert.prover.problem import Problem
+
+
+def prove(problem: Problem, budget: Budget) -> Derivation:
+    """Raises `GaveUp`, with the part that is missing."""
+    sentence = read_sentence(problem.statement("forall"))
+    space = Workspace(start(sentence), library(), budget)
+    prover, theorems = Prover(space), dict[str, Theorem]()
+    guide = Guide(prover, lambda p: theorems.setdefault(repr(p), Theorem(p, partial(prove, p))))
+
+    def required(goal: Expr, known: list[Fact], effort: Effort, what: str) -> Fact:
+        cause = f"it could not be shown that {what}"
+        try:
+            if fact := guide.prove(goal, known, effort):
+                return fact
+        except GaveUp as failure:
+            cause = str(failure)
+        stuck = f"; it stuck at {show(prover.stuck):.200}" if prover.stuck else ""
+        hints = "".join(f"; this hint was not proved: {hint:.200}" for hint in guide.unproved[:2])
+        raise GaveUp(cause + (hints or stuck))
+
+    given = defined(("and", *sentence.hypotheses))
+    sound = required(given, [], Effort(), "the hypotheses are defined")
+    known = _hypotheses(space, sentence, sound)
+    names: dict[str, Expr] = {}
+    for name, term in problem.definitions:
+        names[name] = substitute(term, names)
+    known, effort = guide.follow(problem.hints, names, known, Effort())
+    meant = required(defined(sentence.goal), known, effort, "the goal is defined")
+    known += [have(part, [meant]) for part in conjuncts(meant.formula) if _is_guard(part)]
+    return space.derivation(
+        [sound, meant, required(sentence.goal, known, effort, "the goal holds")]
+    )
+
+
+def confirm(problem: Problem, witness: Mapping[str, Any], budget: Budget) -> Derivation | None:
+    """That the witness is a counterexample."""
+    given = start(read_sentence(problem.statement("exists")), witness)
+    space = Workspace(given, library(), budget)
+    prover, goal = Prover(space), given.facts[-1][1]
+    fact = prover.prove(goal, [], Effort(thorough=True))
+    return fact and space.derivation([fact])
+
+
+@cache
+def library() -> dict[str, Theorem]:
+    """Their derivations are kept for as long as the process lasts."""
+    theorems: dict[str, Theorem] = {}
+    for name, problem in LIBRARY.items():
+        theorems[name] = Theorem(problem, partial(_lemma, name, dict(theorems)))
+    return theorems
+
+
+def _lemma(name: str, earlier: dict[str, Theorem], budget: Budget) -> Derivation:
+    sentence = read_sentence(LIBRARY[name].statement("forall"))
+    space = Workspace(start(sentence), earlier, budget)
+    prover, goal = Prover(space), sentence.goal
+    known = _hypotheses(space, sentence)
+    meant = prover.prove(defined(goal), known, Effort(0, 0))
+    if name in ("induction", "linearity"):
+        fact = _by_first_failure(prover, goal, known)
+    elif name == "Cauchy-Schwarz":
+        fact = _by_discriminant(prover, goal, known)
+    else:
+        fact = prover.by_induction(goal, known, Effort(1), ["high"])
+    if fact is None or meant is None:
+        raise GaveUp(f"the lemma on {name} could not be proved")
+    return space.derivation([meant, fact])
+
+
+def _by_first_failure(prover: Prover, goal: Expr, known: list[Fact]) -> Fact | None:
+    """Straight from the kernel's rule, for any ends: the goal holds at each integer below `high`."""
+    axioms = prover.space.axioms
+    below = ("all", "m", "low", "high", substitute(goal, {"high": "m"}))
+    first, axiom = axioms.witness(below, "induction")
+
+    def at(end: Expr, last: Expr, earlier: Fact, given: list[Fact]) -> Fact | None:
+        formula = body_at(below, end)
+        facts = [axioms.unfold(e, last) for e in subterms(formula) if e[0] in FOLDS]
+        facts += [earlier, axioms.instance(earlier.formula, last)]
+        return prover.prove(formula, [*given, *facts], Effort(0, 0, True, (last,)))
+
+    *within, _, earlier = map(suppose, axiom.formula[2][1:])
+    step = at(first, ("-", first, "1"), earlier, [*known, *within])
+    last = ("-", "-1", ("floor", ("-", "0", "high")))
+    return step and at("high", last, have(below, [axiom, step], [*within, earlier]), known)
+
+
+def _by_discriminant(prover: Prover, goal: Expr, known: list[Fact]) -> Fact | None:
+    """The form a²·f − 2ab·h + b²·g is nowhere negative, and so neither is its sum."""
+    _, (_, h, _), (_, f, g) = goal
+    form = ("+", ("*", "a", "a", f[4]), ("*", "-2", "a", "b", h[4]), ("*", "b", "b", g[4]))
+    summed = ("forall", "a", ("forall", "b", ("<=", "0", (*f[:4], form))))
+    if (every := prover.prove(summed, known, Effort(1, 0, True))) is None:
+        return None
+    facts = []
+    for a, b in (h, f), (g, h), ("1", "1"), ("1", "-1"), ("1", "0"), ("0", "1"):
+        outer = prover.space.axioms.instance(summed, a)
+        inner = prover.space.axioms.instance(outer.formula[-1], b)
+        facts.append(have(inner.formula[-1], [every, outer, inner]))
+    return prover.space.rewriter.have(goal, facts)
+
+
+def _hypotheses(space: Workspace, sentence: Sentence, *sound: Fact) -> list[Fact]:
+    """They are true, since otherwise the statement would not fail."""
+    given = have(("and", *sentence.hypotheses), [space.first[-1], *sound])
+    return [have(part, [given]) for part in conjuncts(given.formula)]
+
+
+def _is_guard(formula: Expr) -> bool:
+    return formula[0] in ("<", "<=", "not")

@@ -1,0 +1,262 @@
+"""One attempt to refute some facts, by adding instances of axioms until z3 sees a conflict."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations, permutations
+
+from gamecert.kernel.binders import FOLDS, implies, substitute, whole
+from gamecert.kernel.polynomial import ONE, Polynomial
+from gamecert.kernel.schemas import integer_parts
+from gamecert.kernel.syntax import Expr
+from gamecert.prover.algebra import symbols_of
+from gamecert.prover.induction.facts import Fact, have
+from gamecert.prover.induction.instances import critical_points, operands_of, patterns, violating
+from gamecert.prover.induction.normal import step_of
+from gamecert.prover.induction.solver import Model
+from gamecert.prover.induction.survey import Survey
+from gamecert.prover.induction.workspace import Workspace
+
+_MAX_FACTS = 600
+_MAX_INSTANCES = 12
+_MAX_REFINEMENTS = 12
+_FUNCTIONS = ("apply", "inverse", "sqrt", "ln", "exp", "floor", *FOLDS)
+
+
+class Conflict(Exception):
+    def __init__(self, core: list[Fact]) -> None:
+        self.core = core
+
+
+class Query:
+    """Each method that checks raises `Conflict` on finding one."""
+
+    def __init__(self, space: Workspace, facts: Iterable[Fact], terms: Sequence[Expr]) -> None:
+        self.space, self._normal, self._axioms = space, space.normal, space.axioms
+        self.survey, self._terms = Survey(space.normal), terms
+        self.facts: dict[Fact, None] = {}
+        self.model: Model | None = None
+        self._routine: set[Fact] = set()
+        self._checked: dict[str, int] = {}
+        for fact in facts:
+            self.add(fact)
+
+    def add(self, fact: Fact | None, *news: Expr) -> None:
+        """`news` are the parts of the fact to go on from, if not all of it."""
+        if fact is not None and fact not in self.facts and len(self.facts) < _MAX_FACTS:
+            self.facts[fact] = None
+            for formula in news or [fact.formula]:
+                self.survey.add(formula)
+
+    def saturate(self, rounds: int) -> None:
+        for _ in range(rounds):
+            size = len(self.facts)
+            self._skolemise()
+            self._unfold()
+            self._instantiate()
+            self.check()
+            if len(self.facts) == size:
+                return
+
+    def check(self, engine: str = "linear") -> None:
+        """Add the congruences that a model violates, until there is one that violates none."""
+        solver = self.space.solver
+        for _ in range(_MAX_REFINEMENTS):
+            self._integers()
+            self._transcendental()
+            if self._checked.get(engine) == len(self.facts):
+                return
+            self._checked[engine] = len(self.facts)
+            if engine != "linear" and solver.is_linear(list(self.facts)):
+                return
+            answer = solver.check(list(self.facts), engine)
+            if isinstance(answer, list):
+                raise Conflict(answer)
+            if answer is None:
+                return
+            self.model = answer
+            self._congruences(answer)
+
+    def try_critical_points(self) -> None:
+        """For quantifiers over the reals, where matching finds nothing."""
+        normal = self._normal
+        for _ in range(2 * _MAX_REFINEMENTS):
+            size, model = len(self.facts), self.model
+            for formula in list(self.survey.universal):
+                sign = 1 if formula[0] == "forall" else -1
+                if len(formula) == 3 and model and model.holds(sign * normal.literal(formula)):
+                    points = critical_points(normal, formula)
+                    for point in violating(normal, formula, points, model):
+                        self._instance(formula, point)
+            if len(self.facts) == size:
+                return
+            self.saturate(1)
+            self.check("smt")
+
+    def try_ends(self, of: Survey) -> None:
+        """Take the last step of what a goal mentions, and try each range at its ends."""
+        normal = self._normal
+        for symbol in of.closed("apply", *FOLDS):
+            self.unfold(normal.symbols[symbol].expr)
+        for formula in list(self.survey.universal):
+            if len(formula) == 5:
+                for term in (formula[2], normal.simplified(("-", formula[3], "1"))):
+                    self._instance(formula, term)
+
+    def unfold(self, expr: Expr) -> None:
+        end = self._normal.end_of(expr)
+        if end is not None:
+            fact = self.space.once(("unfold", expr), lambda: self._last_step(expr, end))
+            self.add(fact)
+
+    def is_routine(self, fact: Fact) -> bool:
+        """Whether the prover for real numbers would find it by itself."""
+        return fact in self._routine
+
+    def _last_step(self, expr: Expr, end: Expr) -> Fact:
+        last = self._normal.simplified(("-", end, "1"))
+        if expr[0] in FOLDS:
+            axiom = self._axioms.unfold(expr, last)
+            step = implies([whole(last), ("<=", expr[2], last)], step_of(axiom.formula))
+            return self.space.rewriter.have(step, [axiom])
+        equation, facts = self.space.rewriter.unrolled(expr, last)
+        return self.space.rewriter.have((*equation[:-1], ("=", expr, equation[-1][2])), facts)
+
+    def _skolemise(self) -> None:
+        for formula in list(self.survey.existential):
+            fact = self._axioms.witness(formula)[1]
+            self.add(fact, fact.formula[2])
+
+    def _unfold(self) -> None:
+        """Take a step back wherever that leads to an end which is mentioned too."""
+        normal = self._normal
+        exprs = [normal.symbols[s].expr for s in self.survey.closed("apply", *FOLDS)]
+        ended = [(expr, normal.value(end)) for expr in exprs if (end := self._normal.end_of(expr))]
+        ends = {end for _, end in ended}
+        for expr, end in ended:
+            if expr[0] in FOLDS:
+                self.add(self.space.once(("range", expr), lambda e=expr: self._range(e)))  # type: ignore[misc]
+                alike = (other for e, other in ended if e[0] == expr[0] and self._alike(e, expr))
+                gaps = [(end - other).value() for other in (normal.value(expr[2]), *alike)]
+                if any(gap in (1, 2, 3) for gap in gaps):
+                    self.unfold(expr)
+            elif end - ONE in ends or end.terms.get((), 0) > 0:
+                self.unfold(expr)
+
+    def _alike(self, a: Expr, b: Expr) -> bool:
+        return self._body(a) == self._body(b) or a[0] == "sum"
+
+    def _body(self, fold: Expr) -> Polynomial:
+        return self._normal.value(self._normal.opened(fold)[1])
+
+    def _range(self, fold: Expr) -> Fact | None:
+        """What is known of a fold from its range alone."""
+        operator, name, low, high, body = fold
+        ends = {"low": low, "high": high}
+        if operator in ("max", "min"):
+            return self.space.lemma(operator, ends, {"f": ((name,), body)})
+        axiom = self._axioms.unfold(fold, low)
+        empty = have(axiom.formula[1], [axiom])
+        if operator == "sum" and self._body(fold) == ONE:
+            count = self.space.lemma("count", ends, {})
+            return (count and have(("and", empty.formula, count.formula), [empty, count])) or empty
+        return empty
+
+    def _instantiate(self) -> None:
+        normal = self._normal
+        operands: defaultdict[object, dict[Polynomial, None]] = defaultdict(dict)
+        for symbol in self.survey.symbols:
+            for place, operand in operands_of(normal.symbols[symbol].expr):
+                if all(map(normal.is_closed, symbols_of([normal.value(operand)]))):
+                    operands[place][normal.value(operand)] = None
+        indices = [x for x in self.survey.integers if x in self._axioms.witnesses]
+        done: set[Expr] = set()
+        while pending := [formula for formula in self.survey.universal if formula not in done]:
+            for formula in pending:
+                done.add(formula)
+                found = self.space.once(("match", formula), lambda f=formula: patterns(normal, f))  # type: ignore[misc]
+                values = ((x - p.offset) * p.slope for p in found for x in operands[p.place])
+                terms = [normal.expr(value) for value in dict.fromkeys(values)]
+                if len(formula) == 5:
+                    terms += [x for x in indices if not found or self._same_range(x, formula)]
+                    terms = [term for term in terms if not self._outside(term, formula)]
+                for term in [*self._terms, *terms[:_MAX_INSTANCES]]:
+                    self._instance(formula, term)
+            if len(self.facts) >= _MAX_FACTS:
+                return
+
+    def _same_range(self, witness: str, formula: Expr) -> bool:
+        return bool(self._axioms.witnesses[witness].step["formula"][2:4] == formula[2:4])
+
+    def _outside(self, term: Expr, formula: Expr) -> bool:
+        return (
+            self._normal.literal(("and", ("<=", formula[2], term), ("<", term, formula[3]))) == -1
+        )
+
+    def _instance(self, formula: Expr, term: Expr) -> None:
+        fact = self._axioms.instance(formula, term)
+        self.add(fact, *fact.formula[2:])
+
+    def _integers(self) -> None:
+        normal, survey = self._normal, self.survey
+        integers = {normal.value(term) for term in survey.integers}
+        gaps = [("-", right, left) for _, left, right in survey.comparisons]
+        gaps += [
+            ("-", left, right) for relation, left, right in survey.comparisons if relation != "<"
+        ]
+        for term in [*survey.integers, *gaps]:
+            term, parts = self.space.once(("parts", term), lambda t=term: self._parts(t))  # type: ignore[misc]
+            if parts is not None and parts <= integers:
+                self.facts[self._axioms.integer(term)] = None
+
+    def _parts(self, term: Expr) -> tuple[Expr, set[Polynomial] | None]:
+        normal = self._normal
+        if normal.value(term).value() is not None:
+            return term, None
+        term = normal.simplified(term)
+        return term, {normal.value(part) for part in integer_parts(term)}
+
+    def _transcendental(self) -> None:
+        """The facts on ln and exp that are linear in them."""
+        normal, named = self._normal, self.space.named
+        exps, logs = (
+            [normal.symbols[s].expr[1] for s in self.survey.closed(f)] for f in ("exp", "ln")
+        )
+        facts = [named("exp_inverse", a) for a in exps]
+        facts += [named("exp_tangent", a, "0") for a in exps]
+        facts += [named("ln_tangent", a, "1") for a in logs]
+        for kind, arguments in (("exp", ["0", *exps[:6]]), ("ln", ["1", *logs[:6]])):
+            facts += [named(f"{kind}_increasing", *pair) for pair in permutations(arguments, 2)]
+        values = {normal.value(a): a for a in exps}
+        for (x, a), (y, b) in combinations(list(values.items())[:8], 2):
+            facts += [named("exp_sum", a, b)] if x + y in values else []
+        values = {normal.value(a): a for a in [*logs, *(("exp", a) for a in exps)]}
+        for (x, a), (y, b) in combinations(list(values.items())[:8], 2):
+            facts += [named("ln_product", a, b)] if x * y in values else []
+        self.facts |= dict.fromkeys(facts)
+        self._routine.update(facts)
+
+    def _congruences(self, model: Model) -> None:
+        normal = self._normal
+        first: dict[object, Expr] = {}
+        for symbol in self.survey.closed(*_FUNCTIONS):
+            expr = normal.symbols[symbol].expr
+            shape, operands = self.space.once(("shape", expr), lambda e=expr: self._shape(e))  # type: ignore[misc]
+            values = tuple(map(model.value, operands))
+            other = first.setdefault((shape, values), expr)
+            if expr[0] == "apply" and expr[1] in normal.equations and values[0] == 0:
+                other = (*expr[:2], "0", *expr[3:])
+            if other != expr and (
+                (expr[0] == "apply" and other[2:3] == ("0",))
+                or model.value(normal.value(other)) != model.value(normal.value(expr))
+            ):
+                self.add(self._axioms.congruence(expr, other))
+
+    def _shape(self, expr: Expr) -> tuple[object, list[Polynomial]]:
+        """Two terms of one shape are equal if their operands are."""
+        normal = self._normal
+        if expr[0] not in FOLDS:
+            head = 2 if expr[0] == "apply" else 1
+            return expr[:head], [normal.value(operand) for operand in expr[head:]]
+        operands = [normal.value(end) for end in expr[2:4]]
+        body = substitute(normal.simplified(normal.opened(expr)[1]), {})
+        return (expr[0], normal.skeleton(body, operands)), operands
