@@ -308,7 +308,10 @@ class Evaluator:
             raise CannotFollow("this function's code could not be found")
         defaults = tuple(map(self.value, expr.args.defaults))
         keyed = zip(expr.args.kwonlyargs, expr.args.kw_defaults, strict=True)
-        return self._closure(code, defaults, {a.arg: self.value(d) for a, d in keyed if d})
+        made = self._closure(code, defaults, {a.arg: self.value(d) for a, d in keyed if d})
+        parameters = (*expr.args.posonlyargs, *expr.args.args)
+        made.__annotations__ = {a.arg: ast.unparse(t) for a in parameters if (t := a.annotation)}
+        return made
 
     def value_Closure(self, expr: Closure) -> FunctionType:
         defaults = self.value(expr.defaults), self.value(expr.keyword_defaults)

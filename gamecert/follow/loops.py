@@ -82,6 +82,11 @@ class _Variable:
             content[self.key] = value
         state.write(self.place, value if self.key is ABSENT else content)
 
+    def held(self, values: list[Any]) -> Iterator[Any]:
+        """The lists and arrays in these values of it, all of which a turn makes anew."""
+        for value in values:
+            yield from _containers(tuple(value) if isinstance(self.place, list) else value)
+
 
 def loop(m: Machine, low: Expr, high: Expr, body: Callable[[Expr], object]) -> None:
     def peeled() -> None:
@@ -125,8 +130,7 @@ class _Loop:
                     variable.set(m, [*variable.values[0], spanning(Span(own, count, tuple(slots)))])
                 else:
                     value = _build(m, variable.shape, lambda one: solved.at(one.now, at))
-                    if not isinstance(variable.place, list):
-                        self._freeze([value, *variable.values])
+                    self._freeze(variable, [value, *variable.values])
                     variable.set(m, value)
 
         def over(operator: str, body: Expr) -> Any:
@@ -174,6 +178,7 @@ class _Loop:
         for variable in self.variables.values():
             variable.shape = _shape(variable.values, self.index)
             variable.start = _build(m, variable.shape, lambda one: one.now, fresh=True)
+            m.remade.update((id(one), one) for one in variable.held([variable.start]))
             variable.set(m, variable.start)
         value, turn = m.apart(lambda: self.body(self.index), exits=True)
         left = {} if value is ABSENT else {key: e[2] for key, e in turn.journal.items()}
@@ -186,10 +191,8 @@ class _Loop:
                 self.variables.setdefault((key, part), variable)
         for (key, _), variable in self.variables.items():  # type: ignore[misc]
             value = variable.get(left[key]) if key in left else variable.start
-            if not isinstance(variable.place, list):
-                for container in _containers(value):
-                    if id(container) in turn.journal:
-                        raise Inexact("this loop gives a second name to a list that it changes")
+            if any(id(one) in turn.journal for one in variable.held([variable.values[0], value])):
+                raise Inexact("this loop changes a list that has a second name; copy it first")
             variable.values.append(coalesced(m, value))
         return turn
 
@@ -214,11 +217,11 @@ class _Loop:
             if id(variable) in added and read.isdisjoint(c.name for c in variable.shape.carried)  # type: ignore[union-attr]
         }
 
-    def _freeze(self, values: list[Any]) -> None:
+    def _freeze(self, variable: _Variable, values: list[Any]) -> None:
         """After no turn the new list would be the old one, so neither may change."""
-
         cause = "a list that a loop of symbolic length replaced is changed; copy it first"
-        self.m.freeze((one for value in values for one in _containers(value)), cause)
+        self.m.freeze(variable.held(values), cause)
+        self.m.remade.update((id(one), one) for one in variable.held(values[:1]))
 
 
 def _everywhere(one: Carried, member: Expr, which: int) -> Expr:

@@ -328,6 +328,9 @@ def identical(m: Machine, a: Any, b: Any) -> Any:
     named = any(type(v) is bool or hasattr(type(v), "__members__") for v in values)
     if alike and len(values) == 2 and not named:
         raise CannotFollow("`is` between numbers, strings or tuples cannot be followed; use ==")
+    containers = all(isinstance(v, list) or hasattr(v, "stands_for") for v in (a, b))
+    if containers and a is not b and not m.remade.keys().isdisjoint((id(a), id(b))):
+        raise CannotFollow("`is` cannot be followed on a list that a symbolic loop replaces")
     return a is b
 
 

@@ -95,6 +95,7 @@ class Paths:
         self.unordered: set[int] = set()  # the sets and dictionaries whose order has been lost
         self.watchers: dict[int, list[Callable[[], None]]] = {}  # told when an object changes
         self._frozen: dict[int, tuple[object, str]] = {}
+        self.remade: dict[int, object] = {}  # each stands for whichever list a loop leaves there
         self.changed_outside = False
         self.births = 0
         self.excused = 0  # While this is positive, nothing is required.

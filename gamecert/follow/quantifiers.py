@@ -24,6 +24,7 @@ from gamecert.follow.term import (
 )
 
 T = TypeVar("T")
+_REALS = (inspect.Parameter.empty, Any, Number, Real, float, "Any", "Number", "Real", "float")
 
 
 def for_all(statement: Callable[..., Truth]) -> Formula:
@@ -75,6 +76,12 @@ def at_bound(m: Machine, function: Any, names: Sequence[str], types: Types = REA
 
 def _quantified(m: Machine, operator: str, statement: Any) -> Formula:
     names = [Bound() for _ in range(arity(statement))]
+    for parameter in inspect.signature(statement).parameters.values():
+        if parameter.default is parameter.empty and parameter.annotation not in _REALS:
+            raise CannotFollow(
+                f"a quantifier ranges over the reals, so {parameter.name} takes no other "
+                "annotation; use integer(), or all() and any() over a range"
+            )
     followed = at_bound(m, statement, names)
     if not is_truth(followed.value):
         raise CannotFollow("a quantifier takes a function that returns a truth value")

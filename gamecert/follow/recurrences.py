@@ -228,7 +228,7 @@ def _outline(counter: Bound, equations: tuple[Any, ...]) -> object:
         closed.append(whole)
     leaves = (operand for expr in subterms(closed) for operand in expr)
     spelt = {str(leaf): own[id(leaf)] for leaf in leaves if id(leaf) in own}
-    return _renamed(abbreviate(closed)[0], spelt)
+    return _renamed(abbreviate(closed), spelt)
 
 
 def _renamed(value: Any, names: dict[str, str]) -> Any:

@@ -6,10 +6,10 @@ from typing import Any
 from gamecert.follow.binding import at_most, both, clamped, difference, less, total
 from gamecert.follow.expression import TRUE, Bound, node
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import Maybe, Merger, Span, is_span, replaced, spanning
+from gamecert.follow.merging import Maybe, Merger, Span, is_span, replaced, spanning, types_of
 from gamecert.follow.refusal import Inexact
-from gamecert.follow.scalars import is_integer
-from gamecert.follow.term import Real, is_number, term_expr
+from gamecert.follow.scalars import is_integer, kinds
+from gamecert.follow.term import REAL, is_number, term_expr
 from gamecert.kernel.syntax import Expr
 
 
@@ -81,8 +81,10 @@ def whole(m: Machine, value: Any) -> Expr:
         raise Inexact("an index into a list of symbolic length must be one number")
     term = term_expr(value)
     if not is_integer(value):
-        if not isinstance(value, Real):
-            m.throw(TypeError(f"{value} is not an integer"))
+        if kinds(types_of(value)).isdisjoint("bi") and types_of(value) != REAL:
+            m.throw(TypeError("an index or the end of a range is not an int"))
+        if types_of(value) != REAL:  # A real variable may be given an int.
+            raise Inexact("this index or end of a range is an int on some paths only; use int()")
         test = node("=", node("floor", term), term)
         m.branch(test, lambda: None, lambda: m.throw(TypeError("this is not an integer")))
     return term

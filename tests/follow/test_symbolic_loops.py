@@ -4,7 +4,7 @@ import math
 import operator
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, count
 from random import Random
 
 import numpy as np
@@ -12,7 +12,7 @@ import pytest
 
 from gamecert.audit.problems import problems_of
 from gamecert.audit.stating import state
-from gamecert.claims import CannotFollow, ForAll, Nat, Seq
+from gamecert.claims import CannotFollow, ForAll, Nat, Seq, for_some
 from tests.follow.comparison import defined
 from tests.follow.meaning import Undefined, meaning
 
@@ -258,11 +258,90 @@ def aliases(n, g):
     return first[0] == 0
 
 
+def starts_as_an_alias(n, g):
+    total = w = np.array([g[0], 1.0])
+    for t in range(n):
+        w += g[t]
+        total = total + w
+    return total[0] > 0
+
+
+def a_row_has_a_second_name(n, g):
+    theirs = [g[0], 1]
+    rows = [[0, 0], theirs]
+    for t in range(n):
+        theirs[0] += g[t]
+        rows[0] = [rows[0][0] + rows[1][0], 0]
+    return rows[0][0] > 0
+
+
+def rows_become_aliases(n, g):
+    rows = [[g[0], 1], [0, 0]]
+    for _ in range(n):
+        rows[1] = rows[0]
+    rows[0][0] = 7
+    return rows[1][0] > 0
+
+
+def whose_turn(n, g):
+    mover, other = alice, _ = [1, 2], [3, 4]
+    turns = 0
+    for _ in range(n):
+        turns += 1 if mover is alice else 0
+        mover, other = other, mover
+    return turns == 0
+
+
+def still_the_first(n, g):
+    best = first = [g[0]]
+    for t in range(n):
+        best = [g[t]]
+    return best is first
+
+
+def every_integer_is_even(n, g):
+    def is_half(k: int):
+        return 2 * k == n
+
+    return for_some(is_half)
+
+
+def smoothed(a, pull, n):
+    for _ in range(n):
+        a = a / 2 + pull
+    return a
+
+
+def test_loops_that_differ_only_in_a_long_start_are_two_recursions():
+    def difference(n, g, x):
+        u, v = x + 1, x + 2
+        for _ in range(8):
+            u, v = max(u - Fraction(1, 10), u / 2), max(v - Fraction(1, 10), v / 2)
+        return smoothed(x, u, n) - smoothed(x, v, n)
+
+    assert compare(difference, "difference") > 0
+
+
+def test_a_whole_float_is_no_end_of_a_range():
+    def build(n: Nat):
+        return ForAll(then=len(range(2 * n / 2)) == n)
+
+    with pytest.raises(TypeError, match="not an int"):
+        state(build)
+
+
 @pytest.mark.parametrize(
     "function",
     [
         reads_a_temporary,
         aliases,
+        starts_as_an_alias,
+        a_row_has_a_second_name,
+        rows_become_aliases,
+        whose_turn,
+        still_the_first,
+        every_integer_is_even,
+        lambda n, g: sum(a * b for a, b in zip(range(n), count(), strict=False)) > 0,
         lambda n, g: sorted(g[:n])[0] > 0,
         lambda n, g: sum(range(0, n, 2)) > 0,
         lambda n, g: [t for t in range(n) if g[t] > 0][0] > 0,  # noqa: RUF015

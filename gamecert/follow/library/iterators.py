@@ -21,6 +21,7 @@ from gamecert.follow.iteration import (
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.merging import ABSENT, Maybe, is_span
+from gamecert.follow.refusal import Inexact
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import is_number
 
@@ -99,6 +100,8 @@ def _enumerate(iterable: Any, start: int = 0) -> Iterator[Any]:
 def _zip(m: Machine, *iterables: Any, strict: Any = False) -> Any:
     def start(body: Any) -> None:
         if any(isinstance(one, list) and any(map(is_span, one)) for one in iterables):
+            if any(isinstance(one, Lazy | Iterator) for one in iterables):
+                raise Inexact("zip() pairs a range of symbolic length with lists and ranges only")
             return each(m, m.call(_by_index, iterables, strict), body)
         plain = all(type(one) in (tuple, range) for one in iterables)
         if plain and len(set(map(len, iterables))) == 1:
