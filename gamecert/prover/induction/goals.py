@@ -179,8 +179,8 @@ class Prover:
                 sums.identities,
                 sums.summed_hypotheses,
                 lambda: sums.signs(list(folds.folds)),
-                lambda: sums.termwise(pushed(goal)),
                 sums.cauchy_schwarz,
+                lambda: sums.termwise(pushed(goal)),
             )
             for stage in stages:
                 size = len(query.facts)

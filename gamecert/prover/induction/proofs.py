@@ -79,7 +79,9 @@ def _lemma(name: str, earlier: dict[str, Theorem], budget: Budget) -> Derivation
     elif name == "Cauchy-Schwarz":
         fact = _by_discriminant(prover, goal, known)
     else:
-        fact = prover.by_induction(goal, known, Effort(1), ["high"])
+        fact = prover.by_induction(
+            goal, known, Effort(int(name in ("max", "min", "swapping"))), ["high"]
+        )
     if fact is None or meant is None:
         raise GaveUp(f"the lemma on {name} could not be proved")
     return space.derivation([meant, fact])

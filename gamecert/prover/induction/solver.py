@@ -128,7 +128,7 @@ class Solver(Smt):
             else:
                 members = self._normal.logic.members.get(node, ())
                 body = f"(and true {' '.join(map(_literal, members))})"
-            self._texts[node, linear] = f"(define-fun p{node} () Bool {body})"
+            self._texts[node, linear] = f"(declare-const p{node} Bool)(assert (= p{node} {body}))"
         return self._texts[node, linear]
 
 
