@@ -37,7 +37,7 @@ class Case:
                 self._others.append(comparison)
 
     def refutation(self, squares: Sequence[Expr]) -> Fact | None:
-        """Try first with only what speaks of the goal's own unknowns, and then with its neighbours."""
+        """Try with only what speaks of the goal's own unknowns, and then of their neighbours."""
         near = set().union(*map(self._unknowns, self._goal))
         tried = None
         for _ in range(2):

@@ -109,7 +109,8 @@ class _WrittenOut:
             values[name] = self._folded(substitute(term, values))
         witness: dict[str, Any] = {name: values[name] for name in self._sentence.variables}
         for f, arity in self._sentence.functions.items():
-            parameters, body = [f"i{k + 1}" for k in range(arity)], "0"
+            parameters = [f"i{k + 1}" for k in range(arity)]
+            body: Expr = "0"
             for arguments, name in reversed(self._entries[f].items()):
                 at = [self._folded(substitute(argument, values)) for argument in arguments]
                 body = ("if", _equal(parameters, at), values[name], body)

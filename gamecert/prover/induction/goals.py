@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from gamecert.follow.term import negate
+from gamecert.follow.expression import negate
 from gamecert.kernel.binders import BINDERS, FOLDS, QUANTIFIERS, implies, substitute, whole
 from gamecert.kernel.deduction import Abstraction
 from gamecert.kernel.logic import TRUE
@@ -175,6 +175,7 @@ class Prover:
             sums = Sums(query, known, effort, self.prove)
             folds = query.survey if effort.depth > 1 else own
             stages = (
+                sums.integers,
                 sums.summed_hypotheses,
                 sums.identities,
                 sums.summed_hypotheses,
@@ -235,7 +236,7 @@ class Prover:
         return [normal.expr(base) for base in [*bases, *(b + ONE for b in greatest)]]
 
     def _generalised(self, goal: Expr, n: str) -> Iterator[Expr]:
-        """The goal with a counter for n: outside the bodies of folds, everywhere, or in ends alone."""
+        """The goal with a counter for n: outside the bodies of folds, everywhere, or in ends."""
 
         def replaced(expr: Expr, outside: bool) -> Expr:
             if isinstance(expr, str):

@@ -1,7 +1,8 @@
 """Follows the hints of a problem, and guesses the signs that a loop keeps."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 
 from gamecert.kernel.binders import FOLDS, Lambda, body_at, defined, implies, substitute
@@ -54,7 +55,7 @@ class Guide:
                 case advice.Fact(name, arguments):
                     if len(terms := tuple(self._read(arguments, names))) == len(arguments):
                         known.append(self._space.named(name, *terms))
-                case _:
+                case advice.Lemma() | advice.Invariant() | advice.Use():
                     if fact := self._established(hint, names, known, effort):
                         known += [have(part, [fact]) for part in conjuncts(fact.formula)]
         return known, effort
@@ -131,14 +132,14 @@ class Guide:
         def at(n: str, goal: Expr, given: list[Fact]) -> Fact | None:
             formula, low = body_at(goals[0], "_counter"), goals[0][2]
             fact = prover.induct(
-                formula, "_counter", low, n, given, lambda *p: prove(*p, effort), step
+                formula, "_counter", low, n, given, partial(prove, effort=effort), step
             )
             return fact and prover.conclude(goal, fact, given, plain)
 
         return prover.at_witness(goals[0], known, at) if goals else None
 
     def _signs(self, known: Sequence[Fact]) -> list[Fact]:
-        """For each number or list that a loop keeps: is it positive, or not negative, throughout?"""
+        """Which of the numbers and lists in a loop stay positive, or not negative."""
         if (found := self._invariants) is None:
             found = self._invariants = []
             given = [fact for fact in known if not fact.supposed]
@@ -169,7 +170,7 @@ class Guide:
             arity = space.scope.functions[name] - 1
             if not counts or arity > 1:
                 continue
-            signs = [
+            signs: list[Expr] = [
                 (relation, "0", ("apply", name, "_t", *["_p"] * arity)) for relation in ("<", "<=")
             ]
             if arity:
@@ -260,7 +261,7 @@ class Guide:
         ]
         equations = {_signature(space.normal, fact.formula) for fact in space.first[:-1]}
 
-        def agreement(choice: Sequence[Lambda]) -> int:
+        def agreement(choice: Iterable[Lambda]) -> int:
             bodies = {**functions, **dict(zip(lemma.recursive, choice, strict=True))}
             return sum(
                 _signature(space.normal, substitute(e, values, bodies)) in equations

@@ -50,6 +50,7 @@ LIBRARY = {
     "sum bounds its terms": _lemma(
         [*_WHOLE, _NOT_NEGATIVE], ("and", ("<=", "0", _SUM_F), _over("all", ("<=", _F, _SUM_F)))
     ),
+    "sum of integers": _lemma([*_WHOLE, _over("all", whole(_F))], whole(_SUM_F)),
     "product not negative": _lemma([*_WHOLE, _NOT_NEGATIVE], ("<=", "0", _over("product", _F))),
     "product positive": _lemma([*_WHOLE, _POSITIVE], ("<", "0", _over("product", _F))),
     "max": _extreme("max"),

@@ -56,7 +56,7 @@ def confirm(problem: Problem, witness: Mapping[str, Any], budget: Budget) -> Der
     space = Workspace(given, library(), budget)
     prover, goal = Prover(space), given.facts[-1][1]
     fact = prover.prove(goal, [], Effort(thorough=True))
-    return fact and space.derivation([fact])
+    return space.derivation([fact]) if fact else None
 
 
 @cache
@@ -88,7 +88,7 @@ def _lemma(name: str, earlier: dict[str, Theorem], budget: Budget) -> Derivation
 
 
 def _by_first_failure(prover: Prover, goal: Expr, known: list[Fact]) -> Fact | None:
-    """Straight from the kernel's rule, for any ends: the goal holds at each integer below `high`."""
+    """From the kernel's own rule, for any ends: the goal holds at each integer below `high`."""
     axioms = prover.space.axioms
     below = ("all", "m", "low", "high", substitute(goal, {"high": "m"}))
     first, axiom = axioms.witness(below, "induction")

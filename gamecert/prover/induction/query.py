@@ -107,6 +107,8 @@ class Query:
         if end is not None:
             fact = self.space.once(("unfold", expr), lambda: self._last_step(expr, end))
             self.add(fact)
+            if any(self._normal.value(x) == self._normal.value(expr) for x in self.survey.integers):
+                self.survey.add(whole(fact.formula[-1][2]))
 
     def is_routine(self, fact: Fact) -> bool:
         """Whether the prover for real numbers would find it by itself."""
@@ -242,7 +244,7 @@ class Query:
             expr = normal.symbols[symbol].expr
             shape, operands = self.space.once(("shape", expr), lambda e=expr: self._shape(e))  # type: ignore[misc]
             values = tuple(map(model.value, operands))
-            other = first.setdefault((shape, values), expr)
+            other: Expr = first.setdefault((shape, values), expr)
             if expr[0] == "apply" and expr[1] in normal.equations and values[0] == 0:
                 other = (*expr[:2], "0", *expr[3:])
             if other != expr and (

@@ -1,4 +1,4 @@
-"""Justifies normal forms to the kernel, which compares applications and folds as they are written."""
+"""Justifies normal forms to the kernel, which compares applications and folds as written."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -56,7 +56,7 @@ class Rewriter:
         return [*equations, *others]
 
     def unrolled(self, application: Expr, before: Expr | None) -> tuple[Expr, list[Fact]]:
-        """A recursion's equation for the step from `before`, or for 0, and the facts that give it."""
+        """A recursion's equation for the step from `before`, or for 0, and its sources."""
         formulas = self._normal.unrolled(application, before)
         terms = application[3:] if before is None else [before, *application[3:]]
         instances = map(self._axioms.instance, formulas, terms)

@@ -9,7 +9,7 @@ from itertools import combinations, permutations
 
 from gamecert.kernel.binders import FALSITY, body_at, implies, substitute, whole
 from gamecert.kernel.polynomial import ONE, ZERO, Polynomial, constant, symbol, total
-from gamecert.kernel.schemas import unfold
+from gamecert.kernel.schemas import integer_parts, unfold
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import monomial, symbols_of
 from gamecert.prover.induction.facts import Fact, have, suppose
@@ -21,6 +21,7 @@ from gamecert.prover.induction.workspace import Effort, Prove
 from gamecert.prover.problem import free_variables
 
 _INDEX = "_index0"  # what `Normal.opened` calls the index of a closed fold
+_SLIGHT = Effort(0, 0)
 _BY_RELATION = {"=": "sum of zeros", "<=": "sum not negative", "<": "sum positive"}
 
 
@@ -29,6 +30,15 @@ class Sums:
         self._query, self._space, self._normal = query, query.space, query.space.normal
         self._known, self._prove = list(known), prove
         self._effort = replace(effort, depth=effort.depth - 1, inductions=0)
+
+    def integers(self) -> None:
+        """A count is an integer, and so may be any sum of which that is asked."""
+        asked = (part for term in self._query.survey.integers for part in integer_parts(term))
+        values = {self._normal.value(part) for part in asked}
+        for fold in list(self._query.survey.folds):
+            if fold[0] == "sum" and self._at(fold, _INDEX) != ONE:
+                if not integer_parts(fold[4]) or self._normal.value(fold) in values:
+                    self._add("sum of integers", fold, quickly=True)
 
     def identities(self) -> None:
         """Equations that hold for the form of a sum, whatever its terms."""
@@ -102,8 +112,7 @@ class Sums:
             for f, g in combinations(sizes, 2):
                 for h in sizes:
                     if h not in (f, g) and math.isclose(sizes[h] ** 2, sizes[f] * sizes[g]):
-                        functions = {"f": f, "g": g, "h": h}
-                        self._add("Cauchy-Schwarz", ("sum", _INDEX, low, high, f), **functions)
+                        self._add("Cauchy-Schwarz", ("sum", _INDEX, low, high, f), g=g, h=h)
 
     def _sample(self, body: Expr) -> float:
         def lookup(unknown: Expr) -> float:
@@ -143,7 +152,7 @@ class Sums:
         name: str,
         fold: Expr,
         known: Sequence[Fact] = (),
-        effort: Effort = Effort(0, 0),
+        effort: Effort = _SLIGHT,
         **more: Expr,
     ) -> Fact | None:
         values = {"low": fold[2], "high": fold[3], "f": body_at(fold, _INDEX)} | more
