@@ -11,6 +11,8 @@ from gamecert.kernel import binders, deduction, schemas
 from gamecert.kernel.certificate import check
 from gamecert.kernel.deduction import Deduction, start
 from gamecert.kernel.sentence import read_sentence
+from gamecert.prover.budget import Budget
+from gamecert.prover.induction.search import search_for_every_n
 from tests.kernel.deductions import (
     PROOFS,
     certificate,
@@ -23,6 +25,7 @@ from tests.kernel.deductions import (
 )
 from tests.kernel.finite_models import Draw
 from tests.kernel.writing import accepted, e, together
+from tests.prover.test_every_n import FALSE, TRUE
 
 ARITIES = {"f": 1, "g": 2, "h": 0}
 FUNCTIONS = [*map(list, ARITIES.items())]
@@ -63,6 +66,13 @@ def test_a_statement_reads_as_it_is_written():
 
 def test_the_proofs_written_by_hand(coq):
     assert coq(by_hand=module(*PROOFS.values())) == {"by_hand": None}
+
+
+def test_proofs_and_counterexamples_that_the_search_finds(coq):
+    problems = [TRUE[name] for name in ("weighted mean", "loop", "Cournot", "use")]
+    problems += [FALSE[name] for name in ("exponential", "loop")]
+    found = [search_for_every_n(problem, Budget(20_000, 20)) for problem in problems]
+    assert coq(found=module(*json.loads(json.dumps(found)))) == {"found": None}
 
 
 def test_each_axiom_has_in_coq_the_shape_that_the_kernel_gives_it(coq):
