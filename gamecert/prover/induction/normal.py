@@ -144,15 +144,23 @@ class Normal(Language):
         if length == 0 and operator in ("sum", "product"):
             return Rewrite("empty", "0" if operator == "sum" else "1")
         index, body = self.opened(expr)
-        value = self.value(body)
+        value = self.value(self._with_indicators(body) if operator == "sum" else body)
         parts = self.split(value, index) if operator == "sum" else {(): ONE}
-        if list(parts.values()) == [ONE]:
+        if list(parts.values()) == [ONE] and value == self.value(body):
             return self._symbol(operator, (self.value(low), self.value(high), value), expr)[0]
         (symbols, factor), *others = parts.items() or [((), ZERO)]
         rest = total(monomial(m) * c for m, c in others) if others else monomial(symbols)
         f, g = (("sum", index, low, high, self.expr(p)) for p in (monomial(symbols), rest))
         result = ("+", ("*", self.expr(factor), f), ("*", "1" if others else "0", g))
         return Rewrite("linear", substitute(result, {}))
+
+    def _with_indicators(self, term: Expr) -> Expr:
+        """A term that is there only on a condition, as a product, so that its factors can leave."""
+        if term[0] == "if" and self.value(term[3]) == ZERO and self.value(term[2]) != ONE:
+            return "*", ("if", term[1], "1", "0"), self._with_indicators(term[2])
+        if not isinstance(term, str) and term[0] in ("+", "-", "*"):
+            return (term[0], *map(self._with_indicators, term[1:]))
+        return term
 
     def _length(self, binder: Expr) -> int | None:
         """That of a range which can be written out."""

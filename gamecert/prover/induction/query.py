@@ -247,6 +247,8 @@ class Query:
             other: Expr = first.setdefault((shape, values), expr)
             if expr[0] == "apply" and expr[1] in normal.equations and values[0] == 0:
                 other = (*expr[:2], "0", *expr[3:])
+            if expr[0] in ("floor", "sqrt", "exp") and values[0] == 0:
+                other = (expr[0], "0")
             if other != expr and (
                 (expr[0] == "apply" and other[2:3] == ("0",))
                 or model.value(normal.value(other)) != model.value(normal.value(expr))

@@ -36,9 +36,9 @@ class Sums:
         asked = (part for term in self._query.survey.integers for part in integer_parts(term))
         values = {self._normal.value(part) for part in asked}
         for fold in list(self._query.survey.folds):
-            if fold[0] == "sum" and self._at(fold, _INDEX) != ONE:
-                if not integer_parts(fold[4]) or self._normal.value(fold) in values:
-                    self._add("sum of integers", fold, quickly=True)
+            wanted = not integer_parts(fold[4]) or self._normal.value(fold) in values
+            if wanted and fold[0] == "sum" and self._at(fold, _INDEX) != ONE:
+                self._add("sum of integers", fold, quickly=True)
 
     def identities(self) -> None:
         """Equations that hold for the form of a sum, whatever its terms."""
