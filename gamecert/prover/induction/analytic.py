@@ -16,7 +16,7 @@ from gamecert.prover.induction.solver import Model
 from gamecert.prover.rows import Step
 
 _MAX_CASES = 8
-_SHARE = 0.25
+_SHARE = 0.4
 
 
 class Case:

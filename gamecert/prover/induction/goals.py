@@ -169,17 +169,17 @@ class Prover:
         """The cheapest means come first."""
         query, own = Query(self.space, [denied, *known], effort.terms), Survey(self._normal)
         own.add(goal)
-        query.saturate(3)
+        query.saturate(effort.rounds)
         query.check("smt")
         if effort.depth and query.survey.closed("sum", "product"):
-            sums = Sums(query, known, effort, self.prove)
+            sums = Sums(query, known, replace(effort, thorough=False), self.prove)
             folds = query.survey if effort.depth > 1 else own
             stages = (
                 sums.integers,
                 sums.summed_hypotheses,
                 sums.identities,
                 sums.summed_hypotheses,
-                lambda: sums.signs(list(folds.folds)),
+                lambda: sums.signs(list(folds.folds), pushed(goal)),
                 sums.cauchy_schwarz,
                 lambda: sums.termwise(pushed(goal)),
             )
@@ -192,6 +192,8 @@ class Prover:
         query.try_critical_points()
         if effort.thorough:
             refute_cases(query, denied, effort.squares)
+            if effort.depth:
+                Sums(query, known, effort, self.prove).termwise(pushed(goal))
         if effort.depth:
             query.try_ends(own)
             query.saturate(2)

@@ -35,7 +35,12 @@ class Guide:
         if fact := prove(goal, known, replace(effort, inductions=0)):
             return fact
         known = [*known, *self._signs(known)]
-        return prove(goal, known, effort) or prove(goal, known, replace(effort, thorough=True))
+        thorough = replace(effort, thorough=True)
+        if any(expr[0] in ("ln", "exp", "pow") for expr in subterms(goal)):
+            return prove(goal, known, replace(thorough, inductions=0)) or prove(
+                goal, known, thorough
+            )
+        return prove(goal, known, effort) or prove(goal, known, thorough)
 
     def follow(
         self, hints: Sequence[advice.Hint], names: Names, known: Sequence[Fact], effort: Effort

@@ -10,13 +10,19 @@ from gamecert.kernel.schemas import integer_parts
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import symbols_of
 from gamecert.prover.induction.facts import Fact, have
-from gamecert.prover.induction.instances import critical_points, operands_of, patterns, violating
+from gamecert.prover.induction.instances import (
+    critical_points,
+    operands_of,
+    patterns,
+    subterms,
+    violating,
+)
 from gamecert.prover.induction.normal import step_of
 from gamecert.prover.induction.solver import Model
 from gamecert.prover.induction.survey import Survey
 from gamecert.prover.induction.workspace import Workspace
 
-_MAX_FACTS = 600
+_MAX_FACTS = 400
 _MAX_INSTANCES = 12
 _MAX_REFINEMENTS = 12
 _FUNCTIONS = ("apply", "inverse", "sqrt", "ln", "exp", "floor", *FOLDS)
@@ -42,7 +48,7 @@ class Query:
 
     def add(self, fact: Fact | None, *news: Expr) -> None:
         """`news` are the parts of the fact to go on from, if not all of it."""
-        if fact is not None and fact not in self.facts and len(self.facts) < _MAX_FACTS:
+        if fact is not None and fact not in self.facts:
             self.facts[fact] = None
             for formula in news or [fact.formula]:
                 self.survey.add(formula)
@@ -178,6 +184,7 @@ class Query:
                 found = self.space.once(("match", formula), lambda f=formula: patterns(normal, f))  # type: ignore[misc]
                 values = ((x - p.offset) * p.slope for p in found for x in operands[p.place])
                 terms = [normal.expr(value) for value in dict.fromkeys(values)]
+                terms = [term for term in terms if not _feeds_itself(term, formula)]
                 if len(formula) == 5:
                     terms += [x for x in indices if not found or self._same_range(x, formula)]
                     terms = [term for term in terms if not self._outside(term, formula)]
@@ -195,8 +202,9 @@ class Query:
         )
 
     def _instance(self, formula: Expr, term: Expr) -> None:
-        fact = self._axioms.instance(formula, term)
-        self.add(fact, *fact.formula[2:])
+        if len(self.facts) < _MAX_FACTS:
+            fact = self._axioms.instance(formula, term)
+            self.add(fact, *fact.formula[2:])
 
     def _integers(self) -> None:
         normal, survey = self._normal, self.survey
@@ -218,7 +226,7 @@ class Query:
         return term, {normal.value(part) for part in integer_parts(term)}
 
     def _transcendental(self) -> None:
-        """The facts on ln and exp that are linear in them."""
+        """The simplest facts on ln and exp, which z3 takes for unknowns."""
         normal, named = self._normal, self.space.named
         exps, logs = (
             [normal.symbols[s].expr[1] for s in self.survey.closed(f)] for f in ("exp", "ln")
@@ -228,6 +236,7 @@ class Query:
         facts += [named("ln_tangent", a, "1") for a in logs]
         for kind, arguments in (("exp", ["0", *exps[:6]]), ("ln", ["1", *logs[:6]])):
             facts += [named(f"{kind}_increasing", *pair) for pair in permutations(arguments, 2)]
+        facts += [named("ln_tangent", *pair) for pair in permutations(logs[:4], 2)]
         values = {normal.value(a): a for a in exps}
         for (x, a), (y, b) in combinations(list(values.items())[:8], 2):
             facts += [named("exp_sum", a, b)] if x + y in values else []
@@ -264,3 +273,10 @@ class Query:
         operands = [normal.value(end) for end in expr[2:4]]
         body = substitute(normal.simplified(normal.opened(expr)[1]), {})
         return (expr[0], normal.skeleton(body, operands)), operands
+
+
+def _feeds_itself(term: Expr, formula: Expr) -> bool:
+    """Whether an instance would put a function's value into that function, without end."""
+    takers = (e[1] for e in subterms(formula) if e[0] == "apply" and formula[1] in e[2:])
+    nested = {a[1] for e in subterms(formula) if e[0] == "apply" for a in e[2:] if a[0] == "apply"}
+    return term[0] == "apply" and term[1] in nested.intersection(takers)

@@ -66,9 +66,13 @@ class Sums:
         present = {
             self._normal.value(fold) for fold in self._sums() if self._at(fold, _INDEX) != ONE
         }
+        arguments = (e[2:] for fold in self._sums() for e in subterms(fold) if e[0] == "apply")
+        points = [*self._effort.terms, *(a for some in arguments for a in some)]
+        points = [a for a in dict.fromkeys(points) if not any(map(is_bound, free_variables(a)))][:6]
         for formula in list(self._query.survey.universal):
-            for relation, fold in _summed(formula) if formula[0] == "all" else ():
-                if any(symbol(s) in present for s in symbols_of([self._normal.value(fold)])):
+            for relation, fold in _summed(formula, points) if formula[0] == "all" else ():
+                enough = all if any(expr[0] == "forall" for expr in subterms(formula)) else any
+                if enough(symbol(s) in present for s in symbols_of([self._normal.value(fold)])):
                     key = "summed", formula, relation, fold
                     fact = self._space.once(key, lambda: self._sum_of(formula, relation, fold))  # noqa: B023
                     self._query.add(fact, fact.formula[-1] if fact else FALSITY)
@@ -81,6 +85,8 @@ class Sums:
         gap = normal.value(("-", goal[2], goal[1]))
         sums = [s for s in symbols_of([gap]) if normal.symbols[s].kind == "sum"]
         for low, high in dict.fromkeys(self._range(normal.symbols[s].expr) for s in sums):
+            if (low, high - ONE) in map(self._range, self._sums()):
+                continue  # This is a step of an induction.
             body, rest = self._collected(gap, (low, high))
             for share in self._shares(rest, low, high):
                 term = ("+", normal.expr(body), share)
@@ -89,15 +95,18 @@ class Sums:
                 if any(self._add(_BY_RELATION[relation], fold) for relation in relations):
                     break
 
-    def signs(self, folds: Sequence[Expr]) -> None:
+    def signs(self, folds: Sequence[Expr], goal: Expr) -> None:
         """Inner folds come first, since the sign of an outer one may turn on theirs."""
         normal = self._normal
+        guarded = (normal.symbols[s] for s in self._query.survey.symbols)
+        divisors = {normal.value(e[-1]) for kind, e, _ in guarded if kind in ("inverse", "ln")}
         distinct = {normal.value(fold): fold for fold in folds if fold[0] in ("sum", "product")}
         for fold in sorted(distinct.values(), key=lambda fold: len(list(subterms(fold))))[:16]:
             weak = "sum bounds its terms" if fold[0] == "sum" else "product not negative"
             if fold[0] == "sum" and self._at(fold, _INDEX) == ONE:
                 continue
-            names = [weak, f"{fold[0]} positive"]
+            strict = goal[0] in ("<", "not") or normal.value(fold) in divisors
+            names = [weak, f"{fold[0]} positive"][: 1 + strict]
             for name in names:
                 if not (fact := self._add(name, fold, quickly=True)):
                     break
@@ -123,7 +132,9 @@ class Sums:
         return math.nan
 
     def _sums(self) -> list[Expr]:
-        return [self._normal.symbols[s].expr for s in self._query.survey.closed("sum")]
+        return [
+            substitute(self._normal.symbols[s].expr, {}) for s in self._query.survey.closed("sum")
+        ]
 
     def _at(self, fold: Expr, term: Expr) -> Polynomial:
         return self._normal.value(body_at(fold, term))
@@ -133,7 +144,7 @@ class Sums:
 
     def _add(self, name: str, fold: Expr, quickly: bool = False, **more: Expr) -> Fact | None:
         """A lemma on this fold, if its hypotheses on the terms can be proved here."""
-        effort = replace(self._effort, thorough=self._effort.thorough and not quickly)
+        effort = replace(self._effort, rounds=1) if quickly else self._effort
         supposed = {formula for fact in self._known for formula in fact.supposed}
         key = name, substitute(fold, {}), tuple(more.items())
         found: list[Fact] = self._space.once(key, list)
@@ -269,15 +280,18 @@ class Sums:
             yield "/", normal.expr(rest), normal.expr(high - low)
 
 
-def _summed(formula: Expr) -> Iterator[tuple[str, Expr]]:
-    """For each comparison under some `all`, its relation and the sum of its gaps."""
+def _summed(formula: Expr, points: Sequence[Expr]) -> Iterator[tuple[str, Expr]]:
+    """For each comparison under some `all`, its relation and the sum of its gaps at the points."""
     match formula:
         case ("all", name, low, high, body):
-            for relation, gap in _summed(body):
+            for relation, gap in _summed(body, points):
                 yield relation, ("sum", name, low, high, gap)
+        case ("forall", name, body):
+            for point in points:
+                yield from _summed(_replaced(body, name, point), points)
         case ("and", *members):
             for member in members:
-                yield from _summed(member)
+                yield from _summed(member, points)
         case ("<" | "<=" | "=" as relation, left, right) if left != ("floor", right):
             yield relation, ("-", right, left)
             if relation == "<":

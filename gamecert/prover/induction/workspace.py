@@ -24,6 +24,7 @@ class Effort:
     thorough: bool = False  # whether to try the slow methods for real numbers
     terms: tuple[Expr, ...] = ()  # instances and witnesses that hints suggest
     squares: tuple[Expr, ...] = ()
+    rounds: int = 3  # of instances
 
 
 class Prove(Protocol):
