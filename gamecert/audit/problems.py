@@ -206,7 +206,7 @@ def _problem(
 ) -> Problem:
     (*hypotheses, goal), definitions = abbreviate(formulas, products=products)
     names = functions_in(reached(everything))
-    groups = {id(name.recursion): name.recursion for name in names if is_recursive(name)}
+    groups = {id(name.recursion[1]): name.recursion for name in names if is_recursive(name)}
 
     def plain(expr: Expr) -> Expr:
         return written_out(expr, products=products)

@@ -1,21 +1,25 @@
 """Proves a whole statement, a witness of one, or a lemma of the library."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from gamecert.kernel.binders import FOLDS, body_at, defined, substitute
-from gamecert.kernel.deduction import start
+from gamecert.kernel.deduction import Abstraction, start
+from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import Sentence, read_sentence
 from gamecert.kernel.syntax import Expr, show
 from gamecert.prover.budget import Budget, GaveUp
-from gamecert.prover.induction.facts import Derivation, Fact, Theorem, have, suppose
+from gamecert.prover.induction.facts import Derivation, Fact, Theorem, by_tableau, have, suppose
 from gamecert.prover.induction.goals import Prover, conjuncts
 from gamecert.prover.induction.hinted import Guide
 from gamecert.prover.induction.instances import subterms
 from gamecert.prover.induction.library import LIBRARY
 from gamecert.prover.induction.workspace import Effort, Workspace
 from gamecert.prover.problem import Problem
+from gamecert.prover.rows import Step
 
 
 def prove(problem: Problem, budget: Budget) -> Derivation:
@@ -23,7 +27,7 @@ def prove(problem: Problem, budget: Budget) -> Derivation:
     sentence = read_sentence(problem.statement("forall"))
     space = Workspace(start(sentence), library(), budget)
     prover, theorems = Prover(space), dict[str, Theorem]()
-    guide = Guide(prover, lambda p: theorems.setdefault(repr(p), Theorem(p, partial(prove, p))))
+    guide = Guide(prover, lambda p: theorems.setdefault(repr(p), Theorem(p, partial(_cited, p))))
 
     def required(goal: Expr, known: list[Fact], effort: Effort, what: str) -> Fact:
         cause = f"it could not be shown that {what}"
@@ -48,6 +52,37 @@ def prove(problem: Problem, budget: Budget) -> Derivation:
     return space.derivation(
         [sound, meant, required(sentence.goal, known, effort, "the goal holds")]
     )
+
+
+def _cited(problem: Problem, budget: Budget) -> Derivation:
+    """A lemma about real numbers alone goes to their own prover first."""
+    if not problem.needs_deduction():
+        [denial] = map(Fact, start(read_sentence(problem.statement("forall"))).facts)
+        contradiction = have(("or",), [denial], leaf=partial(_as_it_stands, problem))
+        with suppress(GaveUp, Rejected):
+            contradiction.find_steps(budget.share(0.7))
+            return Derivation([denial], {}, contradiction)
+    return prove(problem, budget)
+
+
+def _as_it_stands(problem: Problem, abstraction: Abstraction, budget: Budget) -> list[Step]:
+    """With the problem's own hints, in the leaf's names for its variables."""
+    names = dict(abstraction.unknowns)
+    for name, term in problem.definitions:
+        names[name] = substitute(term, names)
+
+    def renamed(hint: Any) -> Any:
+        fields: dict[str, Any] = {}
+        for key, value in vars(hint).items():
+            if key == "hints":
+                fields[key] = tuple(map(renamed, value))
+            elif key in ("arguments", "terms"):
+                fields[key] = tuple(substitute(term, names) for term in value)
+            elif key != "name":
+                fields[key] = substitute(value, names)
+        return replace(hint, **fields)
+
+    return by_tableau(abstraction, budget, [*map(renamed, problem.hints)])
 
 
 def confirm(problem: Problem, witness: Mapping[str, Any], budget: Budget) -> Derivation | None:
