@@ -60,7 +60,7 @@ class Rule:
             return "{" + ", ".join(pairs) + "}"
         names = [f"x{k + 1}" if k else "x" for k in range(len(self.parameters))]
         body = substitute(self.body, dict(zip(self.parameters, names, strict=True)))
-        return f"({_arguments(names)} ↦ {_text(body)})"
+        return f"({_arguments(names)} ↦ {_text(_without_idle_tests(body))})"
 
     def listed(self) -> "Listed | Rule":
         """From index 0 to the last that is read, if a short list can hold them all."""
@@ -141,6 +141,13 @@ def _number(closed: Expr) -> Fraction | Irrational:
     with precision():
         term = Values({}).resolved(closed)
         return Irrational(_text(term), *decimal_ends(Values({}).term(term)))
+
+
+def _without_idle_tests(term: Expr) -> Expr:
+    if term[0] != "if":
+        return term
+    yes, no = map(_without_idle_tests, term[2:])
+    return yes if yes == no else ("if", term[1], yes, no)
 
 
 def _arguments(place: Sequence[object]) -> str:

@@ -23,6 +23,7 @@ from gamecert.prover.problem import Certificate, Problem, free_variables
 from gamecert.prover.search import search
 
 _SAMPLES = ("0", "1", "-1", "2", "1/2")
+_NEUTRAL = {"sum": "0", "product": "1"}
 _JOINS = {"sum": "+", "product": "*", "all": "and", "any": "or", "forall": "and", "exists": "or"}
 
 
@@ -123,6 +124,8 @@ class _WrittenOut:
         operator, *operands = expr
         if operator == "apply":
             return self._entry(expr[1], tuple(self._folded(self._write(a)) for a in expr[2:]))
+        if operator in _NEUTRAL and free_variables(self._write(("+", *expr[2:4]))):
+            return self._write(self._guarded(expr), sign)
         if operator in BINDERS:
             terms = [self._write(body_at(expr, at), sign) for at in self._range(expr, sign)]
             return (_JOINS[operator], *terms) if operator in _JOINS else self._best(operator, terms)
@@ -132,6 +135,13 @@ class _WrittenOut:
                 return self._write(expr[2] if test == ("and",) else expr[3])
         sign = {"and": sign, "or": sign, "not": -sign}.get(operator, 0)
         return (operator, *(self._write(operand, sign) for operand in operands))
+
+    def _guarded(self, binder: Expr) -> Expr:
+        """One whose ends turn on the entries, as a count does. They are taken to be small."""
+        operator, name, low, high, body = binder
+        within, neutral = ("and", ("<=", low, name), ("<", name, high)), _NEUTRAL[operator]
+        end = max(map(int, self._sizes.values()), default=2) + 1
+        return operator, name, "0", str(end), ("if", within, body, neutral)
 
     def _range(self, binder: Expr, sign: int) -> list[Expr]:
         if len(binder) == 3:

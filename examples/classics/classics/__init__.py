@@ -1,0 +1,1 @@
+"""Classic results of online learning and game theory, proved for every size."""
