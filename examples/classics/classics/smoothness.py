@@ -52,9 +52,10 @@ def anarchy(n: Nat, cost: Function, switched: Function, lam, mu, nash, best):
 
     own = [cost(i, nash) for i in range(n)]
     tempted = [cost(i, switched(nash, i, best)) for i in range(n)]
+    bound = total(nash) <= lam / (1 - mu) * total(best)
     return ForAll(
         given=[mu < 1, for_all(smooth), is_equilibrium(n, cost, switched, nash)],
-        then=total(nash) <= lam / (1 - mu) * total(best),
-        but_not=total(nash) <= lam * total(best),
+        then=bound,
+        but_not=ForAll(given=[mu < 1, smooth(nash, best)], then=bound),
         using=[use(summed, own=own, tempted=tempted, least=total(best))],
     )
