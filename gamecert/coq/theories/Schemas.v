@@ -1,7 +1,7 @@
 (** The kernel's axioms of quantifiers, folds and integers, proved. Each has the very shape that
     gamecert/kernel/schemas.py gives it. Nothing here is trusted. *)
 
-From Coq Require Import List Lra Lia Classical.
+From Coq Require Import ZArith List Lra Lia Classical.
 From Gamecert Require Import Analysis.
 From Gamecert Require Export Ranges.
 Import ListNotations.
