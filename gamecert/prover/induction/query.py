@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import combinations, permutations
 
 from gamecert.kernel.binders import FOLDS, implies, substitute, whole
-from gamecert.kernel.polynomial import ONE, Polynomial
+from gamecert.kernel.polynomial import ONE, Polynomial, symbol
 from gamecert.kernel.schemas import integer_parts
 from gamecert.kernel.syntax import Expr
-from gamecert.prover.algebra import symbols_of
-from gamecert.prover.induction.facts import Fact, have
+from gamecert.prover.algebra import monomial, symbols_of
+from gamecert.prover.induction.facts import Fact, have, suppose
 from gamecert.prover.induction.instances import (
     critical_points,
     operands_of,
@@ -42,6 +43,8 @@ class Query:
         self.facts: dict[Fact, None] = {}
         self.model: Model | None = None
         self._routine: set[Fact] = set()
+        self._comparing = False
+        self._steps: dict[Polynomial, Expr] = {}
         self._checked: dict[str, int] = {}
         for fact in facts:
             self.add(fact)
@@ -69,6 +72,7 @@ class Query:
         for _ in range(_MAX_REFINEMENTS):
             self._integers()
             self._transcendental()
+            self._multiples()
             if self._checked.get(engine) == len(self.facts):
                 return
             self._checked[engine] = len(self.facts)
@@ -101,8 +105,8 @@ class Query:
     def try_ends(self, of: Survey) -> None:
         """Take the last step of what a goal mentions, and try each range at its ends."""
         normal = self._normal
-        for symbol in of.closed("apply", *FOLDS):
-            self.unfold(normal.symbols[symbol].expr)
+        for s in of.closed("apply", *FOLDS):
+            self.unfold(normal.symbols[s].expr)
         for formula in list(self.survey.universal):
             if len(formula) == 5:
                 for term in (formula[2], normal.simplified(("-", formula[3], "1"))):
@@ -111,8 +115,9 @@ class Query:
     def unfold(self, expr: Expr) -> None:
         end = self._normal.end_of(expr)
         if end is not None:
-            fact = self.space.once(("unfold", expr), lambda: self._last_step(expr, end))
+            fact = self.space.once(("unfold", expr), partial(self._last_step, expr, end))
             self.add(fact)
+            self._steps[self._normal.value(expr)] = fact.formula[-1]
             if any(self._normal.value(x) == self._normal.value(expr) for x in self.survey.integers):
                 self.survey.add(whole(fact.formula[-1][2]))
 
@@ -142,7 +147,7 @@ class Query:
         ends = {end for _, end in ended}
         for expr, end in ended:
             if expr[0] in FOLDS:
-                self.add(self.space.once(("range", expr), lambda e=expr: self._range(e)))  # type: ignore[misc]
+                self.add(self.space.once(("range", expr), partial(self._range, expr)))
                 alike = (other for e, other in ended if e[0] == expr[0] and self._alike(e, expr))
                 gaps = [(end - other).value() for other in (normal.value(expr[2]), *alike)]
                 if any(gap in (1, 2, 3) for gap in gaps):
@@ -172,8 +177,8 @@ class Query:
     def _instantiate(self) -> None:
         normal = self._normal
         operands: defaultdict[object, dict[Polynomial, None]] = defaultdict(dict)
-        for symbol in self.survey.symbols:
-            for place, operand in operands_of(normal.symbols[symbol].expr):
+        for s in self.survey.symbols:
+            for place, operand in operands_of(normal.symbols[s].expr):
                 if all(map(normal.is_closed, symbols_of([normal.value(operand)]))):
                     operands[place][normal.value(operand)] = None
         indices = [x for x in self.survey.integers if x in self._axioms.witnesses]
@@ -181,7 +186,7 @@ class Query:
         while pending := [formula for formula in self.survey.universal if formula not in done]:
             for formula in pending:
                 done.add(formula)
-                found = self.space.once(("match", formula), lambda f=formula: patterns(normal, f))  # type: ignore[misc]
+                found = self.space.once(("match", formula), partial(patterns, normal, formula))
                 values = ((x - p.offset) * p.slope for p in found for x in operands[p.place])
                 terms = [normal.expr(value) for value in dict.fromkeys(values)]
                 terms = [term for term in terms if not _feeds_itself(term, formula)]
@@ -206,6 +211,18 @@ class Query:
             fact = self._axioms.instance(formula, term)
             self.add(fact, *fact.formula[2:])
 
+    def _multiples(self) -> None:
+        """Multiply each last step by what multiplies its fold, so that linear reasoning will do."""
+        normal = self._normal
+        for _, left, right in self.survey.comparisons if self._steps else ():
+            for factors in normal.value(("-", right, left)).terms:
+                for k, factor in enumerate(factors if len(factors) > 1 else ()):
+                    if equation := self._steps.get(symbol(factor)):
+                        rest = normal.expr(monomial(factors[:k] + factors[k + 1 :]))
+                        fact = self.space.once((equation, rest), partial(_times, equation, rest))
+                        self.facts[fact] = None
+                        self._routine.add(fact)
+
     def _integers(self) -> None:
         normal, survey = self._normal, self.survey
         integers = {normal.value(term) for term in survey.integers}
@@ -214,7 +231,7 @@ class Query:
             ("-", left, right) for relation, left, right in survey.comparisons if relation != "<"
         ]
         for term in [*survey.integers, *gaps]:
-            term, parts = self.space.once(("parts", term), lambda t=term: self._parts(t))  # type: ignore[misc]
+            term, parts = self.space.once(("parts", term), partial(self._parts, term))
             if parts is not None and parts <= integers:
                 self.facts[self._axioms.integer(term)] = None
 
@@ -249,9 +266,9 @@ class Query:
     def _congruences(self, model: Model) -> None:
         normal = self._normal
         first: dict[object, Expr] = {}
-        for symbol in self.survey.closed(*_FUNCTIONS):
-            expr = normal.symbols[symbol].expr
-            shape, operands = self.space.once(("shape", expr), lambda e=expr: self._shape(e))  # type: ignore[misc]
+        for s in self.survey.closed(*_FUNCTIONS):
+            expr = normal.symbols[s].expr
+            shape, operands = self.space.once(("shape", expr), partial(self._shape, expr))
             values = tuple(map(model.value, operands))
             other: Expr = first.setdefault((shape, values), expr)
             if expr[0] == "apply" and expr[1] in normal.equations and values[0] == 0:
@@ -262,7 +279,28 @@ class Query:
                 (expr[0] == "apply" and other[2:3] == ("0",))
                 or model.value(normal.value(other)) != model.value(normal.value(expr))
             ):
-                self.add(self._axioms.congruence(expr, other))
+                if expr[0] in FOLDS and not self._comparing:
+                    key = "alike", frozenset((expr, other))
+                    self.add(self.space.once(key, partial(self._fold_congruence, expr, other)))
+                else:
+                    self.add(self._axioms.congruence(expr, other))
+
+    def _fold_congruence(self, left: Expr, right: Expr) -> Fact | None:
+        """It is proved apart, since its witness would call for ever more instances here."""
+        pairs = zip(self._shape(left)[1], self._shape(right)[1], strict=True)
+        same = [("=", *map(self._normal.expr, pair)) for pair in pairs if pair[0] != pair[1]]
+        formula = implies(list(dict.fromkeys(same)), ("=", left, right))
+        denied = suppose(("not", formula))
+        query = Query(self.space, [denied, self._axioms.congruence(left, right)], ())
+        query._comparing = True
+        try:
+            for _ in range(3):
+                query._skolemise()
+                query.check()
+            query.check("smt")
+        except Conflict as conflict:
+            return self.space.rewriter.have(formula, conflict.core, [denied])
+        return None
 
     def _shape(self, expr: Expr) -> tuple[object, list[Polynomial]]:
         """Two terms of one shape are equal if their operands are."""
@@ -273,6 +311,11 @@ class Query:
         operands = [normal.value(end) for end in expr[2:4]]
         body = substitute(normal.simplified(normal.opened(expr)[1]), {})
         return (expr[0], normal.skeleton(body, operands)), operands
+
+
+def _times(equation: Expr, factor: Expr) -> Fact:
+    given, product = suppose(equation), ("=", *(("*", factor, side) for side in equation[1:]))
+    return have(implies([equation], product), [have(product, [given])], [given])
 
 
 def _feeds_itself(term: Expr, formula: Expr) -> bool:
