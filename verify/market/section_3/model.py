@@ -7,7 +7,8 @@ from algorithms.market.model import (
     welfare,
 )
 from algorithms.market.symmetric import total_gain, total_loss
-from gamecert.audit.api import Assumption, ForAll, Real, all_of, claim, theorem
+from gamecert.audit.api import ForAll, Function, Nat, Real, Seq, all_of, claim, theorem
+from verify.market.any_size import market_of
 from verify.market.equilibria import any_market, entry
 
 
@@ -96,9 +97,8 @@ def small(alpha: Real) -> ForAll:
         "market.revenue-neutral.pair",
         "market.revenue-neutral.small",
     ],
-    assumes=[Assumption.SUM],
 )
-def revenue_neutral() -> None:
+def revenue_neutral(n: Nat, gain: Function, loss: Function, s: Seq, alpha: Real) -> ForAll:
     r"""The transaction cost is revenue-neutral.
 
     At every profile of every market, $\sum_i T_i = 0$. So welfare is the total gain less the total
@@ -106,3 +106,9 @@ def revenue_neutral() -> None:
 
     Each buyer's cost is a sum over the other buyers. Summed pair by pair, the transfers cancel.
     """
+    m = market_of(n, gain, loss, alpha)
+    paid = sum(transaction_cost(m, i, s) for i in m.buyers)
+    return ForAll(
+        then=(paid == 0) & (welfare(m, s) == total_gain(m, s) - total_loss(m, s)),
+        but_not=welfare(m, s) == total_gain(m, s) - alpha * total_loss(m, s),
+    )

@@ -1,23 +1,30 @@
 from fractions import Fraction as F
 from itertools import permutations
+from typing import Any
 
 from algorithms.market.guarantees import independent_bound
 from algorithms.market.model import Market, created, effective_utility, suffered, utility, welfare
 from gamecert.audit.api import (
-    Assumption,
     ForAll,
     Formula,
+    Function,
+    Nat,
     Real,
+    Seq,
     all_of,
     claim,
     exact,
     implies,
     lemma,
     real,
+    termwise,
     theorem,
     unit,
+    use,
 )
+from gamecert.core.formula import Scalar
 from instances.market.independent import tied_market
+from verify.market.any_size import market_of
 from verify.market.equilibria import (
     any_market,
     deviations,
@@ -136,6 +143,15 @@ def equation2_repaired(alpha: Real) -> ForAll:
     return ForAll(given=dominant(alpha), then=extra <= cap, but_not=extra < cap)
 
 
+def extra_gain(m: Market, i: int, best: Any, s: Any) -> Scalar:
+    return m.gains[i][s[i]] - m.gains[i][best[i]]
+
+
+def share(m: Market, i: int, best: Any, s: Any, weight: Scalar = 1) -> Scalar:
+    """Buyer i's term of Equation 3, if the weight is 1."""
+    return weight * (created(m, i, s) - created(m, i, best)) - extra_gain(m, i, best, s)
+
+
 @claim("market.eq3.small", source="Equation 3")
 def equation3_small(alpha: Real) -> ForAll:
     r"""Equation 3 for three buyers.
@@ -147,12 +163,7 @@ def equation3_small(alpha: Real) -> ForAll:
 
     def lost(weight: Real | int) -> Formula:
         return all_of(
-            welfare(m, best) - welfare(m, s)
-            == sum(
-                weight * (created(m, i, s) - created(m, i, best))
-                - (m.gains[i][s[i]] - m.gains[i][best[i]])
-                for i in m.buyers
-            )
+            welfare(m, best) - welfare(m, s) == sum(share(m, i, best, s, weight) for i in m.buyers)
             for best, s in permutations(m.profiles(), 2)
             if best < s
         )
@@ -164,15 +175,20 @@ def equation3_small(alpha: Real) -> ForAll:
     "market.eq3",
     source="Equation 3",
     steps=["market.revenue-neutral", "market.eq3.small"],
-    assumes=[Assumption.SUM],
 )
-def equation3() -> None:
+def equation3(n: Nat, gain: Function, loss: Function, best: Seq, s: Seq, alpha: Real) -> ForAll:
     """The welfare regret is a sum over buyers.
 
     It is the sum of $(c - c^*) - (g - g^*)$, where $c$ is the loss that the buyer creates.
 
     Welfare is the total gain less the total loss, and the losses may be summed by who causes them.
     """
+    m = market_of(n, gain, loss, alpha)
+    regret = welfare(m, best) - welfare(m, s)
+    return ForAll(
+        then=regret == sum(share(m, i, best, s) for i in m.buyers),
+        but_not=regret == sum(share(m, i, best, s, alpha) for i in m.buyers),
+    )
 
 
 @claim("market.eq4.buyer", source="Equation 4", depends_on=["market.eq2.repaired"])
@@ -195,15 +211,40 @@ def equation4_buyer(alpha: Real) -> ForAll:
     "market.eq4",
     source="Equation 4",
     steps=["market.eq3", "market.eq4.buyer"],
-    assumes=[Assumption.SUM],
 )
-def equation4() -> None:
+def equation4(n: Nat, gain: Function, loss: Function, best: Seq, s: Seq, alpha: Real) -> ForAll:
     r"""The welfare regret is at most a sum of minima.
 
     For $\alpha > 0$, it is at most $\sum_i \min(1 - v_i, v_i/\alpha - v_i)$.
 
     Sum the buyers' terms.
     """
+
+    def independent(i: Real, j: Real, a: Real, _: Real) -> Real:
+        return loss(i, j, a)
+
+    m = market_of(n, gain, independent, alpha)
+
+    def is_dominant(i: int) -> bool:
+        mine, other = created(m, i, s), created(m, i, best)
+        better = effective_utility(alpha, extra_gain(m, i, best, s), mine - other) >= 0
+        return bool(better and mine <= 1 and other >= 0)
+
+    def cap(i: int) -> Scalar:
+        v = extra_gain(m, i, best, s)
+        return min(1 - v, v / alpha - v)
+
+    regret, bound = welfare(m, best) - welfare(m, s), sum(cap(i) for i in m.buyers)
+    return ForAll(
+        given=[alpha > 0, all(is_dominant(i) for i in m.buyers)],
+        then=regret <= bound,
+        but_not=regret <= bound / 2,
+        using=[
+            use(equation3, loss=independent),
+            termwise(lambda i: share(m, i, best, s) <= cap(i), n),
+            lemma(sum(share(m, i, best, s) for i in m.buyers) <= bound),
+        ],
+    )
 
 
 @claim("market.eq5.buyer", source="Equation 5")
@@ -216,14 +257,20 @@ def equation5_buyer(alpha: Real, v: Real) -> ForAll:
     return ForAll(given=[alpha > 0, alpha <= 1], then=term <= 1 - alpha, but_not=term < 1 - alpha)
 
 
-@theorem("market.eq5", source="Equation 5", steps=["market.eq5.buyer"], assumes=[Assumption.SUM])
-def equation5() -> None:
+@theorem("market.eq5", source="Equation 5", steps=["market.eq5.buyer"])
+def equation5(n: Nat, v: Seq, alpha: Real) -> ForAll:
     r"""The sum of minima is at most n(1 − α).
 
     For $0 < \alpha \le 1$, $\sum_i \min(1 - v_i, v_i/\alpha - v_i) \le n(1 - \alpha)$.
 
     Sum the buyers' terms.
     """
+    total = sum(min(1 - v[i], v[i] / alpha - v[i]) for i in range(n))
+    return ForAll(
+        given=[alpha > 0, alpha <= 1],
+        then=total <= n * (1 - alpha),
+        but_not=total <= n * (1 - alpha) / 2,
+    )
 
 
 def every_market(buyers: int, alpha: Real) -> ForAll:

@@ -8,7 +8,20 @@ from algorithms.market.model import (
     net_utility,
     welfare,
 )
-from gamecert.audit.api import Assumption, ForAll, Real, claim, real, theorem, unit
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Function,
+    Nat,
+    Real,
+    Seq,
+    claim,
+    real,
+    theorem,
+    unit,
+)
+from gamecert.core.formula import Scalar
+from verify.market.any_size import market_of
 
 SOURCE = "Theorem 4"
 
@@ -27,8 +40,8 @@ def share(alpha: Real, gain: Real, caused: Real, suffered: Real) -> ForAll:
     )
 
 
-@theorem("market.eq20", source="Equation 20", steps=["market.eq20.buyer"], assumes=[Assumption.SUM])
-def eq20() -> None:
+@theorem("market.eq20", source="Equation 20", steps=["market.eq20.buyer"])
+def eq20(n: Nat, gain: Function, loss: Function, s: Seq, alpha: Real) -> ForAll:
     r"""Welfare regret can be counted by the buyer who causes each loss.
 
     At any profile and any $\alpha$, welfare is $\sum_i (\bar g_i - \sum_j \bar e_{ji})$. So the
@@ -36,6 +49,12 @@ def eq20() -> None:
 
     Each loss is created once and suffered once, so the terms $e - s$ cancel.
     """
+    m = market_of(n, gain, loss, alpha)
+
+    def shares(weight: Real | int) -> Scalar:
+        return sum(effective_utility(weight, m.gains[i][s[i]], created(m, i, s)) for i in m.buyers)
+
+    return ForAll(then=welfare(m, s) == shares(1), but_not=welfare(m, s) == shares(alpha))
 
 
 @claim("market.eq20.bound", source=SOURCE)

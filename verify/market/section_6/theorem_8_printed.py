@@ -6,7 +6,10 @@ from gamecert.audit.api import (
     Assumption,
     ForAll,
     Formula,
+    Function,
+    Nat,
     Real,
+    Seq,
     all_of,
     any_of,
     between,
@@ -16,6 +19,7 @@ from gamecert.audit.api import (
     theorem,
 )
 from instances.market.symmetric import two_step_market
+from verify.market.any_size import market_of
 from verify.market.equilibria import (
     any_market,
     deviations,
@@ -53,19 +57,25 @@ def improvement_small() -> ForAll:
     "market.eq23",
     source="Equation 23",
     steps=["market.effective-utility", "market.eq24.small"],
-    assumes=[Assumption.INSTANTIATION],
 )
-def equation23() -> None:
+def equation23(n: Nat, gain: Function, loss: Function, s: Seq, t: Seq, i: Nat) -> ForAll:
     r"""The first move from the optimum gains.
 
     At $\alpha = 0$, a buyer who moves on a strict gain has a higher $g - \sum_j e$ after the move.
 
     That is its utility.
     """
+    m = market_of(n, gain, loss)
+    before, after = (m.gains[i][p[i]] - suffered(m, i, p) for p in (s, t))
+    return ForAll(
+        given=[i < n, utility(m, i, t) > utility(m, i, s)],
+        then=after > before,
+        but_not=m.gains[i][t[i]] > m.gains[i][s[i]],
+    )
 
 
-@theorem("market.eq24", source="Equation 24", steps=["market.eq23"], assumes=[Assumption.SUM])
-def equation24() -> None:
+@theorem("market.eq24", source="Equation 24", steps=["market.eq23"])
+def equation24(n: Nat, gain: Function, loss: Function, s: Seq, t: Seq, i: Nat) -> ForAll:
     r"""Every later move gains too.
 
     At $\alpha = 0$ and at each move, $\Delta g > \sum_j \Delta e$, against the orders that the
@@ -73,6 +83,13 @@ def equation24() -> None:
 
     This is Equation 23, which does not use that the start is optimal, with its terms regrouped.
     """
+    m = market_of(n, gain, loss)
+    gained, lost = changes(m, i, s, t)
+    return ForAll(
+        given=[i < n, utility(m, i, t) > utility(m, i, s)],
+        then=gained > lost,
+        but_not=gained > 2 * lost,
+    )
 
 
 @claim("market.eq25.small", source="Equation 25")
