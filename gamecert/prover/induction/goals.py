@@ -179,6 +179,7 @@ class Prover:
                 sums.summed_hypotheses,
                 sums.identities,
                 sums.summed_hypotheses,
+                lambda: sums.signs(list(own.folds), pushed(goal)),
                 lambda: sums.signs(list(folds.folds), pushed(goal)),
                 sums.cauchy_schwarz,
                 lambda: sums.termwise(pushed(goal)),
