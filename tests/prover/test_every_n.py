@@ -40,7 +40,27 @@ def verdict(asked):
 HALVING = (("t", (("F", (), "1", read("(/ (+ (apply F t) 3) 2)")),)),)
 BOUNDED = problem("(<= (Σ x[i]) n)", "(∀ (<= x[i] 1))")
 
+PROFIT = "(* (- {0} c) (if (< {0} {1}) 1 (if (= {0} {1}) 1/2 0)))"
+NO_UNDERCUT = [
+    f"(forall d (<= {PROFIT.format('d', other)} {PROFIT.format(own, other)}))"
+    for own, other in ("ab", "ba")
+]
+PAYOFF = "(+ (* a u v) (* b (- 1 u) (- 1 v)))"
+
 TRUE = {
+    "Bertrand": problem("(and (= a c) (= b c))", *NO_UNDERCUT),
+    "value of a game": problem(
+        f"(exists u (and (<= 0 u) (<= u 1) (forall v (<= (/ (* a b) (+ a b)) {PAYOFF}))))",
+        "(< 0 a)",
+        "(< 0 b)",
+    ),
+    "shift": problem("(= (sum i 1 (+ n 1) x[i]) (Σ x[(+ i 1)]))"),
+    "variance": problem(
+        "(= (Σ (^ (- x[i] (/ (sum j 0 n x[j]) n)) 2)) (- (Σ (^ x[i] 2)) (/ (^ (Σ x[i]) 2) n)))",
+        "(<= 1 n)",
+    ),
+    "logarithm": problem("(= (ln (product i 0 n x[i])) (Σ (ln x[i])))", "(∀ (< 0 x[i]))"),
+    "Bernoulli": problem("(<= (+ 1 (* n r)) (product j 0 n (+ 1 r)))", "(<= -1 r)"),
     "termwise": BOUNDED,
     "squares": problem("(= (* 6 (Σ (^ i 2))) (* n (- n 1) (- (* 2 n) 1)))"),
     "geometric": problem("(= (* (- 1 r) (Σ (product j 0 i r))) (- 1 (product j 0 n r)))"),
