@@ -116,6 +116,8 @@ def _follow_statement(kind: Any) -> None:
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
         def made(given: list[Any], named: dict[str, Any]) -> Any:
             formulas = [named.get(name) for name in ("given", "then", "such_that")]
+            if any(isinstance(one, _Statement) for one in members(formulas)):
+                raise CannotFollow("statements do not nest; write for_all or for_some inside one")
             for listed in (named.get("given"), named.get("such_that")):
                 if isinstance(listed, list):
                     listed[:] = members(listed)  # An array of comparisons gives each of them.

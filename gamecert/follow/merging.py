@@ -78,7 +78,10 @@ class Maybe(Unknown):
         if name not in ("guard", "value"):
             raise AttributeError(name)
         if is_span(self):
-            raise Inexact("this cannot be done to a list or a range of symbolic length")
+            raise Inexact(
+                "this cannot be done to a list or a range of symbolic length; "
+                "sum, max, min, all and any take one"
+            )
         raise Unreadable(
             "a loop of symbolic length sets this variable; to be read in a later turn or after "
             "the loop, it must hold numbers in one shape from the start"

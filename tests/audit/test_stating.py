@@ -167,3 +167,15 @@ def test_pytest_checks_each_claim_of_a_test_file(tmp_path):
         "test_returns_a_statement": "FAILED",
         "test_asserts_inside": "PASSED",
     }
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda x: ForAll(given=[ForAll(then=x > 0)], then=x > 0),
+        lambda x: ForAll(then=Exists(such_that=[x > 0])),
+    ],
+)
+def test_a_nested_statement_is_pointed_to_the_quantifiers(build):
+    with pytest.raises(CannotFollow, match="write for_all or for_some"):
+        check(build)

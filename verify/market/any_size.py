@@ -1,11 +1,17 @@
 """A market of n buyers, for every n at once. Its entries are the values of two functions."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from algorithms.market.model import Joint, Market
-from gamecert.audit.api import Real
+from algorithms.market.model import Joint, Market, Profile
+from gamecert.audit.api import Real, Seq
 from gamecert.follow.term import Number
+
+# As a parameter's annotation: an order for each buyer. The model reads it as it reads a tuple.
+if TYPE_CHECKING:
+    AnyProfile = Profile
+else:
+    AnyProfile = Seq
 
 
 class _Table:

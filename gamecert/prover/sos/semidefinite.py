@@ -1,8 +1,8 @@
 """Finds positive definite matrices in a linear space, by a primal–dual interior-point method.
 
 The method is Helmberg, Rendl, Vanderbei and Wolkowicz's, with Mehrotra's corrector. Programs for
-sums of squares have few equations and dense blocks, so their Schur complement is small. Solvers
-that factor the whole sparse system, such as Clarabel, take far longer on them.
+sums of squares have few equations and dense blocks, so their Schur complement is small, and
+factoring it takes fewer operations than factoring the whole sparse system.
 """
 
 from collections.abc import Sequence

@@ -7,8 +7,8 @@ from algorithms.market.model import (
     welfare,
 )
 from algorithms.market.symmetric import total_gain, total_loss
-from gamecert.audit.api import ForAll, Function, Nat, Real, Seq, all_of, claim, theorem
-from verify.market.any_size import market_of
+from gamecert.audit.api import ForAll, Function, Nat, Real, all_of, claim, theorem
+from verify.market.any_size import AnyProfile, market_of
 from verify.market.equilibria import any_market, entry
 
 
@@ -98,7 +98,7 @@ def small(alpha: Real) -> ForAll:
         "market.revenue-neutral.small",
     ],
 )
-def revenue_neutral(n: Nat, gain: Function, loss: Function, s: Seq, alpha: Real) -> ForAll:
+def revenue_neutral(n: Nat, gain: Function, loss: Function, s: AnyProfile, alpha: Real) -> ForAll:
     r"""The transaction cost is revenue-neutral.
 
     At every profile of every market, $\sum_i T_i = 0$. So welfare is the total gain less the total

@@ -1,9 +1,16 @@
 from fractions import Fraction as F
 from itertools import permutations
-from typing import Any
 
 from algorithms.market.guarantees import independent_bound
-from algorithms.market.model import Market, created, effective_utility, suffered, utility, welfare
+from algorithms.market.model import (
+    Market,
+    Profile,
+    created,
+    effective_utility,
+    suffered,
+    utility,
+    welfare,
+)
 from gamecert.audit.api import (
     ForAll,
     Formula,
@@ -24,7 +31,7 @@ from gamecert.audit.api import (
 )
 from gamecert.core.formula import Scalar
 from instances.market.independent import tied_market
-from verify.market.any_size import market_of
+from verify.market.any_size import AnyProfile, market_of
 from verify.market.equilibria import (
     any_market,
     deviations,
@@ -143,11 +150,11 @@ def equation2_repaired(alpha: Real) -> ForAll:
     return ForAll(given=dominant(alpha), then=extra <= cap, but_not=extra < cap)
 
 
-def extra_gain(m: Market, i: int, best: Any, s: Any) -> Scalar:
+def extra_gain(m: Market, i: int, best: Profile, s: Profile) -> Scalar:
     return m.gains[i][s[i]] - m.gains[i][best[i]]
 
 
-def share(m: Market, i: int, best: Any, s: Any, weight: Scalar = 1) -> Scalar:
+def share(m: Market, i: int, best: Profile, s: Profile, weight: Scalar = 1) -> Scalar:
     """Buyer i's term of Equation 3, if the weight is 1."""
     return weight * (created(m, i, s) - created(m, i, best)) - extra_gain(m, i, best, s)
 
@@ -176,7 +183,9 @@ def equation3_small(alpha: Real) -> ForAll:
     source="Equation 3",
     steps=["market.revenue-neutral", "market.eq3.small"],
 )
-def equation3(n: Nat, gain: Function, loss: Function, best: Seq, s: Seq, alpha: Real) -> ForAll:
+def equation3(
+    n: Nat, gain: Function, loss: Function, best: AnyProfile, s: AnyProfile, alpha: Real
+) -> ForAll:
     """The welfare regret is a sum over buyers.
 
     It is the sum of $(c - c^*) - (g - g^*)$, where $c$ is the loss that the buyer creates.
@@ -212,7 +221,9 @@ def equation4_buyer(alpha: Real) -> ForAll:
     source="Equation 4",
     steps=["market.eq3", "market.eq4.buyer"],
 )
-def equation4(n: Nat, gain: Function, loss: Function, best: Seq, s: Seq, alpha: Real) -> ForAll:
+def equation4(
+    n: Nat, gain: Function, loss: Function, best: AnyProfile, s: AnyProfile, alpha: Real
+) -> ForAll:
     r"""The welfare regret is at most a sum of minima.
 
     For $\alpha > 0$, it is at most $\sum_i \min(1 - v_i, v_i/\alpha - v_i)$.

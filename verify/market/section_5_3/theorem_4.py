@@ -14,14 +14,13 @@ from gamecert.audit.api import (
     Function,
     Nat,
     Real,
-    Seq,
     claim,
     real,
     theorem,
     unit,
 )
 from gamecert.core.formula import Scalar
-from verify.market.any_size import market_of
+from verify.market.any_size import AnyProfile, market_of
 
 SOURCE = "Theorem 4"
 
@@ -41,7 +40,7 @@ def share(alpha: Real, gain: Real, caused: Real, suffered: Real) -> ForAll:
 
 
 @theorem("market.eq20", source="Equation 20", steps=["market.eq20.buyer"])
-def eq20(n: Nat, gain: Function, loss: Function, s: Seq, alpha: Real) -> ForAll:
+def eq20(n: Nat, gain: Function, loss: Function, s: AnyProfile, alpha: Real) -> ForAll:
     r"""Welfare regret can be counted by the buyer who causes each loss.
 
     At any profile and any $\alpha$, welfare is $\sum_i (\bar g_i - \sum_j \bar e_{ji})$. So the

@@ -9,7 +9,6 @@ from gamecert.audit.api import (
     Function,
     Nat,
     Real,
-    Seq,
     all_of,
     any_of,
     between,
@@ -19,7 +18,7 @@ from gamecert.audit.api import (
     theorem,
 )
 from instances.market.symmetric import two_step_market
-from verify.market.any_size import market_of
+from verify.market.any_size import AnyProfile, market_of
 from verify.market.equilibria import (
     any_market,
     deviations,
@@ -58,7 +57,9 @@ def improvement_small() -> ForAll:
     source="Equation 23",
     steps=["market.effective-utility", "market.eq24.small"],
 )
-def equation23(n: Nat, gain: Function, loss: Function, s: Seq, t: Seq, i: Nat) -> ForAll:
+def equation23(
+    n: Nat, gain: Function, loss: Function, s: AnyProfile, t: AnyProfile, i: Nat
+) -> ForAll:
     r"""The first move from the optimum gains.
 
     At $\alpha = 0$, a buyer who moves on a strict gain has a higher $g - \sum_j e$ after the move.
@@ -75,7 +76,9 @@ def equation23(n: Nat, gain: Function, loss: Function, s: Seq, t: Seq, i: Nat) -
 
 
 @theorem("market.eq24", source="Equation 24", steps=["market.eq23"])
-def equation24(n: Nat, gain: Function, loss: Function, s: Seq, t: Seq, i: Nat) -> ForAll:
+def equation24(
+    n: Nat, gain: Function, loss: Function, s: AnyProfile, t: AnyProfile, i: Nat
+) -> ForAll:
     r"""Every later move gains too.
 
     At $\alpha = 0$ and at each move, $\Delta g > \sum_j \Delta e$, against the orders that the
