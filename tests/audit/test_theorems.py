@@ -1,8 +1,23 @@
 """A theorem that returns its statement is proved from its steps. One in prose never is."""
 
+from fractions import Fraction
+
 import pytest
 
-from gamecert.claims import CannotFollow, ForAll, check, claim, exp, integral, theorem, use
+from gamecert.claims import (
+    CannotFollow,
+    ForAll,
+    Function,
+    check,
+    claim,
+    exp,
+    for_all,
+    for_some,
+    integral,
+    theorem,
+    use,
+    witness,
+)
 
 
 def declared(decorator, function):
@@ -69,3 +84,31 @@ def test_prose_cannot_be_used():
     prose = declared(theorem("prose", steps=["square"]), lambda: None)
     with pytest.raises(CannotFollow, match="formal statement can be used, not prose"):
         check(lambda x: ForAll(then=x > 0, using=[use(prose)]))
+
+
+def test_a_step_is_a_lemma_in_the_certificate():
+    def step(f: Function, c):
+        given = for_all(lambda x: f(x) >= x)
+        return ForAll(
+            given=[given], then=for_some(lambda x: f(x) > c**3), using=[witness(c**3 + 1)]
+        )
+
+    def main(f: Function, c):
+        return ForAll(given=[for_all(lambda x: f(x) >= x)], then=for_some(lambda x: f(x) > c**3))
+
+    checked = from_step(declared(claim("step"), step), main)
+    assert checked and checked.certificate["proof"]["lemmas"]
+
+
+def test_a_refutation_gives_n_and_the_list(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from gamecert.claims import *\n@claim(expected='refuted')\ndef squares(n: Nat, x: Seq):\n"
+        "    return ForAll(then=sum(x[:n]) ** 2 <= sum(x[i] ** 2 for i in range(n)))\n"
+    )
+    [entry] = cli(
+        "all", "--claims", tmp_path / "mine.py", "--out", tmp_path / "out", "--json"
+    ).json["claims"]
+    a, b = map(Fraction, entry["counterexample"]["x"])
+    assert entry["counterexample"]["n"] == "2" and a * b > 0
+    text = (tmp_path / "out" / "report.md").read_text().replace("−", "-").replace("\\", "")
+    assert f"[{a}, {b}]" in text
