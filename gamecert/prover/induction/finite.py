@@ -35,12 +35,23 @@ def attempts(problem: Problem, budget: Budget) -> Iterator[Certificate | None]:
         with suppress(GaveUp, Rejected, RecursionError, *FAILURES):
             case = _WrittenOut(sentence, sizes)
             point = _point(case.problem(), budget)
-            if point is not None:
-                witness = case.witness(point)
+            for witness in _witnesses(sentence, case.witness(point)) if point is not None else ():
                 if derivation := confirm(problem, witness, budget.share(0.6)):
                     proof = derivation.proof(budget) | {"witness": witness}
                     found = problem.certificate("exists", proof)
+                    break
         yield found
+
+
+def _witnesses(sentence: Sentence, tables: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """No table meets a hypothesis such as f(x) ≥ x for all x, so the identity is tried too."""
+    yield tables
+    if sentence.functions and any(
+        e[0] == "forall" for e in subterms(("and", *sentence.hypotheses))
+    ):
+        yield tables | {
+            f: tables[f] | {"body": tables[f]["parameters"][-1]} for f in sentence.functions
+        }
 
 
 def _sizes(sentence: Sentence) -> Iterator[dict[str, str]]:
