@@ -3,7 +3,20 @@ from fractions import Fraction as F
 from algorithms.trade.hindsight import alpha_regret, best_price
 from algorithms.trade.protocol import gft
 from algorithms.trade.weights import grid_price
-from gamecert.audit.api import Assumption, ForAll, Instances, Real, between, claim, theorem
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Instances,
+    Nat,
+    Real,
+    Seq,
+    between,
+    claim,
+    lemma,
+    termwise,
+    theorem,
+)
+from gamecert.core.formula import Scalar
 from verify.trade.samples import Pairs, sequences, total_gain
 
 
@@ -22,15 +35,37 @@ def one_round(s: Real, b: Real, p: Real, below: Real, above: Real, mesh: Real) -
     )
 
 
-@theorem("trade.eq2", source="Equation 2", steps=["trade.claim1.round"], assumes=[Assumption.SUM])
-def all_rounds() -> None:
+@theorem("trade.eq2", source="Equation 2", steps=["trade.claim1.round"])
+def all_rounds(
+    rounds: Nat, s: Seq, b: Seq, steps: Nat, q: Seq, j: Nat, p: Real, mesh: Real
+) -> ForAll:
     r"""The best price gains at most twice the best on the grid, plus δT.
 
-    For any sequence, any grid $Q$ from 0 to 1 and any price $p \in [0, 1]$,
-    $\sum_t GFT_t(p) \le 2 \max_{q \in Q} \sum_t GFT_t(q) + \delta(Q) T$.
+    For any sequence, and any price $p$ between two neighbours of a grid $Q$ that are at most
+    $\delta$ apart, $\sum_t GFT_t(p) \le 2 \max_{q \in Q} \sum_t GFT_t(q) + \delta T$.
 
     Sum the one-round bound. Each neighbour's total is at most that of the best grid price.
     """
+    below, above = q[j], q[j + 1]
+
+    def gain(price: Real, t: int) -> Scalar:
+        return gft(price, price, s[t], b[t])
+
+    def total(price: Real) -> Scalar:
+        return sum(gain(price, t) for t in range(rounds))
+
+    best = max(total(q[i]) for i in range(steps + 1))
+    return ForAll(
+        given=[j < steps, between(below, p, above), above - below <= mesh],
+        then=total(p) <= 2 * best + mesh * rounds,
+        but_not=total(p) <= best + mesh * rounds,
+        using=[
+            termwise(lambda t: gain(p, t) <= gain(below, t) + gain(above, t) + mesh, rounds),
+            lemma(total(p) <= total(below) + total(above) + mesh * rounds),
+            lemma(total(below) <= best),
+            lemma(total(above) <= best),
+        ],
+    )
 
 
 @claim("trade.claim1.regret", source="Equation 1")
