@@ -86,8 +86,9 @@ def _equilibria(sample: Sample, whole_command: bool) -> Iterator[Row]:
     profiles = [outcome.profile for outcome in solution.equilibria]
     assert profiles == [profile for profile, _ in found.first]
     job, note = f"All pure equilibria, {sample.name}", f"{found.count} found"
+    easy = "easier" in sample.name  # There, making the tables is nearly all of `solve`.
     ours = [
-        Row(f"{job}: `solve`", whole, "CP-SAT", goal=300, note=note),
+        Row(f"{job}: `solve`", whole, "CP-SAT", goal=None if easy else 300, note=note),
         Row(f"{job}: search alone", seconds, "CP-SAT", goal=300),
     ]
     if whole_command:
@@ -95,7 +96,9 @@ def _equilibria(sample: Sample, whole_command: bool) -> Iterator[Row]:
         assert [tuple(entry["profile"]) for entry in answer["pure_equilibria"]] == profiles
         ours.append(Row(f"{job}: whole command", seconds, "CP-SAT", goal=50))
     # The peer is stopped once it is well past the goal.
-    patience = min(max(15, *(1.2 * row.goal * row.seconds for row in ours)), PEER_PATIENCE)
+    patience = min(
+        max(15, *(1.2 * row.goal * row.seconds for row in ours if row.goal)), PEER_PATIENCE
+    )
     arguments = sample.gains, sample.losses, ALPHA.as_integer_ratio(), patience
     peer = market_peers.run("ortools", market_peers.cp_sat, *arguments)
     for row in ours:

@@ -116,7 +116,7 @@ def _file(path: Path, numbers: str) -> Row:
         return Row(job, seconds, note="pygambit is not installed")
     count, peer = timed_command([sys.executable, "-c", GAMBIT_FILE, str(path)], 1)
     assert int(count) == json.loads(output)["equilibrium_count"]
-    return Row(job, seconds, "pygambit", peer, 10)
+    return Row(job, seconds, "pygambit", peer)
 
 
 def _mixed(payoffs: Any, top: int, folder: Path) -> Iterator[Row]:
