@@ -55,6 +55,7 @@ def export_real(statement: Any, proof: Any) -> list[Part]:
     if names:
         data["forms"] = forms
         script += [f"assert (names' := check_names_sound table {place} forms {_COMPUTED})."]
+        script += ["hnf."] * (not variables)  # Else introducing them has unfolded the statement.
         by_term, by_condition = f"name_term table {place} names'.", "name_condition names'."
         script += [by_term if isinstance(name, str) else by_condition for name, _ in names]
     if names and len(halves) > 1:

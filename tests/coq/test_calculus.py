@@ -38,6 +38,11 @@ def test_named_terms(coq):
     assert coq(named=export(whole)) == {"named": None}
 
 
+@pytest.mark.parametrize("goal", ["(< a 2)", "(< a 1)"])
+def test_a_named_term_without_variables(coq, goal):
+    assert coq(closed=export(decided(goal, a="(+ 1 (/ 1 2))"))) == {"closed": None}
+
+
 def careless(self, name, term, careful=Function.__init__):
     careful(self, name, term)
     self.continuous = self.differentiable = ("and",)

@@ -35,11 +35,11 @@ def one_round(s: Real, b: Real, p: Real, below: Real, above: Real, mesh: Real) -
     )
 
 
-@theorem("trade.eq2", source="Equation 2", steps=["trade.claim1.round"])
-def all_rounds(
+@theorem("trade.eq2.neighbours", source="Equation 2", steps=["trade.claim1.round"])
+def between_neighbours(
     rounds: Nat, s: Seq, b: Seq, steps: Nat, q: Seq, j: Nat, p: Real, mesh: Real
 ) -> ForAll:
-    r"""The best price gains at most twice the best on the grid, plus δT.
+    r"""A price between two on the grid gains at most twice the best of the grid, plus δT.
 
     For any sequence, and any price $p$ between two neighbours of a grid $Q$ that are at most
     $\delta$ apart, $\sum_t GFT_t(p) \le 2 \max_{q \in Q} \sum_t GFT_t(q) + \delta T$.
@@ -66,6 +66,22 @@ def all_rounds(
             lemma(total(above) <= best),
         ],
     )
+
+
+@theorem(
+    "trade.eq2",
+    source="Equation 2",
+    steps=["trade.eq2.neighbours"],
+    assumes=[Assumption.INSTANTIATION],
+)
+def all_rounds() -> None:
+    r"""The best price gains at most twice the best on the grid, plus δT.
+
+    For any sequence, any grid $Q$ from 0 to 1 and any price $p \in [0, 1]$,
+    $\sum_t GFT_t(p) \le 2 \max_{q \in Q} \sum_t GFT_t(q) + \delta(Q) T$.
+
+    Each such price lies between two neighbours of the grid.
+    """
 
 
 @claim("trade.claim1.regret", source="Equation 1")
