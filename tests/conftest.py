@@ -1,4 +1,5 @@
 import json
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -39,3 +40,9 @@ def cli(capsys):
         return Run(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True, scope="session")
+def hears_ctrl_c():
+    """A shell's background job ignores SIGINT, and each process that a test starts would too."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -82,8 +82,6 @@ def test_ctrl_c_ends_a_job_that_never_listens():
     """`sum` over a range runs in C, and so looks at no signal."""
     code = (
         "from functools import partial; from gamecert.prover import worker\n"
-        # A shell's background job, as a test run may be, starts with SIGINT ignored.
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "worker.call(int, 99, 99); print(flush=True)\n"
         "worker.call(partial(sum, range(10**15)), 999, 999)"
     )

@@ -54,8 +54,12 @@ def altered(certificate, **changes):
     return copy.deepcopy(certificate) | {"statement": certificate["statement"] | changes}
 
 
-def test_every_kind_has_an_export():
-    assert EXPORTERS.keys() | {"all"} == CHECKERS.keys()
+def test_each_kind_has_an_export_or_says_that_it_has_none():
+    without = {"normal-form.nash", "normal-form.value", "normal-form.dominance", "market.sweep"}
+    assert CHECKERS.keys() - EXPORTERS.keys() - {"all"} == without
+    for kind in without:
+        with pytest.raises(NotExported, match="no export"):
+            export({"statement": {"kind": kind}, "proof": {}})
 
 
 def test_right_answers(coq):
