@@ -279,8 +279,8 @@ def equation5(n: Nat, v: Seq, alpha: Real) -> ForAll:
     total = sum(min(1 - v[i], v[i] / alpha - v[i]) for i in range(n))
     return ForAll(
         given=[alpha > 0, alpha <= 1],
-        then=total <= n * (1 - alpha),
-        but_not=total <= n * (1 - alpha) / 2,
+        then=total <= independent_bound(n, alpha),
+        but_not=total <= independent_bound(n, alpha) / 2,
     )
 
 
