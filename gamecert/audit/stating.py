@@ -14,6 +14,7 @@ from gamecert.follow.expression import TRUE, abbreviate, associate, forget_nodes
 from gamecert.follow.functions import all_of, integer, real
 from gamecert.follow.library.unbounded import Function, Seq
 from gamecert.follow.merging import Choice, Maybe, Merger
+from gamecert.follow.quantifiers import REAL_ANNOTATIONS
 from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.runner import Followed, follow
@@ -24,7 +25,6 @@ Nat: TypeAlias = Annotated[int, "at least 0"]
 
 _RANGES: dict[str, tuple[Any, ...]] = {"integer": (int,), "natural": (Nat,), "Boolean": (bool,)}
 _RANGES |= {"rational": (Fraction,), "sequence": (Seq,), "function": (Function,)}
-_REALS = (inspect.Parameter.empty, Any, Number, Real, float)
 _SYMBOLIC, _NATIVE = (ForAll, Exists), (Certified, Instances, Simulation)
 
 
@@ -80,7 +80,7 @@ def _range(build: Callable[..., Any], name: str, annotation: Any) -> str:
             annotation = eval(annotation, getattr(inspect.unwrap(build), "__globals__", {}))
         except (NameError, SyntaxError, AttributeError) as error:
             raise CannotFollow(f"the annotation of {name} cannot be read: {error}") from None
-    for words, annotations in (*_RANGES.items(), ("real", _REALS)):
+    for words, annotations in (*_RANGES.items(), ("real", REAL_ANNOTATIONS)):
         if annotation in annotations:
             return words
     raise CannotFollow(

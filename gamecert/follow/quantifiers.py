@@ -24,7 +24,8 @@ from gamecert.follow.term import (
 )
 
 T = TypeVar("T")
-_REALS = (inspect.Parameter.empty, Any, Number, Real, float, "Any", "Number", "Real", "float")
+REAL_ANNOTATIONS = (inspect.Parameter.empty, Any, Number, Real, float)
+_REALS = (*REAL_ANNOTATIONS, "Any", "Number", "Real", "float")  # A nested function keeps the text.
 
 
 def for_all(statement: Callable[..., Truth]) -> Formula:
