@@ -126,11 +126,12 @@ class Citing:
 
     claims: Mapping[str, Claim] = field(default_factory=dict)
     chain: tuple[Claim, ...] = ()
+    followed: dict[object, Stated] = field(default_factory=dict)
 
     def entering(self, claim: Claim) -> "Citing":
         if any(claim.build is earlier.build for earlier in self.chain):
             raise CannotFollow(f"the argument is circular: {_name(claim)} uses itself")
-        return Citing(self.claims, (*self.chain, claim))
+        return Citing(self.claims, (*self.chain, claim), self.followed)
 
     def steps(self, statement: ForAll) -> tuple[Use, ...]:
         """A theorem's steps as lemmas, but for those that its hints use in their own way."""
@@ -141,18 +142,28 @@ class Citing:
             if step is None or step.build is None or step.build in cited:
                 continue
             with suppress(Exception, SystemExit):  # The step's own check says what is wrong.
-                lemmas += (Use(problem) for problem in self.lemmas(step)[1])
+                lemmas += self.lemmas(step)[1]
         return tuple(lemmas)
 
-    def lemmas(self, claim: Claim) -> tuple[Stated, list[Problem]]:
+    def lemmas(self, claim: Claim) -> tuple[Stated, list[Use]]:
         """Those of a claim's statements that can serve as lemmas."""
         assert claim.build is not None
-        inner, stated, problems = self.entering(claim), state(claim.build), []
-        for part in stated.parts:
-            if isinstance(part, ForAll) and not _has_integral(part):
-                *_, problem = problems_of(part, inner)
-                problems.append(replace(problem, hints=(*inner.steps(part), *problem.hints)))
-        return stated, problems
+        inner = self.entering(claim)
+        if claim.build not in self.followed:
+            self.followed[claim.build] = state(claim.build)
+        stated = self.followed[claim.build]
+        parts = [p for p in stated.parts if isinstance(p, ForAll) and not _has_integral(p)]
+        return stated, [_as_lemma(part, inner) for part in parts]
+
+
+def _as_lemma(statement: ForAll, citing: Citing) -> Use:
+    """Its hints are left unread until it has to be proved."""
+    *_, problem = problems_of(statement)
+
+    def with_hints() -> Iterator[Problem]:
+        return (p for p in attempts(statement, citing) if replace(p, hints=()) == problem)
+
+    return Use(problem, attempts=with_hints)
 
 
 def _name(claim: Claim) -> str:
@@ -179,8 +190,7 @@ def attempts(statement: ForAll, citing: Citing) -> Iterator[Problem]:
 
 def problems_of(statement: ForAll, citing: Citing | None = None) -> Iterator[Problem]:
     """The statement for the prover. A power with a whole exponent is a product, or a real power;
-    where there is no sum beside it, both are worth a try."""
-    citing = citing or Citing()
+    where there is no sum beside it, both are worth a try. It has hints only with `citing`."""
     formulas = [formula_expr(formula) for formula in (*statement.given, statement.then)]
     everything = [*formulas, *_mentioned(statement.using)]
     nodes = reached(everything)
@@ -200,7 +210,7 @@ def _problem(
     statement: ForAll,
     formulas: list[Expr],
     everything: list[Expr],
-    citing: Citing,
+    citing: Citing | None,
     *,
     products: bool,
 ) -> Problem:
@@ -222,7 +232,7 @@ def _problem(
     return Problem(
         tuple(hypotheses),
         goal,
-        tuple(_hint(hint, plain, citing) for hint in statement.using),
+        tuple(_hint(hint, plain, citing) for hint in statement.using) if citing else (),
         None if guess is None else {name: rational(value) for name, value in guess.items()},
         statement.effort,
         tuple(definitions),
@@ -261,10 +271,10 @@ def _hint(hint: Any, plain: Callable[[Expr], Expr], citing: Citing) -> Any:
 
 
 def _resolved(cited: _Cited, plain: Callable[[Expr], Expr], citing: Citing) -> Use:
-    name, (stated, problems) = _name(cited.claim), citing.lemmas(cited.claim)
-    if len(stated.parts) != 1 or not problems:
+    name, (stated, lemmas) = _name(cited.claim), citing.lemmas(cited.claim)
+    if len(stated.parts) != 1 or not lemmas:
         raise CannotFollow(f"to be used, {name} must state one ForAll, with no integral")
-    [problem] = problems
+    problem = lemmas[0].problem
     arities, substitution = dict(problem.functions), []
     for parameter, value in cited.values:
         if parameter not in stated.ranges:
@@ -279,4 +289,4 @@ def _resolved(cited: _Cited, plain: Callable[[Expr], Expr], citing: Citing) -> U
             substitution.append((parameter, (tuple(map(str, value[0])), plain(value[1]))))
         elif parameter in problem.variables():
             substitution.append((parameter, plain(value)))
-    return Use(problem, tuple(substitution))
+    return replace(lemmas[0], substitution=tuple(substitution))

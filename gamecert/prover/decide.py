@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from math import inf
 from pathlib import Path
@@ -16,9 +16,12 @@ from gamecert.core.errors import InputError
 from gamecert.core.files import write_file
 from gamecert.kernel.certificate import check, load
 from gamecert.kernel.reading import Rejected
+from gamecert.kernel.syntax import show
 from gamecert.prover import worker
 from gamecert.prover.budget import Budget, GaveUp
+from gamecert.prover.citations import completed, without
 from gamecert.prover.coordinates import Point, point_of
+from gamecert.prover.hints import Use
 from gamecert.prover.problem import EFFORT, Certificate, Problem, free_variables
 
 __all__ = ["EFFORT", "Certificate", "Decision", "Problem", "decide", "free_variables", "time_limit"]
@@ -70,8 +73,12 @@ def decide(problem: Problem, seconds: float = SECONDS) -> Decision:
         if entry:
             return _confirmed(problem, load(entry))
     try:
-        text = _search(problem, seconds)
-        decision = _confirmed(problem, json.loads(text))
+        certificate = completed(problem, json.loads(_search(problem, seconds)), _lemma)
+        decision = _confirmed(problem, certificate)
+    except _Unproved as failure:
+        decision = decide(replace(problem, hints=without(problem.hints, failure.cited)), seconds)
+        if decision.holds is None:
+            return replace(decision, reason=f"{decision.reason}; {failure}")
     except GaveUp as failure:
         return Decision(None, reason=str(failure))
     except RecursionError:
@@ -80,8 +87,25 @@ def decide(problem: Problem, seconds: float = SECONDS) -> Decision:
         return Decision(None, reason=f"the kernel rejected what the search found: {rejection}")
     with suppress(InputError):
         if entry:
-            write_file(entry, text)
+            write_file(entry, json.dumps(decision.certificate))
     return decision
+
+
+class _Unproved(Exception):
+    def __init__(self, cited: Problem, why: str) -> None:
+        super().__init__(f"it cites the claim that {show(cited.goal):.200}, which {why}")
+        self.cited = cited
+
+
+def _lemma(use: Use) -> Certificate:
+    """It has a limit of its own, so that a verdict does not turn on what was stored before."""
+    for problem in use.attempts() if use.attempts else [use.problem]:
+        found = decide(problem if problem.needs_deduction() else replace(problem, as_lemma=True))
+        if found.holds and found.certificate:
+            return found.certificate
+        if found.holds is False:
+            raise _Unproved(use.problem, "is false")
+    raise _Unproved(use.problem, f"was not proved ({found.reason})")
 
 
 def _confirmed(problem: Problem, certificate: Certificate) -> Decision:
@@ -123,7 +147,7 @@ def _job(problem: Problem, units: int, seconds: float, end: float) -> str:
     from gamecert.prover.search import cause_of, search
 
     try:
-        if problem.needs_deduction():
+        if problem.as_lemma or problem.needs_deduction():
             from gamecert.prover.induction.search import search_for_every_n
 
             return json.dumps(search_for_every_n(problem, budget))

@@ -1,7 +1,7 @@
 """Advice for the proof search. A wrong hint can lose a proof, but never makes one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from gamecert.follow.functions import all_of, any_of, exact
@@ -68,11 +68,18 @@ class Use:
     """Another claim, at a term for each variable and (parameters, body) for each function.
 
     A name that is left out stands for itself. If it is not in scope, the claim is used for all its
-    values.
+    values. `attempts` gives the same statement with its hints, once a proof of it is needed.
     """
 
     problem: "Problem"
     substitution: tuple[tuple[str, Expr], ...] = ()
+    attempts: "Callable[[], Iterable[Problem]] | None" = field(
+        default=None, repr=False, compare=False
+    )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The process that searches needs the statement alone."""
+        return Use, (self.problem, self.substitution)
 
 
 @dataclass(frozen=True)

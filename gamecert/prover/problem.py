@@ -41,6 +41,7 @@ class Problem:
     definitions: tuple[tuple[str, Expr], ...] = ()  # names for large terms that recur
     functions: tuple[tuple[str, int], ...] = ()  # with their arities
     recursions: tuple[Recursion, ...] = ()
+    as_lemma: bool = False  # whether its proof must be a deduction, so that another can hold it
 
     def variables(self) -> list[str]:
         named = dict(self.definitions)

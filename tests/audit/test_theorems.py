@@ -112,3 +112,31 @@ def test_a_refutation_gives_n_and_the_list(cli, tmp_path):
     assert entry["counterexample"]["n"] == "2" and a * b > 0
     text = (tmp_path / "out" / "report.md").read_text().replace("−", "-").replace("\\", "")
     assert f"[{a}, {b}]" in text
+
+
+def test_a_lemma_that_two_steps_share_stands_once():
+    def above(f: Function, c):
+        given = for_all(lambda x: f(x) >= x)
+        return ForAll(
+            given=[given], then=for_some(lambda x: f(x) > c**3), using=[witness(c**3 + 1)]
+        )
+
+    def at(power):
+        def step(f: Function, c):
+            given, goal = for_all(lambda x: f(x) >= x), for_some(lambda x: f(x) > c ** (3 * power))
+            return ForAll(given=[given], then=goal, using=[use(above, c=c**power)])
+
+        return step
+
+    def main(f: Function, c):
+        both = for_some(lambda x: f(x) > c**6) & for_some(lambda x: f(x) > c**9)
+        return ForAll(given=[for_all(lambda x: f(x) >= x)], then=both, using=[use(two), use(three)])
+
+    two, three = at(2), at(3)
+    goals = [lemma["statement"]["goal"] for lemma in check(main).certificate["proof"]["lemmas"]]
+    assert len(goals) == 3 and goals[0] == check(above).certificate["statement"]["goal"]
+
+
+def test_a_false_lemma_is_dropped_and_a_false_claim_still_refuted():
+    assert check(lambda x: ForAll(then=x > -1, using=[use(wrong)])).verdict == "refuted"
+    assert check(lambda x: ForAll(then=exp(x) + x * x > 0, using=[use(wrong, x=exp(x))]))

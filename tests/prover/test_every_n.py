@@ -6,9 +6,9 @@ import pytest
 
 from gamecert.kernel.certificate import check
 from gamecert.prover.budget import Budget
+from gamecert.prover.decide import decide
 from gamecert.prover.hints import Invariant, Lemma, Use, Witness
 from gamecert.prover.induction.proofs import library
-from gamecert.prover.induction.search import search_for_every_n
 from gamecert.prover.problem import Problem
 from tests.kernel.writing import e
 
@@ -31,10 +31,9 @@ def problem(goal, *given, hints=(), recursions=()):
 
 
 def verdict(asked):
-    certificate = json.loads(json.dumps(search_for_every_n(asked, Budget(20_000, 20))))
-    kind = check(certificate).statement["kind"]
-    assert certificate["statement"] == asked.statement(kind)
-    return kind == "forall"
+    found = decide(asked)
+    assert found.certificate, found.reason
+    return found.holds
 
 
 HALVING = (("t", (("F", (), "1", read("(/ (+ (apply F t) 3) 2)")),)),)

@@ -80,7 +80,7 @@ class Theorem:
     """A problem that may be used as a lemma. It is proved only if a certificate needs it."""
 
     problem: Problem
-    prove: Callable[[Budget], "Derivation"]
+    prove: Callable[[Budget], "Derivation"] | None = None  # None leaves its steps to the caller
     derivation: "Derivation | None" = None
 
     @cached_property
@@ -168,8 +168,10 @@ class Derivation:
                 step = step | {"from": [numbers.get(s, s.formula) for s in fact.sources]}
             elif step["rule"] == "use":
                 if (theorem := step["lemma"]) not in lemmas:
-                    theorem.derivation = theorem.derivation or theorem.prove(budget)
-                    its_steps = theorem.derivation._steps(lemmas, budget)
+                    its_steps = None
+                    if theorem.prove:
+                        theorem.derivation = theorem.derivation or theorem.prove(budget)
+                        its_steps = theorem.derivation._steps(lemmas, budget)
                     statement = theorem.problem.statement("forall")
                     lemmas[theorem] = {"statement": statement, "steps": its_steps}
                 step = step | {"lemma": list(lemmas).index(theorem)}

@@ -1,6 +1,6 @@
 """Follows the hints of a problem, and guesses the signs that a loop keeps."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -15,7 +15,7 @@ from gamecert.prover.induction.goals import Prover, conjuncts
 from gamecert.prover.induction.instances import subterms
 from gamecert.prover.induction.normal import Normal, is_bound
 from gamecert.prover.induction.workspace import Effort, Prove
-from gamecert.prover.problem import Problem, free_variables
+from gamecert.prover.problem import free_variables
 
 Names = Mapping[str, Expr]
 """What the definitions, and the bound variables around a hint, stand for."""
@@ -24,8 +24,8 @@ _HINT_SHARE = 0.6
 
 
 class Guide:
-    def __init__(self, prover: Prover, theorem_of: Callable[[Problem], Theorem]) -> None:
-        self._prover, self._space, self._theorem_of = prover, prover.space, theorem_of
+    def __init__(self, prover: Prover) -> None:
+        self._prover, self._space = prover, prover.space
         self._invariants: list[Fact] | None = None
         self.unproved: list[str] = []
 
@@ -190,7 +190,7 @@ class Guide:
     def _use(
         self, hint: advice.Use, names: Names, known: list[Fact], effort: Effort
     ) -> Fact | None:
-        theorem = self._theorem_of(hint.problem)
+        theorem = self._space.once(repr(hint.problem), partial(Theorem, hint.problem))
         sentence, given = theorem.sentence, dict(hint.substitution)
         values = {x: substitute(given.get(x, x), names) for x in sentence.variables}
         loose = [
@@ -201,12 +201,6 @@ class Guide:
         functions = {
             f: _function(f, arity, given.get(f), names) for f, arity in sentence.functions.items()
         }
-        try:
-            theorem.derivation = theorem.derivation or theorem.prove(self._space.budget)
-        except GaveUp as failure:
-            self._space.budget.spend(0)
-            self.unproved.append(f"the claim that {show(hint.problem.goal)} ({failure})")
-            return None
         functions |= self._recursions(sentence, values, functions, given, known)
         hypotheses = [*sentence.equations, *sentence.hypotheses]
         if loose:

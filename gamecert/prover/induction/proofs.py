@@ -1,6 +1,6 @@
 """Proves a whole statement, a witness of one, or a lemma of the library."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -12,7 +12,6 @@ from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import Sentence, read_sentence
 from gamecert.kernel.syntax import Expr, show
 from gamecert.prover.budget import Budget, GaveUp
-from gamecert.prover.hints import Hint, Use
 from gamecert.prover.induction.facts import Derivation, Fact, Theorem, by_tableau, have, suppose
 from gamecert.prover.induction.goals import Prover, conjuncts
 from gamecert.prover.induction.hinted import Guide
@@ -25,17 +24,20 @@ from gamecert.prover.rows import Step
 
 def prove(problem: Problem, budget: Budget) -> Derivation:
     """Raises `GaveUp`, with the part that is missing."""
+    if not problem.needs_deduction():
+        [denial] = map(Fact, start(read_sentence(problem.statement("forall"))).facts)
+        contradiction = have(("or",), [denial], leaf=partial(_as_it_stands, problem))
+        with suppress(GaveUp, Rejected):
+            contradiction.find_steps(budget.share(0.7))
+            return Derivation([denial], {}, contradiction)
+    return _deduce(problem, budget)
+
+
+def _deduce(problem: Problem, budget: Budget) -> Derivation:
     sentence = read_sentence(problem.statement("forall"))
     space = Workspace(start(sentence), library(), budget)
-    prover, theorems = Prover(space), dict[str, Theorem]()
-
-    def theorem_of(cited: Problem) -> Theorem:
-        return theorems.setdefault(repr(cited), Theorem(cited, partial(_cited, cited)))
-
-    guide = Guide(prover, theorem_of)
-    for theorem in map(theorem_of, _nested_lemmas(problem.hints)):
-        with suppress(GaveUp):  # Deep among the hints, it would get a small share of the time.
-            theorem.derivation = theorem.derivation or theorem.prove(budget.share(0.6))
+    prover = Prover(space)
+    guide = Guide(prover)
 
     def required(goal: Expr, known: list[Fact], effort: Effort, what: str) -> Fact:
         cause = f"it could not be shown that {what}"
@@ -60,24 +62,6 @@ def prove(problem: Problem, budget: Budget) -> Derivation:
     return space.derivation(
         [sound, meant, required(sentence.goal, known, effort, "the goal holds")]
     )
-
-
-def _nested_lemmas(hints: Sequence[Hint]) -> Iterator[Problem]:
-    for hint in hints:
-        inner = getattr(hint, "hints", ())
-        yield from (one.problem for one in inner if isinstance(one, Use))
-        yield from _nested_lemmas(inner)
-
-
-def _cited(problem: Problem, budget: Budget) -> Derivation:
-    """A lemma about real numbers alone goes to their own prover first."""
-    if not problem.needs_deduction():
-        [denial] = map(Fact, start(read_sentence(problem.statement("forall"))).facts)
-        contradiction = have(("or",), [denial], leaf=partial(_as_it_stands, problem))
-        with suppress(GaveUp, Rejected):
-            contradiction.find_steps(budget.share(0.7))
-            return Derivation([denial], {}, contradiction)
-    return prove(problem, budget)
 
 
 def _as_it_stands(problem: Problem, abstraction: Abstraction, budget: Budget) -> list[Step]:
