@@ -105,6 +105,7 @@ class _WrittenOut:
         self._sentence, self._sizes = sentence, sizes
         self._normal = Normal(equations_of(sentence.equations))
         self._entries: dict[str, dict[tuple[Expr, ...], str]] = {f: {} for f in sentence.functions}
+        self._varying: set[tuple[Expr, ...]] = set()  # arguments that are not all numbers
         self._states: dict[Expr, str] = {}
         self._named: list[tuple[str, Expr]] = []
         self._names = (f"_entry{k}" for k in count())
@@ -182,7 +183,12 @@ class _WrittenOut:
             return self._states[key]
         entries = self._entries[f]
         value: Expr = entries.setdefault(arguments, next(self._names))
-        for earlier in reversed(list(entries)[: list(entries).index(arguments)]):
+        earlier_ones = list(entries)[: list(entries).index(arguments)]
+        if _are_numbers(arguments):
+            earlier_ones = [earlier for earlier in earlier_ones if earlier in self._varying]
+        else:
+            self._varying.add(arguments)
+        for earlier in reversed(earlier_ones):
             if (test := self._folded(_equal(arguments, earlier))) != ("or",):
                 value = ("if", test, entries[earlier], value)
         return value
@@ -195,6 +201,8 @@ class _WrittenOut:
 
     def _folded(self, expr: Expr) -> Expr:
         """Its value, if that is known and rational."""
+        if isinstance(expr, str):
+            return expr
         with suppress(*FAILURES):
             if not any(e[0] in ("exp", "ln", "pow", "sqrt") for e in subterms(expr)):
                 value = estimate(expr, {}.__getitem__)
@@ -202,6 +210,10 @@ class _WrittenOut:
                     return ("and",) if value else ("or",)
                 return str(value)
         return expr
+
+
+def _are_numbers(terms: tuple[Expr, ...]) -> bool:
+    return all(isinstance(term, str) and not term.isidentifier() for term in terms)
 
 
 def _equal(these: Any, those: Any) -> Expr:
