@@ -25,7 +25,9 @@ def examine(claim: Claim, seed: int = 0, claims: Mapping[str, Claim] | None = No
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
     stated = state(claim.build)
-    finding = _examine_parts(stated.parts, seed, Citing(claims or {}, (claim,)))
+    finding = _examine_parts(
+        stated.parts, seed, Citing(claims or {}, (claim,), {claim.build: stated})
+    )
     if finding.verdict != "open" and (reason := disagreement(claim.build, stated, finding)):
         finding = Finding("open", reason=reason)
     points: dict[str, Any] = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gamecert.audit.claim import Claim, as_claim
-from gamecert.audit.statements import ForAll
+from gamecert.audit.statements import ForAll, Suggestion
 from gamecert.audit.stating import Stated, state
 from gamecert.core.exact import excerpt, rational
 from gamecert.follow import spans
@@ -28,6 +28,7 @@ from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.quantifiers import arity, at_bound
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import INT, Number, Truth, formula_expr, is_number, term_expr
+from gamecert.kernel.binders import Lambda, substitute
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.hints import Fact, Hint, Instance, Invariant, Lemma, Use, Witness
 from gamecert.prover.problem import Problem
@@ -135,7 +136,9 @@ class Citing:
 
     def steps(self, statement: ForAll) -> tuple[Use, ...]:
         """A theorem's steps as lemmas, but for those that its hints use in their own way."""
-        cited = [hint.claim.build for hint in _cited_in(statement.using)]
+        own = self.followed.get(self.chain[-1].build) if self.chain else None
+        parts = [p for p in (own.parts if own else [statement]) if isinstance(p, ForAll)]
+        cited = [hint.claim.build for part in parts for hint in _cited_in(part.using)]
         lemmas: list[Use] = []
         for id in self.chain[-1].lemmas if self.chain else ():
             step = self.claims.get(id)
@@ -228,17 +231,43 @@ def _problem(
         )
         for counter, group in sorted(groups.values(), key=lambda g: int(g[1][0][0][2:]))
     )
+    functions = {str(name): name.arity or 1 for name in names if not is_recursive(name)}
     guess = statement.counterexample
+    rules = {x: v for x, v in (guess or {}).items() if isinstance(v, Suggestion | list | tuple)}
     return Problem(
         tuple(hypotheses),
         goal,
         tuple(_hint(hint, plain, citing) for hint in statement.using) if citing else (),
-        None if guess is None else {name: rational(value) for name, value in guess.items()},
+        None if guess is None else {x: rational(v) for x, v in guess.items() if x not in rules},
         statement.effort,
         tuple(definitions),
-        tuple((str(name), name.arity or 1) for name in names if not is_recursive(name)),
+        tuple(functions.items()),
         recursions,
+        tuple((f, _rule(f, rules[f], n, plain)) for f, n in functions.items() if f in rules),
     )
+
+
+def _rule(name: str, suggested: Any, indices: int, plain: Callable[[Expr], Expr]) -> Lambda:
+    """A suggested function, or a list, which is 0 beyond its ends."""
+    parameters = tuple(f"i{k + 1}" for k in range(indices))
+    misfit = CannotFollow(f"what is suggested for {name} must take {indices} argument(s)")
+
+    def entries(rows: Any, depth: int) -> Expr:
+        if isinstance(rows, list | tuple) != (depth < indices):
+            raise misfit
+        if depth == indices:
+            return str(rational(rows))
+        body: Expr = "0"
+        for k in reversed(range(len(rows))):
+            body = "if", ("=", parameters[depth], str(k)), entries(rows[k], depth + 1), body
+        return body
+
+    if not isinstance(suggested, Suggestion):
+        return parameters, entries(suggested, 0)
+    if len(suggested.parameters) != indices:
+        raise misfit
+    renaming = dict(zip(map(str, suggested.parameters), parameters, strict=True))
+    return parameters, substitute(plain(suggested.body), renaming)
 
 
 def _mentioned(hints: Iterable[Any]) -> Iterator[Expr]:

@@ -6,11 +6,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, get_args
 
 from gamecert.core.exact import excerpt
-from gamecert.follow.expression import conjuncts
+from gamecert.follow.expression import Bound, conjuncts
 from gamecert.follow.functions import POINT, all_of, members, mentioned, with_plain_arguments
 from gamecert.follow.machine import Machine, primitive
+from gamecert.follow.quantifiers import arity, at_bound
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.term import Truth, formula_expr, is_truth
+from gamecert.follow.term import INT, Truth, formula_expr, is_number, is_truth, term_expr
+from gamecert.kernel.syntax import Expr
 from gamecert.prover.decide import EFFORT, Certificate
 from gamecert.prover.hints import Hint, fact, has_greatest, is_greatest, lemma, split, square
 
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
     from numpy.typing import ArrayLike
 
-Point: TypeAlias = Mapping[str, Fraction | int | str]
+Point: TypeAlias = Mapping[str, Fraction | int | str | Sequence[Any] | Callable[..., Any]]
 Sampler: TypeAlias = Callable[["Generator", int], "ArrayLike"]
 
 
@@ -114,6 +116,10 @@ def _follow_statement(kind: Any) -> None:
 
     @primitive(kind)
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
+        for name in ("counterexample", "witness"):
+            if isinstance(point := keywords.get(name), dict):
+                keywords[name] = {x: _suggested(m, value) for x, value in point.items()}
+
         def made(given: list[Any], named: dict[str, Any]) -> Any:
             formulas = [named.get(name) for name in ("given", "then", "such_that")]
             if any(isinstance(one, _Statement) for one in members(formulas)):
@@ -127,6 +133,21 @@ def _follow_statement(kind: Any) -> None:
             return m.natively(kind, *given, **named)
 
         return with_plain_arguments(m, arguments, keywords, made)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A function of a suggested point, followed."""
+
+    parameters: tuple[Bound, ...]
+    body: Expr
+
+
+def _suggested(m: Machine, value: Any) -> Any:
+    if not callable(value) or is_number(value):
+        return value
+    names = tuple(Bound() for _ in range(arity(value)))
+    return Suggestion(names, term_expr(at_bound(m, value, names, INT).value))
 
 
 for _kind in (*get_args(Part), fact, square, split, lemma, has_greatest):

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from gamecert.follow.expression import negate
-from gamecert.kernel.binders import BINDERS
+from gamecert.kernel.binders import BINDERS, Lambda
 from gamecert.kernel.certificate import FORMAT, LATEST_FORMAT
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.hints import Hint, Invariant, Lemma, Use
@@ -41,6 +41,7 @@ class Problem:
     definitions: tuple[tuple[str, Expr], ...] = ()  # names for large terms that recur
     functions: tuple[tuple[str, int], ...] = ()  # with their arities
     recursions: tuple[Recursion, ...] = ()
+    guessed_functions: tuple[tuple[str, Lambda], ...] = ()  # the rest of `guess`
     as_lemma: bool = False  # whether its proof must be a deduction, so that another can hold it
 
     def variables(self) -> list[str]:

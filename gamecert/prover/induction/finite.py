@@ -13,8 +13,7 @@ from gamecert.kernel.sentence import Sentence, read_sentence
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.counterexample.finder import Finder, Found, NotDefined
-from gamecert.prover.induction.goals import conjuncts
-from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.formulas import conjuncts, subterms
 from gamecert.prover.induction.normal import LONGEST, Normal
 from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.proofs import confirm
@@ -29,18 +28,55 @@ _JOINS = {"sum": "+", "product": "*", "all": "and", "any": "or", "forall": "and"
 
 def attempts(problem: Problem, budget: Budget) -> Iterator[Certificate | None]:
     """One for each choice of the integers, the smallest first."""
+    return _attempts(problem, read_sentence(problem.statement("exists")), {}, budget)
+
+
+def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
+    """The counterexample that the problem suggests, with a search for what it leaves open."""
     sentence = read_sentence(problem.statement("exists"))
+    values = {x: str(v) for x, v in (problem.guess or {}).items() if x in sentence.variables}
+    functions = dict(problem.guessed_functions)
+    if not (values or functions):
+        return None
+    fixed = values | {f: {"parameters": list(p), "body": b} for f, (p, b) in functions.items()}
+    if len(fixed) == len(sentence.variables) + len(sentence.functions):
+        with suppress(GaveUp, Rejected, RecursionError):
+            return _confirmed(problem, fixed, budget, hinted=True)
+        return None
+
+    def there(formula: Expr) -> Expr:
+        return substitute(formula, values, functions)
+
+    rest = sentence._replace(
+        variables=[x for x in sentence.variables if x not in fixed],
+        functions={f: arity for f, arity in sentence.functions.items() if f not in fixed},
+        equations=list(map(there, sentence.equations)),
+        hypotheses=list(map(there, sentence.hypotheses)),
+        goal=there(sentence.goal),
+    )
+    return next(filter(None, islice(_attempts(problem, rest, fixed, budget), 4)), None)
+
+
+def _attempts(
+    problem: Problem, sentence: Sentence, fixed: dict[str, Any], budget: Budget
+) -> Iterator[Certificate | None]:
     for sizes in _sizes(sentence):
         found = None
         with suppress(GaveUp, Rejected, RecursionError, *FAILURES):
             case = _WrittenOut(sentence, sizes)
             point = _point(case.problem(), budget)
             for witness in _witnesses(sentence, case.witness(point)) if point is not None else ():
-                if derivation := confirm(problem, witness, budget.share(0.6)):
-                    proof = derivation.proof(budget) | {"witness": witness}
-                    found = problem.certificate("exists", proof)
+                if found := _confirmed(problem, witness | fixed, budget):
                     break
         yield found
+
+
+def _confirmed(
+    problem: Problem, witness: dict[str, Any], budget: Budget, hinted: bool = False
+) -> Certificate | None:
+    if derivation := confirm(problem, witness, budget.share(0.6), hinted):
+        return problem.certificate("exists", derivation.proof(budget) | {"witness": witness})
+    return None
 
 
 def _witnesses(sentence: Sentence, tables: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from gamecert.follow.expression import negate
 from gamecert.kernel.binders import BINDERS, FOLDS, QUANTIFIERS, implies, substitute, whole
 from gamecert.kernel.deduction import Abstraction
-from gamecert.kernel.logic import TRUE
+from gamecert.kernel.logic import FALSE, TRUE
 from gamecert.kernel.polynomial import ONE, Polynomial
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import symbols_of
 from gamecert.prover.budget import Budget
 from gamecert.prover.induction.analytic import refute_cases
 from gamecert.prover.induction.facts import Fact, have, suppose
-from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.formulas import conjuncts, is_universal, pushed, subterms
 from gamecert.prover.induction.normal import is_bound
 from gamecert.prover.induction.query import Conflict, Query
 from gamecert.prover.induction.sums import Sums
@@ -40,6 +39,9 @@ class Prover:
         same = [fact for fact in known if self._normal.literal(fact.formula) == literal]
         if same or literal == TRUE:
             return space.rewriter.have(goal, same[:1])
+
+        if literal == FALSE and not known:
+            return None
 
         def attempt(part: Expr, given: list[Fact]) -> Fact | None:
             return self.prove(part, given, effort)
@@ -262,29 +264,6 @@ class Prover:
             for form in dict.fromkeys(substitute(f, {}) for f in forms)
             if _K in free_variables(form)
         )
-
-
-def pushed(formula: Expr) -> Expr:
-    """The formula with an outer negation moved inwards."""
-    match formula:
-        case ("not", ("not", inner)):
-            return pushed(inner)
-        case ("not", ("and" | "or" as connective, *members)):
-            return ("or" if connective == "and" else "and", *(("not", m) for m in members))
-        case ("not", inner):
-            return negate(inner)
-    return formula
-
-
-def conjuncts(formula: Expr) -> list[Expr]:
-    form = pushed(formula)
-    return (
-        [part for member in form[1:] for part in conjuncts(member)] if form[0] == "and" else [form]
-    )
-
-
-def is_universal(form: Expr) -> bool:
-    return form[0] in ("all", "forall") or (form[0] == "not" and form[1][0] in ("any", "exists"))
 
 
 def _indicated(is_one: Expr) -> Fact:

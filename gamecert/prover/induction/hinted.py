@@ -11,8 +11,8 @@ from gamecert.kernel.syntax import Expr, show
 from gamecert.prover import hints as advice
 from gamecert.prover.budget import GaveUp
 from gamecert.prover.induction.facts import Fact, Theorem, have
-from gamecert.prover.induction.goals import Prover, conjuncts
-from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.formulas import conjuncts, subterms
+from gamecert.prover.induction.goals import Prover
 from gamecert.prover.induction.normal import Normal, is_bound
 from gamecert.prover.induction.workspace import Effort, Prove
 from gamecert.prover.problem import free_variables
@@ -24,7 +24,9 @@ _HINT_SHARE = 0.6
 
 
 class Guide:
-    def __init__(self, prover: Prover) -> None:
+    def __init__(self, prover: Prover, witness: Mapping[str, Lambda] = {}) -> None:
+        """`witness` has the functions of a counterexample, if that is being confirmed."""
+        self._witness = witness
         self._prover, self._space = prover, prover.space
         self._invariants: list[Fact] | None = None
         self.unproved: list[str] = []
@@ -67,7 +69,7 @@ class Guide:
 
     def _read(self, exprs: Sequence[Expr], names: Names) -> list[Expr]:
         """Those that mention nothing unknown."""
-        read = (substitute(expr, names) for expr in exprs)
+        read = (substitute(expr, names, self._witness) for expr in exprs)
         return [expr for expr in read if all(map(self._in_scope, free_variables(expr)))]
 
     def _in_scope(self, name: str) -> bool:
@@ -190,17 +192,21 @@ class Guide:
     def _use(
         self, hint: advice.Use, names: Names, known: list[Fact], effort: Effort
     ) -> Fact | None:
-        theorem = self._space.once(repr(hint.problem), partial(Theorem, hint.problem))
+        space = self._space
+        theorem = space.once(repr(hint.problem), partial(Theorem, hint.problem))
         sentence, given = theorem.sentence, dict(hint.substitution)
-        values = {x: substitute(given.get(x, x), names) for x in sentence.variables}
+        values = {x: substitute(given.get(x, x), names, self._witness) for x in sentence.variables}
         loose = [
             x
             for x in values
             if x not in given and not all(map(self._in_scope, free_variables(values[x])))
         ]
-        functions = {
-            f: _function(f, arity, given.get(f), names) for f, arity in sentence.functions.items()
-        }
+        functions: dict[str, Lambda] = {}
+        for f, arity in sentence.functions.items():
+            parameters, body = _function(f, arity, given.get(f), names)
+            functions[f] = parameters, substitute(body, {}, self._witness)
+            if f not in given and f not in self._witness and space.scope.functions.get(f) != arity:
+                return None
         functions |= self._recursions(sentence, values, functions, given, known)
         hypotheses = [*sentence.equations, *sentence.hypotheses]
         if loose:

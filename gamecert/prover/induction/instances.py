@@ -9,6 +9,7 @@ from gamecert.kernel.binders import BINDERS, FOLDS, body_at, substitute
 from gamecert.kernel.polynomial import Polynomial, constant
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import coefficients, symbols_of
+from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.normal import Normal, is_bound
 from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.solver import Model
@@ -95,13 +96,6 @@ def violating(normal: Normal, formula: Expr, points: list[Expr], model: Model) -
             except LookupError:
                 undecided.append(point)
     return [point for point in undecided if point not in between][:8]
-
-
-def subterms(expr: Expr) -> Iterator[Expr]:
-    if not isinstance(expr, str):
-        yield expr
-        for operand in expr[1:]:
-            yield from subterms(operand)
 
 
 def _in_hole(normal: Normal, polynomial: Polynomial) -> list[Polynomial]:

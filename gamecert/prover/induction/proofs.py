@@ -8,14 +8,15 @@ from typing import Any
 
 from gamecert.kernel.binders import FOLDS, body_at, defined, substitute
 from gamecert.kernel.deduction import Abstraction, start
+from gamecert.kernel.logic import FALSE, TRUE
 from gamecert.kernel.reading import Rejected
-from gamecert.kernel.sentence import Sentence, read_sentence
+from gamecert.kernel.sentence import Sentence, read_instance, read_sentence
 from gamecert.kernel.syntax import Expr, show
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.induction.facts import Derivation, Fact, Theorem, by_tableau, have, suppose
-from gamecert.prover.induction.goals import Prover, conjuncts
+from gamecert.prover.induction.formulas import conjuncts, subterms
+from gamecert.prover.induction.goals import Prover
 from gamecert.prover.induction.hinted import Guide
-from gamecert.prover.induction.instances import subterms
 from gamecert.prover.induction.library import LIBRARY
 from gamecert.prover.induction.workspace import Effort, Workspace
 from gamecert.prover.problem import Problem
@@ -53,10 +54,7 @@ def _deduce(problem: Problem, budget: Budget) -> Derivation:
     given = defined(("and", *sentence.hypotheses))
     sound = required(given, [], Effort(), "the hypotheses are defined")
     known = _hypotheses(space, sentence, sound)
-    names: dict[str, Expr] = {}
-    for name, term in problem.definitions:
-        names[name] = substitute(term, names)
-    known, effort = guide.follow(problem.hints, names, known, Effort())
+    known, effort = guide.follow(problem.hints, _with_definitions(problem, {}), known, Effort())
     meant = required(defined(sentence.goal), known, effort, "the goal is defined")
     known += [have(part, [meant]) for part in conjuncts(meant.formula) if _is_guard(part)]
     return space.derivation(
@@ -64,11 +62,16 @@ def _deduce(problem: Problem, budget: Budget) -> Derivation:
     )
 
 
-def _as_it_stands(problem: Problem, abstraction: Abstraction, budget: Budget) -> list[Step]:
-    """With the problem's own hints, in the leaf's names for its variables."""
-    names = dict(abstraction.unknowns)
+def _with_definitions(problem: Problem, values: Mapping[str, Expr]) -> dict[str, Expr]:
+    names = dict(values)
     for name, term in problem.definitions:
         names[name] = substitute(term, names)
+    return names
+
+
+def _as_it_stands(problem: Problem, abstraction: Abstraction, budget: Budget) -> list[Step]:
+    """With the problem's own hints, in the leaf's names for its variables."""
+    names = _with_definitions(problem, abstraction.unknowns)
 
     def renamed(hint: Any) -> Any:
         fields: dict[str, Any] = {}
@@ -84,12 +87,20 @@ def _as_it_stands(problem: Problem, abstraction: Abstraction, budget: Budget) ->
     return by_tableau(abstraction, budget, [*map(renamed, problem.hints)])
 
 
-def confirm(problem: Problem, witness: Mapping[str, Any], budget: Budget) -> Derivation | None:
+def confirm(
+    problem: Problem, witness: Mapping[str, Any], budget: Budget, hinted: bool = False
+) -> Derivation | None:
     """That the witness is a counterexample."""
-    given = start(read_sentence(problem.statement("exists")), witness)
+    sentence = read_sentence(problem.statement("exists"))
+    given = start(sentence, witness)
     space = Workspace(given, library(), budget)
     prover, goal = Prover(space), given.facts[-1][1]
-    fact = prover.prove(goal, [], Effort(thorough=True))
+    if hinted and space.normal.literal(goal) not in (TRUE, FALSE):
+        values, bodies = read_instance(witness, sentence.variables, sentence.functions, given.scope)
+        guide, names = Guide(prover, bodies), _with_definitions(problem, values)
+        fact = guide.prove(goal, *guide.follow(problem.hints, names, [], Effort()))
+    else:
+        fact = prover.prove(goal, [], Effort(thorough=True))
     return space.derivation([fact]) if fact else None
 
 

@@ -11,11 +11,11 @@ from gamecert.kernel.schemas import integer_parts
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import monomial, symbols_of
 from gamecert.prover.induction.facts import Fact, have, suppose
+from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.instances import (
     critical_points,
     operands_of,
     patterns,
-    subterms,
     violating,
 )
 from gamecert.prover.induction.normal import step_of

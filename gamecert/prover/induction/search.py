@@ -2,7 +2,7 @@
 
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.counterexample.finder import Found
-from gamecert.prover.induction.finite import attempts
+from gamecert.prover.induction.finite import at_guess, attempts
 from gamecert.prover.induction.proofs import prove
 from gamecert.prover.problem import Certificate, Problem
 
@@ -16,6 +16,8 @@ _PROOF_SHARE = 0.75
 def search_for_every_n(problem: Problem, budget: Budget) -> Certificate:
     """A certificate that is yet to be replayed. Raises `GaveUp`, with advice, if there is none."""
     spare = Budget(problem.effort, budget.seconds_left())
+    if suggested := at_guess(problem, spare.share(0.8)):
+        return suggested
     cases = attempts(problem, spare)
 
     def look(number: float = _CASES_IN_A_TURN) -> None:

@@ -13,7 +13,7 @@ from gamecert.kernel.schemas import integer_parts, unfold
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import monomial, symbols_of
 from gamecert.prover.induction.facts import Fact, have, suppose
-from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.formulas import replaced, subterms
 from gamecert.prover.induction.normal import is_bound, step_of
 from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.query import Query
@@ -196,7 +196,7 @@ class Sums:
             if test[0] == "=" and _INDEX in test[1:]:
                 m = test[1] if test[2] == _INDEX else test[2]
                 if not any(map(is_bound, free_variables(m))):
-                    change = ("-", body, _replaced(body, test, FALSITY))
+                    change = ("-", body, replaced(body, test, FALSITY))
                     return self._lemma("single term", fold, f=change, m=m)
         return None
 
@@ -219,7 +219,7 @@ class Sums:
             else:
                 continue
             conditions += [suppose(whole(last)), suppose(("<=", low, last))]
-            later = _replaced(later, expr, equation[2])
+            later = replaced(later, expr, equation[2])
         if not conditions:
             return None
         fact = self._lemma("sum of zeros", fold, conditions, f=("-", later, body))
@@ -288,7 +288,7 @@ def _summed(formula: Expr, points: Sequence[Expr]) -> Iterator[tuple[str, Expr]]
                 yield relation, ("sum", name, low, high, gap)
         case ("forall", name, body):
             for point in points:
-                yield from _summed(_replaced(body, name, point), points)
+                yield from _summed(replaced(body, name, point), points)
         case ("and", *members):
             for member in members:
                 yield from _summed(member, points)
@@ -296,9 +296,3 @@ def _summed(formula: Expr, points: Sequence[Expr]) -> Iterator[tuple[str, Expr]]
             yield relation, ("-", right, left)
             if relation == "<":
                 yield "<=", ("-", right, left)
-
-
-def _replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
-    if expr == old:
-        return new
-    return expr if isinstance(expr, str) else tuple(_replaced(part, old, new) for part in expr)

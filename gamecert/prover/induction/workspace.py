@@ -10,7 +10,7 @@ from gamecert.kernel.facts import FACTS
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.budget import Budget
 from gamecert.prover.induction.facts import Axioms, Derivation, Fact, Theorem, have
-from gamecert.prover.induction.instances import subterms
+from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.normal import Normal
 from gamecert.prover.induction.rewriting import Rewriter
 from gamecert.prover.induction.solver import Solver
