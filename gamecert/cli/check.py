@@ -36,9 +36,10 @@ def command(
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
     accepted = all(isinstance(outcome, Theorem) for _, outcome in outcomes)
-    # A statement past Coq's limits has no file. It is not shown wrong, so it has its own status.
+    # A statement that Coq was not given whole is not shown wrong, so it has its own status.
     failures = [outcome for outcome in by_coq.values() if not outcome.accepted]
-    status = 1 if not accepted or any(f.file for f in failures) else 3 if failures else 0
+    refused = any(f.file and not f.partly for f in failures)
+    status = 1 if not accepted or refused else 3 if failures else 0
     if not as_json:
         report(outcomes)
         if coq:
@@ -91,6 +92,7 @@ def _coq_keys(outcome: "CoqOutcome | None", out: Path | None) -> dict[str, Any]:
 def _report_coq(outcomes: "dict[str, CoqOutcome]", out: Path | None) -> None:
     for name, outcome in outcomes.items():
         word = "accepted" if outcome.accepted else "REFUSED" if outcome.file else "did not check"
+        word = "checked only part of" if outcome.partly else word
         kept = f" as {out / outcome.file}" if out and outcome.file else ""
         line = f"Coq {word} {name}{kept}" + (f": {outcome.reason}" if outcome.reason else "")
         print(printable(line))

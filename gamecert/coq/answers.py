@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from gamecert.coq.encoding import numeral
-from gamecert.coq.part import BY_COMPUTING, Part, require_at_most
+from gamecert.coq.part import BY_COMPUTING, NotExported, Part, require_at_most
 from gamecert.kernel.checkers.long_numbers import long_rational
 
 MAX_PROFILES = 4096
@@ -16,28 +16,51 @@ MAX_PLAYERS = 12
 
 def export_market(statement: Any, proof: Any) -> list[Part]:
     market = statement["market"]
+    tabled = f"tabled {rationals(market['alpha'])}\n{_tables(market)}"
+    proposition = f"solves_market ({tabled})\n{_market_answer(statement)}"
+    return [_part(proposition, "market_sound", "Market")]
+
+
+def export_sweep(statement: Any, proof: Any) -> list[Part]:
+    """In the words of Pieces.v, where a piece starts at the cut that ends the last one."""
+    tables, pieces, reached = _tables(statement["market"]), [], _cut("0", above=False)
+    for piece in statement["pieces"]:
+        if _cut(piece["from"], above=not piece["closed"][0]) != reached:
+            raise NotExported("the pieces do not follow on")
+        reached = _cut(piece["to"], above=piece["closed"][1])
+        pieces.append(f"\n({reached}, {_market_answer(piece | {'optimum': statement['optimum']})})")
+    return [_part(f"sweeps {tables}\n{bracketed(pieces)}", "sweep_sound", "Market")]
+
+
+def _cut(number: str, *, above: bool) -> str:
+    return f"{'Above' if above else 'Below'} {rationals(number)}"
+
+
+def _tables(market: Any) -> str:
     buyers, orders = len(market["gains"]), len(market["gains"][0])
-    _require_small([orders] * buyers)
+    require_small([orders] * buyers)
     losses: list[list[Any]] = [[[] for _ in range(buyers)] for _ in range(buyers)]
     for entry in market["externality"]:
         table = entry["joint"] if "joint" in entry else [[loss] * orders for loss in entry["loss"]]
         losses[entry["from"]][entry["to"]] = table
-    tables = "\n".join(map(rationals, (market["alpha"], market["gains"], losses)))
-    count = int(long_rational(statement["equilibrium_count"]))
-    answer = _answer(count, statement["pure_equilibria"], statement)
-    return [_part(f"solves_market (tabled {tables})\n{answer}", "market_sound", "Market")]
+    return f"{rationals(market['gains'])}\n{rationals(losses)}"
+
+
+def _market_answer(answer: Any) -> str:
+    count = int(long_rational(answer["equilibrium_count"]))
+    return _answer(count, answer["pure_equilibria"], answer)
 
 
 def export_pure(statement: Any, proof: Any) -> list[Part]:
     shape, payoffs = statement["game"]["shape"], statement["game"]["payoffs"]
-    _require_small(shape)
+    require_small(shape)
     total = {"utilitarian": "sum", "egalitarian": "least"}[statement["objective"]]
     answer = _answer(statement["count"], statement["equilibria"], statement)
     proposition = f"solves_game {total} {naturals(shape)}\n{rationals(payoffs)}\n{answer}"
     return [_part(proposition, f"{total}_sound")]
 
 
-def _require_small(shape: list[int]) -> None:
+def require_small(shape: list[int]) -> None:
     require_at_most(len(shape), MAX_PLAYERS, "players")
     require_at_most(prod(shape), MAX_PROFILES, "profiles")
 

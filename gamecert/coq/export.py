@@ -5,12 +5,13 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from gamecert.coq.answers import export_market, export_pure
+from gamecert.coq.answers import export_market, export_pure, export_sweep
 from gamecert.coq.deduction import export_deduction
 from gamecert.coq.explicit import export_correlated, export_mixed
 from gamecert.coq.extremal import export_extremal
 from gamecert.coq.minimax import export_minimax
-from gamecert.coq.part import NotExported, Part
+from gamecert.coq.mixtures import export_dominance, export_nash, export_value
+from gamecert.coq.part import Part, PartlyExported
 from gamecert.coq.real import export_real
 from gamecert.coq.workspace import THEOREM
 from gamecert.kernel.deduction import is_deduction
@@ -22,9 +23,13 @@ EXPORTERS: dict[str, Callable[[Any, Any], Iterable[Part]]] = {
     "forall": export_real,
     "exists": export_real,
     "market": export_market,
+    "market.sweep": export_sweep,
     "normal-form.pure": export_pure,
     "normal-form.mixed": export_mixed,
     "normal-form.correlated": export_correlated,
+    "normal-form.nash": export_nash,
+    "normal-form.value": export_value,
+    "normal-form.dominance": export_dominance,
     "minimax": export_minimax,
     "extremal": export_extremal,
 }
@@ -55,6 +60,8 @@ def export(certificate: Any) -> str:
     *others, last = (f"Proof_of_{name}.holds" for name in names)
     whole = "".join(f"(conj {other} " for other in others) + last + ")" * len(others)
     blocks.append(f"Theorem {THEOREM} : statement.\nProof. exact {whole}. Qed.\n")
+    if omitted := [words for part in parts for words in part.omitted]:
+        raise PartlyExported("\n".join(blocks), omitted)
     return "\n".join(blocks)
 
 
@@ -77,7 +84,5 @@ def _parts(statement: Any, proof: Any) -> Iterator[Part]:
             yield from _parts(part, own)
     elif is_deduction(proof):
         yield from export_deduction(statement, proof)
-    elif kind in EXPORTERS:
-        yield from EXPORTERS[kind](statement, proof)
     else:
-        raise NotExported(f"a statement of the kind {kind} has no export to Coq")
+        yield from EXPORTERS[kind](statement, proof)

@@ -15,10 +15,19 @@ class Part(NamedTuple):
     vocabulary: str = "Notions"  # the module that defines the proposition's words
     checker: str = "Facts"
     caption: str = ""
+    omitted: tuple[str, ...] = ()  # what the statement says beyond the proposition
 
 
 class NotExported(Exception):
     """The statement is of a kind or a size that is not put to Coq."""
+
+
+class PartlyExported(NotExported):
+    """`source` proves less than the statement says, so it can earn no mark."""
+
+    def __init__(self, source: str, omitted: list[str]) -> None:
+        super().__init__(f"the kernel alone checks {', and '.join(dict.fromkeys(omitted))}")
+        self.source = source
 
 
 def require_at_most(count: int, limit: int, what: str) -> None:

@@ -15,7 +15,7 @@ from gamecert.audit.result import Result
 from gamecert.audit.run import audit
 from gamecert.coq.export import export
 from gamecert.coq.library import library, module_name
-from gamecert.coq.part import NotExported
+from gamecert.coq.part import NotExported, PartlyExported
 from gamecert.coq.stated import Stated, stated_by
 from gamecert.coq.workspace import Goal, require_coq, with_imports, workspace
 from gamecert.core.imports import describe
@@ -35,6 +35,7 @@ class Outcome:
     discharged: tuple[Textbook, ...] = ()  # assumed in prose, and proved here
     reason: str = ""  # why it is not accepted
     stated: Stated | None = None  # the paper's own statement of the whole claim, if it has one
+    partly: bool = False  # Coq accepted the file, which states less; `reason` says what is left
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,7 @@ class _Job:
         self.sources = library(self.papers.values())
         self._goals: dict[str, list[Goal]] = {}
         self._refused: dict[str, str] = {}
+        self._omitted: dict[str, str] = {}
 
     @property
     def goals(self) -> list[Goal]:
@@ -135,20 +137,24 @@ class _Job:
             )
 
     def add(self, id: str, certificate: Any) -> None:
-        goals = self._goals.setdefault(id, [])
+        self._goals.setdefault(id, [])
         try:
-            source = export(certificate)
+            self._add_source(id, export(certificate))
+        except PartlyExported as part:
+            self._omitted[id] = str(part)
+            self._add_source(id, part.source)
         except NotExported as refusal:
             self._refused[id] = str(refusal)
         except Exception as error:  # One statement must not hide the others.
             self._refused[id] = f"it could not be exported: {describe(error)}"
-        else:
-            stem = _stem(id)
-            taken = set(map(str.lower, self.sources))  # Some disks ignore case.
-            names = chain([stem], (f"{stem}_{number}" for number in count(2)))
-            module = next(name for name in names if name.lower() not in taken)
-            self.sources[module] = source
-            goals.append(Goal.of(module))
+
+    def _add_source(self, id: str, source: str) -> None:
+        stem = _stem(id)
+        taken = set(map(str.lower, self.sources))  # Some disks ignore case.
+        names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        module = next(name for name in names if name.lower() not in taken)
+        self.sources[module] = source
+        self._goals[id].append(Goal.of(module))
 
     def run(self, progress: Progress) -> CoqRun:
         with workspace() as space:
@@ -159,6 +165,10 @@ class _Job:
             problems = [reason for reason in reasons if reason is not None]
             module, _, theorem = (goals[0].theorem if goals else "").partition(".")
             file = module and f"{module}.v"
-            outcomes[id] = Outcome(not problems, file, theorem, reason="; ".join(problems))
+            partly = id in self._omitted and not problems
+            reason = self._omitted[id] if partly else "; ".join(problems)
+            outcomes[id] = Outcome(
+                not (problems or partly), file, theorem, (), reason, None, partly
+            )
         files = {f"{name}.v": self.sources[name] for name in self.modules if name in self.sources}
         return CoqRun(files, outcomes)

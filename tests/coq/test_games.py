@@ -1,6 +1,5 @@
 """Each kind of finite problem: Coq accepts the right answer, and refuses a wrong one."""
 
-import copy
 import json
 from fractions import Fraction as F
 
@@ -14,22 +13,14 @@ from gamecert.finite.certificates import pure_certificate
 from gamecert.finite.correlated import correlated_range
 from gamecert.finite.dense import solve
 from gamecert.finite.nash import mixed_equilibria
-from gamecert.finite.normal_form import NormalForm
 from gamecert.kernel.certificate import CHECKERS
 from instances.market.independent import tied_market
 from instances.market.joint import theorem5_market
 from instances.market.symmetric import theorem7_market
+from tests.coq.answers import CHICKEN, altered, game, together
 from verify.market.extremal.supremum import extremal
 
 POINTS = [(0, F(1, 3)), (F(1, 2), 1), (F(1, 4), F(3, 4))]
-
-
-def game(*tables):
-    shape = len(tables[0]), len(tables[0][0])
-    return NormalForm.from_function(shape, lambda i, s: tables[i][s[0]][s[1]])
-
-
-CHICKEN = game([[6, 2], [7, 0]], [[6, 7], [2, 0]])
 DEGENERATE = game([[3, 3], [2, 5], [0, 6]], [[3, 3], [2, 6], [3, 1]])
 
 
@@ -45,21 +36,8 @@ def minimax():
     return minimax_regret(POINTS, 2, "one-bit", 2, 1).certificate
 
 
-def together(*certificates):
-    statement = {"kind": "all", "parts": [c["statement"] for c in certificates]}
-    return {"format": 1, "statement": statement, "proof": [c["proof"] for c in certificates]}
-
-
-def altered(certificate, **changes):
-    return copy.deepcopy(certificate) | {"statement": certificate["statement"] | changes}
-
-
-def test_each_kind_has_an_export_or_says_that_it_has_none():
-    without = {"normal-form.nash", "normal-form.value", "normal-form.dominance", "market.sweep"}
-    assert CHECKERS.keys() - EXPORTERS.keys() - {"all"} == without
-    for kind in without:
-        with pytest.raises(NotExported, match="no export"):
-            export({"statement": {"kind": kind}, "proof": {}})
+def test_each_kind_has_an_export():
+    assert CHECKERS.keys() - EXPORTERS.keys() == {"all"}
 
 
 def test_right_answers(coq):

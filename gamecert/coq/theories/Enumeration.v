@@ -31,14 +31,14 @@ Section Enumeration.
   Definition stable s : bool := below (length shape) (fun i =>
     let own := u i s in below (nth i shape O) (fun a => Qle_bool (u i (deviate s i a)) own)).
 
-  Definition agrees (a : answer) : bool :=
-    let every := profiles shape in
-    let all := filter stable every in
+  (** [all] are the equilibria, and [welfares] has the welfare of every profile. *)
+  Definition reports (welfares : list Q) (all : list profile) (a : answer) : bool :=
     let '(best, top) := optimum a in
     let regrets := map (fun s => top - w s)%Q all in
     (length all =? count a) && distinct (map fst (listed a)) &&
     forallb (fun '(s, value) => member s all && Qeq_bool (w s) value) (listed a) &&
-    member best every && Qeq_bool (w best) top && forallb (fun s => Qle_bool (w s) top) every &&
+    member best (profiles shape) && Qeq_bool (w best) top &&
+    forallb (fun value => Qle_bool value top) welfares &&
     match wrae a with
     | None => count a =? 0
     | Some (low, high) =>
@@ -46,21 +46,19 @@ Section Enumeration.
         forallb (fun r => Qle_bool low r && Qle_bool r high) regrets
     end.
 
-  Lemma agrees_sound utility welfare a :
-    (forall i s, utility i s = Q2R (u i s)) -> (forall s, welfare s = Q2R (w s)) ->
-    agrees a = true -> solves shape utility welfare a.
+  Lemma reports_sound utility welfare all a :
+    NoDup all -> (forall s, In s all <-> is_equilibrium shape utility s) ->
+    (forall s, welfare s = Q2R (w s)) ->
+    reports (map w (profiles shape)) all a = true -> solves shape utility welfare a.
   Proof.
-    intros U W. unfold agrees, solves. set (all := filter _ _).
-    assert (A : forall s, In s all <-> is_equilibrium shape utility s).
-    { intros s. unfold all, is_equilibrium, stable. rewrite filter_In, in_profiles, below_spec.
-      setoid_rewrite below_spec. setoid_rewrite le_spec. setoid_rewrite U. intuition. }
+    intros N A W. unfold reports, solves.
     destruct (optimum a) as [best top]. cbn [fst snd].
     rewrite !andb_true_iff, !forallb_forall, member_spec, in_profiles, eq_spec, Nat.eqb_eq.
     intros [[[[[[C D] L] B] T] O] E]. repeat apply conj; auto using distinct_spec.
-    - exists all. split; [apply NoDup_filter, profiles_distinct | easy].
+    - now exists all.
     - intros s value [S%member_spec%A V%eq_spec]%L%andb_prop. now rewrite W.
     - rewrite W. lra.
-    - intros s S%in_profiles%O%le_spec. rewrite W. lra.
+    - intros s S%in_profiles%(in_map w)%O%le_spec. rewrite W. lra.
     - destruct (wrae a) as [[low high]|]; [|now apply Nat.eqb_eq].
       rewrite !andb_true_iff, !existsb_exists, forallb_forall in E. destruct E as [[X Y] Z].
       repeat apply conj;
@@ -69,6 +67,17 @@ Section Enumeration.
         try (exists s; now rewrite W, Q2R_minus).
       intros s S%A%(in_map (fun s => top - w s)%Q)%Z.
       now rewrite andb_true_iff, !le_spec, Q2R_minus, <- W in S.
+  Qed.
+
+  Definition agrees := reports (map w (profiles shape)) (filter stable (profiles shape)).
+
+  Lemma agrees_sound utility welfare a :
+    (forall i s, utility i s = Q2R (u i s)) -> (forall s, welfare s = Q2R (w s)) ->
+    agrees a = true -> solves shape utility welfare a.
+  Proof.
+    intros U. apply reports_sound; [apply NoDup_filter, profiles_distinct|]. intros s.
+    unfold is_equilibrium, stable. rewrite filter_In, in_profiles, below_spec.
+    setoid_rewrite below_spec. setoid_rewrite le_spec. setoid_rewrite U. intuition.
   Qed.
 End Enumeration.
 

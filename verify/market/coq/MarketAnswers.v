@@ -1,6 +1,6 @@
 (** What the answer to a market says. Statements use these definitions: read them. *)
 
-From Gamecert Require Export Answers Market.
+From Gamecert Require Export Pieces Market.
 #[global] Open Scope R_scope.
 
 (** A market from its tables. [losses] is indexed by source, target and their two orders;
@@ -13,3 +13,11 @@ Definition tabled (share : Q) gains losses : market :=
      gain i a := Q2R (gain_entry gains i a); loss i j a b := Q2R (loss_entry losses i j a b) |}.
 
 Definition solves_market (m : market) := solves (shape m) (utility m) (welfare m).
+
+Definition at_alpha (m : market) (share : R) : market :=
+  {| buyers := buyers m; orders := orders m; alpha := share; gain := gain m; loss := loss m |}.
+
+(** The market's answer at every α from 0 to 1. *)
+Definition sweeps gains losses :=
+  let m := tabled 0 gains losses in
+  divides (shape m) (fun t => utility (at_alpha m t)) (fun t => welfare (at_alpha m t)) (Below 0).
