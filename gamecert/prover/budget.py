@@ -26,17 +26,21 @@ class Budget:
         self._deadline, self._end = process_time() + seconds, end
         self._pauses: dict[Budget, Callable[[], None]] = {}
 
-    def spend(self, units: int) -> None:
+    def spend(self, units: int) -> float:
+        """Returns the seconds that pauses took, which do not count against a share."""
         self._left -= units
-        if self._whole is not None:
-            self._whole.spend(units)
+        paused = self._whole.spend(units) if self._whole else 0
+        self._deadline += paused
         if self._left < 0 or self.seconds_left() == 0:
             raise GaveUp(LIMIT_REACHED)
         for first in list(self._pauses):
             try:
                 first.spend(units)
             except GaveUp:
+                started = process_time()
                 self._pauses.pop(first)()
+                paused += process_time() - started
+        return paused
 
     def seconds_left(self) -> float:
         """Infinite if only work is counted."""

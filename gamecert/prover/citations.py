@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from gamecert.kernel.deduction import is_deduction
 from gamecert.prover.hints import Hint, Invariant, Lemma, Use
+from gamecert.prover.induction.library import LIBRARY
 from gamecert.prover.problem import Certificate, Problem
 
 
@@ -17,6 +19,7 @@ def completed(
     if not is_deduction(certificate["proof"]):
         return certificate
     cited = {_key(use.problem.statement("forall")): use for use in _uses(problem.hints)}
+    cited |= _library()
     lemmas: dict[str, dict[str, Any]] = {}
 
     def merged(proof: dict[str, Any]) -> list[Any]:
@@ -27,7 +30,7 @@ def completed(
 
         for lemma in proof["lemmas"]:
             if (key := _key(lemma["statement"])) not in lemmas:
-                own = lemma["steps"]
+                own = lemma.get("steps")
                 steps = merged(prove(cited[key])["proof"]) if own is None else renumbered(own)
                 lemmas[key] = lemma | {"steps": steps}
             numbers.append(list(lemmas).index(key))
@@ -47,6 +50,11 @@ def without(hints: Iterable[Hint], cited: Problem) -> tuple[Hint, ...]:
         for hint in hints
         if not (isinstance(hint, Use) and hint.problem == cited)
     )
+
+
+@cache
+def _library() -> dict[str, Use]:
+    return {_key(lemma.statement("forall")): Use(lemma) for lemma in LIBRARY.values()}
 
 
 def _uses(hints: Iterable[Hint]) -> Iterator[Use]:

@@ -22,6 +22,7 @@ from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.citations import completed, without
 from gamecert.prover.coordinates import Point, point_of
 from gamecert.prover.hints import Use
+from gamecert.prover.induction.library import LIBRARY
 from gamecert.prover.problem import EFFORT, Certificate, Problem, free_variables
 
 __all__ = ["EFFORT", "Certificate", "Decision", "Problem", "decide", "free_variables", "time_limit"]
@@ -32,6 +33,7 @@ SECONDS = 9
 TIMED_OUT = "the search stopped at the timeout"
 
 _LONGEST_TIMEOUT = 10**6
+_standard: dict[Problem, Certificate] = {}  # the library's proofs, which most others hold
 _deadline: ContextVar[float] = ContextVar("deadline", default=inf)
 
 
@@ -76,7 +78,8 @@ def decide(problem: Problem, seconds: float = SECONDS) -> Decision:
         certificate = completed(problem, json.loads(_search(problem, seconds)), _lemma)
         decision = _confirmed(problem, certificate)
     except _Unproved as failure:
-        decision = decide(replace(problem, hints=without(problem.hints, failure.cited)), seconds)
+        rest = replace(problem, hints=without(problem.hints, failure.cited))
+        decision = decide(rest, seconds) if rest != problem else Decision(None, reason="no proof")
         if decision.holds is None:
             return replace(decision, reason=f"{decision.reason}; {failure}")
     except GaveUp as failure:
@@ -99,9 +102,13 @@ class _Unproved(Exception):
 
 def _lemma(use: Use) -> Certificate:
     """It has a limit of its own, so that a verdict does not turn on what was stored before."""
+    if use.problem in LIBRARY.values() and use.problem in _standard:
+        return _standard[use.problem]
     for problem in use.attempts() if use.attempts else [use.problem]:
         found = decide(problem if problem.needs_deduction() else replace(problem, as_lemma=True))
         if found.holds and found.certificate:
+            if problem in LIBRARY.values():
+                _standard[problem] = found.certificate
             return found.certificate
         if found.holds is False:
             raise _Unproved(use.problem, "is false")

@@ -11,8 +11,7 @@ from gamecert.kernel import binders, deduction, schemas
 from gamecert.kernel.certificate import check
 from gamecert.kernel.deduction import Deduction, start
 from gamecert.kernel.sentence import read_sentence
-from gamecert.prover.budget import Budget
-from gamecert.prover.induction.search import search_for_every_n
+from gamecert.prover.decide import decide
 from tests.kernel.deductions import (
     PROOFS,
     certificate,
@@ -71,7 +70,7 @@ def test_the_proofs_written_by_hand(coq):
 def test_proofs_and_counterexamples_that_the_search_finds(coq):
     problems = [TRUE[name] for name in ("weighted mean", "loop", "Cournot", "use")]
     problems += [FALSE[name] for name in ("exponential", "loop")]
-    found = [search_for_every_n(problem, Budget(20_000, 20)) for problem in problems]
+    found = [decide(problem).certificate for problem in problems]
     assert coq(found=module(*json.loads(json.dumps(found)))) == {"found": None}
 
 

@@ -1,14 +1,10 @@
 """Textbook statements for every n, and a false neighbour of each kind."""
 
-import json
-
 import pytest
 
-from gamecert.kernel.certificate import check
-from gamecert.prover.budget import Budget
 from gamecert.prover.decide import decide
 from gamecert.prover.hints import Invariant, Lemma, Use, Witness
-from gamecert.prover.induction.proofs import library
+from gamecert.prover.induction.library import LIBRARY
 from gamecert.prover.problem import Problem
 from tests.kernel.writing import e
 
@@ -117,12 +113,9 @@ FALSE = {
 }
 
 
-@pytest.mark.parametrize("name", library())
+@pytest.mark.parametrize("name", LIBRARY)
 def test_the_kernel_accepts_each_lemma_of_the_library(name):
-    theorem, budget = library()[name], Budget(20_000, 20)
-    theorem.derivation = theorem.derivation or theorem.prove(budget)
-    certificate = theorem.problem.certificate("forall", theorem.derivation.proof(budget))
-    check(json.loads(json.dumps(certificate)))
+    assert verdict(LIBRARY[name])
 
 
 @pytest.mark.parametrize("name", TRUE)

@@ -77,11 +77,9 @@ def have(
 
 @dataclass(eq=False)
 class Theorem:
-    """A problem that may be used as a lemma. It is proved only if a certificate needs it."""
+    """A problem that is used as a lemma. It is proved apart, if a certificate needs it."""
 
     problem: Problem
-    prove: Callable[[Budget], "Derivation"] | None = None  # None leaves its steps to the caller
-    derivation: "Derivation | None" = None
 
     @cached_property
     def sentence(self) -> Sentence:
@@ -145,11 +143,8 @@ class Derivation:
     contradiction: Fact
 
     def proof(self, budget: Budget) -> dict[str, Any]:
-        lemmas: dict[Theorem, dict[str, Any]] = {}
-        steps = self._steps(lemmas, budget)
-        return {"lemmas": list(lemmas.values()), "steps": steps}
-
-    def _steps(self, lemmas: dict[Theorem, dict[str, Any]], budget: Budget) -> list[Step]:
+        """The steps of its lemmas are left out."""
+        lemmas: dict[Theorem, int] = {}
         numbers = {fact: number for number, fact in enumerate(self.first)}
         steps: list[Step] = []
 
@@ -167,19 +162,13 @@ class Derivation:
                 fact.find_steps(budget)
                 step = step | {"from": [numbers.get(s, s.formula) for s in fact.sources]}
             elif step["rule"] == "use":
-                if (theorem := step["lemma"]) not in lemmas:
-                    its_steps = None
-                    if theorem.prove:
-                        theorem.derivation = theorem.derivation or theorem.prove(budget)
-                        its_steps = theorem.derivation._steps(lemmas, budget)
-                    statement = theorem.problem.statement("forall")
-                    lemmas[theorem] = {"statement": statement, "steps": its_steps}
-                step = step | {"lemma": list(lemmas).index(theorem)}
+                step = step | {"lemma": lemmas.setdefault(step["lemma"], len(lemmas))}
             numbers[fact] = len(numbers)
             steps.append(step)
 
         write(self.contradiction)
-        return steps
+        cited = [{"statement": lemma.problem.statement("forall")} for lemma in lemmas]
+        return {"lemmas": cited, "steps": steps}
 
 
 def _terms(step: Step) -> list[Expr]:

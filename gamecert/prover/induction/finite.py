@@ -1,34 +1,60 @@
 """Looks for a counterexample with n = 0, 1, 2, ..., and everything written out."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import count, islice, product
+from itertools import chain, islice, product, takewhile
 from typing import Any
 
-from gamecert.kernel.binders import BINDERS, body_at, substitute, whole
+from gamecert.kernel.binders import BINDERS, substitute, whole
 from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import Sentence, read_sentence
-from gamecert.kernel.syntax import COMPARISONS, Expr
+from gamecert.kernel.syntax import Expr
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.counterexample.finder import Finder, Found, NotDefined
 from gamecert.prover.induction.formulas import conjuncts, subterms
-from gamecert.prover.induction.normal import LONGEST, Normal
+from gamecert.prover.induction.normal import LONGEST
 from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.proofs import confirm
-from gamecert.prover.induction.workspace import equations_of
+from gamecert.prover.induction.written_out import WrittenOut
 from gamecert.prover.problem import Certificate, Problem, free_variables
 from gamecert.prover.search import search
 
-_SAMPLES = ("0", "1", "-1", "2", "1/2")
-_NEUTRAL = {"sum": "0", "product": "1"}
-_JOINS = {"sum": "+", "product": "*", "all": "and", "any": "or", "forall": "and", "exists": "or"}
+_QUICK, _SLOW = 0.15, 1.2
+"""The seconds for one choice of the integers."""
 
 
-def attempts(problem: Problem, budget: Budget) -> Iterator[Certificate | None]:
-    """One for each choice of the integers, the smallest first."""
-    return _attempts(problem, read_sentence(problem.statement("exists")), {}, budget)
+class Cases:
+    """Each choice of the integers, the smallest first. `fixed` is the rest of the point."""
+
+    def __init__(self, problem: Problem, sentence: Sentence, fixed: dict[str, Any]) -> None:
+        self._problem, self._sentence, self._fixed = problem, sentence, fixed
+        self._new, self._unsettled = _sizes(sentence), list[dict[str, str]]()
+
+    def glance(self, number: int, budget: Budget) -> Certificate | None:
+        return self._look(islice(self._new, number), _QUICK, budget)
+
+    def study(self, number: int, budget: Budget) -> Certificate | None:
+        """Those that a glance did not settle come first."""
+        again, self._unsettled = self._unsettled, []
+        return self._look(islice(chain(again, self._new), number), _SLOW, budget)
+
+    def _look(
+        self, choices: Iterable[dict[str, str]], seconds: float, budget: Budget
+    ) -> Certificate | None:
+        for sizes in takewhile(lambda _: budget.seconds_left(), choices):
+            try:
+                case = WrittenOut(self._sentence, sizes)
+                if (point := _point(case.problem(), budget, seconds)) is None:
+                    continue
+                for witness in _witnesses(self._sentence, case.witness(point)):
+                    if found := _confirmed(self._problem, witness | self._fixed, budget):
+                        return found
+            except GaveUp:
+                self._unsettled.append(sizes)
+            except (Rejected, RecursionError, *FAILURES):
+                continue
+        return None
 
 
 def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
@@ -54,21 +80,7 @@ def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
         hypotheses=list(map(there, sentence.hypotheses)),
         goal=there(sentence.goal),
     )
-    return next(filter(None, islice(_attempts(problem, rest, fixed, budget), 4)), None)
-
-
-def _attempts(
-    problem: Problem, sentence: Sentence, fixed: dict[str, Any], budget: Budget
-) -> Iterator[Certificate | None]:
-    for sizes in _sizes(sentence):
-        found = None
-        with suppress(GaveUp, Rejected, RecursionError, *FAILURES):
-            case = _WrittenOut(sentence, sizes)
-            point = _point(case.problem(), budget)
-            for witness in _witnesses(sentence, case.witness(point)) if point is not None else ():
-                if found := _confirmed(problem, witness | fixed, budget):
-                    break
-        yield found
+    return Cases(problem, rest, fixed).study(4, budget)
 
 
 def _confirmed(
@@ -108,15 +120,16 @@ def _sizes(sentence: Sentence) -> Iterator[dict[str, str]]:
                     yield {name: str(value) for name, value in values.items()}
 
 
-def _point(problem: Problem, budget: Budget) -> dict[str, Expr] | None:
+def _point(problem: Problem, budget: Budget, seconds: float) -> dict[str, Expr] | None:
     whole_problem = ("and", problem.failure(), *dict(problem.definitions).values())
+    seconds = min(budget.seconds_left(), seconds)
     try:
         if problem.variables() and any(
             e[0] in ("exp", "ln", "pow") for e in subterms(whole_problem)
         ):
-            Finder(problem, Budget(problem.effort, min(budget.seconds_left(), 2))).survey()
+            Finder(problem, Budget(problem.effort, 1.5 * seconds)).survey()
             return None
-        certificate = search(problem, Budget(600, min(budget.seconds_left(), 1.2), budget))
+        certificate = search(problem, Budget(600, seconds, budget))
     except Found as found:
         certificate = found.certificate
     except NotDefined:
@@ -129,128 +142,3 @@ def _point(problem: Problem, budget: Budget) -> dict[str, Expr] | None:
             return None
         point[name] = substitute(term, point)
     return point
-
-
-class _WrittenOut:
-    """A statement about real numbers alone, with a variable for each entry of a sequence.
-
-    What must hold for all reals is asked at a few only, so an answer still has to be confirmed.
-    """
-
-    def __init__(self, sentence: Sentence, sizes: Mapping[str, str]) -> None:
-        self._sentence, self._sizes = sentence, sizes
-        self._normal = Normal(equations_of(sentence.equations))
-        self._entries: dict[str, dict[tuple[Expr, ...], str]] = {f: {} for f in sentence.functions}
-        self._varying: set[tuple[Expr, ...]] = set()  # arguments that are not all numbers
-        self._states: dict[Expr, str] = {}
-        self._named: list[tuple[str, Expr]] = []
-        self._names = (f"_entry{k}" for k in count())
-
-    def problem(self) -> Problem:
-        formulas = (*self._sentence.hypotheses, self._sentence.goal)
-        *hypotheses, goal = (self._write(formula, 1) for formula in formulas)
-        return Problem(tuple(hypotheses), ("not", goal), definitions=tuple(self._named))
-
-    def witness(self, point: Mapping[str, Expr]) -> dict[str, Any]:
-        values = {name: "0" for f in self._entries.values() for name in f.values()}
-        values |= dict.fromkeys(self._sentence.variables, "0") | dict(point) | dict(self._sizes)
-        for name, term in self._named:
-            values[name] = self._folded(substitute(term, values))
-        witness: dict[str, Any] = {name: values[name] for name in self._sentence.variables}
-        for f, arity in self._sentence.functions.items():
-            parameters = [f"i{k + 1}" for k in range(arity)]
-            body: Expr = "0"
-            for arguments, name in reversed(self._entries[f].items()):
-                at = [self._folded(substitute(argument, values)) for argument in arguments]
-                body = ("if", _equal(parameters, at), values[name], body)
-            witness[f] = {"parameters": parameters, "body": body}
-        return witness
-
-    def _write(self, expr: Expr, sign: int = 0) -> Expr:
-        if isinstance(expr, str):
-            return self._sizes.get(expr, expr)
-        operator, *operands = expr
-        if operator == "apply":
-            return self._entry(expr[1], tuple(self._folded(self._write(a)) for a in expr[2:]))
-        if operator in _NEUTRAL and free_variables(self._write(("+", *expr[2:4]))):
-            return self._write(self._guarded(expr), sign)
-        if operator in BINDERS:
-            terms = [self._write(body_at(expr, at), sign) for at in self._range(expr, sign)]
-            return (_JOINS[operator], *terms) if operator in _JOINS else self._best(operator, terms)
-        if operator == "if":
-            test = self._folded(self._write(expr[1]))
-            if test in (("and",), ("or",)):
-                return self._write(expr[2] if test == ("and",) else expr[3])
-        sign = {"and": sign, "or": sign, "not": -sign}.get(operator, 0)
-        return (operator, *(self._write(operand, sign) for operand in operands))
-
-    def _guarded(self, binder: Expr) -> Expr:
-        """One whose ends turn on the entries, as a count does. They are taken to be small."""
-        operator, name, low, high, body = binder
-        within, neutral = ("and", ("<=", low, name), ("<", name, high)), _NEUTRAL[operator]
-        end = max(map(int, self._sizes.values()), default=2) + 1
-        return operator, name, "0", str(end), ("if", within, body, neutral)
-
-    def _range(self, binder: Expr, sign: int) -> list[Expr]:
-        if len(binder) == 3:
-            if sign == (1 if binder[0] == "exists" else -1):
-                return [next(self._names)]
-            return [*_SAMPLES, *self._sentence.variables]
-        low, high = (math.ceil(estimate(self._write(end), {}.__getitem__)) for end in binder[2:4])
-        if high - low > LONGEST:
-            raise GaveUp
-        return list(map(str, range(low, high)))
-
-    def _best(self, operator: str, terms: list[Expr]) -> Expr:
-        best = self._name(terms[0])
-        for term in map(self._name, terms[1:]):
-            pair = (term, best) if operator == "max" else (best, term)
-            best = self._name(("if", ("<", *pair), best, term))
-        return best
-
-    def _entry(self, f: str, arguments: tuple[Expr, ...]) -> Expr:
-        if f not in self._entries:
-            key = ("apply", f, *arguments)
-            if key not in self._states:
-                steps = range(LONGEST + 1).index(int(arguments[0]))
-                equation = self._normal.unrolled(key, str(steps - 1) if steps else None)[-1]
-                term = self._write((equation[-1] if steps else equation)[2])
-                self._states[key] = self._name(term)
-            return self._states[key]
-        entries = self._entries[f]
-        value: Expr = entries.setdefault(arguments, next(self._names))
-        earlier_ones = list(entries)[: list(entries).index(arguments)]
-        if _are_numbers(arguments):
-            earlier_ones = [earlier for earlier in earlier_ones if earlier in self._varying]
-        else:
-            self._varying.add(arguments)
-        for earlier in reversed(earlier_ones):
-            if (test := self._folded(_equal(arguments, earlier))) != ("or",):
-                value = ("if", test, entries[earlier], value)
-        return value
-
-    def _name(self, term: Expr) -> str:
-        if isinstance(term := self._folded(term), str):
-            return term
-        self._named.append((name := next(self._names), term))
-        return name
-
-    def _folded(self, expr: Expr) -> Expr:
-        """Its value, if that is known and rational."""
-        if isinstance(expr, str):
-            return expr
-        with suppress(*FAILURES):
-            if not any(e[0] in ("exp", "ln", "pow", "sqrt") for e in subterms(expr)):
-                value = estimate(expr, {}.__getitem__)
-                if expr[0] in ("and", "or", "not", *COMPARISONS):
-                    return ("and",) if value else ("or",)
-                return str(value)
-        return expr
-
-
-def _are_numbers(terms: tuple[Expr, ...]) -> bool:
-    return all(isinstance(term, str) and not term.isidentifier() for term in terms)
-
-
-def _equal(these: Any, those: Any) -> Expr:
-    return "and", *(("=", a, b) for a, b in zip(these, those, strict=True))

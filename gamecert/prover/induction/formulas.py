@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from gamecert.follow.expression import negate
 from gamecert.kernel.syntax import Expr
+from gamecert.prover.induction.normal import is_bound
+from gamecert.prover.problem import free_variables
 
 
 def subterms(expr: Expr) -> Iterator[Expr]:
@@ -17,6 +19,15 @@ def replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
     if expr == old:
         return new
     return expr if isinstance(expr, str) else tuple(replaced(part, old, new) for part in expr)
+
+
+def exceptions(expr: Expr, index: str) -> Iterator[tuple[Expr, Expr]]:
+    """Each test of whether the index is some one term, and that term."""
+    for test in subterms(expr):
+        if test[0] == "=" and index in test[1:]:
+            m = test[1] if test[2] == index else test[2]
+            if not any(map(is_bound, free_variables(m))):
+                yield test, m
 
 
 def pushed(formula: Expr) -> Expr:

@@ -1,10 +1,11 @@
 """Proves a formula: by its form, then from instances and the library, and then by induction."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias
 
-from gamecert.kernel.binders import BINDERS, FOLDS, QUANTIFIERS, implies, substitute, whole
+from gamecert.kernel.binders import BINDERS, FOLDS, QUANTIFIERS, body_at, implies, substitute, whole
 from gamecert.kernel.deduction import Abstraction
 from gamecert.kernel.logic import FALSE, TRUE
 from gamecert.kernel.polynomial import ONE, Polynomial
@@ -14,10 +15,14 @@ from gamecert.prover.budget import Budget
 from gamecert.prover.induction.analytic import refute_cases
 from gamecert.prover.induction.facts import Fact, have, suppose
 from gamecert.prover.induction.formulas import conjuncts, is_universal, pushed, subterms
+from gamecert.prover.induction.identities import identities
+from gamecert.prover.induction.inequalities import cauchy_schwarz, jensen
 from gamecert.prover.induction.normal import is_bound
 from gamecert.prover.induction.query import Conflict, Query
+from gamecert.prover.induction.strengthening import for_induction, inverted
 from gamecert.prover.induction.sums import Sums
 from gamecert.prover.induction.survey import Survey
+from gamecert.prover.induction.termwise import summed_hypotheses, termwise, weighted_hypotheses
 from gamecert.prover.induction.workspace import Effort, Workspace
 from gamecert.prover.problem import free_variables
 from gamecert.prover.rows import Step
@@ -60,8 +65,22 @@ class Prover:
         else:
             fact = self._directly(goal, known, effort)
             if fact is None and effort.inductions:
-                self.stuck = goal
-        return fact or (self.by_induction(goal, known, effort) if effort.inductions else None)
+                self.stuck, plain = goal, replace(effort, inductions=0, guessing=False)
+                bounds = (
+                    partial(self.prove, f, known, plain) for f in inverted(self._normal, form)
+                )
+                fact = self._by_way_of(bounds, goal, known, effort)
+        if fact is None and effort.inductions:
+            fact = self.by_induction(goal, known, replace(effort, guessing=False))
+        if fact is None and effort.guessing and form[0] != "and":
+            formulas, usual = [one.formula for one in known], replace(effort, guessing=False)
+            attempts = (
+                partial(self.by_induction, stronger, known, usual, [n])
+                for n in self.counters(goal, known)[:1]
+                for stronger in for_induction(self._normal, form, n, formulas)
+            )
+            return self._by_way_of(attempts, goal, known, effort)
+        return fact
 
     def supposing(self, goal: Expr, known: Sequence[Fact], attempt: Attempt) -> Fact | None:
         """A disjunction: its last member, if the others are false."""
@@ -92,7 +111,7 @@ class Prover:
         def attempt(part: Expr, given: list[Fact]) -> Fact | None:
             return self.prove(part, given, inner)
 
-        for n in counters or self._counters(goal, known):
+        for n in counters or self.counters(goal, known):
             for low in self._bases(goal, n, known):
                 for formula in self._generalised(goal, n):
                     fact = self.induct(
@@ -134,6 +153,22 @@ class Prover:
         end = substitute(induction.sentence.goal, values, {"f": indicator})
         return have(implies(ends, end[1][1]), [use, first, every, _indicated(end)], supposed)
 
+    def throughout(
+        self,
+        goal: Expr,
+        known: Sequence[Fact],
+        base: Attempt,
+        step: Callable[[str, Expr, list[Fact]], Fact | None],
+        effort: Effort,
+    ) -> Fact | None:
+        """An `all`, by induction on its index."""
+
+        def at(n: str, part: Expr, given: list[Fact]) -> Fact | None:
+            fact = self.induct(body_at(goal, _K), _K, goal[2], n, given, base, step)
+            return fact and self.conclude(part, fact, given, effort)
+
+        return self.at_witness(goal, known, at)
+
     def conclude(
         self, goal: Expr, fact: Fact, known: Sequence[Fact], effort: Effort
     ) -> Fact | None:
@@ -144,6 +179,20 @@ class Prover:
         unmet = suppose(("not", conditions))
         rest = self.prove(goal, [*known, unmet], effort)
         return rest and self.space.rewriter.have(goal, [fact, rest], [unmet])
+
+    def _by_way_of(
+        self,
+        attempts: Iterable[Callable[[], Fact | None]],
+        goal: Expr,
+        known: Sequence[Fact],
+        effort: Effort,
+    ) -> Fact | None:
+        """Each attempt is at a statement from which the goal follows at once."""
+        last = replace(effort, inductions=0, guessing=False, thorough=True)
+        for fact in filter(None, (self.space.within(0.4, attempt) for attempt in attempts)):
+            if found := self.prove(goal, [*known, fact], last):
+                return found
+        return None
 
     def _each(
         self, goal: Expr, parts: Sequence[Expr], known: Sequence[Fact], attempt: Attempt
@@ -156,7 +205,12 @@ class Prover:
         return have(goal, proved)
 
     def _directly(self, goal: Expr, known: Sequence[Fact], effort: Effort) -> Fact | None:
-        key = "directly", goal, replace(effort, inductions=0), frozenset(f.formula for f in known)
+        key = (
+            "directly",
+            goal,
+            replace(effort, inductions=0, guessing=False),
+            frozenset(f.formula for f in known),
+        )
         failed: list[bool] = self.space.once(key, list)
         denied = suppose(("not", goal))
         if not failed:
@@ -178,13 +232,15 @@ class Prover:
             folds = query.survey if effort.depth > 1 else own
             stages = (
                 sums.integers,
-                sums.summed_hypotheses,
-                sums.identities,
-                sums.summed_hypotheses,
+                partial(summed_hypotheses, sums),
+                partial(identities, sums),
+                partial(summed_hypotheses, sums),
                 lambda: sums.signs(list(own.folds), pushed(goal)),
                 lambda: sums.signs(list(folds.folds), pushed(goal)),
-                sums.cauchy_schwarz,
-                lambda: sums.termwise(pushed(goal)),
+                partial(cauchy_schwarz, sums),
+                partial(termwise, sums, pushed(goal)),
+                partial(weighted_hypotheses, sums),
+                partial(jensen, sums),
             )
             for stage in stages:
                 size = len(query.facts)
@@ -196,20 +252,24 @@ class Prover:
         if effort.thorough:
             refute_cases(query, denied, effort.squares)
             if effort.depth:
-                Sums(query, known, effort, self.prove).termwise(pushed(goal))
+                termwise(Sums(query, known, effort, self.prove), pushed(goal))
         if effort.depth:
             query.try_ends(own)
-            query.saturate(2)
+            extreme = query.try_extremes()
+            if effort.depth > 1 and pushed(goal)[0] in ("<", "not"):
+                Sums(query, known, effort, self.prove).nonzero_terms()
+            query.saturate(4 if extreme else 2)
             query.check("smt")
         if effort.thorough:
             query.check("nlsat")
 
-    def _counters(self, goal: Expr, known: Sequence[Fact]) -> list[str]:
+    def counters(self, goal: Expr, known: Sequence[Fact]) -> list[str]:
         """The integer variables in the ends of ranges and in counters, or else in any argument."""
         integers = [
             fact.formula[2] for fact in known if fact.formula[1:] == whole(fact.formula[-1])[1:]
         ]
         ends = [end for expr in subterms(goal) if (end := self._normal.end_of(expr))]
+        ends += [expr[3] for expr in subterms(goal) if expr[0] == "any"]
         if not ends:
             ends = [a for expr in subterms(goal) if expr[0] == "apply" for a in expr[2:]]
         names = free_variables(("+", *ends))

@@ -1,20 +1,20 @@
-"""Follows the hints of a problem, and guesses the signs that a loop keeps."""
+"""Follows the hints of a problem."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 
-from gamecert.kernel.binders import FOLDS, Lambda, body_at, defined, implies, substitute
+from gamecert.kernel.binders import Lambda, body_at, defined, implies, substitute
 from gamecert.kernel.sentence import Sentence
 from gamecert.kernel.syntax import Expr, show
 from gamecert.prover import hints as advice
-from gamecert.prover.budget import GaveUp
 from gamecert.prover.induction.facts import Fact, Theorem, have
-from gamecert.prover.induction.formulas import conjuncts, subterms
+from gamecert.prover.induction.formulas import conjuncts
 from gamecert.prover.induction.goals import Prover
-from gamecert.prover.induction.normal import Normal, is_bound
-from gamecert.prover.induction.workspace import Effort, Prove
+from gamecert.prover.induction.normal import Normal
+from gamecert.prover.induction.portfolio import Portfolio
+from gamecert.prover.induction.workspace import Effort
 from gamecert.prover.problem import free_variables
 
 Names = Mapping[str, Expr]
@@ -28,21 +28,8 @@ class Guide:
         """`witness` has the functions of a counterexample, if that is being confirmed."""
         self._witness = witness
         self._prover, self._space = prover, prover.space
-        self._invariants: list[Fact] | None = None
+        self.prove = Portfolio(prover).prove
         self.unproved: list[str] = []
-
-    def prove(self, goal: Expr, known: Sequence[Fact], effort: Effort) -> Fact | None:
-        """With the quick methods throughout, and only then with the slow ones."""
-        prove = self._prover.prove
-        if fact := prove(goal, known, replace(effort, inductions=0)):
-            return fact
-        known = [*known, *self._signs(known)]
-        thorough = replace(effort, thorough=True)
-        if any(expr[0] in ("ln", "exp", "pow") for expr in subterms(goal)):
-            return prove(goal, known, replace(thorough, inductions=0)) or prove(
-                goal, known, thorough
-            )
-        return prove(goal, known, effort) or prove(goal, known, thorough)
 
     def follow(
         self, hints: Sequence[advice.Hint], names: Names, known: Sequence[Fact], effort: Effort
@@ -82,22 +69,17 @@ class Guide:
         known: list[Fact],
         effort: Effort,
     ) -> Fact | None:
-        space, budget, fact = self._space, self._space.budget, None
-        space.spend_from(budget.share(_HINT_SHARE))
-        try:
+        def attempt() -> Fact | None:
             if isinstance(hint, advice.Use):
                 return self._use(hint, names, known, effort)
             if isinstance(hint, advice.Invariant):
-                fact = self._invariant(hint, names, known, effort, self.prove)
-            elif goals := self._read([hint.formula], names):
-                fact = self._lemma(
-                    goals[0], hint.formula, hint.hints, names, known, effort, self.prove
-                )
-        except GaveUp:
-            budget.spend(0)
-        finally:
-            space.spend_from(budget)
-        if fact is None:
+                return self._invariant(hint, names, known, effort)
+            goals = self._read([hint.formula], names)
+            return (
+                goals and self._lemma(goals[0], hint.formula, hint.hints, names, known, effort)
+            ) or None
+
+        if (fact := self._space.within(_HINT_SHARE, attempt)) is None:
             self.unproved.append(
                 show(hint.problem.goal if isinstance(hint, advice.Use) else hint.formula)
             )
@@ -111,83 +93,30 @@ class Guide:
         names: Names,
         known: list[Fact],
         effort: Effort,
-        prove: Prove,
     ) -> Fact | None:
         """`written` is the goal with the bound names that the hints use."""
 
         def inner(part: Expr, given: list[Fact], **bound: str) -> Fact | None:
-            return self._lemma(part, written[-1], hints, {**names, **bound}, given, effort, prove)
+            return self._lemma(part, written[-1], hints, {**names, **bound}, given, effort)
 
         if hints and written[0] in ("all", "forall"):
             return self._prover.at_witness(goal, known, lambda c, *p: inner(*p, **{written[1]: c}))
         if hints and written[0] == "or" and len(written) > 1:
             return self._prover.supposing(goal, known, inner)
-        return prove(goal, *self.follow(hints, names, known, effort))
+        return self.prove(goal, *self.follow(hints, names, known, effort))
 
     def _invariant(
-        self, hint: advice.Invariant, names: Names, known: list[Fact], effort: Effort, prove: Prove
+        self, hint: advice.Invariant, names: Names, known: list[Fact], effort: Effort
     ) -> Fact | None:
-        prover, plain = self._prover, replace(effort, inductions=0)
-        goals = self._read(
-            [("all", hint.index, hint.low, ("+", hint.high, "1"), hint.formula)], names
-        )
+        plain, base = replace(effort, inductions=0), partial(self.prove, effort=effort)
 
         def step(k: str, goal: Expr, given: list[Fact]) -> Fact | None:
             inside = {**names, hint.index: k}
-            return self._lemma(goal, hint.formula, hint.hints, inside, given, plain, prove)
+            return self._lemma(goal, hint.formula, hint.hints, inside, given, plain)
 
-        def at(n: str, goal: Expr, given: list[Fact]) -> Fact | None:
-            formula, low = body_at(goals[0], "_counter"), goals[0][2]
-            fact = prover.induct(
-                formula, "_counter", low, n, given, partial(prove, effort=effort), step
-            )
-            return fact and prover.conclude(goal, fact, given, plain)
-
-        return prover.at_witness(goals[0], known, at) if goals else None
-
-    def _signs(self, known: Sequence[Fact]) -> list[Fact]:
-        """Which of the numbers and lists in a loop stay positive, or not negative."""
-        if (found := self._invariants) is None:
-            found = self._invariants = []
-            given = [fact for fact in known if not fact.supposed]
-            for guesses in self._guesses():
-                facts = (
-                    self._invariant(g, {}, [*given, *found], Effort(1, 0), self._prover.prove)
-                    for g in guesses
-                )
-                found += [fact] if (fact := next(filter(None, facts), None)) else []
-        return found
-
-    def _guesses(self) -> Iterator[list[advice.Invariant]]:
-        space = self._space
-        exprs = [expr for fact in space.first for expr in subterms(substitute(fact.formula, {}))]
-        ranges = [
-            e[2:4]
-            for e in exprs
-            if len(e) == 5 and e[0] in (*FOLDS, "all") and _is_closed(("+", *e[2:4]))
-        ]
-        ranges = list(dict.fromkeys(ranges))[:3]
-        for name in space.normal.equations:
-            counts = [
-                e[2]
-                for e in exprs
-                if e[:2] == ("apply", name) and free_variables(e[2]) and _is_closed(e[2])
-            ]
-            counts += [("-", high, low) for low, high in ranges]
-            arity = space.scope.functions[name] - 1
-            if not counts or arity > 1:
-                continue
-            signs: list[Expr] = [
-                (relation, "0", ("apply", name, "_t", *["_p"] * arity)) for relation in ("<", "<=")
-            ]
-            if arity:
-                signs = [
-                    ("all", "_p", *ends, sign)
-                    for sign in signs
-                    for ends in ranges
-                    if ends[1] != counts[0]
-                ]
-            yield [advice.Invariant("_t", "0", counts[0], sign) for sign in signs]
+        steps = "all", hint.index, hint.low, ("+", hint.high, "1"), hint.formula
+        goals = self._read([steps], names)
+        return self._prover.throughout(goals[0], known, base, step, plain) if goals else None
 
     def _use(
         self, hint: advice.Use, names: Names, known: list[Fact], effort: Effort
@@ -294,7 +223,3 @@ def _function(name: str, arity: int, written: Expr | None, names: Names) -> Lamb
     return parameters, substitute(
         written[1], {**names, **dict(zip(written[0], parameters, strict=True))}
     )
-
-
-def _is_closed(expr: Expr) -> bool:
-    return not any(map(is_bound, free_variables(expr)))

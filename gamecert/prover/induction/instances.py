@@ -6,10 +6,10 @@ from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from gamecert.kernel.binders import BINDERS, FOLDS, body_at, substitute
-from gamecert.kernel.polynomial import Polynomial, constant
+from gamecert.kernel.polynomial import ZERO, Polynomial, constant
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import coefficients, symbols_of
-from gamecert.prover.induction.formulas import subterms
+from gamecert.prover.induction.formulas import conjuncts, subterms
 from gamecert.prover.induction.normal import Normal, is_bound
 from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.solver import Model
@@ -69,6 +69,22 @@ def critical_points(normal: Normal, formula: Expr) -> list[Expr]:
                     point = ("/", normal.expr(top), normal.expr(bottom))
                     points.setdefault(normal.value(point), point)
     return list(points.values())
+
+
+def extremes(normal: Normal, formula: Expr) -> Iterator[tuple[Expr, Expr | None]]:
+    """For "some x, all j: 0 ≤ a(x) + b(j)": the least b(j), and the x that just makes up for it."""
+    for inner in conjuncts(body_at(formula, _HOLE)) if formula[0] in ("any", "exists") else ():
+        if inner[0] != "all" or _HOLE in free_variables(("+", *inner[2:4])):
+            continue
+        for part in conjuncts(body_at(inner, "_other")):
+            if part[0] in ("<", "<="):
+                gap = normal.value(("-", part[2], part[1]))
+                rest = normal.split(gap, "_other").get((), ZERO)
+                fold = substitute(("min", "_other", *inner[2:4], normal.expr(gap - rest)), {})
+                if _HOLE not in free_variables(fold) and gap != rest:
+                    line = list(map(normal.expr, _in_hole(normal, -rest)))
+                    linear = len(formula) == 3 and len(line) == 2
+                    yield fold, ("/", ("-", fold, line[0]), line[1]) if linear else None
 
 
 def violating(normal: Normal, formula: Expr, points: list[Expr], model: Model) -> list[Expr]:

@@ -1,7 +1,8 @@
 """The standard lemmas on sums, products and maxima. Each is proved from those before it."""
 
-from gamecert.kernel.binders import implies, whole
+from gamecert.kernel.binders import implies, substitute, whole
 from gamecert.kernel.syntax import Expr
+from gamecert.prover.hints import Fact, Hint, Invariant, Lemma, Use
 from gamecert.prover.problem import Problem
 
 
@@ -13,8 +14,61 @@ def _over(operator: str, body: Expr, low: Expr = "low", high: Expr = "high") -> 
     return operator, "i", low, high, body
 
 
-def _lemma(hypotheses: list[Expr], goal: Expr, functions: str = "f", arity: int = 1) -> Problem:
-    return Problem(tuple(hypotheses), goal, functions=tuple((f, arity) for f in functions))
+def _lemma(
+    hypotheses: list[Expr],
+    goal: Expr,
+    functions: str = "f",
+    arity: int = 1,
+    hints: tuple[Hint, ...] = (),
+) -> Problem:
+    return Problem(tuple(hypotheses), goal, hints, functions=tuple((f, arity) for f in functions))
+
+
+def _increasing(relation: str) -> Problem:
+    rises = _over("all", (relation, ("+", _F, "c"), _NEXT))
+    reached = relation, ("+", _F, ("*", "c", ("-", "j", "i"))), _function("f", "j")
+    since = _over("all", reached, high="j")
+    goal = "all", "j", "low", ("+", "high", "1"), since
+    return _lemma([*_WHOLE, rises], goal, hints=(Invariant("j", "low", "high", since),))
+
+
+def _jensen() -> Problem:
+    """Each term is at least the tangent at the mean."""
+    mean = "/", _over("sum", ("*", _F, _G)), _SUM_F
+    term, tangent = ("*", _F, ("exp", _G)), ("*", _F, ("exp", mean), ("-", ("+", "1", _G), mean))
+    hints = (
+        Lemma(_over("all", ("<=", tangent, term)), (Fact("exp_tangent", (_G, mean)),)),
+        Lemma(("<=", _over("sum", tangent), _over("sum", term)), ()),
+    )
+    goal = "<=", ("*", _SUM_F, ("exp", mean)), _over("sum", term)
+    return _lemma([*_WHOLE, _NOT_NEGATIVE, ("<", "0", _SUM_F)], goal, "fg", hints=hints)
+
+
+def _log_sum() -> Problem:
+    """Jensen's inequality for ln, at the points u/v. Each term is at most the tangent."""
+    term, gap = ("*", "w", ("-", ("ln", "x"), ("ln", "y"))), ("-", ("ln", "b"), ("ln", "a"))
+    sides = ("*", "b", ("-", term, ("*", "w", gap))), ("-", ("*", "z", "a"), ("*", "w", "b"))
+    top, bottom = ("*", "x", "a"), ("*", "y", "b")
+    each = [("<=", "0", "w"), ("<", "0", "x"), ("<", "0", "y")]
+    each += [("=", ("*", "z", "y"), ("*", "w", "x"))]
+    positive = ("<", "0", "a"), ("<", "0", "b")
+    facts = Fact("ln_tangent", (top, bottom)), *(Fact("ln_product", p[1:]) for p in (top, bottom))
+    ratio = "-", ("ln", "x"), ("+", ("ln", "y"), gap)
+    step = Lemma(("<=", ("*", bottom, ratio), ("-", top, bottom)), facts)
+    tangent = Problem((*each, *positive), ("<=", *sides), (step,))
+    quotient = Problem(positive, ("=", ("ln", ("/", "b", "a")), gap))
+
+    at = {"w": _F, "x": _function("u"), "y": _function("v"), "z": _H, "a": _SUM_F, "b": _SUM_H}
+    both = [{"a": _SUM_F, "b": _SUM_H}, {"a": _SUM_H, "b": _SUM_F}]
+    left, right, term, gap = (substitute(expr, at) for expr in (*sides, term, gap))
+    hints = (
+        Lemma(_over("all", ("<=", left, right)), (Use(tangent, tuple(at.items())),)),
+        *(Use(quotient, tuple(pair.items())) for pair in both),
+    )
+    given = [substitute(f, at) for f in positive] + [_over("all", substitute(("and", *each), at))]
+    bound = "<=", _over("sum", term), ("*", _SUM_F, gap)
+    goal = "and", bound, *(substitute(quotient.goal, pair) for pair in both)
+    return _lemma([*_WHOLE, *given], goal, "fuvh", hints=hints)
 
 
 def _extreme(operator: str) -> Problem:
@@ -50,6 +104,7 @@ LIBRARY = {
     "sum bounds its terms": _lemma(
         [*_WHOLE, _NOT_NEGATIVE], ("and", ("<=", "0", _SUM_F), _over("all", ("<=", _F, _SUM_F)))
     ),
+    "positive term": _lemma([*_WHOLE, ("<", "0", _SUM_F)], _over("any", ("<", "0", _F))),
     "sum of integers": _lemma([*_WHOLE, _over("all", whole(_F))], whole(_SUM_F)),
     "product not negative": _lemma([*_WHOLE, _NOT_NEGATIVE], ("<=", "0", _over("product", _F))),
     "product positive": _lemma([*_WHOLE, _POSITIVE], ("<", "0", _over("product", _F))),
@@ -67,6 +122,19 @@ LIBRARY = {
     "shifting": _lemma(
         _WHOLE,
         ("=", _SUM_F, _over("sum", _function("f", ("+", "i", "low")), "0", ("-", "high", "low"))),
+    ),
+    "reversing": _lemma(
+        [*_WHOLE, whole("m")],
+        (
+            "=",
+            _SUM_F,
+            _over(
+                "sum",
+                _function("f", ("-", "m", "i")),
+                ("-", ("+", "m", "1"), "high"),
+                ("-", ("+", "m", "1"), "low"),
+            ),
+        ),
     ),
     "single term": _lemma(
         [*_WHOLE, whole("m"), _over("all", ("or", ("=", "i", "m"), ("=", "0", _F)))],
@@ -91,4 +159,8 @@ LIBRARY = {
         ("<=", ("^", _SUM_H, "2"), ("*", _SUM_F, _SUM_G)),
         "fgh",
     ),
+    "Jensen": _jensen(),
+    "log sum": _log_sum(),
+    "increasing": _increasing("<="),
+    "strictly increasing": _increasing("<"),
 }

@@ -29,15 +29,19 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def estimate(expr: Expr, lookup: Callable[[Expr], Any]) -> Any:
-    """`lookup` gives the unknowns. Raises one of `FAILURES` where there is no value."""
+def estimate(expr: Expr, lookup: Callable[[Expr], Any], exactly: bool = False) -> Any:
+    """`lookup` gives the unknowns. Raises one of `FAILURES` where there is no value.
+
+    With `exactly`, a root or a logarithm is rounded to a fraction, and the rest is exact.
+    """
     if is_unknown(expr):
         return lookup(expr)
     if isinstance(expr, str):
         return Fraction(expr)
     if expr[0] == "if":
-        return estimate(expr[2] if estimate(expr[1], lookup) else expr[3], lookup)
-    operands = (estimate(operand, lookup) for operand in expr[1:])
+        return estimate(expr[2] if estimate(expr[1], lookup, exactly) else expr[3], lookup, exactly)
+    operands = (estimate(operand, lookup, exactly) for operand in expr[1:])
     if expr[0] in ("and", "or"):
         return all(operands) if expr[0] == "and" else any(operands)
-    return _OPERATIONS[expr[0]](*operands)
+    value = _OPERATIONS[expr[0]](*operands)
+    return Fraction(value) if exactly and isinstance(value, float) else value

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from gamecert.kernel.binders import FOLDS, body_at, defined, substitute
@@ -22,21 +23,25 @@ from gamecert.prover.induction.workspace import Effort, Workspace
 from gamecert.prover.problem import Problem
 from gamecert.prover.rows import Step
 
+_THEOREMS = {name: Theorem(problem) for name, problem in LIBRARY.items()}
+
 
 def prove(problem: Problem, budget: Budget) -> Derivation:
     """Raises `GaveUp`, with the part that is missing."""
+    if name := next((name for name, lemma in LIBRARY.items() if lemma == problem), None):
+        return _lemma(name, budget)
     if not problem.needs_deduction():
         [denial] = map(Fact, start(read_sentence(problem.statement("forall"))).facts)
         contradiction = have(("or",), [denial], leaf=partial(_as_it_stands, problem))
         with suppress(GaveUp, Rejected):
             contradiction.find_steps(budget.share(0.7))
             return Derivation([denial], {}, contradiction)
-    return _deduce(problem, budget)
+    return _deduce(problem, _THEOREMS, budget)
 
 
-def _deduce(problem: Problem, budget: Budget) -> Derivation:
+def _deduce(problem: Problem, lemmas: Mapping[str, Theorem], budget: Budget) -> Derivation:
     sentence = read_sentence(problem.statement("forall"))
-    space = Workspace(start(sentence), library(), budget)
+    space = Workspace(start(sentence), lemmas, budget)
     prover = Prover(space)
     guide = Guide(prover)
 
@@ -93,7 +98,7 @@ def confirm(
     """That the witness is a counterexample."""
     sentence = read_sentence(problem.statement("exists"))
     given = start(sentence, witness)
-    space = Workspace(given, library(), budget)
+    space = Workspace(given, _THEOREMS, budget)
     prover, goal = Prover(space), given.facts[-1][1]
     if hinted and space.normal.literal(goal) not in (TRUE, FALSE):
         values, bodies = read_instance(witness, sentence.variables, sentence.functions, given.scope)
@@ -104,16 +109,11 @@ def confirm(
     return space.derivation([fact]) if fact else None
 
 
-@cache
-def library() -> dict[str, Theorem]:
-    """Their derivations are kept for as long as the process lasts."""
-    theorems: dict[str, Theorem] = {}
-    for name, problem in LIBRARY.items():
-        theorems[name] = Theorem(problem, partial(_lemma, name, dict(theorems)))
-    return theorems
-
-
-def _lemma(name: str, earlier: dict[str, Theorem], budget: Budget) -> Derivation:
+def _lemma(name: str, budget: Budget) -> Derivation:
+    """One of the library, from those before it."""
+    earlier = dict(takewhile(lambda entry: entry[0] != name, _THEOREMS.items()))
+    if LIBRARY[name].hints:
+        return _deduce(LIBRARY[name], earlier, budget)
     sentence = read_sentence(LIBRARY[name].statement("forall"))
     space = Workspace(start(sentence), earlier, budget)
     prover, goal = Prover(space), sentence.goal
@@ -121,11 +121,13 @@ def _lemma(name: str, earlier: dict[str, Theorem], budget: Budget) -> Derivation
     meant = prover.prove(defined(goal), known, Effort(0, 0))
     if name in ("induction", "linearity"):
         fact = _by_first_failure(prover, goal, known)
+    elif name == "positive term":
+        fact = prover.prove(goal, known, Effort(1, 0))
     elif name == "Cauchy-Schwarz":
         fact = _by_discriminant(prover, goal, known)
     else:
         fact = prover.by_induction(
-            goal, known, Effort(int(name in ("max", "min", "swapping"))), ["high"]
+            goal, known, Effort(int(name in ("max", "min", "reversing", "swapping"))), ["high"]
         )
     if fact is None or meant is None:
         raise GaveUp(f"the lemma on {name} could not be proved")

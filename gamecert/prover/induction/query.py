@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import combinations, permutations
 
 from gamecert.kernel.binders import FOLDS, implies, substitute, whole
-from gamecert.kernel.polynomial import ONE, Polynomial, symbol
-from gamecert.kernel.schemas import integer_parts
+from gamecert.kernel.polynomial import ONE, Polynomial
 from gamecert.kernel.syntax import Expr
-from gamecert.prover.algebra import monomial, symbols_of
+from gamecert.prover.algebra import symbols_of
+from gamecert.prover.induction.arithmetic import on_integers, routine_facts
 from gamecert.prover.induction.facts import Fact, have, suppose
 from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.instances import (
     critical_points,
+    extremes,
     operands_of,
     patterns,
     violating,
@@ -70,9 +70,10 @@ class Query:
         """Add the congruences that a model violates, until there is one that violates none."""
         solver = self.space.solver
         for _ in range(_MAX_REFINEMENTS):
-            self._integers()
-            self._transcendental()
-            self._multiples()
+            self.facts |= dict.fromkeys(on_integers(self.space, self.survey))
+            routine = routine_facts(self.space, self.survey, self._steps)
+            self.facts |= dict.fromkeys(routine)
+            self._routine.update(routine)
             if self._checked.get(engine) == len(self.facts):
                 return
             self._checked[engine] = len(self.facts)
@@ -101,6 +102,15 @@ class Query:
                 return
             self.saturate(1)
             self.check("smt")
+
+    def try_extremes(self) -> bool:
+        """What must hold for all j is hardest to meet where some term in j is least."""
+        found = [(f, *one) for f in self.survey.universal for one in extremes(self._normal, f)]
+        for formula, fold, point in found[:4]:
+            self.survey.add(fold, 0)
+            for step in ("0", "1", "-1") if point else ():
+                self._instance(formula, ("+", point, step))
+        return bool(found)
 
     def try_ends(self, of: Survey) -> None:
         """Take the last step of what a goal mentions, and try each range at its ends."""
@@ -148,6 +158,8 @@ class Query:
         for expr, end in ended:
             if expr[0] in FOLDS:
                 self.add(self.space.once(("range", expr), partial(self._range, expr)))
+                if expr[0] == "sum" and self._body(expr) == ONE:
+                    self._steps[normal.value(expr)] = "=", expr, ("-", expr[3], expr[2])
                 alike = (other for e, other in ended if e[0] == expr[0] and self._alike(e, expr))
                 gaps = [(end - other).value() for other in (normal.value(expr[2]), *alike)]
                 if any(gap in (1, 2, 3) for gap in gaps):
@@ -211,58 +223,6 @@ class Query:
             fact = self._axioms.instance(formula, term)
             self.add(fact, *fact.formula[2:])
 
-    def _multiples(self) -> None:
-        """Multiply each last step by what multiplies its fold, so that linear reasoning will do."""
-        normal = self._normal
-        for _, left, right in self.survey.comparisons if self._steps else ():
-            for factors in normal.value(("-", right, left)).terms:
-                for k, factor in enumerate(factors if len(factors) > 1 else ()):
-                    if equation := self._steps.get(symbol(factor)):
-                        rest = normal.expr(monomial(factors[:k] + factors[k + 1 :]))
-                        fact = self.space.once((equation, rest), partial(_times, equation, rest))
-                        self.facts[fact] = None
-                        self._routine.add(fact)
-
-    def _integers(self) -> None:
-        normal, survey = self._normal, self.survey
-        integers = {normal.value(term) for term in survey.integers}
-        gaps = [("-", right, left) for _, left, right in survey.comparisons]
-        gaps += [
-            ("-", left, right) for relation, left, right in survey.comparisons if relation != "<"
-        ]
-        for term in [*survey.integers, *gaps]:
-            term, parts = self.space.once(("parts", term), partial(self._parts, term))
-            if parts is not None and parts <= integers:
-                self.facts[self._axioms.integer(term)] = None
-
-    def _parts(self, term: Expr) -> tuple[Expr, set[Polynomial] | None]:
-        normal = self._normal
-        if normal.value(term).value() is not None:
-            return term, None
-        term = normal.simplified(term)
-        return term, {normal.value(part) for part in integer_parts(term)}
-
-    def _transcendental(self) -> None:
-        """The simplest facts on ln and exp, which z3 takes for unknowns."""
-        normal, named = self._normal, self.space.named
-        exps, logs = (
-            [normal.symbols[s].expr[1] for s in self.survey.closed(f)] for f in ("exp", "ln")
-        )
-        facts = [named("exp_inverse", a) for a in exps]
-        facts += [named("exp_tangent", a, "0") for a in exps]
-        facts += [named("ln_tangent", a, "1") for a in logs]
-        for kind, arguments in (("exp", ["0", *exps[:6]]), ("ln", ["1", *logs[:6]])):
-            facts += [named(f"{kind}_increasing", *pair) for pair in permutations(arguments, 2)]
-        facts += [named("ln_tangent", *pair) for pair in permutations(logs[:4], 2)]
-        values = {normal.value(a): a for a in exps}
-        for (x, a), (y, b) in combinations(list(values.items())[:8], 2):
-            facts += [named("exp_sum", a, b)] if x + y in values else []
-        values = {normal.value(a): a for a in [*logs, *(("exp", a) for a in exps)]}
-        for (x, a), (y, b) in combinations(list(values.items())[:8], 2):
-            facts += [named("ln_product", a, b)] if x * y in values else []
-        self.facts |= dict.fromkeys(facts)
-        self._routine.update(facts)
-
     def _congruences(self, model: Model) -> None:
         normal = self._normal
         first: dict[object, Expr] = {}
@@ -311,11 +271,6 @@ class Query:
         operands = [normal.value(end) for end in expr[2:4]]
         body = substitute(normal.simplified(normal.opened(expr)[1]), {})
         return (expr[0], normal.skeleton(body, operands)), operands
-
-
-def _times(equation: Expr, factor: Expr) -> Fact:
-    given, product = suppose(equation), ("=", *(("*", factor, side) for side in equation[1:]))
-    return have(implies([equation], product), [have(product, [given])], [given])
 
 
 def _feeds_itself(term: Expr, formula: Expr) -> bool:

@@ -1,39 +1,42 @@
 """One search for every n: small counterexamples, then a proof, then larger counterexamples."""
 
+from functools import partial
+
+from gamecert.kernel.sentence import read_sentence
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.counterexample.finder import Found
-from gamecert.prover.induction.finite import at_guess, attempts
+from gamecert.prover.induction.finite import Cases, at_guess
+from gamecert.prover.induction.library import LIBRARY
 from gamecert.prover.induction.proofs import prove
 from gamecert.prover.problem import Certificate, Problem
 
-_HEAD_STARTS = (150, 0.7), (2000, 3.0)
-"""The units and seconds after which the search for a counterexample gets a turn."""
+_TURNS = (150, 0.5, 4), (2000, 2.0, 6)
+"""After so many units or seconds, so many more cases get a glance."""
 
-_CASES_IN_A_TURN = 4
 _PROOF_SHARE = 0.75
 
 
 def search_for_every_n(problem: Problem, budget: Budget) -> Certificate:
     """A certificate that is yet to be replayed. Raises `GaveUp`, with advice, if there is none."""
-    spare = Budget(problem.effort, budget.seconds_left())
+    if problem in LIBRARY.values():
+        return problem.certificate("forall", prove(problem, budget).proof(budget))
+    spare = budget.beside(problem.effort)
     if suggested := at_guess(problem, spare.share(0.8)):
         return suggested
-    cases = attempts(problem, spare)
+    cases = Cases(problem, read_sentence(problem.statement("exists")), {})
 
-    def look(number: float = _CASES_IN_A_TURN) -> None:
-        while number and spare.seconds_left() and (found := next(cases, False)) is not False:
-            if isinstance(found, dict):
-                raise Found(found)
-            number -= 1
+    def glance(number: int) -> None:
+        if found := cases.glance(number, spare):
+            raise Found(found)
 
     try:
-        try:
-            share = budget.share(_PROOF_SHARE)
-            for units, seconds in _HEAD_STARTS:
-                share.pause_after(Budget(units, seconds), look)
-            return problem.certificate("forall", prove(problem, share).proof(budget))
-        except GaveUp:
-            look(60)
-            raise
+        share = budget.share(_PROOF_SHARE)
+        for units, seconds, number in _TURNS:
+            share.pause_after(Budget(units, seconds), partial(glance, number))
+        return problem.certificate("forall", prove(problem, share).proof(budget))
     except Found as found:
         return found.certificate
+    except GaveUp:
+        if refutation := cases.study(60, spare):
+            return refutation
+        raise

@@ -11,11 +11,12 @@ import z3
 from gamecert.kernel.logic import TRUE
 from gamecert.kernel.polynomial import Monomial, Polynomial
 from gamecert.prover.budget import Budget
+from gamecert.prover.induction.diving import dive, name_of
 from gamecert.prover.induction.facts import Fact
 from gamecert.prover.induction.normal import Normal
 from gamecert.prover.smt import Smt, number
 
-_STEPS = {"linear": 2_000_000, "smt": 60_000, "nlsat": 300_000}
+_STEPS = {"linear": 2_000_000, "dive": 200_000, "smt": 60_000, "nlsat": 300_000}
 _VALUE = re.compile(r"\(define-fun (\w+) \(\) Real\s+(\(- )?(?:\(/ )?(\d+)\.0(?:\s+(\d+)\.0)?")
 
 
@@ -29,7 +30,7 @@ class Model:
         return sum((c * self._monomial(m) for m, c in polynomial.terms.items()), Fraction(0))
 
     def knows(self, symbol: int) -> bool:
-        return _name((symbol,)) in self._values
+        return name_of((symbol,)) in self._values
 
     def holds(self, literal: int) -> bool:
         if literal < 0:
@@ -39,9 +40,9 @@ class Model:
         return all(map(self.holds, self._normal.logic.members.get(literal, ())))
 
     def _monomial(self, symbols: Monomial) -> Fraction | int:
-        if self.linear and _name(symbols) in self._values:
-            return self._values[_name(symbols)]
-        return prod(self._values.get(_name((s,)), 0) for s in symbols)
+        if self.linear and name_of(symbols) in self._values:
+            return self._values[name_of(symbols)]
+        return prod(self._values.get(name_of((s,)), 0) for s in symbols)
 
 
 class Solver(Smt):
@@ -56,7 +57,7 @@ class Solver(Smt):
     def check(self, facts: Sequence[Fact], engine: str) -> list[Fact] | Model | None:
         """Facts that conflict, or a model, or None. The engine is linear, smt or nlsat."""
         literals = [self._normal.literal(fact.formula) for fact in facts]
-        answer = self._ask(literals, engine, False)
+        answer = self._answer(literals, engine)
         if not isinstance(answer, list):
             return answer
         core = self._ask(literals, engine, True)
@@ -64,7 +65,7 @@ class Solver(Smt):
         if engine != "linear" and len(core) <= 60:
             for position in reversed(core):
                 rest = [other for other in core if other != position]
-                if self._ask([literals[k] for k in rest], engine, False, 0.25) == []:
+                if self._answer([literals[k] for k in rest], engine, 0.25) == []:
                     core = rest
         return [facts[position] for position in core]
 
@@ -73,13 +74,21 @@ class Solver(Smt):
         atoms = self._normal.atoms
         return all(len(m) <= 1 for node in nodes if node in atoms for m in atoms[node].terms)
 
+    def _answer(
+        self, literals: list[int], engine: str, share: float = 1
+    ) -> list[int] | Model | None:
+        if engine != "linear" and isinstance(model := self._ask(literals, "dive", False), Model):
+            return model
+        return self._ask(literals, engine, False, share)
+
     def _ask(
         self, literals: list[int], engine: str, core: bool, share: float = 1
     ) -> list[int] | Model | None:
-        linear, (nodes, axioms) = engine == "linear", self._cone(literals)
+        linear, (nodes, axioms) = engine in ("linear", "dive"), self._cone(literals)
         monomials = {m for n in nodes for m in getattr(self._normal.atoms.get(n), "terms", ())}
-        unknowns = monomials if linear else {(s,) for m in monomials for s in m}
-        script = [f"(declare-const {_name(m)} Real)" for m in sorted(unknowns) if m]
+        unknowns = set() if engine == "linear" else {(s,) for m in monomials for s in m}
+        unknowns |= monomials if linear else set()
+        script = [f"(declare-const {name_of(m)} Real)" for m in sorted(unknowns) if m]
         script += [self._definition(node, linear) for node in nodes]
         script += [f"(assert {_literal(axiom)})" for axiom in axioms]
         for k, literal in enumerate(literals):
@@ -89,6 +98,9 @@ class Solver(Smt):
 
         def ask() -> list[int] | Model | None:
             solver.from_string("".join(script))
+            if engine == "dive":
+                found = dive(solver, sorted(monomials))
+                return Model(self._normal, _values(solver.model()), False) if found else []
             guards = [z3.Bool(f"g{k}", solver.ctx) for k in range(len(literals) if core else 0)]
             result = solver.check(*guards)
             if result == z3.unsat:
@@ -122,7 +134,7 @@ class Solver(Smt):
             if node in self._normal.atoms:
                 summands = []
                 for m, c in self._normal.atoms[node].terms.items():
-                    factors = _name(m) if linear else " ".join(_name((s,)) for s in m)
+                    factors = name_of(m) if linear else " ".join(name_of((s,)) for s in m)
                     summands.append(f"(* {number(c)} {factors})" if m else number(c))
                 body = f"(< 0.0 (+ 0.0 {' '.join(summands)}))"
             else:
@@ -130,10 +142,6 @@ class Solver(Smt):
                 body = f"(and true {' '.join(map(_literal, members))})"
             self._texts[node, linear] = f"(declare-const p{node} Bool)(assert (= p{node} {body}))"
         return self._texts[node, linear]
-
-
-def _name(symbols: Monomial) -> str:
-    return "m" + "_".join(map(str, symbols))
 
 
 def _literal(literal: int) -> str:

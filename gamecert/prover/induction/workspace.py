@@ -8,7 +8,7 @@ from gamecert.kernel.binders import Lambda, implies, substitute
 from gamecert.kernel.deduction import Abstraction, Start
 from gamecert.kernel.facts import FACTS
 from gamecert.kernel.syntax import Expr
-from gamecert.prover.budget import Budget
+from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.induction.facts import Axioms, Derivation, Fact, Theorem, have
 from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.normal import Normal
@@ -25,6 +25,7 @@ class Effort:
     terms: tuple[Expr, ...] = ()  # instances and witnesses that hints suggest
     squares: tuple[Expr, ...] = ()
     rounds: int = 3  # of instances
+    guessing: bool = False  # whether to try stronger goals
 
 
 class Prove(Protocol):
@@ -44,6 +45,18 @@ class Workspace:
     def spend_from(self, budget: Budget) -> None:
         self.budget = budget
         self.solver.spend_from(budget)
+
+    def within(self, share: float, attempt: Callable[[], Fact | None]) -> Fact | None:
+        """None also if the attempt needs more than this share of what is left."""
+        whole = self.budget
+        self.spend_from(whole.share(share))
+        try:
+            return attempt()
+        except GaveUp:
+            whole.spend(0)
+            return None
+        finally:
+            self.spend_from(whole)
 
     def once(self, key: object, compute: Callable[[], Any]) -> Any:
         if key not in self._kept:

@@ -28,10 +28,12 @@ class Solution(NamedTuple):
 def interior(blocks: Sequence[Any], budget: Budget) -> Solution | None:
     """Matrices X with Σₖ blocks[k][i]·Xₖ = 0 for each i. None if they cannot be semidefinite."""
     sizes = [block.shape[1] for block in blocks]
-    rows = _orthonormal(np.hstack([block.reshape(len(block), -1) for block in blocks]))
+    rows = _orthonormal(np.hstack([b.reshape(len(b), b.shape[1] ** 2) for b in blocks]))
     identity = np.concatenate([np.eye(size).ravel() for size in sizes])
     traces, total = rows @ identity, sum(sizes)
-    if traces @ traces > total * (1 - 1e-9):  # The equations say that the trace is zero.
+    if not len(rows) or traces @ traces > total * (
+        1 - 1e-9
+    ):  # None says anything, or the trace is 0.
         return None
     # With X = Y + margin·I and the trace fixed, the margin is greatest when Y's trace is least.
     bins, places = _packed(sizes)

@@ -1,0 +1,92 @@
+"""Facts about the numbers that a query mentions, so that linear reasoning goes further."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import combinations, islice, permutations
+
+from gamecert.kernel.binders import implies
+from gamecert.kernel.polynomial import Polynomial, symbol, total
+from gamecert.kernel.schemas import integer_parts
+from gamecert.kernel.syntax import Expr
+from gamecert.prover.algebra import coefficients, monomial, symbols_of
+from gamecert.prover.induction.facts import Fact, have, suppose
+from gamecert.prover.induction.normal import Normal
+from gamecert.prover.induction.survey import Survey
+from gamecert.prover.induction.workspace import Workspace
+
+_MAX_CLEARED = 6
+
+
+def on_integers(space: Workspace, survey: Survey) -> Iterator[Fact]:
+    normal = space.normal
+    integers = {normal.value(term) for term in survey.integers}
+    gaps = [("-", right, left) for _, left, right in survey.comparisons]
+    gaps += [("-", left, right) for relation, left, right in survey.comparisons if relation != "<"]
+    for term in [*survey.integers, *gaps]:
+        term, parts = space.once(("parts", term), partial(_parts, normal, term))
+        if parts is not None and parts <= integers:
+            yield space.axioms.integer(term)
+
+
+def routine_facts(
+    space: Workspace, survey: Survey, values: Mapping[Polynomial, Expr]
+) -> list[Fact]:
+    """Those that the prover for real numbers finds by itself. `values` are equations for folds."""
+    found = (space.once(("cleared", c), partial(_cleared, space, c)) for c in survey.comparisons)
+    cleared = list(islice(filter(None, found), _MAX_CLEARED))
+    facts = [*_transcendental(space, survey), *(fact for fact, _ in cleared)]
+    gaps = (space.normal.value(("-", right, left)) for _, left, right in survey.comparisons)
+    for gap in [*gaps, *(gap for _, gap in cleared)] if values else ():
+        for factors in gap.terms:
+            for k, factor in enumerate(factors if len(factors) > 1 else ()):
+                if equation := values.get(symbol(factor)):
+                    rest = space.normal.expr(monomial(factors[:k] + factors[k + 1 :]))
+                    facts.append(space.once((equation, rest), partial(_times, equation, rest)))
+    return facts
+
+
+def _parts(normal: Normal, term: Expr) -> tuple[Expr, set[Polynomial] | None]:
+    if normal.value(term).value() is not None:
+        return term, None
+    term = normal.simplified(term)
+    return term, {normal.value(part) for part in integer_parts(term)}
+
+
+def _times(equation: Expr, factor: Expr) -> Fact:
+    given, product = suppose(equation), ("=", *(("*", factor, side) for side in equation[1:]))
+    return have(implies([equation], product), [have(product, [given])], [given])
+
+
+def _cleared(space: Workspace, comparison: Expr) -> tuple[Fact, Polynomial] | None:
+    """A comparison with one positive divisor says the same when it is multiplied through."""
+    normal, (relation, left, right) = space.normal, comparison
+    gap = normal.value(("-", right, left))
+    inverses = [s for s in symbols_of([gap]) if normal.symbols[s].kind == "inverse"]
+    if len(inverses) != 1 or len(gap.terms) > 12 or left == ("floor", right):
+        return None
+    divisor = normal.symbols[inverses[0]].expr[2]
+    parts = reversed(coefficients(gap, inverses[0]))
+    product = total(part * normal.value(divisor) ** k for k, part in enumerate(parts))
+    other = relation, "0", normal.expr(product)
+    same = "and", implies([comparison], other), implies([other], comparison)
+    return space.rewriter.have(implies([("<", "0", divisor)], same), []), product
+
+
+def _transcendental(space: Workspace, survey: Survey) -> list[Fact]:
+    """The simplest facts on ln and exp, which z3 takes for unknowns."""
+    normal, named = space.normal, space.named
+    exps, logs = ([normal.symbols[s].expr[1] for s in survey.closed(f)] for f in ("exp", "ln"))
+    facts = [named("exp_inverse", a) for a in exps]
+    facts += [named("exp_tangent", a, "0") for a in exps]
+    facts += [named("ln_tangent", a, "1") for a in logs]
+    for kind, arguments in (("exp", ["0", *exps[:6]]), ("ln", ["1", *logs[:6]])):
+        facts += [named(f"{kind}_increasing", *pair) for pair in permutations(arguments, 2)]
+    facts += [named("exp_tangent", *pair) for pair in permutations(exps[:3], 2)]
+    facts += [named("ln_tangent", *pair) for pair in permutations(logs[:4], 2)]
+    values = {normal.value(a): a for a in exps}
+    for (x, a), (y, b) in combinations(list(values.items())[:8], 2):
+        facts += [named("exp_sum", a, b)] if x + y in values else []
+    values = {normal.value(a): a for a in [*logs, *(("exp", a) for a in exps)]}
+    for (x, a), (y, b) in combinations(list(values.items())[:8], 2):
+        facts += [named("ln_product", a, b)] if x * y in values else []
+    return facts

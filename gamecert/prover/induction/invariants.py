@@ -1,0 +1,87 @@
+"""Guesses what holds at each step of a loop, or of a sequence with a recurrence as hypothesis."""
+
+from collections.abc import Iterator, Sequence
+
+from gamecert.kernel.binders import FOLDS, Lambda, body_at, substitute
+from gamecert.kernel.polynomial import ZERO, constant, total
+from gamecert.kernel.syntax import COMPARISONS, Expr
+from gamecert.prover.algebra import monomial
+from gamecert.prover.induction.formulas import conjuncts, subterms
+from gamecert.prover.induction.normal import Normal, is_bound
+from gamecert.prover.induction.workspace import Workspace
+from gamecert.prover.problem import free_variables
+
+_T = "_t"
+
+
+def signs_of_loops(space: Workspace) -> Iterator[list[Expr]]:
+    """For each number or list in a loop: that it stays positive, or else not negative."""
+    exprs = [expr for fact in space.first for expr in subterms(substitute(fact.formula, {}))]
+    ranged = (e for e in exprs if len(e) == 5 and e[0] in (*FOLDS, "all"))
+    ranges = list(dict.fromkeys(e[2:4] for e in ranged if _is_closed(("+", *e[2:4]))))[:3]
+    for name in space.normal.equations:
+        counts = [
+            e[2]
+            for e in exprs
+            if e[:2] == ("apply", name) and free_variables(e[2]) and _is_closed(e[2])
+        ]
+        counts += [("-", high, low) for low, high in ranges]
+        arity = space.scope.functions[name] - 1
+        if not counts or arity > 1:
+            continue
+        signs = _signs(("apply", name, _T, *["_p"] * arity))
+        if arity:
+            others = [ends for ends in ranges if ends[1] != counts[0]]
+            signs = [("all", "_p", *ends, sign) for sign in signs for ends in others]
+        yield [_throughout("0", counts[0], sign) for sign in signs]
+
+
+def signs_of_sequences(normal: Normal, known: Sequence[Expr]) -> Iterator[list[Expr]]:
+    """The same for each sequence of which a hypothesis mentions two entries in a row."""
+    for low, high, formula in _steps(known):
+        entries = [e for e in subterms(formula) if e[0] == "apply" and _is_closed(e)]
+        values = set(map(normal.value, entries))
+        for entry in dict.fromkeys(entries):
+            later = substitute(entry, {_T: ("+", _T, "1")})
+            if _T in free_variables(entry) and normal.value(later) in values:
+                yield [_throughout(low, high, sign) for sign in _signs(entry)]
+
+
+def chains(
+    normal: Normal, known: Sequence[Expr]
+) -> Iterator[tuple[str, dict[str, Expr], dict[str, Lambda]]]:
+    """The library's lemma for each hypothesis that something rises, or falls, at every step."""
+    for low, high, (relation, left, right) in _steps(known):
+        gap = normal.value(("-", right, left))
+        parts = normal.split(gap, _T)
+        rising = []
+        for symbols, factor in parts.items():
+            later = substitute(normal.expr(monomial(symbols)), {_T: ("+", _T, "1")})
+            shifted = normal.value(later).terms
+            if symbols and [parts.get(m) for m in shifted] == [-factor]:
+                rising.append(-factor * monomial(symbols))
+        f, drift = normal.expr(total(rising)), parts.get((), ZERO)
+        if rising and normal.value(("-", substitute(f, {_T: ("+", _T, "1")}), f)) + drift == gap:
+            for sign in (1, -1)[: 1 + (relation == "=")]:
+                values = {"low": low, "high": high, "c": normal.expr(drift * constant(-sign))}
+                name = "strictly increasing" if relation == "<" else "increasing"
+                yield name, values, {"f": ((_T,), ("*", str(sign), f))}
+
+
+def _steps(known: Sequence[Expr]) -> Iterator[tuple[Expr, Expr, Expr]]:
+    for formula in known:
+        for part in conjuncts(body_at(formula, _T)) if formula[0] == "all" else ():
+            if part[0] in COMPARISONS:
+                yield formula[2], formula[3], part
+
+
+def _signs(term: Expr) -> list[Expr]:
+    return [("<", "0", term), ("<=", "0", term)]
+
+
+def _throughout(low: Expr, high: Expr, formula: Expr) -> Expr:
+    return substitute(("all", _T, low, ("+", high, "1"), formula), {})
+
+
+def _is_closed(expr: Expr) -> bool:
+    return not any(map(is_bound, free_variables(expr)))

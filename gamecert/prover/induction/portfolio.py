@@ -1,0 +1,72 @@
+"""Tries the ways to prove a goal in turn, the quick ones first, each with a share of the budget."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from gamecert.kernel.syntax import Expr
+from gamecert.prover.induction.conservation import conservation_laws
+from gamecert.prover.induction.facts import Fact
+from gamecert.prover.induction.formulas import subterms
+from gamecert.prover.induction.goals import Prover
+from gamecert.prover.induction.invariants import chains, signs_of_loops, signs_of_sequences
+from gamecert.prover.induction.workspace import Effort
+
+_SLIGHT = Effort(1, 0)
+
+
+class Portfolio:
+    def __init__(self, prover: Prover) -> None:
+        self._prover, self._space = prover, prover.space
+        self._signs: list[Fact] | None = None
+
+    def prove(self, goal: Expr, known: Sequence[Fact], effort: Effort) -> Fact | None:
+        space, prove = self._space, self._prover.prove
+        if fact := prove(goal, known, replace(effort, inductions=0)):
+            return fact
+        given = [fact for fact in known if not fact.supposed]
+        if self._signs is None:
+            self._signs = self._invariants(signs_of_loops(space), given)
+        known = [*known, *self._signs]
+        operators = {expr[0] for expr in subterms(goal)}
+        slow = replace(effort, thorough=True)
+        usual = slow if operators & {"ln", "exp", "pow"} else effort
+        stages: list[Callable[[], Fact | None]] = [
+            partial(prove, goal, known, replace(usual, inductions=0)),
+            partial(prove, goal, known, usual),
+        ]
+        if "sqrt" in operators:
+            stages.append(partial(prove, goal, known, replace(slow, inductions=0)))
+        if effort.inductions:
+            stages.append(partial(self._by_guessing, goal, known, usual))
+        for stage in stages:
+            if fact := space.within(0.45, stage):
+                return fact
+        return prove(goal, known, replace(slow, guessing=bool(effort.inductions)))
+
+    def _by_guessing(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
+        space, prover, formulas = self._space, self._prover, [fact.formula for fact in known]
+        slightly = partial(prover.prove, known=known, effort=_SLIGHT)
+        more = [
+            f for chain in chains(space.normal, formulas) if (f := space.lemma(*chain, slightly))
+        ]
+        if more and (fact := prover.prove(goal, [*known, *more], replace(effort, inductions=0))):
+            return fact
+        more += self._invariants(signs_of_sequences(space.normal, formulas), known)
+        for n in prover.counters(goal, known)[:1]:
+            laws = conservation_laws(space.normal, goal, n, space.budget)
+            more += self._invariants(([law] for law in laws), known)
+        return prover.prove(goal, [*known, *more], replace(effort, guessing=True))
+
+    def _invariants(self, guesses: Iterable[list[Expr]], known: Sequence[Fact]) -> list[Fact]:
+        """From each list, the first that induction proves."""
+        prover, found = self._prover, list[Fact]()
+        attempt = partial(prover.prove, effort=_SLIGHT)
+        for options in guesses:
+            facts = (
+                prover.throughout(f, [*known, *found], attempt, lambda _, *p: attempt(*p), _SLIGHT)
+                for f in options
+            )
+            if fact := self._space.within(0.4, partial(next, filter(None, facts), None)):
+                found.append(fact)
+        return found

@@ -1,0 +1,67 @@
+"""Statements that give a goal and may be easier to prove."""
+
+from collections.abc import Iterator, Sequence
+
+from gamecert.kernel.binders import BINDERS, body_at, implies
+from gamecert.kernel.polynomial import Polynomial, constant, total
+from gamecert.kernel.syntax import COMPARISONS, Expr
+from gamecert.prover.algebra import monomial, symbols_of
+from gamecert.prover.induction.formulas import pushed, subterms
+from gamecert.prover.induction.normal import Normal
+from gamecert.prover.problem import free_variables
+
+
+def inverted(normal: Normal, goal: Expr) -> Iterator[Expr]:
+    """An upper bound on the logarithm or the root of a sum, as a bound on the sum."""
+    if goal[0] not in ("<", "<="):
+        return
+    gap = normal.value(("-", goal[2], goal[1]))
+    for factors, number in gap.terms.items():
+        expr = normal.expr(monomial(factors))
+        if (
+            number < 0
+            and expr[0] in ("ln", "sqrt")
+            and any(e[0] in BINDERS for e in subterms(expr))
+        ):
+            bound = monomial(factors) - gap * constant(1 / number)
+            other = _exp(normal, bound) if expr[0] == "ln" else ("^", normal.expr(bound), "2")
+            yield goal[0], expr[1], other
+
+
+def for_induction(normal: Normal, goal: Expr, n: str, known: Sequence[Expr]) -> Iterator[Expr]:
+    """The goal under its hypotheses on n, and with room for the terms that are still to come."""
+    own = [
+        formula
+        for formula in map(pushed, known)
+        if formula[0] in COMPARISONS and n in free_variables(formula)
+        if any(expr[0] == "apply" for expr in subterms(formula))
+    ]
+    if own:
+        yield implies(own, goal)
+    if goal[0] not in ("<", "<="):
+        return
+    gap = normal.value(("-", goal[2], goal[1]))
+    ahead = []
+    for factors, number in gap.terms.items():
+        fold = normal.expr(monomial(factors))
+        if fold[0] != "sum" or n not in free_variables(fold[3]):
+            continue
+        last = body_at(fold, ("-", fold[3], "1"))
+        entries = [e for e in subterms(last) if e[0] == "apply"]
+        if not entries and number < 0 and len(gap.terms) <= 2:
+            # The tail of a sum of t^−p is about t/(p − 1) times the last term.
+            for share in ("1", "2", "1/2"):
+                yield "<=", ("*", share, str(-number), n, last), normal.expr(gap)
+        elif entries and all(normal.value(e[-1]) == normal.value(n) for e in entries):
+            ahead.append(constant(number) * normal.value(last))
+    if ahead:  # Summation by parts leaves them at the end.
+        yield "<=", normal.expr(total(ahead)), normal.expr(gap)
+
+
+def _exp(normal: Normal, exponent: Polynomial) -> Expr:
+    factors = []
+    for s in symbols_of([exponent]):
+        if normal.symbols[s].kind == "ln" and exponent.terms.get((s,)) == 1:
+            factors.append(normal.symbols[s].expr[1])
+            exponent -= monomial((s,))
+    return "*", *factors, ("exp", normal.expr(exponent))
