@@ -4,7 +4,6 @@ from gamecert.audit.assumptions import Assumption
 from gamecert.audit.claim import claim, theorem, unsettled
 from gamecert.audit.problems import instance, invariant, termwise, use, witness
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
-from gamecert.audit.stating import Nat
 from gamecert.follow.functions import (
     all_of,
     any_of,
@@ -21,7 +20,7 @@ from gamecert.follow.functions import (
     sqrt,
     unit,
 )
-from gamecert.follow.library.unbounded import Function, Seq
+from gamecert.follow.library.unbounded import Function, Nat, Seq
 from gamecert.follow.quantifiers import for_all, for_some, integral
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import Formula, Real

@@ -7,8 +7,16 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, get_args
 
 from gamecert.core.exact import excerpt
 from gamecert.follow.expression import Bound, conjuncts
-from gamecert.follow.functions import POINT, all_of, members, mentioned, with_plain_arguments
+from gamecert.follow.functions import (
+    POINT,
+    all_of,
+    members,
+    mentioned,
+    over_slot,
+    with_plain_arguments,
+)
 from gamecert.follow.machine import Machine, primitive
+from gamecert.follow.merging import has_span
 from gamecert.follow.quantifiers import arity, at_bound
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import INT, Truth, formula_expr, is_number, is_truth, term_expr
@@ -125,9 +133,11 @@ def _follow_statement(kind: Any) -> None:
             if any(isinstance(one, _Statement) for one in members(formulas)):
                 raise CannotFollow("statements do not nest; write for_all or for_some inside one")
             for listed in (named.get("given"), named.get("such_that")):
-                if isinstance(listed, list):
-                    listed[:] = members(listed)  # An array of comparisons gives each of them.
+                if isinstance(listed, list):  # An array of comparisons gives each of them.
+                    listed[:] = map(over_slot, members(listed))
                     list(map(formula_expr, listed))
+            if any(map(has_span, (*given, *named.values()))):
+                raise CannotFollow("only `given` and `such_that` take a list of symbolic length")
             m.path.obligations.stated(conjuncts(mentioned(formulas)))
             m.path.obligations.stated(mentioned([given, named]), aside=True)
             return m.natively(kind, *given, **named)

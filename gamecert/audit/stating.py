@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Annotated, Any, TypeAlias
+from typing import Any
 
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
 from gamecert.core.exact import excerpt
@@ -12,7 +12,7 @@ from gamecert.follow import source
 from gamecert.follow.calls import Interpreter
 from gamecert.follow.expression import TRUE, abbreviate, associate, forget_nodes, variables
 from gamecert.follow.functions import all_of, integer, real
-from gamecert.follow.library.unbounded import Function, Seq
+from gamecert.follow.library.unbounded import Function, Nat, Seq
 from gamecert.follow.merging import Choice, Maybe, Merger
 from gamecert.follow.quantifiers import REAL_ANNOTATIONS
 from gamecert.follow.reachable import reachable
@@ -20,8 +20,6 @@ from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.runner import Followed, follow
 from gamecert.follow.term import INT, Formula, Number, Real, formula_expr, is_truth
 from gamecert.kernel.syntax import Expr
-
-Nat: TypeAlias = Annotated[int, "at least 0"]
 
 _RANGES: dict[str, tuple[Any, ...]] = {"integer": (int,), "natural": (Nat,), "Boolean": (bool,)}
 _RANGES |= {"rational": (Fraction,), "sequence": (Seq,), "function": (Function,)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from operator import eq, le, lt
 from typing import TypeAlias
 
 from gamecert.follow.expression import (
@@ -21,6 +22,7 @@ from gamecert.kernel.syntax import Expr
 Substitution: TypeAlias = Mapping[Bound, Expr | Callable[..., Expr]]
 """A term for each variable, and for each function one that takes the arguments."""
 
+_NEUTRAL = {"sum": "0", "product": "1"}
 _Linear: TypeAlias = dict[object, tuple[Expr, Fraction]]
 
 
@@ -39,16 +41,35 @@ def substitute(expr: Expr, values: Substitution) -> Expr:
 
     def rebuilt(operator: str, *operands: Expr) -> Expr:
         if operator == "apply" and operands[0] in values:
-            return values[operands[0]](*map(of, operands[1:]))
+            return values[operands[0]](*map(index, operands[1:]))
+        if operator == "apply":
+            return node(operator, operands[0], *map(index, operands[1:]))
+        if operator == "if" and (truth := _decided(of(operands[0]))) is not None:
+            return of(operands[1 if truth else 2])
         if operator in BINDERS:
             old, *ends, body = operands
             new = Bound(*(ends := [of(end) for end in ends]))
+            if operator in _NEUTRAL and ends in (["0", "0"], ["0", "1"]):
+                once = ends[1] == "1"
+                return substitute(body, {**values, old: "0"}) if once else _NEUTRAL[operator]
             return node(operator, new, *ends, substitute(body, {**values, old: new}))
         if operator in ("+", "*"):
             return associate(operator, map(of, operands))
         return node(operator, *map(of, operands))
 
+    def index(old: Expr) -> Expr:
+        """Such as i + (j − i), which is j."""
+        if (new := of(old)) is old or type(new) is not Node or not new.total:
+            return new
+        return plain if getattr(plain := total(new), "size", 1) < new.size else new
+
     return of(expr)
+
+
+def _decided(test: Expr) -> bool | None:
+    if test[0] not in ("<", "<=", "=") or None in (ends := [constant(side) for side in test[1:]]):
+        return None
+    return {"<": lt, "<=": le, "=": eq}[test[0]](*ends)  # type: ignore[no-any-return]
 
 
 def _linear(expr: Expr, weight: Fraction, into: _Linear) -> _Linear:
@@ -100,7 +121,7 @@ def is_plainly_at_most(a: Expr, b: Expr) -> bool:
 
 
 def _age(atom: Expr) -> int:
-    return -1 if type(atom) is Name else getattr(atom, "serial", -1)
+    return -(atom.high is None) if type(atom) is Name else getattr(atom, "serial", -1)
 
 
 def at_most(a: Expr, b: Expr) -> Expr:
@@ -127,5 +148,19 @@ def clamped(count: Expr) -> Expr:
     """The number of turns of `range(count)`."""
     turns = choose(at_most("0", count), count, "0")
     if turns is not count and type(turns) is Node:
-        turns.low = "0"
+        turns.low, turns.unclamped = "0", count
     return turns
+
+
+def unclamped(count: Expr) -> Expr:
+    """The end of a range from 0 may as well be negative."""
+    return getattr(count, "unclamped", count)
+
+
+def least(a: Expr, b: Expr) -> Expr:
+    return b if is_plainly_at_most(b, a) else choose(at_most(a, b), a, b)
+
+
+def atoms(term: Expr) -> list[tuple[Expr, Fraction]]:
+    """The term as a sum of their multiples. The number 1 is one of them."""
+    return list(_linear(term, Fraction(1), {}).values())

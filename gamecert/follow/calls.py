@@ -11,14 +11,14 @@ from types import BuiltinFunctionType, CellType, FunctionType, MethodType, Metho
 from typing import Any
 
 from gamecert.core.exact import excerpt
-from gamecert.follow import native, objects
+from gamecert.follow import native, objects, spans
 from gamecert.follow.caching import call_cached
 from gamecert.follow.enclosure import enclose
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.interpreter import Frame
 from gamecert.follow.iteration import Body, Lazy
-from gamecert.follow.machine import MODELS, Machine
-from gamecert.follow.merging import ABSENT, Choice, is_finite
+from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine
+from gamecert.follow.merging import ABSENT, Choice, Spanned, has_span, is_finite
 from gamecert.follow.reachable import LIBRARIES, is_library
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.source import syntax
@@ -28,7 +28,7 @@ MAX_DEPTH = 1000
 
 _STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _CACHED = type(cache(len))
-_MODULES = ("builtin", "sequences", "mappings", "iterators", "mathematics", "standard")
+_MODULES = ("builtin", "sequences", "mappings", "iterators", "mathematics", "standard", "spanned")
 
 
 class Interpreter(Machine):
@@ -47,8 +47,11 @@ class Interpreter(Machine):
             return self.call(function.__func__, function.__self__, *arguments, **keywords)
         if kind is Choice:
             return self.split(function, lambda one: self.call(one, *arguments, **keywords))
-        if type(kind.__hash__) is not FunctionType and kind.__hash__ and function in MODELS:
-            return self._model(function, arguments, keywords)
+        if type(kind.__hash__) is not FunctionType and kind.__hash__:
+            if function in SPAN_MODELS and any(map(_may_have_span, arguments)):
+                return self._split(arguments, lambda given: self._model(function, given, keywords))
+            if function in MODELS:
+                return self._model(function, arguments, keywords)
         if not callable(function):
             self.throw(TypeError(f"{excerpt(function)} is not callable"))
         if kind is FunctionType and not _is_opaque(function):
@@ -89,7 +92,15 @@ class Interpreter(Machine):
         return then(arguments)
 
     def _model(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
-        model = MODELS[function]
+        model = MODELS.get(function)
+        if function in SPAN_MODELS and any(map(has_span, arguments)):
+            model = SPAN_MODELS[function]
+        elif arguments and type(arguments[0]) is Spanned and hasattr(function, "__objclass__"):
+            model = (
+                model if arguments[0].types else None
+            )  # An array's methods call NumPy's functions.
+        if model is None:
+            return spans.refuse(native.name_of(function))
         if arguments and type(arguments[0]) is Choice and hasattr(function, "__objclass__"):
             owner, *others = arguments
             owner = objects.coalesced(self, owner) if hasattr(model, "only_reads") else owner
@@ -224,6 +235,12 @@ class Interpreter(Machine):
             if bounds and math.isclose(bounds[0], value, rel_tol=1e-14):
                 return exact
         return value
+
+
+def _may_have_span(value: Any) -> bool:
+    if type(value) is Choice:
+        return any(_may_have_span(one) for _, one in value.options)
+    return has_span(value)
 
 
 def _is_opaque(function: FunctionType) -> bool:

@@ -12,11 +12,22 @@ from typing import Any, TypeAlias
 
 from gamecert.follow import objects, source, state
 from gamecert.follow.bytecode import Closure, Global
-from gamecert.follow.iteration import Body, Lazy, assign, compacted, each, listed, members_of
+from gamecert.follow.iteration import (
+    Body,
+    Lazy,
+    as_tuple,
+    assign,
+    compacted,
+    each,
+    listed,
+    members_of,
+)
+from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import ABSENT, Maybe, Text
 from gamecert.follow.reachable import Scope, names_in
 from gamecert.follow.refusal import CannotFollow, Place
+from gamecert.follow.spans import joined
 from gamecert.follow.term import Formula
 
 Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -219,10 +230,19 @@ class Evaluator:
         return slots
 
     def value_List(self, expr: ast.List) -> Any:
-        return self.m.born(self._slots(expr.elts))
+        return self._display(expr, lambda slots: self.m.born(joined(slots)))
 
     def value_Tuple(self, expr: ast.Tuple) -> Any:
-        return compacted(self.m, self._slots(expr.elts), tuple)
+        return self._display(expr, lambda slots: as_tuple(self.m, slots))
+
+    def _display(self, expr: ast.List | ast.Tuple, make: Callable[[list[Any]], Any]) -> Any:
+        """It has no end if its last part is the tail of a `Seq`."""
+        if not expr.elts or type(last := expr.elts[-1]) is not ast.Starred:
+            return make(self._slots(expr.elts))
+        slots, rest = self._slots(expr.elts[:-1]), self.value(last.value)
+        if type(rest) is Tail:
+            return rest.after(self.m, slots)
+        return make(slots + listed(self.m, rest))
 
     def value_Set(self, expr: ast.Set) -> Any:
         made = self.m.call(set, members := self._slots(expr.elts))

@@ -29,7 +29,8 @@ class Name(str):
     """A variable. Two that are spelt alike stay two objects, so that the clash is noticed."""
 
     place: Place | None = None
-    low: Expr = None  # "0", if it is a natural number
+    low: Expr = None  # An integer has low ≤ it < high, where that is known.
+    high: Expr = None
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return str, (str(self),)
@@ -46,7 +47,6 @@ class Bound(Name):
     """A bound variable, or a placeholder. An index has low ≤ index < high."""
 
     serial: int
-    high: Expr
     takes_index: bool  # It stands for a list, and is applied.
     after_first: bool  # It ranges over all turns of a loop but the first.
 
@@ -74,6 +74,7 @@ class Node(tuple[Expr, ...]):
     free: frozenset[Bound]
     low: Expr  # as for an index, where that is known
     high: Expr
+    unclamped: Expr  # c, if this is the greater of c and 0
     values: frozenset[Fraction] | None  # see `finite_values`
     _hash: int
 

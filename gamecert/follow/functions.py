@@ -20,7 +20,7 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.iteration import Lazy, compacted, listed
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.merging import Choice, Maybe, guarded
+from gamecert.follow.merging import Choice, Maybe, Row, Spanned, has_span, is_span
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.runner import Followed, follow
 from gamecert.follow.term import (
@@ -84,7 +84,9 @@ def with_plain_arguments(
 
         def one(value: Any) -> Any:
             if _is_collection(value):
-                return compacted(m, listed(m, value), lambda some: settle([*done, some]))
+                if has_span(slots := listed(m, value)):
+                    return settle([*done, slots])
+                return compacted(m, slots, lambda some: settle([*done, some]))
             return settle([*done, value])
 
         return m.split(values[len(done)], one)
@@ -93,7 +95,7 @@ def with_plain_arguments(
 
 
 def _is_collection(value: Any) -> bool:
-    return type(value) is Lazy or (
+    return type(value) in (Lazy, Spanned) or (
         isinstance(value, Iterable) and not isinstance(value, str | dict)
     )
 
@@ -170,15 +172,33 @@ def between(lower: Number, x: Number, upper: Number) -> Formula:
 
 
 def members(values: Iterable[Any]) -> list[Any]:
-    """With each list or array replaced by its members."""
-    nested = (getattr(value, "flat", value) if not is_number(value) else value for value in values)
-    return [one for v in nested for one in (members(v) if _is_collection(v) else [v])]
+    """With each list or array replaced by its members. A span stays one slot."""
+    found = []
+    for value in values:
+        if type(value) in (Row, Spanned):
+            value = value.slots
+        value = value if is_number(value) else getattr(value, "flat", value)
+        found += members(value) if _is_collection(value) else [value]
+    return found
+
+
+def over_slot(slot: Any, connective: str = "and", test: Any = lambda truth: truth) -> Any:
+    """That the test is true of each member that the slot holds, or for "or" of some member."""
+    if type(slot) is not Maybe:
+        return test(slot)
+    every, inner = connective == "and", slot.span.slots if is_span(slot) else [slot.value]
+    parts = (formula_expr(over_slot(one, connective, test)) for one in members(inner))
+    body = associate(connective, parts)
+    if is_span(slot):
+        return Formula(node("all" if every else "any", slot.span.index, "0", slot.span.count, body))
+    guard = negate(slot.guard) if every else slot.guard
+    return Formula(associate("or" if every else "and", [guard, body]))
 
 
 @_word(lambda *values: all(0 <= value <= 1 for value in members(values)), connective=True)
 def unit(*values: "Number | Iterable[Number]") -> Formula:
     """Each value is in [0, 1]."""
-    return all_of(between(0, value, 1) for value in members(values))
+    return all_of(over_slot(one, test=lambda x: between(0, x, 1)) for one in members(values))
 
 
 @_word(lambda *values: all(value == math.floor(value) for value in values), connective=True)
@@ -202,13 +222,7 @@ def any_of(formulas: Iterable[Truth]) -> Formula:
 
 
 def _joined(m: Machine, connective: str, formulas: Any) -> Formula:
-    operands = []
-    for guard, formula in map(guarded, listed(m, formulas)):
-        truth = formula_expr(formula)
-        if guard is not TRUE:
-            both = connective == "or"
-            truth = associate("and" if both else "or", [guard if both else negate(guard), truth])
-        operands.append(truth)
+    operands = [formula_expr(over_slot(slot, connective)) for slot in listed(m, formulas)]
     whole = associate(connective, operands)
     if len(whole) > 2 and whole[0] == connective:  # A repeated member says nothing new.
         whole = associate(connective, {member.serial: member for member in whole[1:]}.values())

@@ -20,8 +20,10 @@ from gamecert.follow.merging import (
     Maybe,
     Merger,
     Span,
+    Spanned,
     Unknown,
     guarded,
+    has_span,
     is_span,
     maybe,
     replaced,
@@ -29,8 +31,9 @@ from gamecert.follow.merging import (
 from gamecert.follow.objects import special, type_of
 from gamecert.follow.paths import Junction
 from gamecert.follow.reachable import Watch
-from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.scalars import concretely
+from gamecert.follow.spans import joined, sequence, thawed
 from gamecert.follow.state import mapping_of
 from gamecert.follow.term import INT, Real
 from gamecert.kernel.syntax import Expr
@@ -59,7 +62,7 @@ def over(m: Machine, iterable: Any) -> Any:
         return iterable
     if type(iterable) is Choice:
         return m.split(iterable, lambda one: over(m, one))
-    if not _is_built_in(iterable):
+    if type(iterable) is not Spanned and not _is_built_in(iterable):
         if (iterator := special(m, iterable, "__iter__")) is not NotImplemented:
             if iterator is iterable:
                 raise CannotFollow("an iterator with `__next__` cannot be followed; use `yield`")
@@ -105,6 +108,9 @@ def each(m: Machine, iterable: Any, body: Body) -> None:
         m.split(iterable, lambda one: each(m, one, body))
     elif type(iterable) is Lazy:
         m.split(iterable.taken.cell_contents, lambda taken: _resume(m, iterable, taken, body))
+    elif has_span(iterable):
+        slots = iterable.slots if type(iterable) is Spanned else list.copy(iterable)
+        each_unchanged(m, tuple(slots), body, [iterable])
     elif not _is_built_in(iterable):
         each(m, over(m, iterable), body)
     elif isinstance(iterable, list | deque):
@@ -116,6 +122,22 @@ def each(m: Machine, iterable: Any, body: Body) -> None:
             visit(member)
 
 
+def each_unchanged(m: Machine, iterable: Any, body: Body, sequences: Sequence[Any]) -> None:
+    """A loop whose members were worked out from these sequences as they are now."""
+    watch = Watch(m, [])
+    for one in sequences:
+        watch.add_alone(getattr(one, "store", one))
+
+    def turn(member: Any) -> None:
+        try:
+            body(member)
+        finally:  # The body may leave the loop on another path.
+            if watch.changed:
+                raise Inexact("a list of symbolic length is changed in a loop over it; use indices")
+
+    each(m, iterable, turn)
+
+
 def _each_in_list(m: Machine, members: Any, visit: Body) -> None:
     """By position, as Python does. A member that may be missing must not move under the loop."""
     passed: list[Expr] = []
@@ -123,23 +145,14 @@ def _each_in_list(m: Machine, members: Any, visit: Body) -> None:
     base: Any = list if isinstance(members, list) else deque
     while len(passed) < base.__len__(members):
         slot = base.__getitem__(members, len(passed))
-        passed.append(_presence(slot))
+        passed.append(guarded(slot)[0])
         plain &= type(slot) is not Maybe
-        watch = Watch(m, [members]) if is_span(slot) else None
         visit(slot)
-        if watch and watch.changed:
-            raise CannotFollow(
-                "a list of symbolic length is changed in a loop over it; use indices"
-            )
         if not plain or base.__len__(members) != length:
-            now = [_presence(member) for member in base.__iter__(members)]
+            now = [guarded(member)[0] for member in base.__iter__(members)]
             if base is deque or len(now) < length or now[: len(passed)] != passed:
                 raise CannotFollow("a list loses members during a loop over it; loop over a copy")
             length = len(now)
-
-
-def _presence(slot: Any) -> Any:
-    return id(slot.span.count) if is_span(slot) else guarded(slot)[0]
 
 
 def _each_in_span(m: Machine, span: Span, visit: Body) -> None:
@@ -150,7 +163,7 @@ def _each_in_span(m: Machine, span: Span, visit: Body) -> None:
 
     def turn(index: Expr) -> None:
         for slot in span.slots:
-            value = replaced(slot, {span.index: difference(index, start)})
+            value = thawed(m, replaced(slot, {span.index: difference(index, start)}))
             visit(
                 Real(total(value.expr), INT) if isinstance(value, Real) and start != "0" else value
             )
@@ -280,6 +293,8 @@ def listed(m: Machine, iterable: Any) -> list[Any]:
     """`list(iterable)`. Members that are there on some paths only are a `Maybe`."""
     if type(iterable) in (list, tuple):
         return m.born(list(iterable))  # type: ignore[no-any-return]
+    if type(iterable) is Spanned and iterable.kind is not range:
+        return m.born(iterable.slots)  # type: ignore[no-any-return]
     members: list[Any] = m.born([])
 
     def append(member: Any) -> None:
@@ -309,6 +324,12 @@ def compacted(m: Machine, slots: Sequence[Any], then: Callable[[list[Any]], Any]
             members = merger.sequences(a, b) if len(a) == len(b) else a or b
             shapes[length] = either(guard, yes, no), members
     return m.cases([shapes[length] for length in sorted(shapes)], lambda some: then(list(some)))
+
+
+def as_tuple(m: Machine, slots: list[Any]) -> Any:
+    if has_span(slots):
+        return sequence(m, tuple, joined(slots))
+    return compacted(m, slots, tuple)
 
 
 def members_of(m: Machine, iterable: Any, then: Callable[[list[Any]], Any]) -> Any:

@@ -4,13 +4,13 @@ One turn is followed at a bound index, with a placeholder for all that a turn ch
 each changed number's step, and `Recurrences` its value after the loop.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from types import CellType
 from typing import Any, NoReturn
 
 from gamecert.follow import spans, state
-from gamecert.follow.binding import difference, less, total
+from gamecert.follow.binding import clamped, difference, less, total
 from gamecert.follow.expression import (
     FALSE,
     UNDEFINED,
@@ -29,35 +29,23 @@ from gamecert.follow.merging import (
     UNREADABLE,
     Choice,
     Maybe,
+    Row,
     Span,
     Unreadable,
-    is_finite,
+    guarded,
     is_span,
     replaced,
     spanning,
-    types_of,
 )
 from gamecert.follow.objects import coalesced
 from gamecert.follow.paths import Path
 from gamecert.follow.recurrences import Carried, Recurrences
 from gamecert.follow.refusal import Inexact
-from gamecert.follow.scalars import kinds
-from gamecert.follow.term import FLOAT, Formula, Real, Types, is_truth, term_expr
+from gamecert.follow.shapes import Shape, build, shape_of, steps
+from gamecert.follow.term import Symbolic
 from gamecert.kernel.syntax import Expr
 
 _MOST_PROBES = 12
-
-
-@dataclass
-class _Shape:
-    """What is common to all the values that one place holds during the loop."""
-
-    kind: str  # number, truth, tuple, list, array, table (a list of symbolic length) or other
-    types: Types = FLOAT
-    parts: list["_Shape"] = field(default_factory=list)
-    count: Expr = None  # a table's length, if that stays as it is
-    like: Any = field(default=None, compare=False)
-    carried: list[Carried] = field(default_factory=list, compare=False)
 
 
 @dataclass
@@ -67,8 +55,22 @@ class _Variable:
     place: Any
     key: Any
     values: list[Any]  # before the loop, and after each probe
-    shape: _Shape | None = None
+    shape: Any = None
     start: Any = None  # what the last probe began with
+    grows: bool = True  # It is a list, and each turn has made it longer by one.
+
+    def note(self, before: Any, after: Any) -> None:
+        self.values.append(after)
+        old, new = spans.opened(before), spans.opened(after)
+        self.grows &= bool(
+            old and new and difference(spans.length(new[1]), spans.length(old[1])) == "1"
+        )
+
+    def fitted(self) -> Shape:
+        shape = shape_of(self.values)
+        if shape.kind == "table" and self.grows:
+            shape.count, shape.grows = spans.length(spans.opened(self.values[0])[1]), True  # type: ignore[index]
+        return shape
 
     def get(self, content: Any) -> Any:
         if self.key is ABSENT:
@@ -85,7 +87,7 @@ class _Variable:
     def held(self, values: list[Any]) -> Iterator[Any]:
         """The lists and arrays in these values of it, all of which a turn makes anew."""
         for value in values:
-            yield from _containers(tuple(value) if isinstance(self.place, list) else value)
+            yield from spans.containers(tuple(value) if isinstance(self.place, list) else value)
 
 
 def loop(m: Machine, low: Expr, high: Expr, body: Callable[[Expr], object]) -> None:
@@ -116,7 +118,7 @@ class _Loop:
         carried = []
         for variable in self.variables.values():
             if id(variable) not in grown:
-                carried += _steps(variable.shape, variable.values[0], variable.values[-1])
+                carried += steps(variable.shape, variable.values[0], variable.values[-1])
         solved = Recurrences(index, carried, m.recursions)
         leaves = associate("or", turn.exits)
 
@@ -126,10 +128,12 @@ class _Loop:
                     count = difference(at, index.low)
                     own = Bound("0", count)
                     shifted = total(index.low, own)
-                    slots = [_each(x, lambda e: solved.at(e, shifted)) for x in grown[id(variable)]]  # noqa: B023
-                    variable.set(m, [*variable.values[0], spanning(Span(own, count, tuple(slots)))])
+                    added = spans.sealed(m, tuple(grown[id(variable)]))
+                    slots = replaced(added, lambda e: solved.at(e, shifted))  # noqa: B023
+                    variable.set(m, [*variable.values[0], spanning(Span(own, count, slots))])
                 else:
-                    value = _build(m, variable.shape, lambda one: solved.at(one.now, at))
+                    turns = clamped(difference(at, index.low))
+                    value = build(m, variable.shape, lambda one: solved.at(one.now, at), turns)
                     self._freeze(variable, [value, *variable.values])
                     variable.set(m, value)
 
@@ -142,10 +146,12 @@ class _Loop:
             first.low, first.high = index.low, index.high
             settle(first)
             m.excused += 1  # What this turn must not do is asked of every turn already.
+            outer = m.leaving
+            m.leaving = dict.fromkeys(turn.targets if len(turn.targets) == 1 else (), m.path)
             try:
                 self.body(first)
             finally:
-                m.excused -= 1
+                m.excused, m.leaving = m.excused - 1, outer
             m.discard()
 
         test = over("any", leaves) if turn.exits else FALSE
@@ -167,7 +173,7 @@ class _Loop:
     def _require(self, turn: Path, over: Callable[[str, Expr], Any]) -> None:
         for inner in turn.obligations:
             inner.outer = over("all", defined(inner.term))
-            self.m.require(inner.outer)
+            self.m.require(inner.outer, pinned=inner.pinned)
         for failure in turn.failures or ():
             safe = associate("or", [negate(failure.guard), node("=", UNDEFINED, "0")])
             self.m.require(over("all", safe))
@@ -176,8 +182,8 @@ class _Loop:
         """Follow one turn from any state of the shapes found so far, and note what it leaves."""
         m, births = self.m, self.m.births
         for variable in self.variables.values():
-            variable.shape = _shape(variable.values, self.index)
-            variable.start = _build(m, variable.shape, lambda one: one.now, fresh=True)
+            variable.shape, turns = variable.fitted(), difference(self.index, self.index.low)
+            variable.start = build(m, variable.shape, lambda one: one.now, turns, fresh=True)
             m.remade.update((id(one), one) for one in variable.held([variable.start]))
             variable.set(m, variable.start)
         value, turn = m.apart(lambda: self.body(self.index), exits=True)
@@ -187,17 +193,18 @@ class _Loop:
                 raise Inexact("this loop both replaces a list or an array and changes it in place")
             for part in _changed(place, before, after):
                 variable = _Variable(place, part, [])
-                variable.values.append(variable.get(before))
+                variable.start = variable.get(before)
+                variable.values.append(variable.start)
                 self.variables.setdefault((key, part), variable)
         for (key, _), variable in self.variables.items():  # type: ignore[misc]
             value = variable.get(left[key]) if key in left else variable.start
             if any(id(one) in turn.journal for one in variable.held([variable.values[0], value])):
                 raise Inexact("this loop changes a list that has a second name; copy it first")
-            variable.values.append(coalesced(m, value))
+            variable.note(variable.start, coalesced(m, value))
         return turn
 
     def _is_stable(self) -> bool:
-        return all(v.shape == _shape(v.values, self.index) for v in self.variables.values())
+        return all(v.shape == v.fitted() for v in self.variables.values())
 
     def _grown(self, turn: Path) -> dict[int, list[Any]]:
         """What a turn appends to each list that it does not otherwise look at."""
@@ -206,15 +213,15 @@ class _Loop:
         added = {}
         for variable in self.variables.values():
             new, start = variable.values[-1], variable.start
-            table = isinstance(variable.place, list) and variable.shape.kind == "table"  # type: ignore[union-attr]
+            table = isinstance(variable.place, list) and variable.shape.kind == "table"
             if table and len(new) > 1 and new[0] is start[0]:
                 added[id(variable)] = new = new[1:]
-            _each(new, lambda expr: exprs.append(expr) or expr, strict=False)  # type: ignore[func-returns-value]
+            exprs += _mentioned(spans.as_rows(new))
         read = frozenset().union(*map(free_in, exprs))
         return {
             id(variable): added[id(variable)]
             for variable in self.variables.values()
-            if id(variable) in added and read.isdisjoint(c.name for c in variable.shape.carried)  # type: ignore[union-attr]
+            if id(variable) in added and read.isdisjoint(c.name for c in variable.shape.carried)
         }
 
     def _freeze(self, variable: _Variable, values: list[Any]) -> None:
@@ -246,111 +253,16 @@ def _changed(place: Any, before: Any, after: Any) -> Iterator[Any]:
         raise Inexact(f"a {type(place).__name__} is changed in a loop of symbolic length")
 
 
-def _containers(value: Any) -> Iterator[Any]:
-    if type(value) is Choice:
-        value = tuple(option for _, option in value.options)
-    if hasattr(value, "stands_for"):
-        while value.base is not None:
-            value = value.base
-        yield value
-    elif isinstance(value, list | tuple):
-        yield from [value] * isinstance(value, list)
-        yield from (one for member in value for one in _containers(member))
-
-
-def _each(value: Any, change: Callable[[Expr], Expr], *, strict: bool = True) -> Any:
-    """A value with each expression in it changed. Unless `strict`, it is only looked through."""
-    if not strict and (isinstance(value, list) or hasattr(value, "stands_for")):
-        value = tuple(getattr(value, "flat", value))
-    if not strict and isinstance(value, tuple):
-        return [_each(member, change, strict=False) for member in value]
-    if not strict and not (is_finite(value) or (type(value) is Maybe and value is not UNREADABLE)):
-        return value
-    return replaced(value, change)
-
-
-def _shape(values: Sequence[Any], index: Bound) -> _Shape:
-    first = values[0]
-
-    def parts(rows: Sequence[Sequence[Any]]) -> list[_Shape]:
-        return [_shape(column, index) for column in zip(*rows, strict=True)]
-
-    if all(map(is_finite, values)):
-        types = frozenset[type]().union(*map(types_of, values))
-        return _Shape("truth" if all(map(is_truth, values)) else "number", types)
-    if any(type(value) is not type(first) for value in values):
-        return _Shape("other")
-    if isinstance(first, tuple) and len(set(map(len, values))) == 1:
-        return _Shape("tuple", parts=parts(values), like=first)
-    if hasattr(first, "stands_for") and len({(v.shape, v.types is None) for v in values}) == 1:
-        return _Shape("array", parts=parts([list(value.flat) for value in values]), like=first)
-    if type(first) is not list:
-        return _Shape("other")
-    if len(set(map(len, values))) == 1 and not any(Maybe in map(type, v) for v in values):
-        return _Shape("list", parts=parts(values))
-    types = frozenset[type]().union(*(types_of(one) for v in values for one in _numbers(v)))
-    counts = [v[0].span.count if len(v) == 1 and is_span(v[0]) else None for v in values]
-    steady = all(
-        count is not None and difference(count, counts[0] or "0") == "0" for count in counts
-    )
-    return _Shape("table", types or FLOAT, count=counts[0] if steady else None)
-
-
-def _numbers(slots: Sequence[Any]) -> Iterator[Any]:
-    for slot in slots:
-        if type(slot) is Maybe:
-            yield from _numbers(slot.span.slots if is_span(slot) else [slot.value])
-        elif is_finite(slot):
-            yield slot
-
-
-def _build(m: Machine, shape: Any, term: Callable[[Carried], Expr], *, fresh: bool = False) -> Any:
-    """A value of this shape. If `fresh`, its numbers get new placeholders first."""
-    if fresh and shape.kind in ("number", "truth"):
-        shape.carried = [Carried(Bound())]
-    elif fresh and shape.kind == "table":
-        shape.carried = [] if shape.count else [Carried(Bound("0"))]
-        position = Bound("0", shape.count)
-        shape.carried.append(Carried(Bound(takes_index=True), position))
-    parts = [_build(m, part, term, fresh=fresh) for part in shape.parts]
-    match shape.kind:
-        case "number":
-            return Real(term(shape.carried[0]), shape.types)
-        case "truth":
-            return Formula(node("=", term(shape.carried[0]), "1"), shape.types)
-        case "table":
-            members = shape.carried[-1]
-            count = shape.count or term(shape.carried[0])
-            index = Bound("0", count)
-            member = Real(term(Carried(members.name, index)), shape.types)
-            return m.born([spanning(Span(index, count, (member,)))])
-        case _ if any(part is UNREADABLE for part in parts) and shape.kind == "list":
-            raise Inexact("in a loop of symbolic length, a list that changes must hold numbers")
-        case _ if shape.kind == "other" or any(part is UNREADABLE for part in parts):
-            return UNREADABLE
-        case "tuple":
-            return tuple.__new__(type(shape.like), parts)
-        case "array":
-            return shape.like.refilled(m, parts)
-    return m.born(parts)
-
-
-def _steps(shape: Any, old: Any, new: Any) -> list[Carried]:
-    """The shape's placeholders, each with its first value and its next."""
-    if new is UNREADABLE or shape.kind == "other":
-        return []
-    if shape.kind in ("number", "truth"):
-        shape.carried[0].initial, shape.carried[0].step = term_expr(old), term_expr(new)
-    elif shape.kind == "table":
-        *counted, members = shape.carried
-        for one in counted:
-            one.initial, one.step = spans.length(old), spans.length(new)
-        ends = [spans.member(value, members.position) for value in (old, new)]
-        if not all(is_finite(end) and "b" not in kinds(types_of(end)) for end in ends):
-            raise Inexact("in a loop of symbolic length, a list that is read must hold numbers")
-        members.lengths = spans.length(old), spans.length(new)
-        members.initial, members.step = map(term_expr, ends)
-    else:
-        rows = (list(getattr(value, "flat", value)) for value in (old, new))
-        return [one for row in zip(shape.parts, *rows, strict=True) for one in _steps(*row)]
-    return list(shape.carried)
+def _mentioned(value: Any) -> Iterator[Expr]:
+    """The expressions in it. Other objects are passed over: no later code can read them."""
+    if isinstance(value, Symbolic):
+        yield value.expr
+    elif is_span(value):
+        yield value.span.count
+        yield from _mentioned(value.span.slots)
+    elif type(value) is Choice or (type(value) is Maybe and value is not UNREADABLE):
+        for guard, one in getattr(value, "options", None) or [guarded(value)]:
+            yield guard
+            yield from _mentioned(one)
+    elif isinstance(value, tuple | Row):
+        yield from (expr for one in getattr(value, "slots", value) for expr in _mentioned(one))

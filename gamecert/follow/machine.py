@@ -22,6 +22,8 @@ class Machine(Paths, ABC):
         self.stating: set[CodeType] = set()  # the claim's own code, in which `&` is a connective
         self.recursions: dict[Any, Any] = {}
         self.transposed = False  # whether some array has not been in C's order
+        self.clamps = False  # whether it was not plain that some slice lies inside its list
+        self.recurring: dict[Any, Any] = {}  # what the calls that a function makes of itself mean
         self.caches: dict[int, Any] = {}
 
     @abstractmethod
@@ -51,21 +53,27 @@ MODELS: dict[Any, Callable[..., Any]] = {}
 """For a library's function, one that takes the machine and then the same arguments."""
 
 
-def primitive(*functions: Any) -> Callable[[F], F]:
+SPAN_MODELS: dict[Any, Callable[..., Any]] = {}
+"""The same, for a call that is given a sequence of symbolic length."""
+
+
+def primitive(*functions: Any, spans: bool = False) -> Callable[[F], F]:
     """The decorated function gives the meaning of these. It runs natively, on the machine."""
 
     def register(model: F) -> F:
-        MODELS.update(dict.fromkeys(functions, model))
+        (SPAN_MODELS if spans else MODELS).update(dict.fromkeys(functions, model))
         return model
 
     return register
 
 
-def equivalent(*functions: Any) -> Callable[[F], F]:
+def equivalent(*functions: Any, spans: bool = False) -> Callable[[F], F]:
     """The decorated function is plain Python that does what these do. It is followed instead."""
 
     def register(model: F) -> F:
-        primitive(*functions)(lambda m, /, *given, **named: m.call(model, *given, **named))
+        primitive(*functions, spans=spans)(
+            lambda m, /, *given, **named: m.call(model, *given, **named)
+        )
         return model
 
     return register

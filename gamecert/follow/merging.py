@@ -103,6 +103,39 @@ class Span(NamedTuple):
 UNREADABLE = object.__new__(Maybe)
 
 
+class Spanned(Unknown):
+    """A tuple, a range or a NumPy vector of symbolic length. `kind` is the type that it stands for.
+
+    A view has the `store` of its base, and a `window` that picks its own slots from there.
+    """
+
+    __slots__ = ("fields", "kind", "store", "types", "window")
+
+    def __init__(self, kind: type, store: list[Any], types: Any = None, window: Any = list) -> None:
+        self.kind, self.store, self.types, self.window = kind, store, types, window
+        self.fields: dict[str, Any] = {}
+
+    @property
+    def slots(self) -> list[Any]:
+        return self.window(self.store)  # type: ignore[no-any-return]
+
+
+class Row(Unknown):
+    """A list or an array inside a span. Each reading of it makes a copy that may not change."""
+
+    __slots__ = ("rebuild", "slots")
+
+    def __init__(self, slots: tuple[Any, ...], rebuild: Callable[..., Any]) -> None:
+        self.slots, self.rebuild = slots, rebuild
+
+
+def has_span(value: Any) -> bool:
+    """Whether it is a sequence of symbolic length."""
+    return type(value) is Spanned or (
+        isinstance(value, list) and any(map(is_span, list.__iter__(value)))
+    )
+
+
 def spanning(span: Span) -> Maybe:
     slot = object.__new__(Maybe)
     slot.span = span
@@ -127,9 +160,16 @@ def replaced(value: Any, change: Substitution | Callable[[Expr], Expr]) -> Any:
         return Maybe(of(value.guard), replaced(value.value, of))
     if isinstance(value, tuple):
         return tuple.__new__(type(value), (replaced(member, of) for member in value))
+    if type(value) is Row:
+        return Row(replaced(value.slots, of), value.rebuild)
+    if type(value) is Choice:
+        return Choice([(of(guard), replaced(one, of)) for guard, one in value.options])
     if is_number(value) or isinstance(value, str | None):
         return value
-    raise Inexact("a list of symbolic length may hold numbers and tuples of them, and no more")
+    raise Inexact(
+        "a list of symbolic length may hold numbers, and tuples, lists and arrays of them; "
+        "one that a loop both changes and reads may hold numbers alone"
+    )
 
 
 class Text(Unknown):
@@ -212,7 +252,8 @@ class Merger:
             for span in (first, second)
         )
         left, right = sides
-        return spanning(Span(index, count, tuple(self.sequences(left or right, right or left))))
+        slots = right if a is ABSENT else left if b is ABSENT else self.sequences(left, right)
+        return spanning(Span(index, count, tuple(slots)))
 
     def sequences(self, a: Sequence[Any], b: Sequence[Any]) -> list[Any]:
         """Place by place. Where one has fewer members, the others are there on its side alone."""

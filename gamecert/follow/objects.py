@@ -12,10 +12,12 @@ from gamecert.core.exact import excerpt
 from gamecert.follow import scalars, state
 from gamecert.follow.expression import negate
 from gamecert.follow.finite_values import by_cases
+from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import MODELS, Machine, primitive
-from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger, Text, Unknown, types_of
+from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger, Spanned, Text, Unknown, types_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import Operator
+from gamecert.follow.spans import opened
 from gamecert.follow.term import Float, Formula, Inverted, Symbolic, formula_expr, is_number
 from gamecert.kernel.syntax import Expr
 
@@ -32,6 +34,8 @@ def type_of(value: Any) -> type:
             names = " or ".join(sorted(one.__name__ for one in value.types))
             raise CannotFollow(f"the code asks for the type of a number that may be {names}")
         return next(iter(value.types))
+    if type(value) is Spanned:
+        return value.kind
     if isinstance(value, Unknown):
         raise CannotFollow("the type of this value cannot be followed")
     return getattr(type(value), "stands_for", type(value))
@@ -51,6 +55,14 @@ def special(m: Machine, value: Any, name: str, *arguments: Any) -> Any:
     if type(value) is Text:
         raise CannotFollow("a string that depends on the variables may only be printed")
     method = ABSENT if is_number(value) or isinstance(value, Unknown) else lookup(type(value), name)
+    if type(value) is Tail:
+        if name == "__getitem__":
+            return value.item(m, *arguments)
+        if name == "__radd__" and (head := opened(arguments[0])) and head[0] in (list, tuple):
+            return value.after(m, head[1])
+        raise CannotFollow("x[i:] of a Seq has no end, so it may only be indexed, or end a list")
+    if type(value) is Spanned:
+        method = lookup(value.kind, name)
     if method is ABSENT or method is None:
         return NotImplemented
     return m.call(method, value, *arguments)
@@ -76,6 +88,10 @@ def _attribute(m: Machine, owner: Any, name: str) -> Any:
         return m.split(owner, lambda one: attribute(m, one, name))
     if name == "__class__":
         return type_of(owner)
+    if type(owner) is Spanned and name in owner.fields:
+        return owner.fields[name]
+    if type(owner) is Spanned and (found := lookup(owner.kind, name)) is not ABSENT:
+        return MethodType(found, owner) if callable(found) else m.call(found, owner)
     if isinstance(owner, Symbolic | Float | Unknown):
         return _of_number(m, owner, name)
     if isinstance(owner, ModuleType | type):
@@ -228,11 +244,18 @@ def coalesced(m: Machine, value: Any) -> Any:
     """
     if type(value) is not Choice or len(kinds := {type(one) for _, one in value.options}) > 1:
         return value
+    *others, (_, last) = value.options
+    if kinds == {Spanned}:
+        if last.kind is range or any(
+            (o.kind, o.types) != (last.kind, last.types) for _, o in others
+        ):
+            return value
+        lists = Choice([(guard, one.slots) for guard, one in value.options])
+        return Spanned(last.kind, coalesced(m, lists), last.types)
     if kinds == {list}:
-        *others, (_, merged) = value.options
         for guard, one in reversed(others):
-            merged = Merger(guard).sequences(one, merged)
-        return m.born(merged)
+            last = Merger(guard).sequences(one, last)
+        return m.born(last)
     return getattr(kinds.pop(), "coalesced", lambda *_: value)(m, value)
 
 
@@ -293,12 +316,13 @@ def _unsupported(m: Machine, name: str, a: Any, b: Any) -> Any:
 
 
 def _is_array(value: Any) -> bool:
-    return "numpy" in sys.modules and isinstance(value, sys.modules["numpy"].ndarray)
+    kind = value.kind if type(value) is Spanned else type(value)
+    return "numpy" in sys.modules and issubclass(kind, sys.modules["numpy"].ndarray)
 
 
 def _refuse_numpy_with_list(a: Any, b: Any) -> None:
     for number, other in ((a, b), (b, a)):
-        listed = isinstance(other, list | tuple | range)
+        listed = isinstance(other, list | tuple | range | Spanned) and not _is_array(other)
         if listed and is_number(number) and scalars.is_numpy(types_of(number)):
             raise CannotFollow("a NumPy number meets a list here; make the list an array")
 
@@ -328,9 +352,12 @@ def identical(m: Machine, a: Any, b: Any) -> Any:
     named = any(type(v) is bool or hasattr(type(v), "__members__") for v in values)
     if alike and len(values) == 2 and not named:
         raise CannotFollow("`is` between numbers, strings or tuples cannot be followed; use ==")
-    containers = all(isinstance(v, list) or hasattr(v, "stands_for") for v in (a, b))
-    if containers and a is not b and not m.remade.keys().isdisjoint((id(a), id(b))):
-        raise CannotFollow("`is` cannot be followed on a list that a symbolic loop replaces")
+    if a is not b and all(
+        isinstance(v, list | tuple | range | Spanned) or _is_array(v) for v in (a, b)
+    ):
+        owners = (getattr(v, "base", v) for v in (a, b))
+        if Spanned in (type(a), type(b)) or not m.remade.keys().isdisjoint(map(id, owners)):
+            raise CannotFollow("`is` cannot be followed on a list that a symbolic loop replaces")
     return a is b
 
 

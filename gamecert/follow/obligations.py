@@ -25,8 +25,8 @@ class Obligation:
 
 
 class Obligations(list[Obligation]):
-    def add(self, term: Node) -> None:
-        self.append(Obligation(term, [term]))
+    def add(self, term: Node, *, pinned: bool = False) -> None:
+        self.append(Obligation(term, [term], pinned=pinned))
 
     def within(self, exprs: Iterable[Expr]) -> list[Obligation]:
         """Those that are met wherever all of these expressions are defined."""

@@ -11,7 +11,16 @@ from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 from gamecert.follow import state
-from gamecert.follow.expression import FALSE, TRUE, as_term, associate, is_total, negate, node
+from gamecert.follow.expression import (
+    FALSE,
+    TRUE,
+    UNDEFINED,
+    as_term,
+    associate,
+    is_total,
+    negate,
+    node,
+)
 from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger
 from gamecert.follow.obligations import Obligations
 from gamecert.follow.refusal import CannotFollow, Inexact, Place
@@ -53,6 +62,7 @@ class Path:
         self.whole = True  # False once a part of it has been merged with a path outside it
         self.failures: list[Failure] | None = None  # a list, if errors go no further than this
         self.exits: list[Expr] = []  # if it is a turn of a symbolic loop: where that is left
+        self.targets: set[Junction] = set()  # and where to
         if parent:
             parent.children += 1
         self._learn(test, True)
@@ -100,6 +110,7 @@ class Paths:
         self.births = 0
         self.excused = 0  # While this is positive, nothing is required.
         self._turns: list[Path] = []
+        self.leaving: dict[Junction, Path] = {}  # All of this path is known to reach the junction.
         self.oldest_change = math.inf  # the least of the `births` of what has been changed
         self._born: dict[int, tuple[int, object]] = {}
 
@@ -147,11 +158,16 @@ class Paths:
             journal[key] = [place, state.read(place), None]
             self.changed_outside |= owner not in self._born
 
-    def require(self, term: Expr) -> None:
+    def require(self, term: Expr, *, pinned: bool = False) -> None:
         """The code has computed this term, so it fails wherever the term is undefined."""
         if not is_total(term) and not self.excused:
             self.effects += 1
-            self.path.obligations.add(term)
+            self.path.obligations.add(term, pinned=pinned)
+
+    def insist(self, test: Expr) -> None:
+        """What the code does where this fails is not followed, so nothing is defined there."""
+        if test is not TRUE and not self.path.decides(test):
+            self.require(node("if", test, "0", UNDEFINED), pinned=True)
 
     def branch(self, test: Expr, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
         """The value of `yes()` where the test holds, and of `no()` elsewhere."""
@@ -196,6 +212,9 @@ class Paths:
     def park(self, junction: Junction, value: Any = None) -> NoReturn:
         if self._turns and junction.serial < (turn := self._turns[-1]).serial:
             _, _, way = _ancestor(turn, self.path)
+            if self.leaving.get(junction) in way:
+                del way[way.index(self.leaving[junction]) + 1 :]
+            turn.targets.add(junction)
             turn.exits.append(guard := associate("and", (path.test for path in way)))
             for obligation in (one for path in way for one in path.obligations):
                 turn.obligations.add(node("if", guard, as_term(obligation.term), "0"))

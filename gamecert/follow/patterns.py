@@ -8,6 +8,7 @@ from typing import Any
 from gamecert.follow import objects
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.iteration import members_of
+from gamecert.follow.merging import Spanned
 from gamecert.follow.paths import Junction
 from gamecert.follow.refusal import CannotFollow
 
@@ -87,6 +88,8 @@ def _one(
         case ast.MatchStar(name):
             go_on([], name)
         case ast.MatchSequence(patterns):
+            if type(subject) is Spanned:
+                raise CannotFollow("a sequence of symbolic length cannot be matched")
             if isinstance(subject, Sequence) and not isinstance(subject, str | bytes | bytearray):
                 members_of(m, subject, lambda members: sequence(patterns, members))
         case ast.MatchOr(patterns):

@@ -10,7 +10,7 @@ from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from gamecert.follow import state
-from gamecert.follow.merging import UNREADABLE, Choice, Maybe, Unknown, is_span
+from gamecert.follow.merging import UNREADABLE, Choice, Maybe, Spanned, Unknown, is_span
 from gamecert.follow.paths import Paths
 from gamecert.follow.term import Float, Symbolic
 
@@ -39,8 +39,10 @@ class Watch:
 
     def add(self, values: Iterable[Any]) -> None:
         for value, _ in reachable(values, self._seen):
-            place = value.variables if type(value) is Scope else value
-            self._m.watchers.setdefault(id(place), []).append(self._notice)
+            self.add_alone(value.variables if type(value) is Scope else value)
+
+    def add_alone(self, place: Any) -> None:
+        self._m.watchers.setdefault(id(place), []).append(self._notice)
 
     def is_plain(self, sequence: Any) -> bool:
         """Whether each member of a watched sequence is present on every path."""
@@ -83,6 +85,8 @@ def _members(value: Any) -> list[Any]:
                 if value is UNREADABLE
                 else [value.value]
             )
+        case Spanned():
+            return [value.store]
         case Unknown() if hasattr(value, "sources"):  # an iterator
             return [value.taken, *value.sources]  # type: ignore[attr-defined]
         case FunctionType():

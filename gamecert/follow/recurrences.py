@@ -5,7 +5,7 @@ A running sum, product or maximum gets its closed form. What is left is defined 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from gamecert.follow.binding import (
     at_most,
@@ -18,6 +18,7 @@ from gamecert.follow.binding import (
     total,
 )
 from gamecert.follow.expression import (
+    TRUE,
     Bound,
     FunctionName,
     Node,
@@ -54,6 +55,27 @@ class Carried:
         return expr if self.position is None else substitute(expr, {self.position: position[0]})
 
 
+class _Entry(NamedTuple):
+    """Each turn writes one member of a list, at the index plus an offset."""
+
+    table: Carried
+    place: Expr
+    offset: Expr
+    value: Expr
+    appends: bool
+
+    def given(self, latest: Expr, expr: Expr = None) -> Expr:
+        """The value, with the member that is not yet written, and the one before it, put in."""
+
+        def read(i: Expr) -> Expr:
+            lag = difference(self.place, i)
+            if lag == "0" and not self.appends:
+                return self.table.at(self.table.initial, (i,))
+            return latest if latest and lag == "1" else node("apply", self.table.name, i)
+
+        return substitute(expr or self.value, {self.table.name: read})
+
+
 class Recurrences:
     def __init__(self, index: Bound, carried: list[Carried], known: dict[Any, Any]) -> None:
         """`known` has the recursions so far: two calls of one loop must give one function."""
@@ -61,6 +83,8 @@ class Recurrences:
         self._solutions: dict[Bound, Solution] = {}
         self.folds: list[tuple[Expr, Expr]] = []  # each over the whole range, with its body
         pending = list(carried)
+        for one in carried:
+            self._shorten(one, pending)
         while solvable := next(filter(None, (self._closed(one, pending) for one in pending)), None):
             self._solutions[solvable[0].name] = solvable[1]
             pending.remove(solvable[0])
@@ -119,16 +143,52 @@ class Recurrences:
                 for operator, sides in (("max", (now, new)), ("min", (new, now))):
                     if one.position is None and all(map(same, (a, b), sides)):
                         return one, self._extreme(operator, one.initial, new)
-            case ("if", ("=", j, k), new, old) if j is one.position and k is self._index:
-                # Each turn replaces its own member, and reads no other.
-                alone = {one.name: lambda i: one.at(one.initial, (i,)) if i is k else one.name}
-                if same(old, now) and is_ready(member := substitute(new, alone)):
-                    return one, lambda index, i: choose(
-                        both(at_most(low, i), less(i, index)),
-                        self.at(member, i),
-                        one.at(one.initial, (i,)),
+        if (entry := self._entry(one, unsolved)) and is_ready(value := entry.given(None)):
+            return one, self._filled(one, entry, lambda index: self.at(value, index), "0")
+        return None
+
+    def _entry(self, one: Carried, unsolved: set[Bound]) -> "_Entry | None":
+        match one.step:
+            case ("if", ("=" | "<" as relation, j, place), a, b) if j is one.position:
+                new, old = (a, b) if relation == "=" else (b, a)
+                offset, state = difference(place, self._index), {*unsolved, *self._solutions}
+                steady = free_in(offset).isdisjoint([self._index, j, *state])
+                appends = relation == "<" and difference(one.lengths[1], place) == "1"
+                if same(old, one.now) and steady and j not in free_in(new):
+                    return (
+                        _Entry(one, place, offset, new, appends)
+                        if appends or relation == "="
+                        else None
                     )
         return None
+
+    def _filled(self, one: Carried, entry: "_Entry", value: Solution, lag: Expr) -> Solution:
+        """Where the turn at index k writes, the list has `value(k + lag)`."""
+
+        def solution(index: Expr, i: Expr) -> Expr:
+            k = i if entry.offset == "0" else difference(i, entry.offset)
+            own = k if lag == "0" else total(k, lag)
+            written = both(at_most(self._low, own), TRUE if entry.appends else less(k, index))
+            return choose(written, value(own), one.at(one.initial, (i,)))
+
+        return solution
+
+    def _shorten(self, one: Carried, pending: list[Carried]) -> None:
+        """In `x[t + 1] = f(x[t])`, and in `x.append(f(x[-1]))`, one number is all the state."""
+        entry, latest = self._entry(one, {other.name for other in pending}), Carried(Bound())
+        if entry is None or latest.name not in free_in(entry.given(latest.name)):
+            return
+        others = [other for other in pending if other is not one]
+        latest.initial = one.at(one.initial, (total(self._low, entry.offset, "-1"),))
+        latest.step = entry.given(latest.name)
+        steps = [entry.given(latest.name, other.step) for other in others]
+        if not any(one.name in free_in(step) for step in (latest.step, *steps)):
+            for other, step in zip(others, steps, strict=True):
+                other.step = step
+            pending[:] = [*others, latest]
+            self._solutions[one.name] = self._filled(
+                one, entry, lambda index: self._solutions[latest.name](index), "1"
+            )
 
     def _extreme(self, operator: str, initial: Expr, term: Expr) -> Solution:
         low, before = self._low, difference(self._low, "1")

@@ -12,12 +12,14 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from gamecert.follow.binding import is_plainly_at_most
+from gamecert.follow.binding import atoms, is_plainly_at_most
 from gamecert.follow.expression import (
     FALSE,
     TRUE,
     UNDEFINED,
+    Bound,
     associate,
+    constant,
     defined,
     either,
     is_total,
@@ -96,8 +98,8 @@ def typed(value: Any, types: Types) -> Any:
         return value if len(types) > 1 else next(iter(types))(value)
     if kind == {"i"} and is_numpy(types):
         values = possible(term_expr(value))
-        if values is None or max(map(abs, values)) >= 2**63:
-            raise Inexact("NumPy's 64-bit integers can overflow here; use dtype=float")
+        if max(map(abs, values)) >= 2**63 if values else not _counts_turns(term_expr(value)):
+            raise Inexact("NumPy's 64-bit integers can overflow here; use dtype=float or int()")
     if not is_known(value):
         return Real(term_expr(value), types)
     exact = value if type(value) is Fraction else rational(value)
@@ -106,6 +108,19 @@ def typed(value: Any, types: Types) -> Any:
     if len(types) > 1:
         return Real(term_expr(exact), types)
     return exact if kind == {"q"} else next(iter(types))(exact.numerator)
+
+
+def _counts_turns(term: Expr) -> bool:
+    """Whether it is near an index that starts small. No loop that ends takes that to 2⁵⁰."""
+    return all(
+        abs(weight) <= 1000 and (atom == "1" or (type(atom) is Bound and _starts_small(atom)))
+        for atom, weight in atoms(term)
+    )
+
+
+def _starts_small(index: Bound) -> bool:
+    start = None if index.high is None else constant(index.low)
+    return start is not None and abs(start) <= 1000
 
 
 def arithmetic(m: Machine, op: Operator, a: Any, b: Any) -> Any:

@@ -1,16 +1,41 @@
 """Lists of symbolic length. Such a list holds a `Maybe` with a span: its members for each index."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from gamecert.follow.binding import at_most, both, clamped, difference, less, total
-from gamecert.follow.expression import TRUE, Bound, node
+from gamecert.follow.binding import (
+    at_most,
+    both,
+    choose,
+    clamped,
+    difference,
+    least,
+    less,
+    total,
+    unclamped,
+)
+from gamecert.follow.expression import FALSE, TRUE, Bound, associate, constant, node, same
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import Maybe, Merger, Span, is_span, replaced, spanning, types_of
+from gamecert.follow.merging import (
+    UNREADABLE,
+    Choice,
+    Maybe,
+    Merger,
+    Row,
+    Span,
+    Spanned,
+    is_finite,
+    is_span,
+    replaced,
+    spanning,
+    types_of,
+)
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.scalars import is_integer, kinds
-from gamecert.follow.term import REAL, is_number, term_expr
+from gamecert.follow.term import REAL, Real, is_number, term_expr
 from gamecert.kernel.syntax import Expr
+
+_LONGEST_WRITTEN_OUT = 32
 
 
 def length(slots: Sequence[Any]) -> Expr:
@@ -18,7 +43,7 @@ def length(slots: Sequence[Any]) -> Expr:
     for slot in slots:
         if not is_span(slot):
             parts.append(node("if", slot.guard, "1", "0") if type(slot) is Maybe else "1")
-        elif _is_indexed(slot):
+        elif is_indexed(slot):
             parts.append(clamped(slot.span.count))
         else:
             index, count, inner = slot.span
@@ -26,21 +51,43 @@ def length(slots: Sequence[Any]) -> Expr:
     return total(*parts)
 
 
-def _is_indexed(slot: Any) -> bool:
+def extent(slots: Sequence[Any]) -> Expr:
+    """The length, or perhaps a negative number in place of 0."""
+    return slots[0].span.count if len(slots) == 1 and is_indexed(slots[0]) else length(slots)
+
+
+def is_indexed(slot: Any) -> bool:
     """Whether it is a span with just one member for each index."""
     return is_span(slot) and len(slot.span.slots) == 1 and type(slot.span.slots[0]) is not Maybe
 
 
+def leaves(slots: Sequence[Any]) -> Iterator[Any]:
+    """One value for each slot, and for each slot of a span."""
+    for slot in slots:
+        if type(slot) is Maybe:
+            yield from leaves(slot.span.slots if is_span(slot) else [slot.value])
+        else:
+            yield slot
+
+
+def tabulated(count: Expr, at: Callable[[Expr], Any]) -> list[Any]:
+    """The slots of `[at(k) for k in range(count)]`."""
+    if (known := constant(count)) is not None and known <= _LONGEST_WRITTEN_OUT:
+        return [at(str(k)) for k in range(int(known))]
+    index = Bound("0", count)
+    return [spanning(Span(index, count, (at(index),)))]
+
+
 def member(slots: Sequence[Any], position: Expr) -> Any:
     """The member at a position that is in range."""
-    if not all(map(_is_indexed, filter(is_span, slots))):
+    if not all(map(is_indexed, filter(is_span, slots))):
         raise Inexact("a list of symbolic length that has been filtered cannot be indexed")
     if not slots:
         return 0
     first, *others = slots
     size = length([first])
     inside = less(position, size) if others else TRUE
-    if len(inside) == 1 and inside is not TRUE:
+    if inside is FALSE:
         return member(others, difference(position, size))
     if is_span(first):
         first = replaced(first.span.slots[0], {first.span.index: position})
@@ -48,14 +95,29 @@ def member(slots: Sequence[Any], position: Expr) -> Any:
         first = first.value
     if inside is TRUE:
         return first
+    if _is_interrupted(slots):
+        return Merger(node("=", position, size)).values(slots[1], first)
     return Merger(inside).values(first, member(others, difference(position, size)))
+
+
+def _is_interrupted(slots: Sequence[Any]) -> bool:
+    """Whether it is one span but for one member, as `x[:i] + [a] + x[i + 1:]` is."""
+    if len(slots) != 3 or not (is_indexed(slots[0]) and is_indexed(slots[2])):
+        return False
+    index = Bound()
+    a, b = member(slots[:1], index), member(slots[2:], difference(index, length(slots[:2])))
+    numbers = type(a) is type(b) is Real and is_finite(slots[1])
+    return numbers and a.types == b.types and same(a.expr, b.expr)
+
+
+def joined(slots: list[Any]) -> list[Any]:
+    """The same members, as one span if that is plainer."""
+    return tabulated(length(slots), lambda k: member(slots, k)) if _is_interrupted(slots) else slots
 
 
 def located(m: Machine, slots: Sequence[Any], key: Any, then: Any) -> Any:
     """`then` of the position that an index means. As in Python, a negative one counts back."""
-    index = whole(m, key)
-    # A lone span's count may be negative, but then no index is in range either way.
-    size = slots[0].span.count if len(slots) == 1 and _is_indexed(slots[0]) else length(slots)
+    index, size = whole(m, key), extent(slots)
     back = total(index, size)
 
     def missing() -> Any:
@@ -69,10 +131,50 @@ def located(m: Machine, slots: Sequence[Any], key: Any, then: Any) -> Any:
 
 
 def with_member(slots: Sequence[Any], position: Expr, value: Any) -> list[Any]:
-    count = slots[0].span.count if len(slots) == 1 and _is_indexed(slots[0]) else length(slots)
+    count = extent(slots)
     index = Bound("0", count)
     new = Merger(node("=", index, position)).values(value, member(slots, index))
     return [spanning(Span(index, count, (new,)))]
+
+
+def window(m: Machine, slots: Sequence[Any], key: slice) -> Callable[[Any], list[Any]]:
+    """What a slice picks from any list of this length."""
+    size, step = extent(slots), 1 if key.step is None else key.step
+    if key.start is None and key.stop is None and type(step) is int and abs(step) == 1:
+        last = difference(size, "1")
+        return (
+            list
+            if step > 0
+            else lambda of: tabulated(size, lambda k: member(of, difference(last, k)))
+        )
+    if type(step) is not int or step < 1:
+        raise Inexact("a slice of a list of symbolic length needs a known step above 0, or [::-1]")
+
+    def end(value: Any, forward: Callable[[Expr], Expr], back: Callable[[Expr], Expr]) -> Expr:
+        given = whole(m, value)
+        made = choose(at_most("0", given), forward(given), back(total(given, size)))
+        m.clamps |= made is not given and made[0] == "if"
+        return made
+
+    def capped(stop: Expr) -> Expr:
+        return stop if m.path.decides(less(difference(stop, "1"), size)) else least(stop, size)
+
+    # A start past the end and a stop before 0 need no clamp: the count is then negative.
+    start = "0" if key.start is None else end(key.start, lambda e: e, clamped)
+    stop = size if key.stop is None else end(key.stop, capped, lambda e: e)
+    count = steps(difference(stop, start), step)
+    return lambda of: tabulated(
+        count, lambda k: member(of, total(start, associate("*", [str(step), k])))
+    )
+
+
+def steps(distance: Expr, step: int) -> Expr:
+    """How many members `range(0, distance, step)` has, or a negative number in place of 0."""
+    if step == 1:
+        return distance
+    if (known := constant(distance)) is not None:
+        return str(-(-known // step))
+    return node("floor", node("/", total(unclamped(distance), str(step - 1)), str(step)))
 
 
 def whole(m: Machine, value: Any) -> Expr:
@@ -88,3 +190,81 @@ def whole(m: Machine, value: Any) -> Expr:
         test = node("=", node("floor", term), term)
         m.branch(test, lambda: None, lambda: m.throw(TypeError("this is not an integer")))
     return term
+
+
+def opened(value: Any) -> tuple[type, list[Any]] | None:
+    """The type and the slots of a list, a tuple, a range or a vector."""
+    if type(value) is Spanned:
+        return value.kind, value.slots
+    if type(value) in (list, tuple):
+        return type(value), list(value)
+    if hasattr(type(value), "stands_for") and value.ndim == 1 and value.types:
+        return value.stands_for, list(value.flat)
+    return None
+
+
+def sequence(m: Machine, kind: type, slots: list[Any], types: Any = None) -> Any:
+    """A new one of this type. Only a list may have both a known length and a missing member."""
+    if kind is list:
+        return m.born(slots)
+    if kind is tuple and Maybe not in map(type, slots):
+        return tuple(slots)
+    return Spanned(kind, m.born(slots), types)
+
+
+def containers(value: Any) -> Iterator[Any]:
+    """The lists and the arrays' memories that a value is, or holds."""
+    if type(value) is Choice:
+        value = tuple(option for _, option in value.options)
+    if type(value) is Maybe and value is not UNREADABLE and not is_span(value):
+        yield from containers(value.value)
+    elif type(value) is Spanned:
+        yield from containers(value.store)
+    elif hasattr(value, "stands_for"):
+        while value.base is not None:
+            value = value.base
+        yield value
+    elif isinstance(value, list | tuple):
+        yield from [value] * isinstance(value, list)
+        yield from (one for member in value for one in containers(member))
+
+
+def sealed(m: Machine, value: Any) -> Any:
+    """A value as a span holds it. A span keeps no identity, so nothing in it may change now."""
+    m.freeze(containers(value), "a list or an array inside a list of symbolic length is changed")
+    return as_rows(value)
+
+
+def as_rows(value: Any) -> Any:
+    if type(value) is list or type(value) is Spanned:
+        kind, types = getattr(value, "kind", list), getattr(value, "types", None)
+        slots = tuple(map(as_rows, getattr(value, "slots", value)))
+        return Row(slots, lambda m, members: sequence(m, kind, members, types))
+    if hasattr(value, "stands_for"):
+        return Row(tuple(value.flat), value.refilled)
+    return _within(value, as_rows)
+
+
+def thawed(m: Machine, value: Any) -> Any:
+    """A member that has been read from a span, as the code sees it."""
+    if type(value) is not Row:
+        return _within(value, lambda one: thawed(m, one))
+    made = value.rebuild(m, [thawed(m, slot) for slot in value.slots])
+    sealed(m, made)
+    m.remade.update((id(one), one) for one in containers(made))
+    return made
+
+
+def _within(value: Any, change: Callable[[Any], Any]) -> Any:
+    """With each direct part changed. What a span holds is left as it is."""
+    if type(value) is Choice:
+        return Choice([(guard, change(one)) for guard, one in value.options])
+    if type(value) is Maybe and value is not UNREADABLE and not is_span(value):
+        return Maybe(value.guard, change(value.value))
+    if isinstance(value, tuple) and not hasattr(value, "__dict__"):
+        return tuple.__new__(type(value), map(change, value))
+    return value
+
+
+def refuse(what: str = "this") -> Any:
+    raise Inexact(f"{what} cannot be followed on a sequence of symbolic length")

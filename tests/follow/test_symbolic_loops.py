@@ -10,11 +10,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from gamecert.audit.problems import problems_of
 from gamecert.audit.stating import state
 from gamecert.claims import CannotFollow, ForAll, Nat, Seq, for_some
 from tests.follow.comparison import defined
-from tests.follow.meaning import Undefined, meaning
+from tests.follow.every_n import compare
 
 
 def descent(n, g, x):
@@ -167,42 +166,6 @@ FUNCTIONS = [
 ]
 
 
-class Table(dict):
-    def __init__(self, random):
-        self.random = random
-
-    def __missing__(self, index):
-        return self.setdefault(index, Fraction(self.random.randint(-3, 4), 2))
-
-    def __getitem__(self, index):
-        if isinstance(index, slice):
-            return [self[k] for k in range(index.start or 0, index.stop)]
-        return super().__getitem__(index)
-
-
-def compare(function, note=""):
-    def build(n: int, g: Seq, x, y):
-        return ForAll(then=function(n, g, x) == y)
-
-    [problem], random, values = problems_of(state(build).parts[0]), Random(0), 0
-    for n in (-1, 0, 1, 2, 3, 4) * 4:
-        g, x = Table(random), Fraction(random.randint(-2, 3), 2)
-        try:
-            y = function(n, g, x)
-        except (ArithmeticError, IndexError, ValueError):
-            y = None
-        point = {"n": n, "x": x, "y": Fraction(y or 0)}
-        try:
-            assert meaning(problem, problem.goal, point, {"g": g.__getitem__}), (note, point, g)
-        except Undefined:
-            # Past an early exit, the later turns must be defined too. That loses a proof at worst.
-            assert y is None or "break" in note or "return" in note[:-30], (note, point, g)
-        else:
-            assert y is not None, (note, point, g)
-            values += 1
-    return values
-
-
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_it_agrees_with_cpython(function):
     assert compare(function) >= 4
@@ -236,7 +199,9 @@ def test_random_loops_agree_with_cpython():
     for seed in range(80):
         text = random_loop(Random(seed))
         try:
-            compared += compare(defined(text, f"<loop {seed}>", {})["f"], text) > 0
+            # Past an early exit, the later turns must be defined too.
+            strict = "break" not in text and text.count("return") == 1
+            compared += compare(defined(text, f"<loop {seed}>", {})["f"], text, strict=strict) > 0
         except CannotFollow as refusal:
             assert "depend on each other" in str(refusal), text
     assert compared > 65
@@ -343,10 +308,10 @@ def test_a_whole_float_is_no_end_of_a_range():
         every_integer_is_even,
         lambda n, g: sum(a * b for a, b in zip(range(n), count(), strict=False)) > 0,
         lambda n, g: sorted(g[:n])[0] > 0,
-        lambda n, g: sum(range(0, n, 2)) > 0,
+        lambda n, g: sum(range(0, 9, n)) > 0,
         lambda n, g: [t for t in range(n) if g[t] > 0][0] > 0,  # noqa: RUF015
         lambda n, g: len({t for t in range(n)}) > 0,  # noqa: C416
-        lambda n, g: range(n) == [],
+        lambda n, g: range(n) < range(2),
         lambda n, g: g[0] > g[0, 1],
     ],
 )

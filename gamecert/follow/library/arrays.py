@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from gamecert.follow import objects
+from gamecert.follow import objects, spans
 from gamecert.follow.iteration import Lazy, compacted
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import Choice, Merger, is_finite, types_of
+from gamecert.follow.merging import Choice, Merger, Spanned, is_finite, types_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import is_integer, is_known, kinds, typed
 from gamecert.follow.term import Types, is_number
@@ -196,6 +196,8 @@ def _nested(m: Machine, value: Any) -> Any:
         return _nested(m, np.asarray(array).tolist())
     if isinstance(value, list | tuple | range):
         return compacted(m, value, lambda members: tuple(_nested(m, one) for one in members))
+    if type(value) is Spanned:
+        spans.refuse()
     if type(value) is Lazy or isinstance(value, str | dict | set) or hasattr(value, "__len__"):
         raise CannotFollow("an array is made of numbers, in lists, tuples or arrays")
     return value

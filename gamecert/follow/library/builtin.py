@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from gamecert.follow import native, objects
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import members_of
-from gamecert.follow.library.unbounded import Unbounded, make_range
+from gamecert.follow.library.spanned import make_range
+from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Choice, Text, Unknown, types_of
+from gamecert.follow.merging import ABSENT, Choice, Spanned, Text, Unknown, types_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import REAL, Float, Real, Symbolic, is_number
@@ -75,12 +76,14 @@ def _new(m: Machine, kind: Any, *arguments: Any, **keywords: Any) -> Any:
 @primitive(isinstance)
 def _isinstance(m: Machine, value: Any, kind: Any) -> Any:
     def one(value: Any, kind: Any) -> Any:
+        if type(value) is Spanned:
+            return m.natively(issubclass, value.kind, kind)
         if isinstance(value, Unknown):
-            if issubclass(str if type(value) is Text else NoneType, kind) or not _is_concrete(kind):
+            alike = {Text: (str,), Tail: (list, tuple)}.get(type(value), (NoneType,))
+            if any(issubclass(one, kind) for one in alike) or not _is_concrete(kind):
                 raise CannotFollow("the type of this value cannot be followed")
             return False
         if not isinstance(value, Symbolic | Float):
-            value = range(0) if type(value) is Unbounded else value
             return m.natively(isinstance, value, kind)
         # A real variable may be given an integer.
         types = types_of(value) | ({int} if types_of(value) >= REAL else set())

@@ -13,14 +13,17 @@ from gamecert.follow.iteration import (
     Lazy,
     compacted,
     each,
+    each_unchanged,
     in_any_order,
     listed,
     members_of,
     over,
     pull,
 )
+from gamecert.follow.library.spanned import in_step
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Maybe, is_span
+from gamecert.follow.merging import ABSENT, Maybe, has_span
+from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import is_number
@@ -99,23 +102,14 @@ def _enumerate(iterable: Any, start: int = 0) -> Iterator[Any]:
 @primitive(zip)
 def _zip(m: Machine, *iterables: Any, strict: Any = False) -> Any:
     def start(body: Any) -> None:
-        if any(isinstance(one, list) and any(map(is_span, one)) for one in iterables):
-            if any(isinstance(one, Lazy | Iterator) for one in iterables):
-                raise Inexact("zip() pairs a range of symbolic length with lists and ranges only")
-            return each(m, m.call(_by_index, iterables, strict), body)
+        if any(map(has_span, iterables)):
+            return in_step(m, iterables, strict, body)
         plain = all(type(one) in (tuple, range) for one in iterables)
         if plain and len(set(map(len, iterables))) == 1:
             return each(m, tuple(zip(*iterables, strict=True)), body)
         return each(m, m.call(_rows, iterables, strict), body)
 
     return Lazy(m, start, *iterables)
-
-
-def _by_index(sequences: Any, strict: bool) -> Iterator[Any]:
-    if strict and any(len(one) != len(sequences[0]) for one in sequences):
-        raise ValueError("zip() arguments differ in length")
-    for position in range(min([len(one) for one in sequences])):
-        yield tuple([one[position] for one in sequences])
 
 
 def _rows(iterables: Any, strict: bool) -> Iterator[Any]:
@@ -151,8 +145,15 @@ def _filter(test: Any, iterable: Any, /) -> Iterator[Any]:
 @primitive(reversed)
 def _reversed(m: Machine, sequence: Any) -> Any:
     def one(members: Any) -> Any:
-        if isinstance(members, list) and len(members) == 1 and is_span(members[0]):
-            return m.call(_from_the_end, members)
+        if has_span(members):
+            watch, backwards = Watch(m, [members]), objects.item(m, members, slice(None, None, -1))
+
+            def start(body: Any) -> None:
+                if watch.changed:
+                    raise Inexact("a list of symbolic length is changed after reversed() took it")
+                each_unchanged(m, backwards, body, [members])
+
+            return Lazy(m, start, members)
         if isinstance(members, list) and Maybe in map(type, members):
             return over(m, compacted(m, members, lambda present: tuple(reversed(present))))
         if isinstance(members, dict) or hasattr(members, "mapping"):
@@ -164,10 +165,6 @@ def _reversed(m: Machine, sequence: Any) -> Any:
         return m.call(_backwards, members, m.call(len, members))
 
     return m.split(sequence, one)
-
-
-def _from_the_end(members: Any) -> Iterator[Any]:
-    return (members[k] for k in range(len(members) - 1, -1, -1))
 
 
 def _backwards(sequence: Any, length: int) -> Iterator[Any]:

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from gamecert.follow import native, objects, scalars
+from gamecert.follow import native, objects, scalars, spans
+from gamecert.follow.binding import at_most
 from gamecert.follow.enclosure import known_floor
 from gamecert.follow.expression import TRUE, node
+from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import listed
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.merging import is_finite, types_of
@@ -203,9 +205,34 @@ equivalent(math.hypot)(lambda *sides: math.sqrt(sum(side**2 for side in sides)))
 equivalent(math.dist)(lambda p, q: math.hypot(*[a - b for a, b in zip(p, q, strict=True)]))
 
 
+def _falling(n: int, k: int | None = None) -> int:
+    """A factor is 0 if k > n."""
+    return math.factorial(n) if k is None else math.prod(n - j for j in range(k))
+
+
+_PRODUCTS: dict[Any, Any] = {
+    math.factorial: lambda n: math.prod(range(1, n + 1)),
+    math.perm: _falling,
+    math.comb: lambda n, k: math.prod(Fraction(n - j) / (j + 1) for j in range(k)),
+}
+
+
 def _on_integers(function: Any) -> None:
     @primitive(function)
     def model(m: Machine, *arguments: Any) -> Any:
+        if function in _PRODUCTS and any(
+            isinstance(x, Real) and not possible(x.expr) for x in arguments
+        ):
+            whole = [Real(spans.whole(m, x), INT) if isinstance(x, Real) else x for x in arguments]
+            for number in whole:
+                negative = ValueError(f"{function.__name__}() takes no negative number")
+                m.branch(
+                    at_most("0", spans.whole(m, number)),
+                    lambda: None,
+                    lambda e=negative: m.throw(e),
+                )  # type: ignore[misc]
+            return typed(m.call(_PRODUCTS[function], *whole), INT)
+
         def known(done: list[Any]) -> Any:
             if len(done) == len(arguments):
                 return m.natively(function, *done)

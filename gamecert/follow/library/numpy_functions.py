@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 
 from gamecert.follow import native, objects
+from gamecert.follow.binding import at_most
+from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import members_of
+from gamecert.follow.library import numpy_vectors as vectors
 from gamecert.follow.library.arrays import (
     BOOLS,
     FLOATS,
@@ -29,11 +32,12 @@ from gamecert.follow.library.arrays import (
 )
 from gamecert.follow.library.builtin import Suppressing
 from gamecert.follow.library.mathematics import logarithm, real_function
-from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import Merger, is_finite, types_of
+from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
+from gamecert.follow.merging import Merger, has_span, is_finite, types_of
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.scalars import concretely, is_integer, is_numpy, typed
-from gamecert.follow.term import Formula, Types, is_number
+from gamecert.follow.spans import whole
+from gamecert.follow.term import INT, Formula, Real, Types, is_number
 
 
 @primitive(np.errstate)
@@ -68,6 +72,15 @@ def _full(m: Machine, shape: Any, fill_value: Any, dtype: Any = None) -> Any:
         spread = m.natively(np.broadcast_to, np.asarray(value), size)
         return make(m, (m.step() or x for x in spread.flat), spread.shape, value.types)  # type: ignore[func-returns-value]
 
+    size = shape[0] if type(shape) is tuple and len(shape) == 1 else shape
+    if isinstance(size, Real) and not possible(size.expr):
+        negative = ValueError("negative dimensions are not allowed")
+        m.branch(at_most("0", whole(m, size)), lambda: None, lambda: m.throw(negative))
+        if dtype is not None and types_named(dtype) is None:
+            refuse("an array of symbolic length holds numbers alone")
+        return vectors.full(m, size, fill_value, dtype and types_named(dtype))
+    if type(shape) is tuple and not native.is_known(shape):
+        refuse("an array of symbolic length has one axis; use a list of such arrays")
     return concretely(m, shape, lambda n: with_array(m, fill_value, lambda v: filled(n, v), dtype))
 
 
@@ -107,7 +120,7 @@ def _empty_like(a: Any) -> Any:
 @primitive(np.arange)
 def _arange(m: Machine, *ends: Any, dtype: Any = None) -> Any:
     if all(map(is_integer, ends)):
-        return _array(m, m.call(range, *ends), dtype or int)
+        return m.call(np.array, m.call(range, *ends), dtype or int)
     made = m.call(_steps, *((0, *ends, 1) if len(ends) == 1 else (*ends, 1))[:3])
     if (
         dtype not in (None, float)
@@ -124,6 +137,8 @@ def _steps(start: Any, stop: Any, step: Any) -> list[Any]:
 
 @equivalent(np.linspace)
 def _linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any:
+    if num < 0:
+        raise ValueError("the number of samples is negative")
     parts = max(num - 1, 1) if endpoint else num
     return np.array([start + (stop - start) * k / parts for k in range(num)], float)
 
@@ -154,10 +169,16 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
                 m.freeze([root(result), root(inputs[0])], cause)
             return result
 
+        def several(parts: list[Any]) -> Any:
+            plain = function in (np.concatenate, np.hstack) and len(arguments) == 1 and not keywords
+            if plain and any(map(has_span, parts)):
+                return vectors.concatenated(m, parts)
+            return with_arrays(m, parts, apply)
+
         if arrays == 1:  # It may give a view, so a choice of arrays must not become a copy.
             return with_array(m, arguments[0], apply)
         if arrays is None:
-            return members_of(m, arguments[0], lambda members: with_arrays(m, members, apply))
+            return members_of(m, arguments[0], several)
         return with_arrays(m, arguments[:arrays], apply)
 
 
@@ -181,6 +202,8 @@ equivalent(np.tril)(
 
 
 def _universal(function: Any, apply: Callable[..., Any], types: Types | None = None) -> None:
+    vectors.by_member(function, function)
+
     @primitive(function)
     def model(m: Machine, *operands: Any) -> Any:
         if len(operands) != function.nin:
@@ -212,6 +235,11 @@ def _of_floats(function: Any, apply: Callable[..., Any]) -> None:
         return apply(m, x) if is_finite(x) else native.call(m, function, [x], {})
 
     _universal(function, checked, FLOATS)
+    general = MODELS[function]
+
+    @primitive(function)
+    def model(m: Machine, x: Any) -> Any:  # An integer becomes a float, so it cannot overflow.
+        return general(m, typed(x, FLOATS) if type(x) is Real and types_of(x) == INT else x)
 
 
 for _function, _name in ((np.sqrt, "sqrt"), (np.log, "ln"), (np.exp, "exp")):

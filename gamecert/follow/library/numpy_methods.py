@@ -52,7 +52,7 @@ def _operator(name: str, function: Any) -> None:
                 narrow = old and new and "f" in kinds(new) and "i" in kinds(old)
                 if narrow or (old == BOOLS and new != BOOLS) or (old and not new):
                     raise CannotFollow("this array cannot hold the result; use dtype=float")
-                _set(m, array, ..., result)
+                m.call(operator.setitem, array, ..., result)
 
             m.split(m.call(function, array, other), store)
             return array

@@ -8,10 +8,18 @@ from typing import Any
 from gamecert.follow import objects, spans, state
 from gamecert.follow.expression import TRUE, Bound, associate, node
 from gamecert.follow.finite_values import possible
-from gamecert.follow.iteration import compacted, each, in_any_order, listed, members_of, over
+from gamecert.follow.iteration import (
+    as_tuple,
+    compacted,
+    each,
+    in_any_order,
+    listed,
+    members_of,
+    over,
+)
 from gamecert.follow.library.builtin import has, is_equal
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.merging import Maybe, Span, guarded, is_span, spanning
+from gamecert.follow.merging import Maybe, Span, guarded, has_span, spanning
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.term import INT, Real, is_number
@@ -21,8 +29,9 @@ _method: Any
 
 primitive(list)(lambda m, iterable=(): listed(m, iterable))
 primitive(list.copy)(lambda m, members: m.born(list.copy(members)))
-primitive(tuple)(lambda m, iterable=(): members_of(m, iterable, tuple))
+primitive(tuple)(lambda m, iterable=(): as_tuple(m, listed(m, iterable)))
 primitive(list.__iter__, tuple.__iter__)(over)
+equivalent(tuple.__contains__, spans=True)(has)
 equivalent(list.__contains__, tuple.__contains__, deque.__contains__)(has)
 for _kind in (tuple, str, range, deque):
     primitive(_kind.__len__)(lambda m, members: m.natively(len, members))
@@ -49,8 +58,6 @@ def count(slots: Iterable[Any]) -> Any:
 
 @primitive(list.__len__)
 def _length(m: Machine, members: list[Any]) -> Any:
-    if any(map(is_span, list.__iter__(members))):
-        return Real(spans.length(list.copy(members)), INT)
     return count(members) if Maybe in map(type, list.__iter__(members)) else list.__len__(members)
 
 
@@ -71,7 +78,9 @@ primitive(list.__init__)(lambda m, members, iterable=(): _extend(m, members, ite
 
 @primitive(list.__add__)
 def _concatenate(m: Machine, left: list[Any], right: Any) -> Any:
-    return m.born(list.__add__(left, right)) if isinstance(right, list) else NotImplemented
+    if not isinstance(right, list):
+        return NotImplemented
+    return m.born(spans.joined(list.__add__(left, right)))
 
 
 @primitive(tuple.__add__)
@@ -89,9 +98,10 @@ def _repetition(method: Any) -> None:
             made = m.natively(method, members, known)
             return m.born(made) if type(made) is list and made is not members else made
 
-        if isinstance(times, Real) and type(members) is list and not possible(times.expr):
+        if isinstance(times, Real) and type(members) in (list, tuple) and not possible(times.expr):
             turns = spans.whole(m, times)
-            return m.born([spanning(Span(Bound("0", turns), turns, tuple(members)))])
+            span = Span(Bound("0", turns), turns, spans.sealed(m, tuple(members)))
+            return spans.sequence(m, type(members), [spanning(span)] * bool(members))
         return concretely(m, times, repeated)
 
 
@@ -144,23 +154,6 @@ def _first(m: Machine, slots: list[Any]) -> Any:
     return m.present(slots[0], lambda: _first(m, slots[1:]))
 
 
-def _in_span(m: Machine, method: Any, members: list[Any], *arguments: Any) -> Any:
-    slots = list.copy(members)
-
-    def store(position: Any) -> None:
-        m.touch(members)
-        state.write(members, spans.with_member(slots, position, arguments[1]))
-
-    if method is list.__getitem__ and type(key := arguments[0]) is slice:
-        if key.start is None and key.stop is None and key.step is None and type(members) is list:
-            return m.born(slots)
-    elif method is list.__getitem__:
-        return spans.located(m, slots, key, lambda position: spans.member(slots, position))
-    elif method is list.__setitem__:
-        return spans.located(m, slots, arguments[0], store)
-    raise CannotFollow("this cannot be done to a list or a range of symbolic length")
-
-
 def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> None:
     """A method that moves members about, and never looks at one."""
 
@@ -186,8 +179,8 @@ def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> 
 
         if len(arguments) == 1 and type(arguments[0]) is int and type(members) is tuple:
             return m.natively(method, members, *arguments)
-        if isinstance(members, list) and any(map(is_span, list.__iter__(members))):
-            return _in_span(m, method, members, *arguments)
+        if has_span(members):
+            return spans.refuse(f"{method.__name__}()")
         if method is list.__getitem__ and type(arguments[0]) is int and arguments[0] in (0, -1):
             return _first(m, list.copy(members)[:: 1 + 2 * arguments[0]])
         return _plain(m, members, locate, changes=changes)
@@ -223,11 +216,22 @@ def _in_range(m: Machine, members: range, wanted: Any) -> Any:
     return wanted in members if type(wanted) is int else m.call(_is_step, members, wanted)
 
 
+@equivalent(range.__contains__, spans=True)
 def _is_step(members: range, x: Any) -> Any:
     start, stop, step = members.start, members.stop, members.step
-    return (start <= x < stop if step > 0 else stop < x <= start) and (x - start) % step == 0
+    inside = start <= x < stop if step > 0 else stop < x <= start
+    return inside and ((abs(step) == 1 and _is_whole(x)) or (x - start) % step == 0)
 
 
+def _is_whole(x: Any) -> bool:
+    """Whether its type says so."""
+    return is_number(x) and is_integer(x)
+
+
+primitive(_is_whole)(lambda m, x: _is_whole(x))
+
+
+@equivalent(tuple.index, range.index, spans=True)
 @equivalent(list.index, tuple.index)
 def _index(members: Any, wanted: Any) -> int:
     for position, member in enumerate(members):
@@ -236,6 +240,7 @@ def _index(members: Any, wanted: Any) -> int:
     raise ValueError("it is not in the sequence")
 
 
+@equivalent(tuple.count, range.count, spans=True)
 @equivalent(list.count, tuple.count)
 def _count(members: Any, wanted: Any) -> int:
     return sum(1 for member in members if is_equal(member, wanted))

@@ -1,37 +1,19 @@
-"""Ranges with symbolic ends, and the sequences and functions that are variables."""
+"""The sequences and functions that are variables."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, TypeAlias
 
 from gamecert.follow import spans
-from gamecert.follow.binding import difference, total
-from gamecert.follow.expression import Bound, FunctionName, node
+from gamecert.follow.binding import at_most, difference, is_plainly_at_most, less, total
+from gamecert.follow.expression import TRUE, Bound, FunctionName, associate, node
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.merging import Span, spanning
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.merging import Span, Unknown, is_span, spanning, types_of
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.scalars import kinds
 from gamecert.follow.term import INT, Real, is_number, term_expr
+from gamecert.kernel.syntax import Expr
 
-
-class Unbounded(list[Any]):
-    """`range(start, stop)` with a symbolic end, as a list that nothing may change."""
-
-    def __eq__(self, other: object) -> bool:
-        raise CannotFollow("a range with a symbolic end cannot be compared")
-
-    __ne__ = __eq__
-
-
-def make_range(m: Machine, *ends: Any) -> Unbounded:
-    start, stop, step = (0, *ends, 1) if len(ends) == 1 else (*ends, 1)[:3]
-    if type(step) is not int or abs(step) != 1:
-        raise Inexact("a range with a symbolic end must have the step 1 or -1")
-    first, last = spans.whole(m, start), spans.whole(m, stop)
-    count = difference(*(last, first)[::step])
-    index = Bound("0", count)
-    member = Real((total if step > 0 else difference)(first, index), INT)
-    made = Unbounded([spanning(Span(index, count, (member,)))])
-
-    m.freeze([m.born(made)], "a range cannot be changed")
-    return made
+Nat: TypeAlias = Annotated[int, "at least 0"]
 
 
 class Function:
@@ -82,10 +64,61 @@ def _call(m: Machine, function: Function, *arguments: Any) -> Any:
 
 @primitive(Seq.__getitem__)
 def _item(m: Machine, sequence: Seq, index: Any) -> Any:
-    if type(index) is not slice:
-        return m.split(index, sequence.__getitem__)
-    if index.stop is None or index.step is not None:
-        raise CannotFollow("a slice of a Seq needs an end, and takes no step")
-    [slot] = make_range(m, 0 if index.start is None else index.start, index.stop)
-    position, count, (member,) = slot.span
-    return m.born([spanning(Span(position, count, (sequence[member],)))])
+    def one(key: Any) -> Any:
+        parts = key if isinstance(key, tuple) else (key,)
+        if any(is_number(part) and kinds(types_of(part)) == {"f"} for part in parts):
+            m.throw(TypeError(f"an index of {sequence} is a float"))
+        sliced = [k for k, part in enumerate(parts) if type(part) is slice]
+        if len(sliced) != 1:
+            return sequence[key]
+        [k] = sliced
+        return _slice(m, parts[k], lambda i: sequence[(*parts[:k], Real(i, INT), *parts[k + 1 :])])
+
+    return m.split(index, one)
+
+
+def _slice(m: Machine, key: slice, at: Callable[[Expr], Any]) -> Any:
+    step = 1 if key.step is None else key.step
+    if type(step) is not int or step < 1:
+        raise CannotFollow("a slice of a Seq needs a known step above 0")
+    start = "0" if key.start is None else spans.whole(m, key.start)
+    stop = None if key.stop is None else spans.whole(m, key.stop)
+    if (stop not in (None, "0") and is_plainly_at_most(stop, "0")) or less(start, "0") is TRUE:
+        raise CannotFollow("a Seq has no end to count back from; take x[:n] first")
+
+    def member(k: Expr) -> Any:
+        return at(total(start, associate("*", [str(step), k])))
+
+    if stop is None:
+        return Tail([spanning(Span(index := Bound("0"), "0", (member(index),)))])
+    return m.born(spans.tabulated(spans.steps(difference(stop, start), step), member))
+
+
+class Tail(Unknown):
+    """`x[i:]` of a `Seq`, and what has been put before it. Its last span never ends."""
+
+    __slots__ = ("slots",)
+
+    def __init__(self, slots: list[Any]) -> None:
+        self.slots = slots
+
+    def after(self, m: Machine, slots: Sequence[Any]) -> "Tail":
+        m.clamps |= any(is_span(s) and at_most("0", s.span.count) is not TRUE for s in slots)
+        return Tail([*(spans.sealed(m, slot) for slot in slots), *self.slots])
+
+    def item(self, m: Machine, key: Any) -> Any:
+        def at(position: Expr) -> Any:
+            return spans.member(self.slots, position)
+
+        if type(key) is not slice:
+            m.insist(at_most("0", position := spans.whole(m, key)))
+            return spans.thawed(m, at(position))
+        for end in (key.start, key.stop):
+            m.insist(TRUE if end is None else at_most("0", spans.whole(m, end)))
+        return _slice(m, key, at)
+
+
+def as_function(value: Any) -> tuple[tuple[Bound], Expr] | None:
+    """A sequence's member at any index in its range; None if it is no sequence."""
+    slots = value.slots if type(value) is Tail else (spans.opened(value) or (None, None))[1]
+    return None if slots is None else ((index := Bound(),), term_expr(spans.member(slots, index)))

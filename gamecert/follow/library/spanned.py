@@ -1,0 +1,154 @@
+"""What lists, tuples and ranges of symbolic length can do. Any other method is refused."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from gamecert.follow import objects, spans, state
+from gamecert.follow.binding import at_most, difference, least, total, unclamped
+from gamecert.follow.expression import TRUE, Bound, associate
+from gamecert.follow.iteration import Body, Lazy, as_tuple, each_unchanged, listed
+from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
+from gamecert.follow.merging import Span, Spanned, has_span, is_finite, spanning
+from gamecert.follow.refusal import Inexact
+from gamecert.follow.term import INT, Real, is_truth
+
+
+def make_range(m: Machine, *ends: Any) -> Spanned:
+    start, stop, step = (0, *ends, 1) if len(ends) == 1 else (*ends, 1)[:3]
+    if type(step) is not int or not step or len(ends) > 3:
+        raise Inexact("a range with a symbolic end needs a known step that is not 0")
+    first, last = spans.whole(m, start), spans.whole(m, stop)
+    if step > 0 and at_most("0", first) is TRUE:
+        last = unclamped(last)
+    distance = difference(last, first) if step > 0 else difference(first, last)
+    count = spans.steps(distance, abs(step))
+    index = Bound("0", count)
+    member = Real(total(first, associate("*", [str(step), index])), INT)
+    made = Spanned(range, m.born([spanning(Span(index, count, (member,)))]))
+    made.fields = {"start": start, "stop": stop, "step": step}
+    return made
+
+
+def slots_of(sequence: Any) -> list[Any]:
+    return sequence.slots if type(sequence) is Spanned else state.read(sequence)  # type: ignore[no-any-return]
+
+
+@primitive(list.__len__, tuple.__len__, range.__len__, spans=True)
+def length(m: Machine, sequence: Any) -> Real:
+    return Real(spans.length(slots_of(sequence)), INT)
+
+
+@primitive(list.__getitem__, tuple.__getitem__, range.__getitem__, spans=True)
+def item(m: Machine, sequence: Any, key: Any) -> Any:
+    if not has_span(sequence):
+        m.throw(TypeError("an index must be an integer or a slice"))
+    slots = slots_of(sequence)
+    if type(key) is not slice:
+        return spans.located(m, slots, key, lambda k: spans.thawed(m, spans.member(slots, k)))
+    if (pick := spans.window(m, slots, key)) is not list:
+        slots = [spans.thawed(m, slot) for slot in pick(spans.sealed(m, tuple(slots)))]
+    return spans.sequence(m, getattr(sequence, "kind", list), slots)
+
+
+@primitive(list.__setitem__, spans=True)
+def set_item(m: Machine, members: Any, key: Any, value: Any) -> Any:
+    def store(slots: list[Any]) -> None:
+        m.touch(members)
+        state.write(members, slots)
+
+    if type(key) is slice and key.start is key.stop is key.step is None:
+        return store(listed(m, value))
+    if not has_span(members):
+        return MODELS[list.__setitem__](m, members, key, value)
+    slots, new = spans.sealed(m, (tuple(slots_of(members)), value))
+    return spans.located(m, slots, key, lambda k: store(spans.with_member(slots, k, new)))
+
+
+@equivalent(list.reverse, spans=True)
+def _reverse(members: list[Any]) -> None:
+    members[:] = members[::-1]
+
+
+@equivalent(list.pop, spans=True)
+def _pop(members: list[Any], position: int = -1) -> Any:
+    member = members[position]
+    position = position + len(members) if position < 0 else position
+    members[:] = members[:position] + members[position + 1 :]
+    return member
+
+
+def _is(value: Any, kind: type) -> bool:
+    return value.kind is kind if type(value) is Spanned else isinstance(value, kind)
+
+
+@primitive(tuple.__add__, spans=True)
+def _concatenate(m: Machine, left: Any, right: Any) -> Any:
+    return as_tuple(m, listed(m, left) + listed(m, right)) if _is(right, tuple) else NotImplemented
+
+
+def _equality(kind: type, name: str) -> None:
+    @primitive(vars(kind)[name], spans=True)
+    def model(m: Machine, left: Any, right: Any) -> Any:
+        if not _is(right, kind):
+            return NotImplemented
+        equal = m.call(_are_equal, left, right)
+        return equal if name == "__eq__" else objects.falsehood(m, equal)
+
+
+def _are_equal(a: Any, b: Any) -> bool:
+    return len(a) == len(b) and all((x,) == (y,) for x, y in zip(a, b, strict=False))
+
+
+for _kind in (list, tuple, range):
+    _equality(_kind, "__eq__")
+    _equality(_kind, "__ne__")
+
+
+def in_step(m: Machine, sequences: tuple[Any, ...], strict: Any, body: Body) -> None:
+    """A loop over `zip`, by index."""
+    lists = [listed(m, one) if type(one) is range else one for one in sequences]
+    sizes = [spans.extent(found[1]) for found in map(spans.opened, lists) if found]
+    if len(sizes) < len(lists):
+        raise Inexact("zip() pairs a sequence of symbolic length with sequences only; use list()")
+    shortest = sizes[0]
+    for size in sizes[1:]:
+        shortest = least(shortest, size)
+    each_unchanged(
+        m, m.call(_rows, sequences, make_range(m, Real(shortest, INT)), strict), body, sequences
+    )
+
+
+def _rows(sequences: Any, positions: range, strict: bool) -> Iterator[Any]:
+    for position in positions:
+        yield tuple([one[position] for one in sequences])
+    if strict and any(len(one) != len(sequences[0]) for one in sequences[1:]):
+        raise ValueError("zip() arguments differ in length")
+
+
+def _by_index(function: Any, plainer: Any) -> None:
+    """On a list of numbers, it is plainer than a loop whose first turn is unlike the others."""
+
+    @primitive(function, spans=True)
+    def model(m: Machine, members: Any, *others: Any, **options: Any) -> Any:
+        slots = slots_of(members) if has_span(members) and not others and not options else []
+        if len(slots) == 1 and spans.is_indexed(slots[0]):
+            [member] = slots[0].span.slots
+            if is_finite(member) and not is_truth(member):
+                made = m.call(plainer, members)
+                return Lazy(m, lambda body: each_unchanged(m, made, body, [members]), members)
+        return MODELS[function](m, members, *others, **options)
+
+
+def _pairs(members: Any) -> Iterator[Any]:
+    for k in range(len(members) - 1):
+        yield members[k], members[k + 1]
+
+
+def running(fold: Any, members: Any) -> Iterator[Any]:
+    for k in range(len(members)):
+        yield fold(members[: k + 1])
+
+
+_by_index(itertools.accumulate, lambda members: running(sum, members))
+_by_index(itertools.pairwise, _pairs)

@@ -1,0 +1,68 @@
+"""A function of a size, a sequence and a number: its followed value against CPython's."""
+
+import math
+import warnings
+from fractions import Fraction
+from random import Random
+
+from gamecert.audit.problems import problems_of
+from gamecert.audit.stating import state
+from gamecert.claims import ForAll, Seq
+from tests.follow.meaning import Undefined, meaning
+
+_ERRORS = ArithmeticError, AssertionError, IndexError, RecursionError, TypeError, ValueError
+
+
+class Table(dict):
+    """A slice with no end is longer than any that a test reads."""
+
+    def __init__(self, random, number=Fraction):
+        self.random, self.number = random, number
+
+    def __missing__(self, index):
+        return self.setdefault(index, self.number(self.random.randint(-3, 4)) / 2)
+
+    def __getitem__(self, index):
+        if isinstance(index, slice):
+            stop = 30 if index.stop is None else index.stop
+            return [self[k] for k in range(index.start or 0, stop, index.step or 1)]
+        if isinstance(index, tuple) and isinstance(end := index[-1], slice):
+            return [self[*index[:-1], k] for k in range(end.start or 0, end.stop)]
+        return super().__getitem__(index)
+
+    def at(self, *index):
+        return Fraction(self[index if len(index) > 1 else index[0]])
+
+
+def followed(function, size=int):
+    def build(n: size, g: Seq, x, y):
+        return ForAll(then=abs(function(n, g, x) - y) <= Fraction(1, 10**9) * (1 + abs(y)))
+
+    *_, problem = problems_of(state(build).parts[0])
+    return problem
+
+
+def compare(function, note="", *, number=Fraction, size=int, strict=True):
+    """At how many points both have a value. It is the same, and an error is never given one.
+
+    Unless `strict`, the statement may be undefined where CPython has a value. That loses a proof.
+    """
+    problem, random, values = followed(function, size), Random(0), 0
+    for n in (-1, 0, 1, 2, 3, 4)[size is not int :] * 4:
+        g, x = Table(random, number), number(random.randint(-2, 3)) / 2
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                y = function(n, g, x)
+        except _ERRORS:
+            y = None
+        y = y.item() if hasattr(y, "item") else y
+        y = y if y is not None and math.isfinite(y) else None
+        point = {"n": n, "x": Fraction(x), "y": Fraction(y or 0)}
+        try:
+            truth = meaning(problem, problem.goal, point, {"g": g.at})
+        except Undefined:
+            assert y is None or not strict, (note, point, g)
+        else:
+            assert truth and y is not None, (note, point, g, y)
+            values += 1
+    return values

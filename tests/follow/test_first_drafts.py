@@ -1,0 +1,207 @@
+"""What a researcher types first about n agents or T rounds has CPython's value."""
+
+import math
+import operator
+from itertools import accumulate, pairwise
+
+import numpy as np
+import pytest
+
+from gamecert.claims import CannotFollow
+from tests.follow.every_n import compare, followed
+
+
+def iterates(n, g, x):
+    xs = [x]
+    for t in range(n):
+        xs.append(max(xs[t] - g[t], 0))
+    return sum(g[t] * xs[t] for t in range(n))
+
+
+def unconstrained(n, g, x):
+    xs = [x]
+    for t in range(n):
+        xs.append(xs[-1] - g[t])
+    return xs[n]
+
+
+def preallocated(n, g, x):
+    xs = [0] * (n + 1)
+    xs[0] = x
+    for t in range(n):
+        xs[t + 1] = xs[t] * g[t]
+    return sum(xs)
+
+
+def follows_the_leader(n, g, x):
+    history, paid = [], 0
+    for t in range(n):
+        paid += g[t] if sum(history) > x else len(history)
+        history.append(g[t])
+    return paid
+
+
+def keeps_its_weights(n, g, x):
+    w, history = [1] * n, []
+    for t in range(n):
+        history.append(w)
+        w = [v * (1 - x * g[t, i]) for i, v in enumerate(w)]
+    return sum(history[t][i] * g[t, i] for t in range(n) for i in range(n))
+
+
+def rows(n, g, x):
+    losses = [[g[t, i] for i in range(n)] for t in range(n + 1)]
+    return sum(max(row) for row in losses) + min(sum(row[i] for row in losses) for i in range(n))
+
+
+def deviates(n, g, x):
+    profile = tuple(g[:n])
+    return sum(
+        (j + 1) * (*profile[:i], x, *profile[i + 1 :])[j] for i in range(n) for j in range(n)
+    )
+
+
+def stack(n, g, x):
+    values = [x, *g[:n]]
+    values.reverse()
+    return values.pop() + 2 * values.pop(0) + sum(values)
+
+
+def hedge(n, g, x):
+    w, paid = np.ones(n), 0
+    for t in range(n):
+        loss = np.array(g[t, :n])
+        paid += w / w.sum() @ loss
+        w = w * np.exp(-x * loss)
+    return paid
+
+
+def hedge_in_place(n, g, x):
+    w = np.full(n, 1 / n)
+    for t in range(3):
+        w *= np.exp(-x * np.array([g[t, i] for i in range(n)]))
+        w /= np.sum(w)
+    return w[0]
+
+
+def fills_an_array(n, g, x):
+    regret = np.zeros(n)
+    for t in range(n):
+        regret[t] = g[t] - x + regret[:t].sum()
+    regret[regret < 0] = 0
+    return regret.mean()
+
+
+def sees_through_a_view(n, g, x):
+    w = np.array(g[:n])
+    rest = w[1:]
+    w += x
+    return rest.sum()
+
+
+def appends_to_an_array(n, g, x):
+    seen = np.array([x])
+    for t in range(n):
+        seen = np.append(seen, seen[-1] + g[t])
+    return seen.max()
+
+
+EXACT = [
+    *(iterates, unconstrained, preallocated, follows_the_leader, keeps_its_weights, rows),
+    *(deviates, stack),
+    lambda n, g, x: sum(g[:n][1:]) + 2 * sum(g[:n][:-1]) + 3 * sum(g[:n][-2:]) + sum(g[:n][::2]),
+    lambda n, g, x: sum(k * v for k, v in enumerate(g[:n][::-1], 1)),
+    lambda n, g, x: sum(b - a for a, b in zip(g[:n], g[:n][1:], strict=False)),
+    lambda n, g, x: sum(a * b for a, b in zip(g[:n], range(3), strict=True)),
+    lambda n, g, x: sum(abs(b - a) for a, b in pairwise(g[:n])),
+    lambda n, g, x: max(accumulate(g[:n])),
+    lambda n, g, x: g[:n].index(max(g[:n])),
+    lambda n, g, x: sum(g[t] for t in range(1, n, 2)) + sum(t * t for t in range(n, -3, -3)),
+    lambda n, g, x: math.factorial(n) + math.comb(n, 2) + math.comb(3, n) + math.perm(n, n - 1),
+    lambda n, g, x: sum(math.comb(n, k) * x**k for k in range(n + 1)),
+    lambda n, g, x: sum((g[:n][:i] + [x] + g[:n][i + 1 :])[-1] for i in range(n)),  # noqa: RUF005
+    lambda n, g, x: sum((*g[:i], x, *g[i + 1 :])[j] * j for i in range(n) for j in range(n)),
+    lambda n, g, x: (g[:n] == [x] * n) + 2 * (tuple(g[:n]) != (x,) * n) + 4 * (range(n) == []),
+    lambda n, g, x: (x in range(n)) + 2 * (3 in range(1, n, 2)) + isinstance(range(n), list),
+    lambda n, g, x: len([] * n if x > 0 else [x]) + sorted(g[:3])[1],
+]
+FLOATING = [
+    *(hedge, hedge_in_place, fills_an_array, sees_through_a_view, appends_to_an_array),
+    lambda n, g, x: np.sum(1 / np.sqrt(np.arange(1, n + 1))) * np.sqrt(np.log(n)),
+    lambda n, g, x: np.dot(g[:n], np.cumsum(g[:n])) + np.prod(g[:n]),
+    lambda n, g, x: np.linalg.norm(np.clip(np.array(g[:n]) - x, 0, 1)) + np.var(g[:n]),
+    lambda n, g, x: g[np.argmax(g[:n])] + int(np.array(g[:n]).argmin()),
+    lambda n, g, x: (np.array(g[:n]) > x).sum() + np.abs(np.diff(g[:n])).sum(),
+    lambda n, g, x: (v := np.array(g[:n]))[v > x].sum() + np.where(v > 0, v, x).max(),
+    lambda n, g, x: np.concatenate([[x], np.zeros_like(g[:n]), np.linspace(0, 1, n)]).std(),
+    lambda n, g, x: bool(np.all(g[:n] <= np.full(n, x))) + len((np.ones(n) * 2).tolist()),
+]
+
+
+@pytest.mark.parametrize("function", EXACT)
+def test_it_agrees_with_cpython(function):
+    assert compare(function) >= 4
+
+
+@pytest.mark.parametrize("function", FLOATING)
+def test_it_agrees_with_numpy(function):
+    assert compare(function, number=float) >= 4
+
+
+def changes_a_row(n, g, x):
+    table = [[0, 0] for _ in range(n)]
+    table[0][0] = x
+    return table[0][0]
+
+
+def logs_one_list(n, g, x):
+    w, history = [x, x], []
+    for t in range(n):
+        w[0] += g[t]
+        history.append(w)
+    return history[0][0]
+
+
+def asks_for_none(n, g, x):
+    history = [None]
+    for _ in range(n):
+        history.append(0 if history[-1] is None else 1)
+    return history[-1]
+
+
+def grows_under_zip(n, g, x):
+    values = g[:n]
+    for a, _ in zip(values, range(9), strict=False):
+        values.append(a)
+    return len(values)
+
+
+def writes_to_a_view(n, g, x):
+    w = np.zeros(n)
+    w[1:][0] = x
+    return w.sum()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        *(changes_a_row, logs_one_list, asks_for_none, grows_under_zip, writes_to_a_view),
+        lambda n, g, x: sum(g[:-1]),
+        lambda n, g, x: sum(g[1:]),
+        lambda n, g, x: np.zeros((n, n)).sum(),
+        lambda n, g, x: np.sort(g[:n])[0],
+        lambda n, g, x: (np.arange(n) ** 9).sum(),
+        lambda n, g, x: {tuple(g[:n]): 1}[tuple(g[:n])],
+    ],
+)
+def test_it_is_refused_with_its_line(function):
+    with pytest.raises(CannotFollow, match=r"test_first_drafts.py, line \d+"):
+        followed(function)
+
+
+@pytest.mark.parametrize(
+    "function", [lambda n, g, x: sum(operator.add([x], range(n))), lambda n, g, x: g[n / 2]]
+)
+def test_what_python_rejects_is_an_error(function):
+    with pytest.raises(TypeError):
+        followed(function)
