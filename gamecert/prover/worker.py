@@ -96,6 +96,7 @@ def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library may print.
     threading.stack_size(64 << 20)
+    sys.setrecursionlimit(8000)  # A sum that is written out nests once for each term.
     try:
         while True:
             job, seconds = pickle.load(sys.stdin.buffer)

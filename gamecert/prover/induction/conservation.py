@@ -4,14 +4,11 @@ They are the linear dependencies among the increments of monomials, on random ru
 """
 
 import math
-import random
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, partial
 from itertools import combinations_with_replacement, pairwise
-from typing import Any
 
 from flint import nmod_mat
 
@@ -21,14 +18,13 @@ from gamecert.prover.algebra import symbols_of
 from gamecert.prover.budget import Budget
 from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.normal import Normal
-from gamecert.prover.induction.numbers import FAILURES, estimate
+from gamecert.prover.induction.numbers import FAILURES
+from gamecert.prover.induction.runs import Run
 from gamecert.prover.problem import free_variables
 
 _T = "_t"
 _PRIME = 2**61 - 1
-_MAX_STATES, _MAX_MONOMIALS, _MAX_BITS, _MAX_LAWS = 6, 120, 2000, 5
-_JOINS: dict[str, Any] = {"sum": sum, "product": math.prod, "max": max, "min": min}
-_JOINS |= {"all": all, "any": any}
+_MAX_STATES, _MAX_MONOMIALS, _MAX_LAWS = 6, 120, 5
 
 
 def conservation_laws(normal: Normal, goal: Expr, n: str, budget: Budget) -> Iterator[Expr]:
@@ -125,7 +121,7 @@ def _increments(
         e[0] == "apply" for e in subterms(("+", *factors))
     )
     for seed in range(40 if by_chance else 1):
-        run, values = _Run(normal, seed), []
+        run, values = Run(normal.equations, seed), []
         for t in range(start, start + (9 if by_chance else 50)):
             budget.spend(t % 2)
             with suppress(*FAILURES):
@@ -146,46 +142,3 @@ def _fraction(residue: int) -> Fraction:
     """The short fraction with this residue, if there is one."""
     bottom = Fraction(residue, _PRIME).limit_denominator(10**6).denominator
     return Fraction((residue * bottom + _PRIME // 2) % _PRIME - _PRIME // 2, bottom)
-
-
-class _Run:
-    """Random values for the variables and the sequences, and so exact ones for all else."""
-
-    def __init__(self, normal: Normal, seed: int) -> None:
-        self._normal, self._random = normal, random.Random(seed)
-        self._applied, self._term = cache(self._application), cache(self._body)
-        self._variable = cache(lambda _: Fraction(self._random.randint(1, 5 + seed)))
-
-    def value(self, expr: Expr, bound: Mapping[str, Fraction]) -> Any:
-        return estimate(expr, partial(self._unknown, bound), exactly=True)
-
-    def _unknown(self, bound: Mapping[str, Fraction], expr: Expr) -> Any:
-        if isinstance(expr, str):
-            return bound[expr] if expr in bound else self._variable(expr)
-        if expr[0] == "apply":
-            return self._applied(expr[1], *(self.value(argument, bound) for argument in expr[2:]))
-        join, (_, name, low, high, body) = _JOINS[expr[0]], expr
-        steps = range(*(math.ceil(self.value(end, bound)) for end in (low, high)))
-        used = set(free_variables(body)) - {name}
-        outer = tuple(pair for pair in bound.items() if pair[0] in used)
-        return _short(join(self._term(body, *outer, (name, Fraction(k))) for k in steps[:100]))
-
-    def _body(self, expr: Expr, *bound: tuple[str, Fraction]) -> Any:
-        return self.value(expr, dict(bound))
-
-    def _application(self, name: str, *arguments: Fraction) -> Fraction:
-        if name not in self._normal.equations:
-            return Fraction(self._random.randint(-12, 20), self._random.choice((1, 2, 8)))
-        count, *rest = arguments
-        if count not in range(60):
-            raise LookupError
-        equation, bound = self._normal.equations[name][count > 0], {}
-        for argument in [count - 1, *rest] if count else rest:
-            bound[equation[1]], equation = argument, equation[2]
-        return _short(self.value((equation[-1] if count else equation)[2], bound))  # type: ignore[no-any-return]
-
-
-def _short(value: Any) -> Any:
-    if value.numerator.bit_length() + value.denominator.bit_length() > _MAX_BITS:
-        raise OverflowError
-    return value

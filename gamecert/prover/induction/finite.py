@@ -1,12 +1,12 @@
 """Looks for a counterexample with n = 0, 1, 2, ..., and everything written out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, product, takewhile
 from typing import Any
 
-from gamecert.kernel.binders import BINDERS, substitute, whole
+from gamecert.kernel.binders import BINDERS, Lambda, substitute, whole
 from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import Sentence, read_sentence
 from gamecert.kernel.syntax import Expr
@@ -16,12 +16,19 @@ from gamecert.prover.induction.formulas import conjuncts, subterms
 from gamecert.prover.induction.normal import LONGEST
 from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.proofs import confirm
+from gamecert.prover.induction.runs import MOST_STEPS, Run
+from gamecert.prover.induction.workspace import equations_of
 from gamecert.prover.induction.written_out import WrittenOut
 from gamecert.prover.problem import Certificate, Problem, free_variables
 from gamecert.prover.search import search
 
 _QUICK, _SLOW = 0.15, 1.2
 """The seconds for one choice of the integers."""
+
+_PLAINEST = ("1", "1"), ("1/2", "1/2"), ("1", "i1"), ("2", "-1")
+"""A value for every real variable, and one for every entry."""
+
+_MOST_WORK = 20_000
 
 
 class Cases:
@@ -30,14 +37,31 @@ class Cases:
     def __init__(self, problem: Problem, sentence: Sentence, fixed: dict[str, Any]) -> None:
         self._problem, self._sentence, self._fixed = problem, sentence, fixed
         self._new, self._unsettled = _sizes(sentence), list[dict[str, str]]()
+        self._failing = _long_failures(sentence)
 
     def glance(self, number: int, budget: Budget) -> Certificate | None:
+        if not self._sentence.functions and (found := self._far_out(budget)):
+            return found
         return self._look(islice(self._new, number), _QUICK, budget)
 
     def study(self, number: int, budget: Budget) -> Certificate | None:
         """Those that a glance did not settle come first."""
         again, self._unsettled = self._unsettled, []
-        return self._look(islice(chain(again, self._new), number), _SLOW, budget)
+        return (
+            self._look(again, _SLOW, budget.share(0.5))
+            or self.glance(6, budget)
+            or self._far_out(budget)
+            or self._look(islice(chain(self._unsettled[:], self._new), number), _SLOW, budget)
+        )
+
+    def _far_out(self, budget: Budget) -> Certificate | None:
+        for point in self._failing:
+            with suppress(GaveUp, Rejected, RecursionError):
+                if found := _confirmed(
+                    self._problem, point | self._fixed, budget, longest=MOST_STEPS
+                ):
+                    return found
+        return None
 
     def _look(
         self, choices: Iterable[dict[str, str]], seconds: float, budget: Budget
@@ -64,7 +88,7 @@ def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
     functions = dict(problem.guessed_functions)
     if not (values or functions):
         return None
-    fixed = values | {f: {"parameters": list(p), "body": b} for f, (p, b) in functions.items()}
+    fixed = _point_of(values, functions)
     if len(fixed) == len(sentence.variables) + len(sentence.functions):
         with suppress(GaveUp, Rejected, RecursionError):
             return _confirmed(problem, fixed, budget, hinted=True)
@@ -84,9 +108,9 @@ def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
 
 
 def _confirmed(
-    problem: Problem, witness: dict[str, Any], budget: Budget, hinted: bool = False
+    problem: Problem, witness: dict[str, Any], budget: Budget, **options: Any
 ) -> Certificate | None:
-    if derivation := confirm(problem, witness, budget.share(0.6), hinted):
+    if derivation := confirm(problem, witness, budget.share(0.6), **options):
         return problem.certificate("exists", derivation.proof(budget) | {"witness": witness})
     return None
 
@@ -102,12 +126,43 @@ def _witnesses(sentence: Sentence, tables: dict[str, Any]) -> Iterator[dict[str,
         }
 
 
-def _sizes(sentence: Sentence) -> Iterator[dict[str, str]]:
+def _long_failures(sentence: Sentence) -> Iterator[dict[str, Any]]:
+    """Where it seems false at a size that may be large, with the plainest values for the rest."""
+    names = _counting(sentence)
+    plain = len(sentence.variables) == 1 and not sentence.functions
+    for number, entry in (_PLAINEST[:1] if plain else _PLAINEST) if len(names) == 1 else ():
+        values = {x: number for x in sentence.variables if x not in names}
+        functions = {
+            f: (tuple(f"i{k + 1}" for k in range(arity)), entry)
+            for f, arity in sentence.functions.items()
+        }
+        *equations, failure = (
+            substitute(formula, values, functions)
+            for formula in (*sentence.equations, ("and", *sentence.hypotheses, sentence.goal))
+        )
+        run = Run(equations_of(equations), 0)
+        for size in takewhile(lambda _: run.work < _MOST_WORK, range(MOST_STEPS + 1)):  # noqa: B023
+            with suppress(*FAILURES):
+                if run.value(failure, {names[0]: Fraction(size)}):
+                    yield _point_of(values | {names[0]: str(size)}, functions)
+                    break
+
+
+def _point_of(values: Mapping[str, Expr], functions: Mapping[str, Lambda]) -> dict[str, Any]:
+    return {**values, **{f: {"parameters": list(p), "body": b} for f, (p, b) in functions.items()}}
+
+
+def _counting(sentence: Sentence) -> list[str]:
+    """The integers that stand in the ends of ranges, or in arguments."""
     given = conjuncts(("and", *sentence.hypotheses))
     exprs = list(subterms(("and", *sentence.equations, *given, sentence.goal)))
     places = [e[2:] if e[0] == "apply" else e[2:-1] for e in exprs if e[0] in ("apply", *BINDERS)]
     counting = free_variables(("+", *(term for place in places for term in place)))
-    names = [n for n in sentence.variables if whole(n) in given and n in counting]
+    return [n for n in sentence.variables if whole(n) in given and n in counting]
+
+
+def _sizes(sentence: Sentence) -> Iterator[dict[str, str]]:
+    given, names = conjuncts(("and", *sentence.hypotheses)), _counting(sentence)
     conditions = [c for c in given if not any(e[0] in ("apply", *BINDERS) for e in subterms(c))]
     conditions = [c for c in conditions if set(free_variables(c)) <= set(names)]
     for largest in range(LONGEST + 1 if names else 1):

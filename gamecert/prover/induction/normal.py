@@ -33,10 +33,10 @@ class Rewrite(NamedTuple):
 
 
 class Normal(Language):
-    def __init__(self, equations: Mapping[str, tuple[Expr, Expr]]) -> None:
+    def __init__(self, equations: Mapping[str, tuple[Expr, Expr]], longest: int = LONGEST) -> None:
         """Each recursive function has its equation for 0, and that for a step."""
         super().__init__([])
-        self.equations = equations
+        self.equations, self._longest = equations, longest
         self.rewrites: dict[Expr, Rewrite] = {}
         self._free: dict[int, frozenset[str]] = {}
 
@@ -131,7 +131,7 @@ class Normal(Language):
     def _application(self, expr: Expr) -> Polynomial | Rewrite:
         arguments = tuple(map(self.value, expr[2:]))
         steps = _whole(arguments[0].value()) if expr[1] in self.equations else None
-        if steps is None or not 0 <= steps <= LONGEST:
+        if steps is None or not 0 <= steps <= self._longest:
             return self._symbol("apply", (expr[1], arguments), expr)[0]
         equation = self.unrolled(expr, str(steps - 1) if steps else None)[-1]
         return Rewrite("recursion", (equation[-1] if steps else equation)[2])
@@ -168,7 +168,7 @@ class Normal(Language):
         if width is not None and width <= 0:
             return 0
         known = _whole(self.value(binder[2]).value()) is not None
-        return _whole(width) if known and width is not None and width <= LONGEST else None
+        return _whole(width) if known and width is not None and width <= self._longest else None
 
 
 def step_of(unfolded: Expr) -> Expr:

@@ -19,6 +19,7 @@ from gamecert.prover.induction.formulas import conjuncts, subterms
 from gamecert.prover.induction.goals import Prover
 from gamecert.prover.induction.hinted import Guide
 from gamecert.prover.induction.library import LIBRARY
+from gamecert.prover.induction.normal import LONGEST
 from gamecert.prover.induction.workspace import Effort, Workspace
 from gamecert.prover.problem import Problem
 from gamecert.prover.rows import Step
@@ -93,14 +94,24 @@ def _as_it_stands(problem: Problem, abstraction: Abstraction, budget: Budget) ->
 
 
 def confirm(
-    problem: Problem, witness: Mapping[str, Any], budget: Budget, hinted: bool = False
+    problem: Problem,
+    witness: Mapping[str, Any],
+    budget: Budget,
+    hinted: bool = False,
+    longest: int = LONGEST,
 ) -> Derivation | None:
     """That the witness is a counterexample."""
     sentence = read_sentence(problem.statement("exists"))
     given = start(sentence, witness)
-    space = Workspace(given, _THEOREMS, budget)
+    space = Workspace(given, _THEOREMS, budget, longest)
     prover, goal = Prover(space), given.facts[-1][1]
-    if hinted and space.normal.literal(goal) not in (TRUE, FALSE):
+    undecided, kinds = (
+        space.normal.literal(goal) not in (TRUE, FALSE),
+        ("sqrt", "inverse", "ln", "exp"),
+    )
+    if undecided and longest > LONGEST and all(s.kind in kinds for s in space.normal.symbols):
+        fact: Fact | None = space.rewriter.have(goal, [])  # Numbers alone go by enclosures.
+    elif undecided and hinted:
         values, bodies = read_instance(witness, sentence.variables, sentence.functions, given.scope)
         guide, names = Guide(prover, bodies), _with_definitions(problem, values)
         fact = guide.prove(goal, *guide.follow(problem.hints, names, [], Effort()))

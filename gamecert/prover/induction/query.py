@@ -155,6 +155,12 @@ class Query:
         exprs = [normal.symbols[s].expr for s in self.survey.closed("apply", *FOLDS)]
         ended = [(expr, normal.value(end)) for expr in exprs if (end := self._normal.end_of(expr))]
         ends = {end for _, end in ended}
+        # Its normal form may have taken factors out, so that the last step is no longer linear.
+        split = [fold for fold in self.survey.folds if fold in normal.rewrites]
+        shapes = {(self._body(fold), normal.value(fold[3])): fold for fold in split}
+        for (body, end), fold in shapes.items():
+            if (body, end - ONE) in shapes and any(e[0] == "if" for e in subterms(fold)):
+                self.unfold(fold)
         for expr, end in ended:
             if expr[0] in FOLDS:
                 self.add(self.space.once(("range", expr), partial(self._range, expr)))

@@ -11,7 +11,7 @@ from gamecert.kernel.syntax import Expr
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.induction.facts import Axioms, Derivation, Fact, Theorem, have
 from gamecert.prover.induction.formulas import subterms
-from gamecert.prover.induction.normal import Normal
+from gamecert.prover.induction.normal import LONGEST, Normal
 from gamecert.prover.induction.rewriting import Rewriter
 from gamecert.prover.induction.solver import Solver
 from gamecert.prover.rows import Step
@@ -33,10 +33,12 @@ class Prove(Protocol):
 
 
 class Workspace:
-    def __init__(self, given: Start, library: Mapping[str, Theorem], budget: Budget) -> None:
+    def __init__(
+        self, given: Start, library: Mapping[str, Theorem], budget: Budget, longest: int = LONGEST
+    ) -> None:
         self.library, self.budget, self.scope = library, budget, given.scope
         self.first = [Fact(formula) for formula in given.facts]
-        self.normal = Normal(equations_of(given.facts[:-1]))
+        self.normal = Normal(equations_of(given.facts[:-1]), longest)
         self.axioms = Axioms([*given.scope.variables, *given.scope.functions])
         self.rewriter = Rewriter(self.normal, self.axioms, self.first, library)
         self.solver = Solver(self.normal, budget)

@@ -1,0 +1,65 @@
+"""The values of sums and loops on random inputs. They only choose what to try."""
+
+import math
+import random
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any
+
+from gamecert.kernel.syntax import Expr
+from gamecert.prover.induction.numbers import estimate
+from gamecert.prover.problem import free_variables
+
+MOST_STEPS = 256
+_MAX_BITS = 4000
+_JOINS: dict[str, Any] = {"sum": sum, "product": math.prod, "max": max, "min": min}
+_JOINS |= {"all": all, "any": any}
+
+
+class Run:
+    """Variables that are not bound, and entries of sequences, are drawn when they are read."""
+
+    def __init__(self, equations: Mapping[str, tuple[Expr, Expr]], seed: int) -> None:
+        self._equations, self._random = equations, random.Random(seed)
+        self._applied, self._term = cache(self._application), cache(self._body)
+        self._variable = cache(lambda _: Fraction(self._random.randint(1, 5 + seed)))
+        self.work = 0
+
+    def value(self, expr: Expr, bound: Mapping[str, Fraction]) -> Any:
+        """Raises one of `FAILURES` where there is none, or it would take long."""
+        self.work += 1
+        return estimate(expr, partial(self._unknown, bound), exactly=True)
+
+    def _unknown(self, bound: Mapping[str, Fraction], expr: Expr) -> Any:
+        if isinstance(expr, str):
+            return bound[expr] if expr in bound else self._variable(expr)
+        if expr[0] == "apply":
+            return self._applied(expr[1], *(self.value(argument, bound) for argument in expr[2:]))
+        join, (_, name, low, high, body) = _JOINS[expr[0]], expr
+        steps = range(*(math.ceil(self.value(end, bound)) for end in (low, high)))
+        if len(steps) > MOST_STEPS:
+            raise OverflowError
+        used = set(free_variables(body)) - {name}
+        outer = tuple(pair for pair in bound.items() if pair[0] in used)
+        return _short(join(self._term(body, *outer, (name, Fraction(k))) for k in steps))
+
+    def _body(self, expr: Expr, *bound: tuple[str, Fraction]) -> Any:
+        return self.value(expr, dict(bound))
+
+    def _application(self, name: str, *arguments: Fraction) -> Any:
+        if name not in self._equations:
+            return Fraction(self._random.randint(-12, 20), self._random.choice((1, 2, 8)))
+        count, *rest = arguments
+        if count.denominator != 1 or not 0 <= count <= MOST_STEPS:
+            raise OverflowError
+        equation, bound = self._equations[name][count > 0], {}
+        for argument in [count - 1, *rest] if count else rest:
+            bound[equation[1]], equation = argument, equation[2]
+        return _short(self.value((equation[-1] if count else equation)[2], bound))
+
+
+def _short(value: Any) -> Any:
+    if value.numerator.bit_length() + value.denominator.bit_length() > _MAX_BITS:
+        raise OverflowError
+    return value
