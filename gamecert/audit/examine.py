@@ -131,7 +131,8 @@ def _universal(statement: ForAll, citing: Citing) -> Finding:
 
 
 def _decide(statement: ForAll, citing: Citing | None = None) -> tuple[Decision, Problem]:
+    """With no `citing` it is a false variant, or asks for a point that meets the hypotheses."""
     for problem in attempts(statement, citing or Citing()):
-        if (found := decide(problem)).holds is not None:
+        if (found := decide(replace(problem, doubted=citing is None))).holds is not None:
             break
     return found, problem

@@ -1,5 +1,6 @@
 """From a followed statement to the prover's problem, and the hints that bind a variable."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,7 @@ from gamecert.audit.stating import Stated, state
 from gamecert.core.exact import excerpt, rational
 from gamecert.follow import spans
 from gamecert.follow.expression import (
+    BOUND_PREFIX,
     Bound,
     FunctionName,
     abbreviate,
@@ -34,6 +36,8 @@ from gamecert.prover.hints import Fact, Hint, Instance, Invariant, Lemma, Use, W
 from gamecert.prover.problem import Problem
 
 Hints = Callable[..., Sequence[Hint]]
+
+_SERIAL = re.compile(BOUND_PREFIX + r"\d{4,}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,13 +225,22 @@ def _problem(
     names = functions_in(reached(everything))
     groups = {id(name.recursion[1]): name.recursion for name in names if is_recursive(name)}
 
+    bound: dict[str, str] = {}
+
+    def renamed(expr: Expr) -> Expr:
+        """The follower never repeats a bound name, but a stored proof is found by its problem."""
+        if not isinstance(expr, str):
+            return tuple(map(renamed, expr))
+        serial = _SERIAL.fullmatch(expr)
+        return bound.setdefault(expr, f"{BOUND_PREFIX}{1000 + len(bound)}") if serial else expr
+
     def plain(expr: Expr) -> Expr:
-        return written_out(expr, products=products)
+        return renamed(written_out(expr, products=products))
 
     recursions = tuple(
         (
-            str(counter),
-            tuple((str(f), tuple(map(str, p)), plain(a), plain(b)) for f, p, a, b in group),
+            plain(counter),
+            tuple((str(f), tuple(map(plain, p)), plain(a), plain(b)) for f, p, a, b in group),
         )
         for counter, group in sorted(groups.values(), key=lambda g: int(g[1][0][0][2:]))
     )
@@ -266,7 +279,7 @@ def _rule(name: str, suggested: Any, indices: int, plain: Callable[[Expr], Expr]
         return parameters, entries(suggested, 0)
     if len(suggested.parameters) != indices:
         raise misfit
-    renaming = dict(zip(map(str, suggested.parameters), parameters, strict=True))
+    renaming = dict(zip(map(plain, suggested.parameters), parameters, strict=True))
     return parameters, substitute(plain(suggested.body), renaming)
 
 
@@ -315,7 +328,7 @@ def _resolved(cited: _Cited, plain: Callable[[Expr], Expr], citing: Citing) -> U
         if (type(value) is tuple) != (stated.ranges[parameter] in ("sequence", "function")):
             raise CannotFollow(f"in {name}, {parameter} is {stated.ranges[parameter]}")
         if parameter in arities:
-            substitution.append((parameter, (tuple(map(str, value[0])), plain(value[1]))))
+            substitution.append((parameter, (tuple(map(plain, value[0])), plain(value[1]))))
         elif parameter in problem.variables():
             substitution.append((parameter, plain(value)))
     return replace(lemmas[0], substitution=tuple(substitution))

@@ -42,6 +42,7 @@ class Problem:
     functions: tuple[tuple[str, int], ...] = ()  # with their arities
     recursions: tuple[Recursion, ...] = ()
     guessed_functions: tuple[tuple[str, Lambda], ...] = ()  # the rest of `guess`
+    doubted: bool = False  # whether a counterexample is expected
     as_lemma: bool = False  # whether its proof must be a deduction, so that another can hold it
 
     def variables(self) -> list[str]:

@@ -61,7 +61,9 @@ class Prover:
         if form[0] == "and":
             fact = self._each(goal, form[1:], known, attempt)
         elif is_universal(form):
-            fact = self.at_witness(goal, known, lambda _, part, given: attempt(part, given))
+            fact = self._as_instance(goal, known) or self.at_witness(
+                goal, known, lambda _, part, given: attempt(part, given)
+            )
         else:
             fact = self._directly(goal, known, effort)
             if fact is None and effort.inductions:
@@ -192,6 +194,24 @@ class Prover:
         for fact in filter(None, (self.space.within(0.4, attempt) for attempt in attempts)):
             if found := self.prove(goal, [*known, fact], last):
                 return found
+        return None
+
+    def _as_instance(self, goal: Expr, known: Sequence[Fact]) -> Fact | None:
+        """A quantified goal that is part of something known need not be opened."""
+        core = next(expr for expr in subterms(goal) if expr[0] in QUANTIFIERS)
+        size = sum(expr[0] in QUANTIFIERS for expr in subterms(core))
+        if not any(
+            sum(expr[0] in QUANTIFIERS for expr in subterms(fact.formula)) > size for fact in known
+        ):
+            return None
+        ends = free_variables(
+            ("+", *(e[3] for e in subterms(core) if len(e) == 5 and e[0] in BINDERS))
+        )
+        denied, names = suppose(("not", goal)), dict.fromkeys(free_variables(goal))
+        try:
+            Query(self.space, [denied, *known], [x for x in names if x not in ends][:4]).try_terms()
+        except Conflict as conflict:
+            return self.space.rewriter.have(goal, conflict.core, [denied])
         return None
 
     def _each(

@@ -105,13 +105,23 @@ class Normal(Language):
             return super()._formula(expr, bound)[0], TRUE
         length = self._length(expr) if len(expr) == 5 else None
         if length is None:
-            return self.positive(self._symbol("truth", substitute(expr, {}), expr)[0]), TRUE
+            return self._quantified(expr), TRUE
         result = TRUTH if expr[0] == "all" else FALSITY
         if length:
             last = self.simplified(("-", expr[3], "1"))
             result = (result[0], (*expr[:3], last, expr[4]), body_at(expr, last))
         self.rewrites[expr] = Rewrite("last" if length else "empty", result)
         return self.literal(result), TRUE
+
+    def _quantified(self, expr: Expr) -> int:
+        sign = 1 if expr[0] in ("all", "forall") else -1
+        key = *map(self.value, expr[2:-1]), sign * self.literal(self.opened(expr)[1])
+        truth = self._symbol("truth", key, expr)[0]
+        [(symbol,)] = truth.terms
+        first = self.symbols[symbol].expr
+        if first != expr and substitute(first, {}) != substitute(expr, {}):
+            self.rewrites[expr] = Rewrite("same", first if first[0] == expr[0] else ("not", first))
+        return self.positive(truth) * (1 if first[0] == expr[0] else -1)
 
     def _term(self, expr: Expr, bound: Bound) -> tuple[Polynomial, int]:
         if isinstance(expr, str) and expr.isidentifier():
@@ -158,6 +168,8 @@ class Normal(Language):
         """A term that is there only on a condition, as a product, so that its factors can leave."""
         if term[0] == "if" and self.value(term[3]) == ZERO and self.value(term[2]) != ONE:
             return "*", ("if", term[1], "1", "0"), self._with_indicators(term[2])
+        if term[0] == "if" and self.value(term[2]) == ZERO != self.value(term[3]):
+            return "*", ("if", ("not", term[1]), "1", "0"), self._with_indicators(term[3])
         if not isinstance(term, str) and term[0] in ("+", "-", "*"):
             return (term[0], *map(self._with_indicators, term[1:]))
         return term

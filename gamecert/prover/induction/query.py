@@ -24,6 +24,7 @@ from gamecert.prover.induction.survey import Survey
 from gamecert.prover.induction.workspace import Workspace
 
 _MAX_FACTS = 400
+_MANY = 5
 _MAX_INSTANCES = 12
 _MAX_REFINEMENTS = 12
 _FUNCTIONS = ("apply", "inverse", "sqrt", "ln", "exp", "floor", *FOLDS)
@@ -86,6 +87,19 @@ class Query:
                 return
             self.model = answer
             self._congruences(answer)
+
+    def glance(self) -> None:
+        """With the facts just as they are."""
+        if isinstance(answer := self.space.solver.check(list(self.facts), "linear"), list):
+            raise Conflict(answer)
+
+    def try_terms(self) -> None:
+        """Instances at the given terms alone."""
+        for _ in range(2):
+            for formula in list(self.survey.universal):
+                for term in self._terms:
+                    self._instance(formula, term)
+        self.glance()
 
     def try_critical_points(self) -> None:
         """For quantifiers over the reals, where matching finds nothing."""
@@ -202,6 +216,7 @@ class Query:
         indices = [x for x in self.survey.integers if x in self._axioms.witnesses]
         done: set[Expr] = set()
         while pending := [formula for formula in self.survey.universal if formula not in done]:
+            size = len(self.facts)
             for formula in pending:
                 done.add(formula)
                 found = self.space.once(("match", formula), partial(patterns, normal, formula))
@@ -215,6 +230,10 @@ class Query:
                     self._instance(formula, term)
             if len(self.facts) >= _MAX_FACTS:
                 return
+            if len(self.facts) > size + _MANY and len(self.survey.universal) > len(
+                done
+            ):  # The next level may not be needed.
+                self.glance()
 
     def _same_range(self, witness: str, formula: Expr) -> bool:
         return bool(self._axioms.witnesses[witness].step["formula"][2:4] == formula[2:4])

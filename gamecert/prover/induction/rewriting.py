@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from gamecert.kernel.binders import QUANTIFIERS, substitute
+from gamecert.kernel.binders import QUANTIFIERS, implies, substitute
 from gamecert.kernel.deduction import is_unknown
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.induction.facts import Axioms, Fact, Leaf, Theorem, by_tableau, have
@@ -76,7 +76,7 @@ class Rewriter:
         normal, axioms = self._normal, self._axioms
         reason, result = normal.rewrites[expr]
         if reason == "same":
-            return [self._same(expr, result)]
+            return [(self._equivalent if is_formula(expr) else self._same)(expr, result)]
         if reason == "recursion":
             steps = normal.value(expr[2]).value()
             equation, facts = self.unrolled(expr, str(steps - 1) if steps else None)
@@ -97,6 +97,17 @@ class Rewriter:
         # What an `unfold` says of an empty range is the consequence of its first half.
         formula = axiom.formula[1][-1] if reason == "empty" else ("=", expr, result)
         return [have(formula, [*self.support(expr[2:4]), axiom])]
+
+    def _equivalent(self, formula: Expr, other: Expr) -> Fact:
+        """Each holds at the point where the other would fail."""
+        pair, facts = (formula, other[1] if other[0] == "not" else other), []
+        for one, another in pair, pair[::-1]:
+            name, axiom = self._axioms.witness(one)
+            facts += [axiom, self._axioms.instance(another, name)]
+        parts = [part for expr in pair for part in expr[2:-1]]
+        parts += [part for fact in facts for part in fact.formula[2:]]
+        both = "and", implies([formula], other), implies([other], formula)
+        return have(both, [*self.support(parts), *facts])
 
     def _same(self, left: Expr, right: Expr) -> Fact:
         axiom = self._axioms.congruence(left, right)

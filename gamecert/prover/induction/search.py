@@ -29,13 +29,15 @@ def search_for_every_n(problem: Problem, budget: Budget) -> Certificate:
         if found := cases.glance(number, spare):
             raise Found(found)
 
+    if problem.doubted and (found := cases.glance(10, spare) or cases.study(6, spare.share(0.5))):
+        return found
     try:
         share = budget.share(_PROOF_SHARE)
         for units, seconds, number in _TURNS:
             share.pause_after(Budget(units, seconds), partial(glance, number))
         return problem.certificate("forall", prove(problem, share).proof(budget))
-    except Found as found:
-        return found.certificate
+    except Found as early:
+        return early.certificate
     except GaveUp:
         if refutation := cases.study(60, spare):
             return refutation
