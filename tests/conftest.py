@@ -6,6 +6,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from gamecert.cli.main import main
+from gamecert.core.memory import collect_rarely
+
+collect_rarely()
 
 settings.register_profile(
     "seeded",

@@ -24,6 +24,12 @@ from gamecert.core.compiled import compiled
 from gamecert.core.formula import jitable
 
 
+_LEAD = np.array([0, -math.ulp(0)])
+"""What a rival's lead must pass, at an even and an odd node. So the earlier slots win a tie."""
+
+_UNSIGNED = 0x7FFFFFFF  # An index that cannot be negative needs no test for wrapping around.
+
+
 class Learner(StrEnum):
     ZOOMING = "zooming"
     UCB = "ucb"
@@ -45,7 +51,9 @@ class Learners(NamedTuple):
     misses: np.ndarray  # by order: the number of active orders that do not cover it
     uncovered: np.ndarray  # whether some order is uncovered
     best_index: np.ndarray  # by node of the tree: the root is 1, and slot i is width + i
-    best_slot: np.ndarray  # by node
+    best_slot: (
+        np.ndarray
+    )  # by node; a float is selected without a branch, which would be a coin flip
     width: np.ndarray  # the number of the tree's leaves, which doubles as the slots fill up
 
 
@@ -78,7 +86,7 @@ def start(
         misses=np.zeros((buyers, orders if zooming else 0), np.int32),
         uncovered=np.zeros(buyers, np.bool_),
         best_index=np.full((buyers, 2 * slots), -np.inf),
-        best_slot=np.zeros((buyers, 2 * slots), np.uint32),
+        best_slot=np.zeros((buyers, 2 * slots)),
         width=np.ones(buyers, np.int64),
     )
     for buyer in range(buyers):
@@ -97,7 +105,7 @@ def choose(learners: Learners, buyer: int) -> int:
         origin = learners.orders[buyer, 0]
         order = first_uncovered(learners.misses[buyer], learners.active[buyer], origin)
         _activate(learners, buyer, order)
-    return int(learners.best_slot[buyer, 1])
+    return int(learners.best_slot[buyer, 1]) & _UNSIGNED
 
 
 @jitable
@@ -173,13 +181,12 @@ def _rank(
     best_index: np.ndarray, best_slot: np.ndarray, width: int, slot: int, index: float
 ) -> None:
     """Replay the matches from one leaf up to the root. An odd node has the later slots."""
-    node = width + slot
-    best_index[node], best_slot[node] = index, slot
+    node = (width + slot) & _UNSIGNED
+    winner = float(slot)
+    best_index[node], best_slot[node] = index, winner
     while node > 1:
         rival_index, rival = best_index[node ^ 1], best_slot[node ^ 1]
-        # No short circuit: the outcome is a coin flip, and a mispredicted branch is dear.
-        loses = (rival_index > index) | ((rival_index == index) & (node & 1 == 1))
-        slot = rival if loses else slot
+        winner = rival if rival_index - index > _LEAD[node & 1] else winner
         index = max(index, rival_index)
         node >>= 1
-        best_index[node], best_slot[node] = index, slot
+        best_index[node], best_slot[node] = index, winner

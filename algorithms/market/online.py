@@ -28,7 +28,7 @@ MAX_LIPSCHITZ = 1000
 MAX_RESULTS = 10**7
 """The most runs × buyers."""
 
-_DRAWS_AT_ONCE = 2**14
+_DRAWS_AT_ONCE = 2**15
 
 
 class Run(NamedTuple):

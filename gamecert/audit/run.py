@@ -18,6 +18,7 @@ from gamecert.audit.result import Evidence, Finding, Result, weakest
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 from gamecert.core.imports import describe
+from gamecert.core.memory import collect_rarely
 from gamecert.prover.decide import TIMED_OUT, check_timeout, time_limit
 
 Origin: TypeAlias = tuple[str | None, Path, str]
@@ -86,6 +87,7 @@ def _reloaded(origin: Origin) -> Catalogue:
     """A worker outlives an audit, so it loads the claims once for each."""
     source, folder, _ = origin
     os.chdir(folder)
+    collect_rarely()
     return catalogue(source)
 
 

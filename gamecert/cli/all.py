@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from gamecert.cli.common import JsonFlag, SearchTimeout, Seed, print_json, progress
+from gamecert.core.memory import collect_rarely
 
 Source = Annotated[
     str | None,
@@ -54,6 +55,7 @@ def command(
     from gamecert.cli.all_output import print_failures, print_summary
     from gamecert.report.build import write_report
 
+    collect_rarely()
     with redirect_stdout(sys.stderr):  # A claim may print.
         written = write_report(
             source,

@@ -1,11 +1,11 @@
 """The entry point: Coq checks results or certificates, and says which it accepts."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import PurePath
-from typing import Any, TypeAlias
+from typing import Any
 
 from gamecert.audit.assumptions import Textbook
 from gamecert.audit.catalogue import Catalogue, catalogue
@@ -13,16 +13,15 @@ from gamecert.audit.installed import working_papers
 from gamecert.audit.paper import Paper
 from gamecert.audit.result import Result
 from gamecert.audit.run import audit
+from gamecert.coq.bundles import check_bundled
 from gamecert.coq.export import export
 from gamecert.coq.library import library, module_name
 from gamecert.coq.part import NotExported, PartlyExported
 from gamecert.coq.stated import Stated, stated_by
-from gamecert.coq.workspace import Goal, require_coq, with_imports, workspace
+from gamecert.coq.workspace import Goal, Progress, require_coq, with_imports, workspace
 from gamecert.core.imports import describe
 
 __all__ = ["CoqRun", "Outcome", "check_certificates", "check_results", "require_coq"]
-
-Progress: TypeAlias = Callable[[float, float], None]
 
 
 @dataclass(frozen=True)
@@ -112,6 +111,7 @@ class _Job:
         self.sources = library(self.papers.values())
         self._goals: dict[str, list[Goal]] = {}
         self._refused: dict[str, str] = {}
+        self._exported: list[str] = []
         self._omitted: dict[str, str] = {}
 
     @property
@@ -154,11 +154,12 @@ class _Job:
         names = chain([stem], (f"{stem}_{number}" for number in count(2)))
         module = next(name for name in names if name.lower() not in taken)
         self.sources[module] = source
+        self._exported.append(module)
         self._goals[id].append(Goal.of(module))
 
     def run(self, progress: Progress) -> CoqRun:
         with workspace() as space:
-            verdicts = space.check_goals(self.sources, self.goals, progress)
+            verdicts = check_bundled(space, self.sources, self.goals, self._exported, progress)
         outcomes = {}
         for id, goals in self._goals.items():
             reasons = [self._refused.get(id), *(verdicts[goal] for goal in goals)]

@@ -4,14 +4,18 @@ import os
 import re
 import shutil
 import subprocess
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from gamecert.core.errors import InputError
+
+Progress: TypeAlias = Callable[[float, float], None]
 
 THEOREM = "proved"
 """An exported module has `Definition statement` and `Theorem proved : statement`."""
@@ -29,6 +33,7 @@ RESERVED = frozenset({"audit"})
 
 SECONDS_PER_FILE = 600
 _MAX_WORKERS = 4
+_COLLECTOR = "s=1M,o=400,i=32M,O=1000000"  # A quarter quicker than Coq's own settings.
 _IMPORTS = re.compile(r"^ *From Gamecert Require\s+(?:(?:Im|Ex)port\s)?([\w\s]+)\.", re.MULTILINE)
 _INSTALL = (
     "install Coq and Coquelicot with `apt install coq libcoq-coquelicot` "
@@ -81,7 +86,7 @@ def with_imports(sources: Mapping[str, str], modules: Sequence[str]) -> list[str
     def visit(module: str) -> None:
         if module not in seen:
             seen.add(module)
-            for other in _imported(sources.get(module, "")):
+            for other in imported(sources.get(module, "")):
                 visit(other)
             order[module] = None
 
@@ -90,8 +95,16 @@ def with_imports(sources: Mapping[str, str], modules: Sequence[str]) -> list[str
     return list(order)
 
 
-def _imported(source: str) -> list[str]:
+def imported(source: str) -> list[str]:
     return " ".join(_IMPORTS.findall(source)).split()
+
+
+@dataclass(eq=False)
+class _Build:
+    source: str
+    imports: list["_Build"]
+    finished: bool = False
+    refusal: str | None = None
 
 
 class Workspace:
@@ -99,8 +112,7 @@ class Workspace:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._built: dict[str, Future[None]] = {}
-        self._inputs: dict[str, tuple[str, list[Future[None]]]] = {}
+        self._builds: dict[str, _Build] = {}
 
     def check(self, sources: Mapping[str, str], modules: Sequence[str]) -> dict[str, str | None]:
         """`check_goals` for modules that each state and prove one theorem."""
@@ -111,37 +123,56 @@ class Workspace:
         self,
         sources: Mapping[str, str],
         goals: Sequence[Goal],
-        progress: Callable[[float, float], None] = lambda done, total: None,
+        progress: Progress = lambda done, total: None,
     ) -> dict[Goal, str | None]:
         """For each goal: None if it is proved from the allowed axioms, or else why not."""
         order = with_imports(sources, [module for goal in goals for module in goal.modules])
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
-        try:
-            for place, module in enumerate(order):
-                source = sources.get(module, 'Goal True. fail "there is no such module". Qed.')
-                # Coq itself refuses an import that goes round in a circle.
-                imports = [other for other in _imported(source) if other in order[:place]]
-                inputs = source, [self._built[other] for other in imports]
-                if self._inputs.get(module) != inputs:
-                    self._inputs[module] = inputs
-                    self._built[module] = pool.submit(self._build, module, *inputs)
-            for done, module in enumerate(order, 1):
-                self._built[module].exception()
-                progress(done, len(order) + 1)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        stale = {}
+        for place, module in enumerate(order):
+            source = sources.get(module, 'Goal True. fail "there is no such module". Qed.')
+            # Coq itself refuses an import that goes round in a circle.
+            imports = [self._builds[other] for other in imported(source) if other in order[:place]]
+            old = self._builds.get(module)
+            if not (old and old.finished and (old.source, old.imports) == (source, imports)):
+                stale[module] = self._builds[module] = _Build(source, imports)
+        self._build_all(stale, progress)
         errors = {
-            goal: str(error)
+            goal: refusal
             for goal in goals
             for module in goal.modules
-            if (error := self._built[module].exception())
+            if (refusal := self._builds[module].refusal) is not None
         }
         return {**self._audit([goal for goal in goals if goal not in errors]), **errors}
 
-    def _build(self, module: str, source: str, imports: list[Future[None]]) -> None:
-        for built in imports:
-            built.result()
-        self.compile(module, source)
+    def _build_all(self, builds: dict[str, _Build], progress: Progress) -> None:
+        """Of those that are ready, start the one with the longest chain of work after it."""
+        ahead = Counter[_Build]()
+        for build in reversed(builds.values()):
+            ahead[build] += len(build.source)
+            for other in build.imports:
+                ahead[other] = max(ahead[other], ahead[build])
+        waiting = sorted(builds, key=lambda module: -ahead[builds[module]])
+        running: set[Future[None]] = set()
+        workers = min(os.cpu_count() or 1, _MAX_WORKERS)
+        with ThreadPoolExecutor(workers) as pool:
+            while waiting or running:
+                ready = [m for m in waiting if all(other.finished for other in builds[m].imports)]
+                for module in ready[: workers - len(running)]:
+                    waiting.remove(module)
+                    running.add(pool.submit(self._build, module, builds[module]))
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                for future in done:
+                    future.result()
+                progress(len(builds) - len(waiting) - len(running), len(builds) + 1)
+
+    def _build(self, module: str, build: _Build) -> None:
+        build.refusal = next((b.refusal for b in build.imports if b.refusal is not None), None)
+        try:
+            if build.refusal is None:
+                self.compile(module, build.source)
+        except Refused as refusal:
+            build.refusal = str(refusal)
+        build.finished = True
 
     def _audit(self, goals: list[Goal]) -> dict[Goal, str | None]:
         """Coq compiles `Admitted` and `Axiom` without complaint, so ask what the theorems assume.
@@ -175,6 +206,7 @@ class Workspace:
             done = subprocess.run(
                 ["coqc", "-q", "-noglob", "-w", "-all", "-Q", ".", "Gamecert", file],
                 cwd=self.folder,
+                env={"OCAMLRUNPARAM": _COLLECTOR, **os.environ},
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",

@@ -9,6 +9,7 @@ from algorithms.market.certificate import certify
 from algorithms.trade.minimax.regret import minimax_regret
 from gamecert.coq.export import EXPORTERS, export
 from gamecert.coq.part import NotExported
+from gamecert.coq.run import check_certificates
 from gamecert.finite.certificates import pure_certificate
 from gamecert.finite.correlated import correlated_range
 from gamecert.finite.dense import solve
@@ -95,6 +96,14 @@ def test_wrong_answers_have_no_explicit_proof():
     ):
         with pytest.raises(NotExported, match="no proof was found"):
             export(forged)
+
+
+def test_a_wrong_answer_takes_no_other_with_it(coq):
+    """They are first put to Coq together."""
+    wrong = altered(pure(CHICKEN), count=1)
+    run = check_certificates({"first": pure(CHICKEN), "wrong": wrong, "last": pure(DEGENERATE)})
+    assert run.failures.keys() == {"wrong"}
+    assert run.failures["wrong"].reason.startswith("Coq refused claim_wrong.v")
 
 
 def test_the_command(coq, cli, tmp_path):
