@@ -23,7 +23,6 @@ from algorithms.market.noise import noisy_reward
 from gamecert.core.compiled import compiled
 from gamecert.core.formula import jitable
 
-
 _LEAD = np.array([0, -math.ulp(0)])
 """What a rival's lead must pass, at an even and an odd node. So the earlier slots win a tie."""
 

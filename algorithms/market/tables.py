@@ -5,6 +5,7 @@ so three values of `net_utility` weigh all the tables. A loss that is a term in 
 plus a term in the other's links nobody: an independent market is n games of one player.
 """
 
+import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -184,13 +185,13 @@ def _scaled(values: Sequence[Scalar], terms: int) -> tuple[Array, int, int]:
     """The values times a scale, that scale, and a bound on any sum of `terms` of them."""
     values = exact_numbers(values)
     ratios = _ratios(values)
-    denominators = set(ratios[:, 1].tolist())
-    scale = 1
+    scale = int(ratios[:, 1].max())  # Among decimals, most denominators divide the greatest.
+    denominators = {scale, *ratios[scale % ratios[:, 1] != 0, 1].tolist()}
     for denominator in denominators:
         scale = lcm(scale, denominator)
         if scale.bit_length() > _MAX_SCALE_BITS:
             # With many unrelated denominators, each entry would be as long as the whole market.
-            lengths = sorted(map(int.bit_length, denominators), reverse=True)
+            lengths = sorted(map(int.bit_length, set(ratios[:, 1].tolist())), reverse=True)
             if sum(lengths[:terms]) * 3 // 10 > MAX_SUM_DIGITS:
                 raise LimitReached(
                     f"the denominators are so many and so long that a welfare could pass the "
@@ -206,8 +207,10 @@ def _scaled(values: Sequence[Scalar], terms: int) -> tuple[Array, int, int]:
 
 def _ratios(values: Sequence[Scalar]) -> Array:
     """A row for each value: its numerator and its denominator."""
-    pairs, size = [value.as_integer_ratio() for value in values], 2 * len(values)
-    try:
-        return np.fromiter(chain.from_iterable(pairs), np.int64, size).reshape(-1, 2)
-    except OverflowError:
-        return np.fromiter(chain.from_iterable(pairs), object, size).reshape(-1, 2)
+    flat: list[int] = []
+    for value in values:
+        flat += value.as_integer_ratio()
+    try:  # This is twice as quick as NumPy's own conversions.
+        return np.frombuffer(struct.pack(f"{len(flat)}q", *flat), np.int64).reshape(-1, 2)
+    except struct.error:
+        return np.array(flat, object).reshape(-1, 2)

@@ -168,11 +168,20 @@ def play_weights(
     """
     rounds = len(valuations)
     rate = learning_rate(rounds, rounds) if rate is None else rate
-    steps = steps or rounds
+    # Only these rounds earn anything, or change a weight.
+    useful = np.flatnonzero(valuations.seller < valuations.buyer)
+    chosen = np.empty(0) if draws is None else draws[useful]
+    gains = _earnings(valuations.take(useful), steps or rounds, rate, chosen)
+    earned = np.full(rounds, 0 * rate, gains.dtype)
+    earned[useful] = gains
+    return earned
+
+
+def _earnings(valuations: Valuations, steps: int, rate: Scalar, draws: Array) -> Array:
+    rounds = len(valuations)
     sizes, starts, stops = sized(_cells, steps + rounds)(
         *valuations.levels.on_grid(steps), valuations.seller, valuations.buyer, steps
     )
-    draws = np.empty(0) if draws is None else draws
     if isinstance(rate, Fraction):
         tree = new_tree(np.array([Fraction(int(size)) for size in sizes], object))
         earned = valuations.exact_gains()
