@@ -1,7 +1,7 @@
 """A second guard on the follower: the claim's function is run natively, and must agree with it.
 
-The points are chosen to take each test both ways. A comparison that is nearly a tie at a point
-says nothing there, since the code may round.
+The points are chosen to take each test both ways, and some lie on a coarse grid, where tests tie.
+A near tie says nothing only if floats would have rounded on the way to it.
 """
 
 import io
@@ -12,20 +12,23 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 from typing import Any
+from zlib import crc32
 
-from gamecert.audit.evaluation import Values
+from gamecert.audit.evaluation import Values, exactly, rounding
 from gamecert.audit.result import Finding
 from gamecert.audit.stating import Stated, called, formulas_of
 from gamecert.follow import state
-from gamecert.follow.expression import Node, subterms, variables
+from gamecert.follow.expression import Node, has_binder, subterms, variables
 from gamecert.follow.functions import POINT, plain_truth
 from gamecert.follow.merging import Choice
 from gamecert.follow.term import formula_expr
+from gamecert.kernel.syntax import COMPARISONS
 
 Point = Mapping[str, Any]
 
-_MOST_POINTS = 10
-_MOST_WORK = 20_000  # in nodes evaluated while points are chosen
+_FIRST_POINTS, _MOST_POINTS, _MOST_ATTEMPTS = 3, 12, 40
+_LONGEST_TAIL = 60
+_MOST_WORK = 10_000  # in nodes evaluated while points are chosen
 
 
 def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -> str:
@@ -43,11 +46,12 @@ def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) ->
     start = [found] if found and plain else []
     for given in (*start, *_spread(stated, nodes, names)):
         point = {name: given.get(name, Fraction(0)) for name in names}
-        natively = _truths(build, stated, point)
+        inside = Values([], point, exactly)
+        natively = _truths(build, stated, point) if all(inside[f] for f in stated.assumed) else None
         if natively is not None and len(natively) == len(roots):
             wrong = list(zip(roots, natively, strict=True))
-            for number in (float, Fraction):
-                values = Values(nodes, _as(number, point), number)
+            for number in (float if stated.machine.rounded else rounding, exactly):
+                values = Values(nodes, point, number)
                 wrong = [(root, truth) for root, truth in wrong if values[root] is (not truth)]
                 if not wrong:
                     break
@@ -60,19 +64,32 @@ def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) ->
 def _spread(stated: Stated, nodes: list[Node], names: list[str]) -> Iterator[Point]:
     """Points of which each takes some test a way that those before it did not."""
     assert stated.machine is not None
-    random, seen, kept = Random(0), set[tuple[int, bool]](), 0
-    tests = {test.serial: test for test in stated.machine.tests}
+    random, seen, kept, work = Random(0), set[tuple[int, object]](), 0, 0
+    tests = {test.serial: test for test in stated.machine.tests if not test.free}
     everything = subterms([*nodes, *tests.values()])
-    for attempt in range(max(2, min(60, _MOST_WORK // (len(everything) + 1)))):
-        point = {name: _draw(random, stated.ranges.get(name, "real"), attempt) for name in names}
-        values = Values(everything, _as(float, point), float)
+    comparisons = [one for one in everything if one[0] in COMPARISONS and not one.free]
+    largest = max(2, 7 - _nesting(nodes))
+    for attempt in range(_MOST_ATTEMPTS):
+        point = {n: _draw(random, stated.ranges.get(n, "real"), attempt, largest) for n in names}
+        values = Values(everything, point, rounding)
         ways = {(serial, way) for serial, t in tests.items() if (way := values[t]) is not None}
-        if attempt < 3 or not ways <= seen:
+        ways |= {(c.serial, "tie") for c in comparisons if values.is_tie(c)}
+        if attempt < _FIRST_POINTS or not ways <= seen:
             yield point
             kept += 1
         seen |= ways
-        if kept >= _MOST_POINTS or not names or (attempt > 1 and len(seen) == 2 * len(tests)):
+        work += values.work
+        if kept >= _MOST_POINTS or not names or (attempt and work > _MOST_WORK):
             return
+
+
+def _nesting(nodes: list[Node]) -> int:
+    """How deeply sums and quantifiers nest."""
+    depths: dict[int, int] = {}
+    for expr in nodes:
+        inner = (depths[operand.serial] for operand in expr if type(operand) is Node)
+        depths[expr.serial] = has_binder(expr) + max(inner, default=0)
+    return max(depths.values(), default=0)
 
 
 @dataclass(frozen=True)
@@ -80,30 +97,36 @@ class _Table:
     """A sequence or a function with a random value at each point."""
 
     seed: float
+    parts: int  # of the unit interval
     number: type = Fraction
 
     def __call__(self, *arguments: Any) -> Any:
         place = f"{self.seed} {[round(float(one), 6) + 0.0 for one in arguments]}"
-        return self.number(Fraction(Random(place).randint(1, 100), 101))
+        return self.number(Fraction(1 + crc32(place.encode()) % 9973 % self.parts, self.parts))
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return [self(k) for k in range(index.start or 0, index.stop)]
-        return self(*index) if isinstance(index, tuple) else self(index)
+        key = index if isinstance(index, tuple) else (index,)
+        for k, part in enumerate(key):
+            if isinstance(part, slice):
+                stop = _LONGEST_TAIL if part.stop is None else part.stop
+                indices = range(part.start or 0, stop, part.step or 1)
+                return [self(*key[:k], i, *key[k + 1 :]) for i in indices]
+        return self(*key)
 
 
 def _as(number: type, point: Point) -> dict[str, Any]:
     return {n: replace(v, number=number) if callable(v) else number(v) for n, v in point.items()}
 
 
-def _draw(random: Random, words: str, attempt: int) -> Any:
+def _draw(random: Random, words: str, attempt: int, largest: int) -> Any:
+    parts = 2 if attempt % 3 == 2 else 101
     if words in ("sequence", "function"):
-        return _Table(random.random())
-    reach = (1, 2, 1, 10, 1, 1000)[attempt % 6]
+        return _Table(random.random(), parts)
+    reach = (1, 2, 1, 10, 1, 2, 1000)[attempt % 7]
     low = 0 if reach == 1 or words in ("natural", "Boolean") else -reach
     if words in ("real", "rational"):
-        return Fraction(random.randint(low * 101, reach * 101), 101)
-    return Fraction(random.randint(low, 1 if words == "Boolean" else min(reach + 3, 6)))
+        return Fraction(random.randint(low * parts, reach * parts), parts)
+    return Fraction(random.randint(low, 1 if words == "Boolean" else min(reach + 3, largest)))
 
 
 def _truths(build: Callable[..., Any], stated: Stated, point: Point) -> list[bool] | None:

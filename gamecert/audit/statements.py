@@ -1,5 +1,6 @@
 """What the function of a claim returns: one of these, or a list of them."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,7 +12,6 @@ from gamecert.follow.functions import (
     POINT,
     all_of,
     members,
-    mentioned,
     over_slot,
     with_plain_arguments,
 )
@@ -19,7 +19,7 @@ from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.merging import has_span
 from gamecert.follow.quantifiers import arity, at_bound
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.term import INT, Truth, formula_expr, is_number, is_truth, term_expr
+from gamecert.follow.term import INT, Truth, formula_expr, is_number, is_truth, mentioned, term_expr
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.decide import EFFORT, Certificate
 from gamecert.prover.hints import Hint, fact, has_greatest, is_greatest, lemma, split, square
@@ -124,6 +124,7 @@ def _follow_statement(kind: Any) -> None:
 
     @primitive(kind)
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
+        start = m.call_start
         for name in ("counterexample", "witness"):
             if isinstance(point := keywords.get(name), dict):
                 keywords[name] = {x: _suggested(m, value) for x, value in point.items()}
@@ -138,8 +139,8 @@ def _follow_statement(kind: Any) -> None:
                     list(map(formula_expr, listed))
             if any(map(has_span, (*given, *named.values()))):
                 raise CannotFollow("only `given` and `such_that` take a list of symbolic length")
-            m.path.obligations.stated(conjuncts(mentioned(formulas)))
-            m.path.obligations.stated(mentioned([given, named]), aside=True)
+            m.path.obligations.stated(conjuncts(mentioned(formulas)), start)
+            m.path.obligations.stated(mentioned([given, named]), math.inf)
             return m.natively(kind, *given, **named)
 
         return with_plain_arguments(m, arguments, keywords, made)

@@ -8,9 +8,16 @@ from typing import Any
 
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
 from gamecert.core.exact import excerpt
-from gamecert.follow import source
+from gamecert.follow import bounds, source
 from gamecert.follow.calls import Interpreter
-from gamecert.follow.expression import TRUE, abbreviate, associate, forget_nodes, variables
+from gamecert.follow.expression import (
+    TRUE,
+    abbreviate,
+    associate,
+    conjuncts,
+    forget_nodes,
+    variables,
+)
 from gamecert.follow.functions import all_of, integer, real
 from gamecert.follow.library.unbounded import Function, Nat, Seq
 from gamecert.follow.merging import Choice, Maybe, Merger
@@ -34,6 +41,7 @@ class Stated:
     returned: list[Part] = field(default_factory=list)
     machine: Interpreter | None = None
     followed: Followed | None = None
+    assumed: list[Expr] = field(default_factory=list)  # It was followed where these hold.
 
 
 def state(build: Callable[..., Any]) -> Stated:
@@ -89,6 +97,7 @@ def _range(build: Callable[..., Any], name: str, annotation: Any) -> str:
 def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | None) -> Stated:
     forget_nodes()
     unknowns = {name: real(name) for name in ranges}
+    integers = [unknowns[name].expr for name in ranges if ranges[name] in ("integer", "natural")]
     values = {name: _value(unknowns[name], words) for name, words in ranges.items()}
     arguments, keywords = called(build, values)
 
@@ -101,11 +110,23 @@ def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | No
 
     m, followed = after(0)
     returned = _parts(followed.value)
+    # A slice is plainer if it is known to lie inside its list. The bounds stay hypotheses.
+    assumed = bounds.assume(integers, _hypotheses(returned)) if m.clamps else []
+    if assumed:
+        m, followed = after(0)
+        returned = _parts(followed.value)
     if m.changed_outside and _plain(returned) != _plain(_parts(after(1)[1].value)):
         raise CannotFollow("called again, it states something else: it changes an outside object")
-    sound = followed.sound()
-    parts = [_complete(part, sound, unknowns, ranges) for part in returned]
-    return Stated(parts, ranges, returned, m, followed)
+    parts = [_complete(part, followed, assumed, unknowns, ranges) for part in returned]
+    return Stated(parts, ranges, returned, m, followed, assumed)
+
+
+def _hypotheses(parts: list[Any]) -> Iterator[list[Expr]]:
+    """Those of each statement and false variant."""
+    for part in parts:
+        yield conjuncts(map(formula_expr, part.given)) if isinstance(part, ForAll) else []
+        if isinstance(variant := getattr(part, "but_not", None), ForAll):
+            yield from _hypotheses([variant])
 
 
 def _value(unknown: Real, words: str) -> Any:
@@ -171,16 +192,25 @@ def _plain(parts: list[Part]) -> object:
     return abbreviate([formula_expr(formula) for part in parts for formula in formulas_of(part)])
 
 
-def _complete(part: Any, sound: Expr, unknowns: dict[str, Real], ranges: dict[str, str]) -> Any:
+def _complete(
+    part: Any,
+    followed: Followed | None,
+    assumed: list[Expr],
+    unknowns: dict[str, Real],
+    ranges: dict[str, str],
+) -> Any:
     """Add the variables' ranges, and that the code raises no error."""
     if not isinstance(part, _SYMBOLIC):
         return part
-    names = variables([*map(formula_expr, formulas_of(part)), sound])
-    bounds: list[Any] = []
+    own = part.such_that if isinstance(part, Exists) else [*part.given, part.then]
+    stated = conjuncts(map(formula_expr, own))
+    sound = followed.sound(*stated) if followed else TRUE
+    names = variables([*map(formula_expr, formulas_of(part)), sound, *assumed])
+    limits: list[Any] = []
     for name, x in unknowns.items():
         if name in names and ranges[name] in ("integer", "natural", "Boolean"):
-            bounds += [(x == 0) | (x == 1)] if ranges[name] == "Boolean" else [integer(x)]
-            bounds += [x >= 0] if ranges[name] == "natural" else []
+            limits += [(x == 0) | (x == 1)] if ranges[name] == "Boolean" else [integer(x)]
+            limits += [x >= 0] if ranges[name] == "natural" else []
 
     def safely(formula: Any) -> Any:
         return (
@@ -195,9 +225,11 @@ def _complete(part: Any, sound: Expr, unknowns: dict[str, Real], ranges: dict[st
                 "make each of its variables a parameter"
             )
         *first, last = part.such_that
-        return replace(part, such_that=[*bounds, *first, safely(last)])
-    but_not = _complete(part.but_not, TRUE, unknowns, ranges)
-    return replace(part, given=[*bounds, *part.given], then=safely(part.then), but_not=but_not)
+        return replace(part, such_that=[*limits, *first, safely(last)])
+    [given, *_] = _hypotheses([part])
+    limits += [Formula(bound) for bound in assumed if bound not in given]
+    but_not = _complete(part.but_not, None, assumed, unknowns, ranges)
+    return replace(part, given=[*limits, *part.given], then=safely(part.then), but_not=but_not)
 
 
 def quantifiers(stated: Stated) -> str:

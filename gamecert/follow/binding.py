@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from operator import eq, le, lt
 from typing import TypeAlias
 
 from gamecert.follow.expression import (
@@ -67,9 +66,10 @@ def substitute(expr: Expr, values: Substitution) -> Expr:
 
 
 def _decided(test: Expr) -> bool | None:
-    if test[0] not in ("<", "<=", "=") or None in (ends := [constant(side) for side in test[1:]]):
+    if test[0] not in ("<", "<=", "=") or not test.total:
         return None
-    return {"<": lt, "<=": le, "=": eq}[test[0]](*ends)  # type: ignore[no-any-return]
+    gap = constant(difference(*test[1:])) if test.size < 20 else None
+    return None if gap is None else {"<": gap < 0, "<=": gap <= 0, "=": gap == 0}[test[0]]
 
 
 def _linear(expr: Expr, weight: Fraction, into: _Linear) -> _Linear:

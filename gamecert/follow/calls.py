@@ -17,18 +17,29 @@ from gamecert.follow.enclosure import enclose
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.interpreter import Frame
 from gamecert.follow.iteration import Body, Lazy
+from gamecert.follow.library import recursion
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine
 from gamecert.follow.merging import ABSENT, Choice, Spanned, has_span, is_finite
+from gamecert.follow.obligations import now
 from gamecert.follow.reachable import LIBRARIES, is_library
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.source import syntax
-from gamecert.follow.term import is_number, term_expr
+from gamecert.follow.term import is_number, mentioned, term_expr
 
 MAX_DEPTH = 1000
 
 _STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _CACHED = type(cache(len))
-_MODULES = ("builtin", "sequences", "mappings", "iterators", "mathematics", "standard", "spanned")
+_MODULES = (
+    "builtin",
+    "sequences",
+    "mappings",
+    "iterators",
+    "mathematics",
+    "standard",
+    "spanned",
+    "heaps",
+)
 
 
 class Interpreter(Machine):
@@ -139,8 +150,8 @@ class Interpreter(Machine):
         self.step()
         if self.depth >= MAX_DEPTH:
             raise Inexact(f"calls nest over {MAX_DEPTH} deep: is a recursion unbounded?")
-        path, tests, births, oldest = self.path, len(self.tests), self.births, self.oldest_change
-        owed, self.oldest_change = len(path.obligations), math.inf
+        start, tests, births, oldest = now(), len(self.tests), self.births, self.oldest_change
+        self.oldest_change = math.inf
         self.depth += 1
         try:
             result = self._interpret(function, arguments, keywords)
@@ -155,9 +166,9 @@ class Interpreter(Machine):
         finally:
             self.depth -= 1
             self.oldest_change = min(oldest, self.oldest_change)
-        if not is_number(result) and self._is_users(function):
-            for obligation in self.path.obligations[owed if self.path is path else 0 :]:
-                obligation.pinned = True
+        if self.path.obligations and self._is_users(function):
+            number = getattr(result, "expr", None) if is_number(result) else None
+            self.path.obligations.returned(number, mentioned([arguments, keywords]), start)
         return result
 
     def _is_users(self, function: FunctionType) -> bool:
@@ -174,7 +185,7 @@ class Interpreter(Machine):
         tree = syntax(code, function.__globals__)
         given = self._bind(function, arguments, keywords)
 
-        def start(consumer: Body | None) -> Any:
+        def start(consumer: Body | None, given: dict[str, Any] = given) -> Any:
             cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
             for name in tree.variables:
                 cells[name] = self.born(CellType(given[name]) if name in given else CellType())
@@ -186,7 +197,7 @@ class Interpreter(Machine):
 
         if code.co_flags & inspect.CO_GENERATOR:
             return Lazy(self, start, function, *given.values())
-        return start(None)
+        return recursion.call(self, function, given, lambda values: start(None, values))
 
     def _bind(
         self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]

@@ -25,6 +25,7 @@ from gamecert.follow.iteration import (
 from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import ABSENT, Maybe, Text
+from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Scope, names_in
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.spans import joined
@@ -198,7 +199,7 @@ class Evaluator:
         return result if relation in (ast.Is, ast.In) else objects.falsehood(self.m, result)
 
     def value_Call(self, expr: ast.Call) -> Any:
-        m, function = self.m, self.value(expr.func)
+        m, function, start = self.m, self.value(expr.func), now()
         arguments, keywords = self._slots(expr.args), dict[str, Any]()
         for keyword in expr.keywords:
             value = self.value(keyword.value)
@@ -212,7 +213,7 @@ class Evaluator:
             names = "__class__", self.code.co_varnames[0]
             arguments = [self.value_Name(ast.Name(name)) for name in names]
         self.at(expr)
-        place = m.place
+        place, m.call_start = m.place, start
         if Maybe in map(type, arguments):
             result = compacted(m, arguments, lambda given: m.call(function, *given, **keywords))
         else:

@@ -27,14 +27,13 @@ from gamecert.follow.term import (
     Formula,
     Number,
     Real,
-    Symbolic,
     Truth,
     formula_expr,
     is_number,
     is_truth,
+    mentioned,
     term_expr,
 )
-from gamecert.kernel.syntax import Expr
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -98,13 +97,6 @@ def _is_collection(value: Any) -> bool:
     return type(value) in (Lazy, Spanned) or (
         isinstance(value, Iterable) and not isinstance(value, str | dict)
     )
-
-
-def mentioned(value: Any) -> list[Expr]:
-    if isinstance(value, list | tuple | dict):
-        parts = value.values() if isinstance(value, dict) else value
-        return [expr for member in parts for expr in mentioned(member)]
-    return [value.expr] if isinstance(value, Symbolic) else []
 
 
 def real(name: str) -> Real:

@@ -10,6 +10,7 @@ from typing import Any
 
 from gamecert.follow import objects
 from gamecert.follow.bytecode import Repeat
+from gamecert.follow.counting import Counter, counter_of
 from gamecert.follow.enclosure import known_truth
 from gamecert.follow.evaluator import BINARY, Evaluator
 from gamecert.follow.iteration import each
@@ -138,8 +139,20 @@ class Frame(Evaluator):
                     test = formula_expr(known)
                 m.branch(test, lambda: self._turn(statement.body, end), lambda: m.park(finished))
 
+        def counted(counter: Counter) -> None:
+            def turn(value: Any) -> None:
+                counter.enter(value)
+                for other in counter.other_tests:
+                    test = objects.test_of(m, self.value(other))
+                    m.branch(test, lambda: None, lambda: m.park(finished))
+                self._turn(statement.body, end)
+                counter.leave(value)
+
+            each(m, counter.values, turn)
+
         def loop() -> None:
-            m.until(finished, turns)
+            counter = counter_of(self, statement)
+            m.until(finished, turns if counter is None else lambda: counted(counter))
             self.block(statement.orelse)
 
         m.until(end, loop)
@@ -174,9 +187,36 @@ class Frame(Evaluator):
         self.m.split(self.value(statement.exc) if statement.exc else self._handling[-1], throw)
 
     def run_Try(self, statement: ast.Try) -> None:
-        if statement.finalbody:
-            raise CannotFollow("`finally` cannot be followed")
-        self._try(statement.body, statement.orelse, lambda e: self._handle(statement.handlers, e))
+        def attempt() -> None:
+            handlers = statement.handlers
+            self._try(statement.body, statement.orelse, lambda e: self._handle(handlers, e))
+
+        self._finally(attempt, statement.finalbody) if statement.finalbody else attempt()
+
+    def _finally(self, attempt: Callable[[], None], final: list[ast.stmt]) -> None:
+        """Each way out is stopped at a junction of its own, and goes on after the last block."""
+        m, end, raised = self.m, Junction(), Junction()
+        outer_end, outer_loops = self._end, self._loops
+        self._end, self._loops = Junction(), [(Junction(), Junction()) for _ in outer_loops]
+        inner, outer = (
+            [first, *(one for pair in loops for one in pair)]
+            for first, loops in ((self._end, self._loops), (outer_end, outer_loops))
+        )
+        finished = Junction()
+        m.handlers.append(raised)
+        try:
+            with contextlib.suppress(Stopped):
+                attempt()
+                m.park(finished)
+        finally:
+            m.handlers.pop()
+            self._end, self._loops = outer_end, outer_loops
+        for junction, target in ((finished, end), *zip(inner, outer, strict=True), (raised, None)):
+            with contextlib.suppress(Stopped):
+                value = m.gather(junction)
+                self.block(final)
+                m.park(target, value) if target else m.split(value, m.throw)
+        m.gather(end)
 
     def _try(
         self, body: list[ast.stmt], orelse: list[ast.stmt], handle: Callable[[Any], None]

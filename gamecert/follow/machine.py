@@ -24,6 +24,8 @@ class Machine(Paths, ABC):
         self.transposed = False  # whether some array has not been in C's order
         self.clamps = False  # whether it was not plain that some slice lies inside its list
         self.recurring: dict[Any, Any] = {}  # what the calls that a function makes of itself mean
+        self.rounded = False  # whether floats would round where a known number was worked out
+        self.call_start = 0  # when the arguments of the latest call began to be evaluated
         self.caches: dict[int, Any] = {}
 
     @abstractmethod

@@ -5,11 +5,19 @@ that each is defined, unless the statement's own definedness implies that.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 from gamecert.follow.expression import Node, as_term, is_total, needed, node
 from gamecert.follow.merging import Merger
 from gamecert.kernel.syntax import Expr
+
+_serials = count()
+
+
+def now() -> int:
+    """Later obligations have greater serials."""
+    return next(_serials)
 
 
 @dataclass(eq=False)
@@ -19,14 +27,17 @@ class Obligation:
     guards: list[Node] = field(default_factory=list)  # connectives that say where it is needed
     outer: Node | None = None  # in a turn of a symbolic loop: what is asked of all turns
     pinned: bool = False  # Other results depend on it, so no connective excuses it.
+    shared: bool = False  # A function that was given it may have dropped it.
+    taken: bool = False  # One statement asks for it, so the others need not.
+    serial: int = field(default_factory=now)
 
     def is_among(self, serials: set[int]) -> bool:
         return any(carrier.serial in serials for carrier in (*self.carriers, *self.guards))
 
 
 class Obligations(list[Obligation]):
-    def add(self, term: Node, *, pinned: bool = False) -> None:
-        self.append(Obligation(term, [term], pinned=pinned))
+    def add(self, term: Node, *, pinned: bool = False, shared: bool = False) -> None:
+        self.append(Obligation(term, [term], pinned=pinned, shared=shared))
 
     def within(self, exprs: Iterable[Expr]) -> list[Obligation]:
         """Those that are met wherever all of these expressions are defined."""
@@ -48,10 +59,26 @@ class Obligations(list[Obligation]):
             for obligation in self:
                 obligation.guards = [guard for guard in obligation.guards if guard is not test]
 
-    def stated(self, exprs: Iterable[Expr], *, aside: bool = False) -> None:
-        """A statement has these parts. A hint or a false variant is an `aside`."""
-        met = {o for o in self.within(exprs) if not (aside and o.pinned)}
-        self[:] = [obligation for obligation in self if obligation not in met]
+    def stated(self, exprs: Iterable[Expr], since: float) -> None:
+        """A statement, a false variant or a hint has these parts, and takes over their quotients.
+
+        One that other results depend on stays, unless it has been computed `since` for this alone.
+        """
+        for one in self.within(exprs):
+            one.taken |= one.serial > since or not (one.pinned or one.shared)
+
+    def returned(self, result: Expr | None, given: Sequence[Expr], since: int) -> None:
+        """A function has returned this number, or else more. It fails wherever a quotient that it
+        computed or was given is undefined, though its result may not show that."""
+        own = Obligations(obligation for obligation in self if obligation.serial > since)
+        concerned = Obligations([*own, *self.within(given)])
+        shown = set(concerned.within([result]) if result else ())
+        for obligation in concerned:
+            if obligation not in shown:
+                if obligation.serial > since:
+                    obligation.pinned = True
+                else:
+                    obligation.shared, obligation.taken = True, False
 
     def inherit(self, owed: list[Obligation], merger: Merger, side: int) -> None:
         """Take over those of one side of a merge. They bind on that side alone."""
@@ -63,7 +90,7 @@ class Obligations(list[Obligation]):
             arms = (as_term(old.term), "0")
             term = node("if", merger.test, *(arms[::-1] if side else arms))
             carriers = [whole for whole, serials in joints if old.is_among(serials)]
-            self.append(Obligation(term, [term, *carriers], pinned=old.pinned))
+            self.append(replace(old, term=term, carriers=[term, *carriers], guards=[], outer=None))
 
 
 def _oldest(obligations: Iterable[Obligation]) -> int:

@@ -158,11 +158,11 @@ class Paths:
             journal[key] = [place, state.read(place), None]
             self.changed_outside |= owner not in self._born
 
-    def require(self, term: Expr, *, pinned: bool = False) -> None:
+    def require(self, term: Expr, **flags: bool) -> None:
         """The code has computed this term, so it fails wherever the term is undefined."""
         if not is_total(term) and not self.excused:
             self.effects += 1
-            self.path.obligations.add(term, pinned=pinned)
+            self.path.obligations.add(term, **flags)
 
     def insist(self, test: Expr) -> None:
         """What the code does where this fails is not followed, so nothing is defined there."""
@@ -246,6 +246,10 @@ class Paths:
         self.effects += 1
         if self.handlers:
             self.park(self.handlers[-1], error)
+        self.fail(error)
+
+    def fail(self, error: BaseException) -> NoReturn:
+        """As `throw`, past every handler."""
         tests, path = [], self.path
         while path.failures is None:
             assert path.parent is not None

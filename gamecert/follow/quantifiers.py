@@ -5,13 +5,15 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from gamecert.follow.expression import BOUND_PREFIX, Bound, associate, node
+from gamecert.follow.expression import BOUND_PREFIX, Bound, associate, negate, node
 from gamecert.follow.functions import POINT, run, where_sound
+from gamecert.follow.library.unbounded import Nat
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.merging import ABSENT
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.runner import Followed
 from gamecert.follow.term import (
+    INT,
     REAL,
     Formula,
     Number,
@@ -26,16 +28,17 @@ from gamecert.follow.term import (
 T = TypeVar("T")
 REAL_ANNOTATIONS = (inspect.Parameter.empty, Any, Number, Real, float)
 _REALS = (*REAL_ANNOTATIONS, "Any", "Number", "Real", "float")  # A nested function keeps the text.
+_INTEGERS, _NATURALS = (int, "int"), (Nat, "Nat")
 
 
-def for_all(statement: Callable[..., Truth]) -> Formula:
-    """The formula holds for all real values of its parameters."""
-    return _outside(for_all, statement)
+def for_all(statement: Callable[..., Truth], over: Any = float) -> Formula:
+    """The formula holds for all values of its parameters: reals, or else `int`s or `Nat`s."""
+    return _outside(for_all, statement, over)
 
 
-def for_some(statement: Callable[..., Truth]) -> Formula:
-    """The formula holds for some real values of its parameters."""
-    return _outside(for_some, statement)
+def for_some(statement: Callable[..., Truth], over: Any = float) -> Formula:
+    """The formula holds for some values of its parameters: reals, or else `int`s or `Nat`s."""
+    return _outside(for_some, statement, over)
 
 
 def integral(integrand: Callable[[Real], Number], lower: Number = 0, upper: Number = 1) -> Real:
@@ -60,11 +63,12 @@ def arity(function: Any) -> int:
     return sum(p.default is p.empty and p.kind is not p.VAR_KEYWORD for p in parameters)
 
 
-def at_bound(m: Machine, function: Any, names: Sequence[str], types: Types = REAL) -> Followed:
+def at_bound(m: Machine, function: Any, names: Sequence[Any], types: Types = REAL) -> Followed:
     """The function's value at these variables. It may change nothing that outlives it."""
     births, oldest, m.oldest_change = m.births, m.oldest_change, math.inf
     try:
-        value, path = m.apart(lambda: m.call(function, *(Real(name, types) for name in names)))
+        given = [name if type(name) is Real else Real(name, types) for name in names]
+        value, path = m.apart(lambda: m.call(function, *given))
         if m.oldest_change < births:
             raise Inexact("a function of a bound variable changes an object that outlives it")
     finally:
@@ -75,26 +79,37 @@ def at_bound(m: Machine, function: Any, names: Sequence[str], types: Types = REA
     return Followed(value, path)
 
 
-def _quantified(m: Machine, operator: str, statement: Any) -> Formula:
-    names = [Bound() for _ in range(arity(statement))]
-    for parameter in inspect.signature(statement).parameters.values():
-        if parameter.default is parameter.empty and parameter.annotation not in _REALS:
-            raise CannotFollow(
-                f"a quantifier ranges over the reals, so {parameter.name} takes no other "
-                "annotation; use integer(), or all() and any() over a range"
-            )
-    followed = at_bound(m, statement, names)
+def _variable(name: str, annotation: Any) -> Real:
+    if annotation in (*_INTEGERS, *_NATURALS):
+        return Real(Bound("0" if annotation in _NATURALS else None), INT)
+    if annotation not in _REALS:
+        raise CannotFollow(f"a quantifier ranges over float, int or Nat; {name} is {annotation}")
+    return Real(Bound())
+
+
+def _quantified(m: Machine, operator: str, statement: Any, over: Any) -> Formula:
+    count = arity(statement)
+    variables = [
+        _variable(one.name, over if one.annotation is one.empty else one.annotation)
+        for one in list(inspect.signature(statement).parameters.values())[:count]
+    ]
+    followed = at_bound(m, statement, variables)
     if not is_truth(followed.value):
         raise CannotFollow("a quantifier takes a function that returns a truth value")
     body = formula_expr(followed.value)
     body = associate("and", [followed.sound(body), body])
-    for name in reversed(names):
-        body = node(operator, name, body)
+    for x in reversed(variables):
+        ranged = [node("=", node("floor", x.expr), x.expr)] if x.types == INT else []
+        ranged += [node("<=", "0", x.expr)] if x.expr.low else []
+        guards = map(negate, ranged) if operator == "forall" else ranged
+        body = node(
+            operator, x.expr, associate("or" if operator == "forall" else "and", [*guards, body])
+        )
     return Formula(body)
 
 
-primitive(for_all)(lambda m, statement: _quantified(m, "forall", statement))
-primitive(for_some)(lambda m, statement: _quantified(m, "exists", statement))
+primitive(for_all)(lambda m, statement, over=float: _quantified(m, "forall", statement, over))
+primitive(for_some)(lambda m, statement, over=float: _quantified(m, "exists", statement, over))
 
 
 @primitive(integral)

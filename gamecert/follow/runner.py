@@ -27,8 +27,8 @@ class Followed:
 
         It leaves out what follows from the definedness of the stated expressions.
         """
-        met = self.path.obligations.within(stated)
-        owed = (defined(o.term) for o in self.path.obligations if o not in met)
+        met = set(self.path.obligations.within(stated))
+        owed = (defined(o.term) for o in self.path.obligations if not o.taken and o not in met)
         guards = (failure.guard for failure in self.path.failures or ())
         safe = (associate("or", [negate(g), node("=", UNDEFINED, "0")]) for g in guards)
         members = {member.serial: member for member in (*safe, *owed)}

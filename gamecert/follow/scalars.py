@@ -131,6 +131,8 @@ def arithmetic(m: Machine, op: Operator, a: Any, b: Any) -> Any:
         return _bitwise(m, op, a, b)
     if not (is_finite(a) and is_finite(b)):
         return _with_infinity(m, op, a, b)
+    if is_known(a) and is_known(b):
+        m.rounded |= any(isinstance(n, float) and rational(n) != float(n) for n in (a, b))
     if op is operator.pow:
         return _power(m, a, b)
     a, b = (int(n) if isinstance(n, int) and type(n) is not bool else n for n in (a, b))

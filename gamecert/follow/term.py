@@ -287,3 +287,11 @@ def formula_expr(value: object) -> Expr:
     if not is_truth(value):
         raise CannotFollow(f"{excerpt(value)} is not a truth value")
     return TRUE if value else FALSE
+
+
+def mentioned(value: Any, depth: int = 4) -> list[Expr]:
+    """The terms and formulas in some plain containers, which may hold themselves."""
+    if type(value) in (list, tuple, dict) and depth:
+        parts = value.values() if type(value) is dict else value
+        return [expr for member in parts for expr in mentioned(member, depth - 1)]
+    return [value.expr] if isinstance(value, Symbolic) else []

@@ -1,12 +1,13 @@
 """Parameters mean what they say, and no test is green on a claim that was not proved."""
 
+import operator
 import subprocess
 import sys
 from fractions import Fraction
 
 import pytest
 
-from gamecert.claims import CannotFollow, Exists, ForAll, Nat, check, claim, real, unit
+from gamecert.claims import CannotFollow, Exists, ForAll, Nat, check, claim, implies, real, unit
 from gamecert.follow import scalars
 
 CALLS = []
@@ -109,6 +110,80 @@ def test_a_fault_in_the_follower_is_never_a_verdict(monkeypatch):
     monkeypatch.setattr(scalars, "compare", lambda op, a, b: honest(op, b, a))
     checked = check(bounded)
     assert checked.verdict == "open" and "run natively" in checked.reason
+
+
+@pytest.mark.parametrize(
+    "build", [lambda x: ForAll(then=x < 1 or x > 1), lambda x, y: ForAll(then=2 * x < y or 2 * x > y)]
+)
+def test_a_fault_that_shows_only_at_a_tie_is_no_verdict(build, monkeypatch):
+    honest = scalars.compare
+    monkeypatch.setattr(
+        scalars, "compare", lambda op, a, b: honest(operator.le if op is operator.lt else op, a, b)
+    )
+    checked = check(build)
+    assert checked.verdict == "open" and "run natively" in checked.reason
+
+
+def test_rounding_at_a_tie_is_no_disagreement():
+    assert check(lambda x: ForAll(then=(0.7 + 0.2 + 0.1) * x == x)).verdict == "holds"
+    assert check(lambda x: ForAll(then=0.1 * x + 0.2 * x == 0.3 * x)).verdict == "holds"
+
+
+def price_and_fee(x):
+    return 1 / x, 5
+
+
+def wasteful(x):
+    1 / x
+    return 5
+
+
+def capped(x, price):
+    return 0 if x == 0 else min(price, 0)
+
+
+def one_statement_guards_a_result(x):
+    price, fee = price_and_fee(x)
+    return [ForAll(given=[x > 0], then=price > 0), ForAll(then=fee + x * x >= 5)]
+
+
+def a_false_variant_guards_a_result(x):
+    price, fee = price_and_fee(x)
+    return ForAll(then=fee + x * x >= 5, but_not=ForAll(given=[x > 0], then=price > 1))
+
+
+def a_connective_guards_the_same_quotient(x):
+    return ForAll(then=(wasteful(x) == 5) & implies(x > 0, 1 / x > 0))
+
+
+def an_argument_is_dropped(x):
+    price = 1 / x
+    return [ForAll(given=[x > 0], then=price > 0), ForAll(then=capped(x, price) <= 0)]
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        one_statement_guards_a_result,
+        a_false_variant_guards_a_result,
+        a_connective_guards_the_same_quotient,
+        an_argument_is_dropped,
+    ],
+)
+def test_nothing_is_proved_of_a_call_where_it_raises(build):
+    with pytest.raises(ZeroDivisionError):
+        build(0)
+    assert check(build).verdict == "open"
+
+
+def test_each_statement_has_its_own_calls():
+    def both(x, y):
+        return [
+            ForAll(given=[x > 0], then=price_and_fee(x)[0] > 0),
+            ForAll(given=[y < 0], then=price_and_fee(y)[0] < 0),
+        ]
+
+    assert check(both).verdict == "holds"
 
 
 def test_neither_a_statement_nor_a_claim_has_a_truth_value():

@@ -7,7 +7,7 @@ from random import Random
 
 from gamecert.audit.problems import problems_of
 from gamecert.audit.stating import state
-from gamecert.claims import ForAll, Seq
+from gamecert.claims import CannotFollow, ForAll, Seq
 from tests.follow.meaning import Undefined, meaning
 
 _ERRORS = ArithmeticError, AssertionError, IndexError, RecursionError, TypeError, ValueError
@@ -42,13 +42,19 @@ def followed(function, size=int):
     return problem
 
 
-def compare(function, note="", *, number=Fraction, size=int, strict=True):
+def compare(function, note="", *, number=Fraction, size=int, strict=True, rounds=4):
     """At how many points both have a value. It is the same, and an error is never given one.
 
     Unless `strict`, the statement may be undefined where CPython has a value. That loses a proof.
     """
-    problem, random, values = followed(function, size), Random(0), 0
-    for n in (-1, 0, 1, 2, 3, 4)[size is not int :] * 4:
+    try:
+        problem = followed(function, size)
+    except CannotFollow:
+        raise
+    except _ERRORS:  # Every path fails.
+        problem = None
+    random, values = Random(0), 0
+    for n in (-1, 0, 1, 2, 3, 4)[size is not int :] * rounds:
         g, x = Table(random, number), number(random.randint(-2, 3)) / 2
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -59,6 +65,8 @@ def compare(function, note="", *, number=Fraction, size=int, strict=True):
         y = y if y is not None and math.isfinite(y) else None
         point = {"n": n, "x": Fraction(x), "y": Fraction(y or 0)}
         try:
+            if problem is None:
+                raise Undefined
             truth = meaning(problem, problem.goal, point, {"g": g.at})
         except Undefined:
             assert y is None or not strict, (note, point, g)

@@ -7,7 +7,7 @@ a Statement, or a statement in a loop (T). Each N is a Fraction, so that CPython
 import re
 
 PRELUDE = """
-import bisect, copy, functools, itertools, math, operator, statistics
+import bisect, copy, functools, heapq, itertools, math, operator, statistics
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -114,6 +114,7 @@ HOLES = {
         functools.reduce(operator.sub, {L}, {N}) ;; functools.partial(max, {N})({N})
         (lambda u, t={N}: u - t)({N}) ;; (min if {B} else max)({N}, {N}) ;; (z := {N})
         statistics.median({L}) ;; {'a': {N}, 'b': {N}}[word] ;; operator.itemgetter(0)({L})
+        heapq.heappop(xs) ;; heapq.heappushpop(ys, {N}) ;; heapq.heapreplace(zs, {N})
         Fraction({I}, 3) ;; copy.deepcopy(a).spent ;; d.setdefault({I}, {N}) ;; d.pop({I}, ONE)
         {A}.sum() ;; {A}[{I}] ;; {A}.max() ;; np.min({A}) ;; ({A} @ {A}) ;; np.mean({A})
         np.dot({A}, {A}) ;; (ONE + {A}[{A} > {N}].sum()) ;; np.outer({A}, {A}).T[1, 2]
@@ -174,9 +175,13 @@ HOLES = {
         try: | z = checked({N}) | {S} ^except ValueError: | {S}
         match ({B}, {I}): | case (True, 0 | 1): z = {N} | case (False, k) if {B}: z = {N}
         match Pair({N}, {N}): | case Pair(0, z) | Pair(z, 1): pass | case Pair(high=z): k = 2
+        try: | {S} | {S} ^finally: | {S} ;; heapq.heappush(xs, {N}) ;; heapq.heapify(zs)
         it = iter(tuple({L})) ^z = next(it, ONE) ^zs = [next(it, HALF), *it]
     """,
-    "T": "if {B}: | break ;; if {B}: | continue ;; if {B}: | {RESULT} ;; {S}",
+    "T": """
+        if {B}: | break ;; if {B}: | continue ;; if {B}: | {RESULT} ;; {S}
+        try: | {T} ^finally: | {S}
+    """,
 }
 LEAVES = {
     "N": ["x", "y", "x", "y", "z", "ONE", "HALF"],

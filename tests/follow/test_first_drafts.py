@@ -2,12 +2,15 @@
 
 import math
 import operator
+from functools import cache
 from itertools import accumulate, pairwise
 
 import numpy as np
 import pytest
 
-from gamecert.claims import CannotFollow
+from gamecert.audit.stating import state
+from gamecert.claims import CannotFollow, ForAll, Nat, Seq, check, for_all, for_some, instance
+from gamecert.kernel.syntax import show
 from tests.follow.every_n import compare, followed
 
 
@@ -106,7 +109,41 @@ def appends_to_an_array(n, g, x):
     return seen.max()
 
 
+def fibonacci(n, g, x):
+    return x * n if n < 2 else fibonacci(n - 1, g, x) + g[n] * fibonacci(n - 2, g, x)
+
+
+def stopping_value(n, g, x):
+    @cache
+    def value(k):
+        return (x, 0) if k == 0 else (max(g[k], value(k - 1)[0]), value(k - 1)[1] + 1)
+
+    return sum(value(n))
+
+
+def halves(n, g, x, depth=2):
+    return n if depth == 0 else halves(n // 2, g, x, depth - 1) + x
+
+
+def counts_rounds(n, g, x):
+    t, total = 1, 0
+    while t <= n and total < 2:
+        total += g[t]
+        t += 1
+    else:
+        total += x
+    return total * t
+
+
+def counts_down(n, g, x):
+    while n > 0:
+        n = n - 1
+        x = x * g[n] + 1
+    return x + n
+
+
 EXACT = [
+    *(fibonacci, stopping_value, halves, counts_rounds, counts_down),
     *(iterates, unconstrained, preallocated, follows_the_leader, keeps_its_weights, rows),
     *(deviates, stack),
     lambda n, g, x: sum(g[:n][1:]) + 2 * sum(g[:n][:-1]) + 3 * sum(g[:n][-2:]) + sum(g[:n][::2]),
@@ -176,6 +213,23 @@ def grows_under_zip(n, g, x):
     return len(values)
 
 
+def skips_a_round(n, g, x):
+    t = 0
+    while t < n:
+        t += 1
+        t += g[t] > x
+    return t
+
+
+def logs_its_calls(n, g, x):
+    def visit(k):
+        calls[0] += 1
+        return 0 if k <= 0 else visit(k - 1) + visit(k - 1)
+
+    calls = [0]
+    return visit(n) + calls[0]
+
+
 def writes_to_a_view(n, g, x):
     w = np.zeros(n)
     w[1:][0] = x
@@ -186,6 +240,7 @@ def writes_to_a_view(n, g, x):
     "function",
     [
         *(changes_a_row, logs_one_list, asks_for_none, grows_under_zip, writes_to_a_view),
+        *(skips_a_round, logs_its_calls),
         lambda n, g, x: sum(g[:-1]),
         lambda n, g, x: sum(g[1:]),
         lambda n, g, x: np.zeros((n, n)).sum(),
@@ -205,3 +260,34 @@ def test_it_is_refused_with_its_line(function):
 def test_what_python_rejects_is_an_error(function):
     with pytest.raises(TypeError):
         followed(function)
+
+
+def test_a_quantifier_can_range_over_integers():
+    def every_integer_is_even(n: int):
+        def is_half(k: int):
+            return 2 * k == n
+
+        return ForAll(given=[n == 1], then=for_some(is_half))
+
+    def partial_sums(g: Seq):
+        never_negative = for_all(lambda k: sum(g[:k]) >= 0, over=Nat)
+        return ForAll(given=[never_negative], then=g[0] >= 0, using=[instance(1)])
+
+    assert check(every_integer_is_even).verdict != "holds"
+    assert check(partial_sums).verdict == "holds"
+
+
+def test_a_slice_is_plain_where_every_statement_says_that_it_fits():
+    def deviation(n, s, i, a):
+        return sum(s[:n][:i] + [a] + s[:n][i + 1 :]) == sum(s[:n]) - s[i] + a  # noqa: RUF005
+
+    def inside(n: Nat, s: Seq, i: int, a):
+        return ForAll(given=[0 <= i < n], then=deviation(n, s, i, a))
+
+    def past_the_end(n: Nat, s: Seq, i: Nat, a):
+        goal = deviation(n, s, i, a)
+        return [ForAll(given=[i < n], then=True), ForAll(given=[i <= n], then=goal)]
+
+    goal = show(state(inside).parts[0].then.expr)
+    assert goal.count("if") == 1 and check(inside).verdict == "holds"
+    assert check(past_the_end).verdict == "refuted"

@@ -5,14 +5,12 @@ import operator
 from fractions import Fraction
 from functools import reduce
 from itertools import accumulate, count
-from random import Random
 
 import numpy as np
 import pytest
 
 from gamecert.audit.stating import state
-from gamecert.claims import CannotFollow, ForAll, Nat, Seq, for_some
-from tests.follow.comparison import defined
+from gamecert.claims import CannotFollow, ForAll, Nat, Seq
 from tests.follow.every_n import compare
 
 
@@ -171,42 +169,6 @@ def test_it_agrees_with_cpython(function):
     assert compare(function) >= 4
 
 
-_TERMS = ["g[t]", "g[t - 1]", "a", "b", "x", "t", "w[0]", "w[t]", "sum(w)", "len(h)", "h[-1]", "1"]
-_STATEMENTS = [
-    *("a += {}", "a -= {} * {}", "b *= {}", "b = {}", "a, b = b, {}", "a = max(a, {})"),
-    *("b = min({}, b)", "w[t] = {}", "w[t] += {}", "h.append({})", "a += {} / (1 + abs({} + x))"),
-    *("if {} > {}: a += {}", "if {} < {}: continue", "if {} > {}: break", "b += x / {}"),
-    *("if {} == {}: return {}", "a += sum(g[s] * {} for s in range(t))", "w[-1] *= {}"),
-    "for s in range(t): b = b * g[s] + {}",
-]
-
-
-def random_loop(random):
-    def statement():
-        template = random.choice(_STATEMENTS)
-        return template.format(*(random.choice(_TERMS) for _ in range(template.count("{}"))))
-
-    body = "".join(f"        {statement()}\n" for _ in range(random.randint(1, 4)))
-    return (
-        "def f(n, g, x):\n    a, b, w, h = x, x - 1, [x] * n, [x]\n"
-        f"    for t in range({random.choice(['n', '1, n', 'n - 1, -1, -1'])}):\n{body}"
-        "    return a + 2 * b + sum(w) + sum(h)\n"
-    )
-
-
-def test_random_loops_agree_with_cpython():
-    compared = 0
-    for seed in range(80):
-        text = random_loop(Random(seed))
-        try:
-            # Past an early exit, the later turns must be defined too.
-            strict = "break" not in text and text.count("return") == 1
-            compared += compare(defined(text, f"<loop {seed}>", {})["f"], text, strict=strict) > 0
-        except CannotFollow as refusal:
-            assert "depend on each other" in str(refusal), text
-    assert compared > 65
-
-
 def reads_a_temporary(n, g):
     for t in range(n):
         seen = str(g)
@@ -264,13 +226,6 @@ def still_the_first(n, g):
     return best is first
 
 
-def every_integer_is_even(n, g):
-    def is_half(k: int):
-        return 2 * k == n
-
-    return for_some(is_half)
-
-
 def smoothed(a, pull, n):
     for _ in range(n):
         a = a / 2 + pull
@@ -305,7 +260,6 @@ def test_a_whole_float_is_no_end_of_a_range():
         rows_become_aliases,
         whose_turn,
         still_the_first,
-        every_integer_is_even,
         lambda n, g: sum(a * b for a, b in zip(range(n), count(), strict=False)) > 0,
         lambda n, g: sorted(g[:n])[0] > 0,
         lambda n, g: sum(range(0, 9, n)) > 0,

@@ -2,7 +2,6 @@
 
 import bisect
 import functools
-import heapq
 import itertools
 import operator
 from collections.abc import Iterator
@@ -340,9 +339,3 @@ def _halving(is_before: Any, members: Any, low: int, high: int) -> int:
     if is_before(members[middle]):
         return _halving(is_before, members, middle + 1, high)
     return _halving(is_before, members, low, middle)
-
-
-equivalent(heapq.nsmallest)(lambda n, iterable, key=None: sorted(iterable, key=key)[: max(n, 0)])
-equivalent(heapq.nlargest)(
-    lambda n, iterable, key=None: sorted(iterable, key=key, reverse=True)[: max(n, 0)]
-)

@@ -159,6 +159,7 @@ def logarithm(m: Machine, x: Any, base: Any = None, types: Types = FLOAT) -> Any
     if is_known(x) and is_finite(base) and is_known(base) and min(x, base) > 0 and base != 1:
         power = round(math.log(x, base))
         if abs(power) < 10_000 and rational(base) ** power == rational(x):
+            m.rounded = True
             return typed(power, types)
     ends = real_function(m, "ln", x, types), m.call(math.log, base)
     return objects.binary(m, operator.truediv, *ends)

@@ -39,7 +39,12 @@ def _dot(a: Any, b: Any) -> Any:
     return np.matmul(a, b)
 
 
-@equivalent(np.linalg.det)
+@primitive(np.linalg.det)
+def _determinant(m: Machine, a: Any) -> Any:
+    m.rounded = True
+    return m.call(_det, a)
+
+
 def _det(a: Any) -> Any:
     a = np.array(a, float)
     if a.ndim != 2 or len(a) != len(a[0]) or not 0 < len(a) <= _LARGEST:
@@ -52,7 +57,7 @@ def _det(a: Any) -> Any:
 @equivalent(np.linalg.solve)
 def _solve(a: Any, b: Any) -> Any:
     """By Cramer's rule."""
-    a, b, whole = np.array(a, float), np.array(b, float), _det(a)
+    a, b, whole = np.array(a, float), np.array(b, float), np.linalg.det(a)
     if whole == 0:
         raise np.linalg.LinAlgError("Singular matrix")
     if b.ndim > 1:

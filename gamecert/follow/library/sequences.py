@@ -134,7 +134,7 @@ def _with_one(m: Machine, key: Any, size: int, then: Callable[[Any], Any]) -> An
     return concretely(m, key, then, size)
 
 
-def _plain(m: Machine, members: Any, then: Callable[[Any], Any], *, changes: bool) -> Any:
+def without_gaps(m: Machine, members: Any, then: Callable[[Any], Any], *, changes: bool) -> Any:
     """`then` of the sequence without a `Maybe` in it. What is to be changed stays that object."""
     if not isinstance(members, list) or Maybe not in map(type, list.__iter__(members)):
         return then(members)
@@ -183,7 +183,7 @@ def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> 
             return spans.refuse(f"{method.__name__}()")
         if method is list.__getitem__ and type(arguments[0]) is int and arguments[0] in (0, -1):
             return _first(m, list.copy(members)[:: 1 + 2 * arguments[0]])
-        return _plain(m, members, locate, changes=changes)
+        return without_gaps(m, members, locate, changes=changes)
 
 
 for _kind in (list, tuple, str, range, deque):

@@ -1,0 +1,80 @@
+"""`heapq`. Its list can be read, so each member must end where CPython puts it."""
+
+import heapq
+from typing import Any
+
+from gamecert.follow.library.sequences import without_gaps
+from gamecert.follow.machine import Machine, equivalent, primitive
+
+equivalent(heapq.nsmallest)(lambda n, iterable, key=None: sorted(iterable, key=key)[: max(n, 0)])
+equivalent(heapq.nlargest)(
+    lambda n, iterable, key=None: sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+)
+
+
+def _rise(heap: list[Any], position: int, top: int) -> None:
+    parent = (position - 1) // 2
+    if position > top and heap[position] < heap[parent]:
+        heap[parent], heap[position] = heap[position], heap[parent]
+        _rise(heap, parent, top)
+
+
+def _sink(heap: list[Any], position: int, top: int) -> None:
+    """Down to a leaf, by the lesser child or else the right one, and then up again."""
+    left, right = 2 * position + 1, 2 * position + 2
+    if left >= len(heap):
+        _rise(heap, position, top)
+    elif right >= len(heap) or heap[left] < heap[right]:
+        heap[position], heap[left] = heap[left], heap[position]
+        _sink(heap, left, top)
+    else:
+        heap[position], heap[right] = heap[right], heap[position]
+        _sink(heap, right, top)
+
+
+def _on_list(function: Any) -> Any:
+    """It gets a list whose length is known, one case for each that it can have."""
+
+    def register(model: Any) -> Any:
+        @primitive(function)
+        def settled(m: Machine, heap: Any, *others: Any) -> Any:
+            def one(members: Any) -> Any:
+                if not isinstance(members, list):
+                    m.throw(TypeError("a heap must be a list"))
+                return without_gaps(m, members, lambda h: m.call(model, h, *others), changes=True)
+
+            return m.split(heap, one)
+
+        return model
+
+    return register
+
+
+@_on_list(heapq.heappush)
+def _push(heap: list[Any], item: Any) -> None:
+    heap.append(item)
+    _rise(heap, len(heap) - 1, 0)
+
+
+@_on_list(heapq.heapreplace)
+def _replace(heap: list[Any], item: Any) -> Any:
+    least, heap[0] = heap[0], item
+    _sink(heap, 0, 0)
+    return least
+
+
+@_on_list(heapq.heappop)
+def _pop(heap: list[Any]) -> Any:
+    last = heap.pop()
+    return _replace(heap, last) if heap else last
+
+
+@_on_list(heapq.heappushpop)
+def _push_and_pop(heap: list[Any], item: Any) -> Any:
+    return _replace(heap, item) if heap and heap[0] < item else item
+
+
+@_on_list(heapq.heapify)
+def _heapify(heap: list[Any]) -> None:
+    for position in reversed(range(len(heap) // 2)):
+        _sink(heap, position, position)
