@@ -89,7 +89,7 @@ class Values:
             except (ArithmeticError, ValueError):
                 value = None
             long = (
-                type(value) in (Fraction, int)
+                isinstance(value, Fraction | int)
                 and max(map(abs, value.as_integer_ratio())) >> _LONGEST_BITS
             )
             self._known[key] = None if long else value

@@ -265,4 +265,8 @@ def _mentioned(value: Any) -> Iterator[Expr]:
             yield guard
             yield from _mentioned(one)
     elif isinstance(value, tuple | Row):
-        yield from (expr for one in getattr(value, "slots", value) for expr in _mentioned(one))
+        yield from (
+            expr
+            for one in (value if isinstance(value, tuple) else value.slots)
+            for expr in _mentioned(one)
+        )

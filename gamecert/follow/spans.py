@@ -238,7 +238,7 @@ def sealed(m: Machine, value: Any) -> Any:
 def as_rows(value: Any) -> Any:
     if type(value) is list or type(value) is Spanned:
         kind, types = getattr(value, "kind", list), getattr(value, "types", None)
-        slots = tuple(map(as_rows, getattr(value, "slots", value)))
+        slots = tuple(map(as_rows, value.slots if type(value) is Spanned else list.copy(value)))
         return Row(slots, lambda m, members: sequence(m, kind, members, types))
     if hasattr(value, "stands_for"):
         return Row(tuple(value.flat), value.refilled)

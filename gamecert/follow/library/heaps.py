@@ -1,10 +1,11 @@
 """`heapq`. Its list can be read, so each member must end where CPython puts it."""
 
 import heapq
+from collections.abc import Callable
 from typing import Any
 
 from gamecert.follow.library.sequences import without_gaps
-from gamecert.follow.machine import Machine, equivalent, primitive
+from gamecert.follow.machine import F, Machine, equivalent, primitive
 
 equivalent(heapq.nsmallest)(lambda n, iterable, key=None: sorted(iterable, key=key)[: max(n, 0)])
 equivalent(heapq.nlargest)(
@@ -32,10 +33,10 @@ def _sink(heap: list[Any], position: int, top: int) -> None:
         _sink(heap, right, top)
 
 
-def _on_list(function: Any) -> Any:
+def _on_list(function: Any) -> Callable[[F], F]:
     """It gets a list whose length is known, one case for each that it can have."""
 
-    def register(model: Any) -> Any:
+    def register(model: F) -> F:
         @primitive(function)
         def settled(m: Machine, heap: Any, *others: Any) -> Any:
             def one(members: Any) -> Any:

@@ -5,10 +5,11 @@ import operator
 import statistics
 from collections.abc import Callable
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from gamecert.follow import native, objects, scalars, spans
-from gamecert.follow.binding import at_most
+from gamecert.follow.binding import at_most, both
 from gamecert.follow.enclosure import known_floor
 from gamecert.follow.expression import TRUE, node
 from gamecert.follow.finite_values import possible
@@ -225,13 +226,9 @@ def _on_integers(function: Any) -> None:
             isinstance(x, Real) and not possible(x.expr) for x in arguments
         ):
             whole = [Real(spans.whole(m, x), INT) if isinstance(x, Real) else x for x in arguments]
-            for number in whole:
-                negative = ValueError(f"{function.__name__}() takes no negative number")
-                m.branch(
-                    at_most("0", spans.whole(m, number)),
-                    lambda: None,
-                    lambda e=negative: m.throw(e),
-                )  # type: ignore[misc]
+            natural = reduce(both, (at_most("0", spans.whole(m, x)) for x in whole))
+            negative = ValueError(f"{function.__name__}() takes no negative number")
+            m.branch(natural, lambda: None, lambda: m.throw(negative))
             return typed(m.call(_PRODUCTS[function], *whole), INT)
 
         def known(done: list[Any]) -> Any:

@@ -146,7 +146,11 @@ def _applied(function: Any, operands: Any, scalars: Any, rows: Any) -> list[Any]
     ]
 
 
-by_member(np.where, lambda test, a, b: np.where(test, a, b)[()])
+def _where(test: Any, a: Any, b: Any) -> Any:
+    return np.where(test, a, b)[()]
+
+
+by_member(np.where, _where)
 
 
 @primitive(np.matmul, spans=True)

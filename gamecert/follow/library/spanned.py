@@ -31,7 +31,7 @@ def make_range(m: Machine, *ends: Any) -> Spanned:
 
 
 def slots_of(sequence: Any) -> list[Any]:
-    return sequence.slots if type(sequence) is Spanned else state.read(sequence)  # type: ignore[no-any-return]
+    return sequence.slots if type(sequence) is Spanned else state.read(sequence)
 
 
 @primitive(list.__len__, tuple.__len__, range.__len__, spans=True)
