@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from gamecert.kernel.reading import Rejected, rational, require
@@ -25,6 +26,7 @@ _TERMS |= dict.fromkeys(("sqrt", "ln", "exp", "floor"), "t") | dict.fromkeys(FOL
 _FORMULAS = {"not": "f", "and": "f*", "or": "f*", "all": "ttf", "any": "ttf"}
 _FORMULAS |= {"forall": "f", "exists": "f"} | dict.fromkeys(COMPARISONS, "tt")
 _RESERVED = re.compile(r"_[0-9]+")
+_matches = lru_cache(256)(re.fullmatch)
 
 
 class Scope(NamedTuple):
@@ -46,11 +48,13 @@ class Scope(NamedTuple):
         return self
 
     def term(self, expr: Expr) -> Expr:
-        require(self._sort(expr) == "t", f"not a term: {expr!r:.60}")
+        if self._sort(expr) != "t":
+            raise Rejected(f"not a term: {expr!r:.60}")
         return expr
 
     def formula(self, expr: Expr) -> Expr:
-        require(self._sort(expr) == "f", f"not a formula: {expr!r:.60}")
+        if self._sort(expr) != "f":
+            raise Rejected(f"not a formula: {expr!r:.60}")
         return expr
 
     def _with(self, name: str) -> "Scope":
@@ -79,7 +83,7 @@ class Scope(NamedTuple):
             sorts = [*map(self._sort, ends), self._with(name)._sort(body)]
         else:
             sorts = [self._sort(operand) for operand in operands]
-        if pattern is None or not re.fullmatch(pattern, "".join(sorts)):
+        if pattern is None or not _matches(pattern, "".join(sorts)):
             raise Rejected(f"neither a term nor a formula: {expr!r:.60}")
         return "f" if operator in _FORMULAS else "t"
 
@@ -92,9 +96,9 @@ def substitute(
     Bound variables become _0, _1, ... by their depth. No free variable has such a name, so none
     is captured. With nothing to replace, expressions that differ in bound names come out equal.
     """
-    spend(1)
     if isinstance(expr, str):
         return values.get(expr, expr)
+    spend(len(expr) - 1)
     operator, *operands = expr
     name = operands.pop(0) if operator == "apply" or operator in BINDERS else None
     body = operands.pop() if operator in BINDERS else None

@@ -2,10 +2,12 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 MAX_DIGITS = 4000
 _RATIONAL = re.compile(r"-?[0-9]+(/[0-9]*[1-9][0-9]*)?")
+_fraction = lru_cache(4096)(Fraction)
 
 
 class Rejected(Exception):
@@ -21,7 +23,7 @@ def rational(value: object) -> Fraction:
     """An exact number: a string such as "-1/3". A JSON number is never one."""
     if not (isinstance(value, str) and len(value) <= MAX_DIGITS and _RATIONAL.fullmatch(value)):
         raise Rejected(f'expected an exact number such as "1/3", found {value!r:.40}')
-    return Fraction(value)
+    return _fraction(value)
 
 
 def index(value: object, size: int) -> int:

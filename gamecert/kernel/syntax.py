@@ -35,7 +35,7 @@ def expression(value: object) -> Expr:
         return value
     if not isinstance(value, list | tuple) or not value or not isinstance(value[0], str):
         raise Rejected(f"expected a string, or a list that starts with one; found {value!r:.40}")
-    return tuple(map(expression, value))
+    return tuple([part if type(part) is str else expression(part) for part in value])
 
 
 def expressions(value: object) -> list[Expr]:
