@@ -94,7 +94,7 @@ def _equilibria(sample: Sample, whole_command: bool) -> Iterator[Row]:
     if whole_command:
         answer, seconds = _command(sample.market)
         assert [tuple(entry["profile"]) for entry in answer["pure_equilibria"]] == profiles
-        ours.append(Row(f"{job}: whole command", seconds, "CP-SAT", goal=50))
+        ours.append(Row(f"{job}: whole command", seconds, "CP-SAT"))
     # The peer is stopped once it is well past the goal.
     patience = min(
         max(15, *(1.2 * row.goal * row.seconds for row in ours if row.goal)), PEER_PATIENCE

@@ -114,7 +114,9 @@ class Payoffs:
         """
         columns = np.flatnonzero(root.unknown)
         bits = 150 + 2 * (len(columns) - len(self.shape)) * (max(self.bits) + 4)
-        one, inverse = 3 << bits, np.linalg.pinv(root.jacobian[:, columns])
+        one, rows = 3 << bits, np.flatnonzero(root.tied)
+        invert = np.linalg.inv if len(rows) == len(columns) else np.linalg.pinv
+        inverse = invert(root.jacobian[np.ix_(rows, columns)])
         fixed = np.round(root.point * FINEST_GRID) * 2**20
         start = np.where(root.unknown, root.point * (3 << 50), fixed).astype(np.int64)
         x = start.ravel().astype(object) << bits - 50
@@ -137,7 +139,7 @@ class Payoffs:
                     (p - payoffs[firsts[i]]) * one // units[i] for p in payoffs
                 ]
                 gains[i, firsts[i]] = sum(vectors[i]) - one  # Gains too are in units of 1 / one.
-            residual = np.where(root.tied, gains, 0).ravel()
+            residual = gains[root.tied]
             shift = int(abs(residual).max()).bit_length() - 50
             if shift < -40:
                 break

@@ -23,7 +23,7 @@ MAX_TRACE = 5_000_000
 # Work is counted in table entries read.
 _PLAIN_SLICE = 2**15
 _COMPILED_SLICE = 2**24
-_STEPS_PER_SLICE = 2**11
+_STEPS_PER_SLICE = 2**13
 
 
 def runner(function: Callable[..., Any], table: Array, work: int) -> Callable[..., Any]:
