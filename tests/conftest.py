@@ -21,6 +21,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share one process. So do all of Coq's, which compile one library."""
+    for item in items:
+        group = "coq" if "shared_workspace" in item.fixturenames else item.nodeid.partition(":")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @dataclass
 class Run:
     status: int

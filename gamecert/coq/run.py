@@ -124,8 +124,7 @@ class _Job:
 
     def add_stated(self, result: Result, stated: Stated) -> None:
         """An id alone must not earn the mark: the claim may have changed since."""
-        goal = Goal(f"{stated.proved_in}.{stated.theorem}", f"{stated.module}.{stated.name}")
-        self._goals.setdefault(result.id, []).append(goal)
+        goals = self._goals.setdefault(result.id, [])
         if result.heading.statement != stated.wording:
             self._refused[result.id] = (
                 f"the claim's statement is not the one that {stated.module}.v quotes"
@@ -135,6 +134,9 @@ class _Job:
                 f"{stated.module}.v gives the verdict {stated.verdict}, "
                 f"but the claim expects {result.heading.expected}"
             )
+        else:
+            theorem = f"{stated.proved_in}.{stated.theorem}"
+            goals.append(Goal(theorem, f"{stated.module}.{stated.name}"))
 
     def add(self, id: str, certificate: Any) -> None:
         self._goals.setdefault(id, [])

@@ -5,7 +5,7 @@ import pytest
 
 from gamecert.coq import run
 from gamecert.coq.library import library
-from gamecert.coq.workspace import require_coq, workspace
+from gamecert.coq.workspace import require_coq, with_imports, workspace
 from gamecert.core.errors import InputError
 
 
@@ -26,4 +26,11 @@ def coq(shared_workspace, monkeypatch):
     """`coq(name=source)` gives each module's refusal, or None. The library is compiled once."""
     monkeypatch.setattr(run, "workspace", lambda: nullcontext(shared_workspace))
     monkeypatch.setattr(run, "require_coq", lambda: None)
-    return lambda **modules: shared_workspace.check(library() | modules, list(modules))
+
+    def check(**modules):
+        sources = library([]) | modules  # The papers' modules are slow to generate.
+        if not sources.keys() >= set(with_imports(sources, list(modules))):
+            sources = library() | modules
+        return shared_workspace.check(sources, list(modules))
+
+    return check
