@@ -39,6 +39,15 @@ def monomial(symbols: Monomial) -> Polynomial:
     return Polynomial([(symbols, Fraction(1))])
 
 
+def monomial_quotient(dividend: Monomial, divisor: Monomial) -> Monomial | None:
+    rest = list(dividend)
+    for factor in divisor:
+        if factor not in rest:
+            return None
+        rest.remove(factor)
+    return tuple(rest)
+
+
 def evaluate(polynomial: Polynomial, point: Mapping[int, Fraction]) -> Fraction:
     """The value at a point, at which any symbol that is left out is 0."""
     values = (c * prod(point.get(s, 0) for s in m) for m, c in polynomial.terms.items())

@@ -18,6 +18,8 @@ from gamecert.prover.tableau import Branch, Tableau
 _ROUNDS = 100, 600  # of each numerical search
 _MAX_CONFIRMATIONS = 8
 
+_MAX_VARIABLES = 100  # With more, random points find nothing, and take long.
+
 
 class Found(Exception):
     """Ends the search with a counterexample."""
@@ -64,6 +66,8 @@ class Finder:
     def _sample(self, rounds: int) -> None:
         if not self._variables:
             self.visit({})
+            return
+        if len(self._variables) > _MAX_VARIABLES:
             return
         import numpy as np
 

@@ -19,6 +19,7 @@ from gamecert.prover.problem import Problem, free_variables
 
 Array: TypeAlias = Any
 
+_MAX_EQUATIONS = 12  # Solving them is not counted as work, so it must be quick.
 _SEARCHES = 384
 _ROUNDING = 1e-15
 _INFEASIBLE = -10.0  # A score below this says how far the hypotheses are from holding.
@@ -122,7 +123,7 @@ class Sampler:
                 ("-", *equation[1:])
                 for equation in equations
                 if "floor" not in repr(equation) and set(free_variables(equation)) <= {*self._names}
-            ]
+            ][:_MAX_EQUATIONS]
         )
         written = [float(Fraction(n)) for n in dict.fromkeys(_numbers(problem.failure()))]
         self._usual = np.array([*_USUAL, *written, *(-x for x in written)])

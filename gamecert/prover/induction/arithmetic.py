@@ -1,18 +1,23 @@
 """Facts about the numbers that a query mentions, so that linear reasoning goes further."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice, permutations
 
 from gamecert.kernel.binders import implies
+from gamecert.kernel.deduction import Abstraction
 from gamecert.kernel.polynomial import Polynomial, symbol, total
 from gamecert.kernel.schemas import integer_parts
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import coefficients, monomial, symbols_of
-from gamecert.prover.induction.facts import Fact, have, suppose
+from gamecert.prover.budget import Budget
+from gamecert.prover.induction.facts import Fact, have
 from gamecert.prover.induction.normal import Normal
+from gamecert.prover.induction.numbers import estimate
 from gamecert.prover.induction.survey import Survey
 from gamecert.prover.induction.workspace import Workspace
+from gamecert.prover.rows import Step, cases
 
 _MAX_CLEARED = 6
 
@@ -45,6 +50,18 @@ def routine_facts(
     return facts
 
 
+def enclosures(space: Workspace) -> Iterator[Fact]:
+    """Close bounds on each irrational number, where nothing is unknown."""
+
+    def lookup(fold: Expr) -> float:
+        return float(estimate(space.normal.simplified(fold), lookup))
+
+    for _, expr, _ in list(space.normal.symbols):
+        value = Fraction(f"{estimate(expr, lookup):.9e}")
+        low, high = (str(value + side * abs(value) / 10**8) for side in (-1, 1))
+        yield space.rewriter.have(("and", ("<", low, expr), ("<", expr, high)), [])
+
+
 def _parts(normal: Normal, term: Expr) -> tuple[Expr, set[Polynomial] | None]:
     if normal.value(term).value() is not None:
         return term, None
@@ -53,8 +70,20 @@ def _parts(normal: Normal, term: Expr) -> tuple[Expr, set[Polynomial] | None]:
 
 
 def _times(equation: Expr, factor: Expr) -> Fact:
-    given, product = suppose(equation), ("=", *(("*", factor, side) for side in equation[1:]))
-    return have(implies([equation], product), [have(product, [given])], [given])
+    left, right = (("*", factor, side) for side in equation[1:])
+
+    def leaf(abstraction: Abstraction, _: Budget) -> list[Step]:
+        def refuted(smaller: Expr, larger: Expr, sign: str) -> list[Step]:
+            strict = {"weight": "1", "factors": [own(("<", smaller, larger))], "squares": []}
+            multiple = {"multiplier": own(("*", sign, factor)), "equation": own(equation)}
+            return [{"rule": "combine", "products": [strict], "equations": [multiple]}]
+
+        own = abstraction.abstract
+        return [
+            cases(own(("<", left, right)), refuted(left, right, "-1"), refuted(right, left, "1"))
+        ]
+
+    return have(implies([equation], ("=", left, right)), [], leaf=leaf)
 
 
 def _cleared(space: Workspace, comparison: Expr) -> tuple[Fact, Polynomial] | None:
@@ -64,12 +93,20 @@ def _cleared(space: Workspace, comparison: Expr) -> tuple[Fact, Polynomial] | No
     inverses = [s for s in symbols_of([gap]) if normal.symbols[s].kind == "inverse"]
     if len(inverses) != 1 or len(gap.terms) > 12 or left == ("floor", right):
         return None
-    divisor = normal.symbols[inverses[0]].expr[2]
-    parts = reversed(coefficients(gap, inverses[0]))
-    product = total(part * normal.value(divisor) ** k for k, part in enumerate(parts))
-    other = relation, "0", normal.expr(product)
+    divisor, parts = normal.symbols[inverses[0]].expr[2], coefficients(gap, inverses[0])
+    scale, degree = normal.value(divisor), len(parts) - 1
+    one = scale * symbol(inverses[0])
+    parts = [part * scale ** (degree - k) for k, part in enumerate(parts)]
+    factor = total(part * one**j for k, part in enumerate(parts) for j in range(k))
+    facts = [_times(("=", normal.expr(one), "1"), normal.expr(factor))]
+    for k in range(degree):
+        values = {"c": divisor, "x": normal.expr(gap * scale**k)}
+        if (scaled := space.lemma("scaling", values, {})) is None:
+            return None
+        facts.append(scaled)
+    other = relation, "0", normal.expr(total(parts))
     same = "and", implies([comparison], other), implies([other], comparison)
-    return space.rewriter.have(implies([("<", "0", divisor)], same), []), product
+    return space.rewriter.have(implies([("<", "0", divisor)], same), facts), total(parts)
 
 
 def _transcendental(space: Workspace, survey: Survey) -> list[Fact]:

@@ -1,6 +1,6 @@
 """Looks for a counterexample with n = 0, 1, 2, ..., and everything written out."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, product, takewhile
@@ -25,10 +25,16 @@ from gamecert.prover.search import search
 _QUICK, _SLOW = 0.15, 1.2
 """The seconds for one choice of the integers."""
 
-_PLAINEST = ("1", "1"), ("1/2", "1/2"), ("1", "i1"), ("2", "-1")
+_PLAINEST = ("1", "1"), ("1/2", "1/2"), ("1/10", "1"), ("1", "i1"), ("2", "-1")
 """A value for every real variable, and one for every entry."""
 
-_MOST_WORK = 20_000
+_SQUARE = "^", "x", "2"
+_FORMULAS: list[Expr] = ["0", "x", ("*", "-1", _SQUARE), ("*", "1/2", _SQUARE), ("*", "-1", "x")]
+_FORMULAS += [("if", ("<", "0", "x"), "1", "0"), ("if", ("<", "0", "x"), "x", "0"), _SQUARE]
+_FORMULAS += [("-", ("*", "2", "x", "y"), _SQUARE), ("*", "x", "y"), ("-", "y", _SQUARE)]
+"""In the argument x that ranges over all numbers, and the sum y of the others."""
+
+_MOST_WORK, _TERMS_A_SECOND, _CONFIRMING = 20_000, 20_000, 2000
 
 
 class Cases:
@@ -37,20 +43,25 @@ class Cases:
     def __init__(self, problem: Problem, sentence: Sentence, fixed: dict[str, Any]) -> None:
         self._problem, self._sentence, self._fixed = problem, sentence, fixed
         self._new, self._unsettled = _sizes(sentence), list[dict[str, str]]()
+        self._formulas = _formulas(sentence)
+        self._quantified = any(e[0] == "forall" for e in subterms(("and", *sentence.hypotheses)))
         self._failing = _long_failures(sentence)
 
     def glance(self, number: int, budget: Budget) -> Certificate | None:
         if not self._sentence.functions and (found := self._far_out(budget)):
             return found
-        return self._look(islice(self._new, number), _QUICK, budget)
+        if self._problem.doubted and (found := self._by_formulas(budget, 6)):
+            return found
+        return self._look(islice(self._new, number), _QUICK, budget.share(number / 50))
 
     def study(self, number: int, budget: Budget) -> Certificate | None:
         """Those that a glance did not settle come first."""
         again, self._unsettled = self._unsettled, []
         return (
-            self._look(again, _SLOW, budget.share(0.5))
-            or self.glance(6, budget)
+            self._by_formulas(budget.share(0.6))
+            or self._look(iter(again), _SLOW, budget.share(0.5))
             or self._far_out(budget)
+            or self.glance(12, budget)
             or self._look(islice(chain(self._unsettled[:], self._new), number), _SLOW, budget)
         )
 
@@ -63,17 +74,33 @@ class Cases:
                     return found
         return None
 
+    def _by_formulas(self, budget: Budget, number: int = 40) -> Certificate | None:
+        """No table is monotone or convex at every real number, so simple formulas are tried."""
+        for functions in islice(self._formulas, number):
+            rest, fixed = _specialised(self._sentence, {}, functions), _point_of({}, functions)
+            cases = Cases(self._problem, rest, self._fixed | fixed)
+            if found := cases._look(islice(cases._new, 3), _QUICK, budget):
+                return found
+            if not budget.seconds_left():
+                break
+        return None
+
     def _look(
-        self, choices: Iterable[dict[str, str]], seconds: float, budget: Budget
+        self, choices: Iterator[dict[str, str]], seconds: float, budget: Budget
     ) -> Certificate | None:
-        for sizes in takewhile(lambda _: budget.seconds_left(), choices):
+        while budget.seconds_left() and (sizes := next(choices, None)) is not None:
             try:
-                case = WrittenOut(self._sentence, sizes)
+                case = WrittenOut(self._sentence, sizes, int(_TERMS_A_SECOND * seconds))
                 if (point := _point(case.problem(), budget, seconds)) is None:
                     continue
-                for witness in _witnesses(self._sentence, case.witness(point)):
-                    if found := _confirmed(self._problem, witness | self._fixed, budget):
-                        return found
+                witness, terms = case.witness(point)
+                share = (
+                    Budget(int(_CONFIRMING * seconds), 2 * seconds, budget)
+                    if self._quantified
+                    else budget
+                )
+                if found := _confirmed(self._problem, witness | self._fixed, share, terms=terms):
+                    return found
             except GaveUp:
                 self._unsettled.append(sizes)
             except (Rejected, RecursionError, *FAILURES):
@@ -94,17 +121,41 @@ def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
             return _confirmed(problem, fixed, budget, hinted=True)
         return None
 
+    return Cases(problem, _specialised(sentence, values, functions), fixed).study(4, budget)
+
+
+def _specialised(
+    sentence: Sentence, values: Mapping[str, Expr], functions: Mapping[str, Lambda]
+) -> Sentence:
     def there(formula: Expr) -> Expr:
         return substitute(formula, values, functions)
 
-    rest = sentence._replace(
-        variables=[x for x in sentence.variables if x not in fixed],
-        functions={f: arity for f, arity in sentence.functions.items() if f not in fixed},
+    return sentence._replace(
+        variables=[x for x in sentence.variables if x not in values],
+        functions={f: arity for f, arity in sentence.functions.items() if f not in functions},
         equations=list(map(there, sentence.equations)),
         hypotheses=list(map(there, sentence.hypotheses)),
         goal=there(sentence.goal),
     )
-    return Cases(problem, rest, fixed).study(4, budget)
+
+
+def _formulas(sentence: Sentence) -> Iterator[dict[str, Lambda]]:
+    """For the functions of which the hypotheses speak at every real number."""
+    options: dict[str, list[Lambda]] = {}
+    for formula in subterms(("and", *sentence.hypotheses)):
+        for _, f, *arguments in (e for e in subterms(formula) if e[0] == "apply"):
+            places = [k for k, a in enumerate(arguments) if formula[1] in free_variables(a)]
+            if formula[0] == "forall" and places and f in sentence.functions:
+                names = tuple(f"i{k + 1}" for k in range(len(arguments)))
+                at = {
+                    "x": names[places[0]],
+                    "y": ("+", *(x for x in names if x != names[places[0]])),
+                }
+                bodies = (substitute(body, at) for body in _FORMULAS[: None if names[1:] else -3])
+                options.setdefault(f, [(names, body) for body in bodies])
+    choices = product(*map(enumerate, list(options.values())[:3])) if options else ()
+    for choice in sorted(choices, key=lambda c: sum(k for k, _ in c)):
+        yield {f: body for f, (_, body) in zip(options, choice, strict=False)}
 
 
 def _confirmed(
@@ -113,17 +164,6 @@ def _confirmed(
     if derivation := confirm(problem, witness, budget.share(0.6), **options):
         return problem.certificate("exists", derivation.proof(budget) | {"witness": witness})
     return None
-
-
-def _witnesses(sentence: Sentence, tables: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """No table meets a hypothesis such as f(x) ≥ x for all x, so the identity is tried too."""
-    yield tables
-    if sentence.functions and any(
-        e[0] == "forall" for e in subterms(("and", *sentence.hypotheses))
-    ):
-        yield tables | {
-            f: tables[f] | {"body": tables[f]["parameters"][-1]} for f in sentence.functions
-        }
 
 
 def _long_failures(sentence: Sentence) -> Iterator[dict[str, Any]]:
@@ -136,11 +176,8 @@ def _long_failures(sentence: Sentence) -> Iterator[dict[str, Any]]:
             f: (tuple(f"i{k + 1}" for k in range(arity)), entry)
             for f, arity in sentence.functions.items()
         }
-        *equations, failure = (
-            substitute(formula, values, functions)
-            for formula in (*sentence.equations, ("and", *sentence.hypotheses, sentence.goal))
-        )
-        run = Run(equations_of(equations), 0)
+        rest = _specialised(sentence, values, functions)
+        run, failure = Run(equations_of(rest.equations), 0), ("and", *rest.hypotheses, rest.goal)
         for size in takewhile(lambda _: run.work < _MOST_WORK, range(MOST_STEPS + 1)):  # noqa: B023
             with suppress(*FAILURES):
                 if run.value(failure, {names[0]: Fraction(size)}):

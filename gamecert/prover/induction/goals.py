@@ -12,17 +12,12 @@ from gamecert.kernel.polynomial import ONE, Polynomial
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import symbols_of
 from gamecert.prover.budget import Budget
-from gamecert.prover.induction.analytic import refute_cases
 from gamecert.prover.induction.facts import Fact, have, suppose
 from gamecert.prover.induction.formulas import conjuncts, is_universal, pushed, subterms
-from gamecert.prover.induction.identities import identities
-from gamecert.prover.induction.inequalities import cauchy_schwarz, jensen
 from gamecert.prover.induction.normal import is_bound
 from gamecert.prover.induction.query import Conflict, Query
-from gamecert.prover.induction.strengthening import for_induction, inverted
-from gamecert.prover.induction.sums import Sums
-from gamecert.prover.induction.survey import Survey
-from gamecert.prover.induction.termwise import summed_hypotheses, termwise, weighted_hypotheses
+from gamecert.prover.induction.saturation import saturate
+from gamecert.prover.induction.strengthening import for_induction, reductions, unrolled
 from gamecert.prover.induction.workspace import Effort, Workspace
 from gamecert.prover.problem import free_variables
 from gamecert.prover.rows import Step
@@ -67,14 +62,12 @@ class Prover:
         else:
             fact = self._directly(goal, known, effort)
             if fact is None and effort.inductions:
-                self.stuck, plain = goal, replace(effort, inductions=0, guessing=False)
-                bounds = (
-                    partial(self.prove, f, known, plain) for f in inverted(self._normal, form)
-                )
-                fact = self._by_way_of(bounds, goal, known, effort)
+                self.stuck = goal
+            if fact is None and effort.depth > 1:
+                fact = self._by_way_of(self._reductions(form, known, effort), goal, known, effort)
         if fact is None and effort.inductions:
             fact = self.by_induction(goal, known, replace(effort, guessing=False))
-        if fact is None and effort.guessing and form[0] != "and":
+        if fact is None and effort.guessing and effort.inductions and form[0] != "and":
             formulas, usual = [one.formula for one in known], replace(effort, guessing=False)
             attempts = (
                 partial(self.by_induction, stronger, known, usual, [n])
@@ -182,6 +175,15 @@ class Prover:
         rest = self.prove(goal, [*known, unmet], effort)
         return rest and self.space.rewriter.have(goal, [fact, rest], [unmet])
 
+    def _reductions(
+        self, goal: Expr, known: Sequence[Fact], effort: Effort
+    ) -> Iterator[Callable[[], Fact | None]]:
+        plain = replace(effort, inductions=0, guessing=False)
+        for inner in reductions(self._normal, goal):
+            yield partial(self.prove, inner, known, plain)
+        for later in unrolled(self._normal, goal):  # An inner loop needs its own induction.
+            yield partial(self.prove, later, known, replace(plain, inductions=1))
+
     def _by_way_of(
         self,
         attempts: Iterable[Callable[[], Fact | None]],
@@ -228,60 +230,18 @@ class Prover:
         key = (
             "directly",
             goal,
-            replace(effort, inductions=0, guessing=False),
+            replace(effort, inductions=0),
             frozenset(f.formula for f in known),
         )
         failed: list[bool] = self.space.once(key, list)
         denied = suppose(("not", goal))
         if not failed:
             try:
-                self._saturate(goal, denied, known, effort)
+                saturate(self.space, goal, denied, known, effort, self.prove)
             except Conflict as conflict:
                 return self.space.rewriter.have(goal, conflict.core, [denied])
             failed.append(True)
         return None
-
-    def _saturate(self, goal: Expr, denied: Fact, known: Sequence[Fact], effort: Effort) -> None:
-        """The cheapest means come first."""
-        query, own = Query(self.space, [denied, *known], effort.terms), Survey(self._normal)
-        own.add(goal)
-        query.saturate(effort.rounds)
-        query.check("smt")
-        if effort.depth and query.survey.closed("sum", "product"):
-            sums = Sums(query, known, replace(effort, thorough=False), self.prove)
-            folds = query.survey if effort.depth > 1 else own
-            stages = (
-                sums.integers,
-                partial(summed_hypotheses, sums),
-                partial(identities, sums),
-                partial(summed_hypotheses, sums),
-                lambda: sums.signs(list(own.folds), pushed(goal)),
-                lambda: sums.signs(list(folds.folds), pushed(goal)),
-                partial(cauchy_schwarz, sums),
-                partial(termwise, sums, pushed(goal)),
-                partial(weighted_hypotheses, sums),
-                partial(jensen, sums),
-            )
-            for stage in stages:
-                size = len(query.facts)
-                stage()
-                if len(query.facts) > size:
-                    query.saturate(2)
-                    query.check("smt")
-        query.try_critical_points()
-        if effort.thorough:
-            refute_cases(query, denied, effort.squares)
-            if effort.depth:
-                termwise(Sums(query, known, effort, self.prove), pushed(goal))
-        if effort.depth:
-            query.try_ends(own)
-            extreme = query.try_extremes()
-            if effort.depth > 1 and pushed(goal)[0] in ("<", "not"):
-                Sums(query, known, effort, self.prove).nonzero_terms()
-            query.saturate(4 if extreme else 2)
-            query.check("smt")
-        if effort.thorough:
-            query.check("nlsat")
 
     def counters(self, goal: Expr, known: Sequence[Fact]) -> list[str]:
         """The integer variables in the ends of ranges and in counters, or else in any argument."""

@@ -3,6 +3,8 @@
 from functools import partial
 from itertools import permutations
 
+from flint import fmpq_poly
+
 from gamecert.kernel.binders import FALSITY, body_at, implies, substitute, whole
 from gamecert.kernel.polynomial import ONE, ZERO
 from gamecert.kernel.schemas import unfold
@@ -18,7 +20,7 @@ from gamecert.prover.problem import free_variables
 def identities(sums: Sums) -> None:
     present, normal, term = sums.present(), sums.normal, sums.term
     for fold in present:
-        for rule in (_swapped, _single_term, _unrolled):
+        for rule in (_swapped, _single_term, _unrolled, _closed_form):
             sums.query.add(sums.space.once((rule, fold), partial(rule, sums, fold)))
         _geometric(sums, fold)
     for a, b in permutations(present[:12], 2):
@@ -89,6 +91,16 @@ def _unrolled(sums: Sums, fold: Expr) -> Fact | None:
     fact = sums.lemma("sum of zeros", fold, conditions, f=("-", later, body))
     guards = [condition.formula for condition in conditions]
     return fact and have(implies(guards, fact.formula), [fact], conditions)
+
+
+def _closed_form(sums: Sums, fold: Expr) -> Fact | None:
+    """A sum of powers of the index telescopes."""
+    [factors] = sums.term(fold).terms
+    if not 0 < len(factors) <= 8 or {sums.normal.symbols[s].expr for s in factors} != {INDEX}:
+        return None
+    power = fmpq_poly.bernoulli_poly(len(factors) + 1) / (len(factors) + 1)
+    terms = (("*", str(c), ("^", INDEX, str(k))) for k, c in enumerate(power.coeffs()) if k and c)
+    return sums.lemma("telescoping", fold, f=("+", *terms))
 
 
 def _geometric(sums: Sums, fold: Expr) -> None:

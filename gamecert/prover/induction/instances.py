@@ -73,8 +73,10 @@ def critical_points(normal: Normal, formula: Expr) -> list[Expr]:
 
 def extremes(normal: Normal, formula: Expr) -> Iterator[tuple[Expr, Expr | None]]:
     """For "some x, all j: 0 ≤ a(x) + b(j)": the least b(j), and the x that just makes up for it."""
-    for inner in conjuncts(body_at(formula, _HOLE)) if formula[0] in ("any", "exists") else ():
-        if inner[0] != "all" or _HOLE in free_variables(("+", *inner[2:4])):
+    for inner in subterms(body_at(formula, _HOLE)) if formula[0] != "all" else ():
+        if inner[0] != "all" or any(map(is_bound, free_variables(inner))):
+            continue
+        if _HOLE in free_variables(("+", *inner[2:4])):
             continue
         for part in conjuncts(body_at(inner, "_other")):
             if part[0] in ("<", "<="):

@@ -36,6 +36,14 @@ def signs_of_loops(space: Workspace) -> Iterator[list[Expr]]:
         yield [_throughout("0", counts[0], sign) for sign in signs]
 
 
+def jointly(guesses: list[list[Expr]]) -> list[Expr]:
+    """The signs of a loop's numbers may each rest on the others'."""
+    plain = [options for options in guesses if len(options) == 2]
+    alike = [options for options in plain if options[0][:4] == plain[0][0][:4]]
+    together = zip(*alike, strict=True) if len(alike) > 1 else ()
+    return [(*signs[0][:4], ("and", *(sign[4] for sign in signs))) for signs in together]
+
+
 def signs_of_sequences(normal: Normal, known: Sequence[Expr]) -> Iterator[list[Expr]]:
     """The same for each sequence of which a hypothesis mentions two entries in a row."""
     for low, high, formula in _steps(known):

@@ -87,7 +87,15 @@ _NOT_NEGATIVE, _POSITIVE = (_over("all", (relation, "0", _F)) for relation in ("
 _ENTRY = _function("f", "i", "j")
 _AT_M = ("if", ("and", ("<=", "low", "m"), ("<", "m", "high")), _function("f", "m"), "0")
 
+_SIGNS = [
+    ("<", *pair)
+    for pair in (("0", "x"), ("0", ("*", "c", "x")), ("x", "0"), (("*", "c", "x"), "0"))
+]
+
 LIBRARY = {
+    "scaling": _lemma(
+        [("<", "0", "c")], ("and", *(implies([_SIGNS[k]], _SIGNS[k ^ 1]) for k in range(4))), ""
+    ),
     "induction": _lemma(
         [*_ORDERED, ("=", _FIRST, "1"), _over("all", implies([("=", _F, "1")], ("=", _NEXT, "1")))],
         ("=", _END, "1"),

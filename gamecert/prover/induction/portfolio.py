@@ -9,7 +9,7 @@ from gamecert.prover.induction.conservation import conservation_laws
 from gamecert.prover.induction.facts import Fact
 from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.goals import Prover
-from gamecert.prover.induction.invariants import chains, signs_of_loops, signs_of_sequences
+from gamecert.prover.induction.invariants import chains, jointly, signs_of_loops, signs_of_sequences
 from gamecert.prover.induction.workspace import Effort
 
 _SLIGHT = Effort(1, 0)
@@ -26,7 +26,10 @@ class Portfolio:
             return fact
         given = [fact for fact in known if not fact.supposed]
         if self._signs is None:
-            self._signs = self._invariants(signs_of_loops(space), given)
+            guesses = list(signs_of_loops(space))
+            self._signs = self._invariants(guesses, given)
+            if len(guesses) > len(self._signs) + 1:
+                self._signs += self._invariants([jointly(guesses)], [*given, *self._signs])
         known = [*known, *self._signs]
         operators = {expr[0] for expr in subterms(goal)}
         slow = replace(effort, thorough=True)
@@ -37,12 +40,13 @@ class Portfolio:
         ]
         if "sqrt" in operators:
             stages.append(partial(prove, goal, known, replace(slow, inductions=0)))
+        stages.append(partial(prove, goal, known, replace(usual, inductions=0, guessing=True)))
         if effort.inductions:
             stages.append(partial(self._by_guessing, goal, known, usual))
         for stage in stages:
             if fact := space.within(0.45, stage):
                 return fact
-        return prove(goal, known, replace(slow, guessing=bool(effort.inductions)))
+        return prove(goal, known, slow)
 
     def _by_guessing(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
         space, prover, formulas = self._space, self._prover, [fact.formula for fact in known]

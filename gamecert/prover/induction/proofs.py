@@ -1,6 +1,6 @@
 """Proves a whole statement, a witness of one, or a lemma of the library."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,7 @@ from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import Sentence, read_instance, read_sentence
 from gamecert.kernel.syntax import Expr, show
 from gamecert.prover.budget import Budget, GaveUp
+from gamecert.prover.induction.arithmetic import enclosures
 from gamecert.prover.induction.facts import Derivation, Fact, Theorem, by_tableau, have, suppose
 from gamecert.prover.induction.formulas import conjuncts, subterms
 from gamecert.prover.induction.goals import Prover
@@ -98,6 +99,7 @@ def confirm(
     witness: Mapping[str, Any],
     budget: Budget,
     hinted: bool = False,
+    terms: Sequence[Expr] = (),
     longest: int = LONGEST,
 ) -> Derivation | None:
     """That the witness is a counterexample."""
@@ -110,20 +112,20 @@ def confirm(
         ("sqrt", "inverse", "ln", "exp"),
     )
     if undecided and longest > LONGEST and all(s.kind in kinds for s in space.normal.symbols):
-        fact: Fact | None = space.rewriter.have(goal, [])  # Numbers alone go by enclosures.
+        fact: Fact | None = space.rewriter.have(goal, list(enclosures(space)))
     elif undecided and hinted:
         values, bodies = read_instance(witness, sentence.variables, sentence.functions, given.scope)
         guide, names = Guide(prover, bodies), _with_definitions(problem, values)
         fact = guide.prove(goal, *guide.follow(problem.hints, names, [], Effort()))
     else:
-        fact = prover.prove(goal, [], Effort(thorough=True))
+        fact = prover.prove(goal, [], Effort(thorough=True, terms=tuple(terms)))
     return space.derivation([fact]) if fact else None
 
 
 def _lemma(name: str, budget: Budget) -> Derivation:
     """One of the library, from those before it."""
     earlier = dict(takewhile(lambda entry: entry[0] != name, _THEOREMS.items()))
-    if LIBRARY[name].hints:
+    if LIBRARY[name].hints or name in ("scaling", "positive term"):
         return _deduce(LIBRARY[name], earlier, budget)
     sentence = read_sentence(LIBRARY[name].statement("forall"))
     space = Workspace(start(sentence), earlier, budget)
@@ -132,8 +134,6 @@ def _lemma(name: str, budget: Budget) -> Derivation:
     meant = prover.prove(defined(goal), known, Effort(0, 0))
     if name in ("induction", "linearity"):
         fact = _by_first_failure(prover, goal, known)
-    elif name == "positive term":
-        fact = prover.prove(goal, known, Effort(1, 0))
     elif name == "Cauchy-Schwarz":
         fact = _by_discriminant(prover, goal, known)
     else:

@@ -18,10 +18,11 @@ from gamecert.prover.induction.instances import (
     patterns,
     violating,
 )
-from gamecert.prover.induction.normal import step_of
+from gamecert.prover.induction.normal import is_bound, step_of
 from gamecert.prover.induction.solver import Model
 from gamecert.prover.induction.survey import Survey
 from gamecert.prover.induction.workspace import Workspace
+from gamecert.prover.problem import free_variables
 
 _MAX_FACTS = 400
 _MANY = 5
@@ -122,9 +123,21 @@ class Query:
         found = [(f, *one) for f in self.survey.universal for one in extremes(self._normal, f)]
         for formula, fold, point in found[:4]:
             self.survey.add(fold, 0)
-            for step in ("0", "1", "-1") if point else ():
-                self._instance(formula, ("+", point, step))
+            if point:
+                others = [("+", point, step) for step in ("0", "2", "-2")]
+                for other in [
+                    *others,
+                    *critical_points(self._normal, formula)[:2],
+                    *self._operands(formula),
+                ]:
+                    self._instance(formula, ("*", "1/2", ("+", point, other)))
         return bool(found)
+
+    def _operands(self, formula: Expr) -> list[Expr]:
+        entries = (e for e in subterms(formula) if e[0] == "apply")
+        return list(dict.fromkeys(e for e in entries if not any(map(is_bound, free_variables(e)))))[
+            :2
+        ]
 
     def try_ends(self, of: Survey) -> None:
         """Take the last step of what a goal mentions, and try each range at its ends."""

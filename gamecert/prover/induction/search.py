@@ -29,7 +29,7 @@ def search_for_every_n(problem: Problem, budget: Budget) -> Certificate:
         if found := cases.glance(number, spare):
             raise Found(found)
 
-    if problem.doubted and (found := cases.glance(10, spare) or cases.study(6, spare.share(0.5))):
+    if problem.doubted and (found := cases.glance(6, spare) or cases.study(6, spare.share(0.6))):
         return found
     try:
         share = budget.share(_PROOF_SHARE)

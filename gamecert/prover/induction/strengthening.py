@@ -2,30 +2,51 @@
 
 from collections.abc import Iterator, Sequence
 
-from gamecert.kernel.binders import BINDERS, body_at, implies
+from gamecert.kernel.binders import BINDERS, body_at, implies, substitute
 from gamecert.kernel.polynomial import Polynomial, constant, total
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import monomial, symbols_of
-from gamecert.prover.induction.formulas import pushed, subterms
-from gamecert.prover.induction.normal import Normal
+from gamecert.prover.induction.formulas import pushed, replaced, subterms
+from gamecert.prover.induction.normal import Normal, is_bound
 from gamecert.prover.problem import free_variables
 
 
-def inverted(normal: Normal, goal: Expr) -> Iterator[Expr]:
-    """An upper bound on the logarithm or the root of a sum, as a bound on the sum."""
+def reductions(normal: Normal, goal: Expr) -> Iterator[Expr]:
+    """An upper bound on a maximum, or on ln or √ of a sum, as a bound on what is inside."""
     if goal[0] not in ("<", "<="):
         return
     gap = normal.value(("-", goal[2], goal[1]))
     for factors, number in gap.terms.items():
         expr = normal.expr(monomial(factors))
-        if (
-            number < 0
-            and expr[0] in ("ln", "sqrt")
-            and any(e[0] in BINDERS for e in subterms(expr))
-        ):
-            bound = monomial(factors) - gap * constant(1 / number)
+        if isinstance(expr, str) or not any(e[0] in BINDERS for e in subterms(("+", *expr[1:]))):
+            continue
+        bound = monomial(factors) - gap * constant(1 / number)
+        if number < 0 and expr[0] in ("ln", "sqrt"):
             other = _exp(normal, bound) if expr[0] == "ln" else ("^", normal.expr(bound), "2")
             yield goal[0], expr[1], other
+        elif expr[0] == ("max" if number < 0 else "min"):
+            sides = body_at(expr, "_member"), normal.expr(bound)
+            each = goal[0], *(sides if number < 0 else reversed(sides))
+            yield substitute(("all", "_member", *expr[2:4], each), {})
+
+
+def unrolled(normal: Normal, goal: Expr) -> Iterator[Expr]:
+    """The goal after a turn of a loop, in terms of the sums and inner loops of that turn."""
+    later = goal
+    for expr in dict.fromkeys(e for e in subterms(goal) if e[0] == "apply"):
+        end = normal.end_of(expr)
+        if (
+            end
+            and not any(map(is_bound, free_variables(expr)))
+            and normal.value(end).terms.get(()) == 1
+        ):
+            last = normal.simplified(("-", end, "1"))
+            step = normal.unrolled(expr, last)[-1][-1][2]
+            ends = filter(None, map(normal.end_of, subterms(step)))
+            if any(normal.value(other) != normal.value(last) for other in ends):
+                later = replaced(later, expr, step)
+    if later != goal:
+        yield later
 
 
 def for_induction(normal: Normal, goal: Expr, n: str, known: Sequence[Expr]) -> Iterator[Expr]:

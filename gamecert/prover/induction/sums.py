@@ -13,6 +13,7 @@ from gamecert.prover.induction.query import Query
 from gamecert.prover.induction.workspace import Effort, Prove
 
 INDEX = "_index0"  # what `Normal.opened` calls the index of a closed fold
+BY_RELATION = {"=": "sum of zeros", "<=": "sum not negative", "<": "sum positive"}
 _SLIGHT = Effort(0, 0)
 
 
@@ -37,8 +38,11 @@ class Sums:
         """A count is an integer, and so may be any sum of which that is asked."""
         asked = (part for term in self.query.survey.integers for part in integer_parts(term))
         values = {self.normal.value(part) for part in asked}
+        floors = (self.normal.symbols[s].expr[1] for s in self.query.survey.closed("floor"))
+        rounded = any(self.normal.value(term) not in values for term in floors)
         for fold in list(self.query.survey.folds):
-            wanted = not integer_parts(fold[4]) or self.normal.value(fold) in values
+            parts = set(integer_parts(fold[4])) - ({fold[1]} if rounded else set())
+            wanted = not parts or self.normal.value(fold) in values
             if wanted and fold[0] == "sum" and self.term(fold) != ONE:
                 self.add("sum of integers", fold, quickly=True)
 
@@ -69,10 +73,9 @@ class Sums:
 
     def add(self, name: str, fold: Expr, quickly: bool = False, **more: Expr) -> Fact | None:
         """A lemma on this fold, if its hypotheses on the terms can be proved here."""
-        effort = self.effort
-        if quickly:
-            nested = any(expr[0] in FOLDS for expr in subterms(fold[4]))
-            effort = replace(effort, rounds=1, depth=effort.depth if nested else 0)
+        nested = any(expr[0] in FOLDS for expr in subterms(fold[4]))
+        effort = self.effort if nested else replace(self.effort, depth=0)
+        effort = replace(effort, rounds=1) if quickly else effort
         supposed = {formula for fact in self.known for formula in fact.supposed}
         key = name, substitute(fold, {}), tuple(more.items())
         found: list[Fact] = self.space.once(key, list)

@@ -4,7 +4,9 @@ from gamecert.kernel.binders import FOLDS, QUANTIFIERS, substitute, whole
 from gamecert.kernel.language import real_power
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import symbols_of
-from gamecert.prover.induction.normal import Normal, is_closed
+from gamecert.prover.induction.formulas import subterms
+from gamecert.prover.induction.normal import Normal, is_bound, is_closed
+from gamecert.prover.problem import free_variables
 
 
 class Survey:
@@ -53,6 +55,9 @@ class Survey:
         if rewrite := self._normal.rewrites.get(expr):
             self.add(rewrite.result, sign)
         elif is_closed(expr):
+            for inner in subterms(substitute(expr, {})):
+                if inner[0] in FOLDS and not any(map(is_bound, free_variables(inner))):
+                    self.add(substitute(inner, {}), 0)
             sign *= 1 if expr[0] in ("all", "forall") else -1
             if sign >= 0:
                 self.universal[substitute(expr, {})] = None

@@ -16,7 +16,8 @@ from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.workspace import equations_of
 from gamecert.prover.problem import Problem, free_variables
 
-_SAMPLES = ("0", "1", "-1", "2", "1/2")
+_ELSEWHERE = "1009/97"  # It stands for every place that a table does not list.
+_SAMPLES = ("0", "1", "-1", "2", "1/2", _ELSEWHERE)
 _NEUTRAL = {"sum": "0", "product": "1"}
 _JOINS = {"sum": "+", "product": "*", "all": "and", "any": "or", "forall": "and", "exists": "or"}
 
@@ -27,39 +28,46 @@ class WrittenOut:
     What must hold for all reals is asked at a few only, so an answer still has to be confirmed.
     """
 
-    def __init__(self, sentence: Sentence, sizes: Mapping[str, str]) -> None:
-        self._sentence, self._sizes = sentence, sizes
+    def __init__(self, sentence: Sentence, sizes: Mapping[str, str], room: int) -> None:
+        """Raises `GaveUp` if it takes more than `room` terms."""
+        self._sentence, self._sizes, self._room = sentence, sizes, room
+        self._chosen: list[str] = []
         self._normal = Normal(equations_of(sentence.equations))
         self._entries: dict[str, dict[tuple[Expr, ...], str]] = {f: {} for f in sentence.functions}
         self._varying: set[tuple[Expr, ...]] = set()  # arguments that are not all numbers
         self._states: dict[Expr, str] = {}
         self._named: list[tuple[str, Expr]] = []
         self._names = (f"_entry{k}" for k in count())
+        self._defaults = {f: next(self._names) for f in sentence.functions}
 
     def problem(self) -> Problem:
         formulas = (*self._sentence.hypotheses, self._sentence.goal)
         *hypotheses, goal = (self._write(formula, 1) for formula in formulas)
         return Problem(tuple(hypotheses), ("not", goal), definitions=tuple(self._named))
 
-    def witness(self, point: Mapping[str, Expr]) -> dict[str, Any]:
+    def witness(self, point: Mapping[str, Expr]) -> tuple[dict[str, Any], list[Expr]]:
+        """The counterexample, and the numbers that its quantifiers need."""
         values = {name: "0" for f in self._entries.values() for name in f.values()}
+        values |= dict.fromkeys([*self._defaults.values(), *self._chosen], "0")
         values |= dict.fromkeys(self._sentence.variables, "0") | dict(point) | dict(self._sizes)
         for name, term in self._named:
             values[name] = self._folded(substitute(term, values))
         witness: dict[str, Any] = {name: values[name] for name in self._sentence.variables}
         for f, arity in self._sentence.functions.items():
             parameters = [f"i{k + 1}" for k in range(arity)]
-            body: Expr = "0"
+            body: Expr = values[self._defaults[f]]
             for arguments, name in reversed(self._entries[f].items()):
                 at = [self._folded(substitute(argument, values)) for argument in arguments]
                 body = ("if", _equal(parameters, at), values[name], body)
             witness[f] = {"parameters": parameters, "body": body}
-        return witness
+        return witness, list(dict.fromkeys(values[name] for name in self._chosen))[:4]
 
     def _write(self, expr: Expr, sign: int = 0) -> Expr:
         if isinstance(expr, str):
             return self._sizes.get(expr, expr)
-        operator, *operands = expr
+        if (room := self._room) < 0:
+            raise GaveUp
+        self._room, (operator, *operands) = room - 1, expr
         if operator == "apply":
             return self._entry(expr[1], tuple(self._folded(self._write(a)) for a in expr[2:]))
         if operator in _NEUTRAL and free_variables(self._write(("+", *expr[2:4]))):
@@ -84,7 +92,8 @@ class WrittenOut:
     def _range(self, binder: Expr, sign: int) -> list[Expr]:
         if len(binder) == 3:
             if sign == (1 if binder[0] == "exists" else -1):
-                return [next(self._names)]
+                self._chosen.append(next(self._names))
+                return self._chosen[-1:]
             return [*_SAMPLES, *self._sentence.variables]
         low, high = (math.ceil(estimate(self._write(end), {}.__getitem__)) for end in binder[2:4])
         if high - low > LONGEST:
@@ -99,24 +108,28 @@ class WrittenOut:
         return best
 
     def _entry(self, f: str, arguments: tuple[Expr, ...]) -> Expr:
-        if f not in self._entries:
-            key = ("apply", f, *arguments)
-            if key not in self._states:
+        if (key := ("apply", f, *arguments)) not in self._states:
+            if f in self._entries:
+                term = self._looked_up(f, arguments)
+            else:
                 steps = range(LONGEST + 1).index(int(arguments[0]))
                 equation = self._normal.unrolled(key, str(steps - 1) if steps else None)[-1]
                 term = self._write((equation[-1] if steps else equation)[2])
-                self._states[key] = self._name(term)
-            return self._states[key]
-        entries = self._entries[f]
-        value: Expr = entries.setdefault(arguments, next(self._names))
-        earlier_ones = list(entries)[: list(entries).index(arguments)]
-        if _are_numbers(arguments):
-            earlier_ones = [earlier for earlier in earlier_ones if earlier in self._varying]
-        else:
+            self._states[key] = self._name(term)
+        return self._states[key]
+
+    def _looked_up(self, f: str, arguments: tuple[Expr, ...]) -> Expr:
+        """A new entry, unless its arguments turn out to be those of an earlier one."""
+        if _ELSEWHERE in arguments:
+            return self._defaults[f]
+        earlier = [a for a in self._entries[f] if a in self._varying or not _are_numbers(arguments)]
+        if not _are_numbers(arguments):
             self._varying.add(arguments)
-        for earlier in reversed(earlier_ones):
-            if (test := self._folded(_equal(arguments, earlier))) != ("or",):
-                value = ("if", test, entries[earlier], value)
+        self._room -= 5 * len(earlier)
+        value: Expr = self._entries[f].setdefault(arguments, next(self._names))
+        for other in reversed(earlier):
+            if (test := self._folded(_equal(arguments, other))) != ("or",):
+                value = ("if", test, self._entries[f][other], value)
         return value
 
     def _name(self, term: Expr) -> str:
