@@ -10,24 +10,28 @@ from gamecert.audit.problems import Citing, attempts
 from gamecert.audit.rerun import disagreement
 from gamecert.audit.result import Finding, weakest
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
-from gamecert.audit.stating import quantifiers, state
+from gamecert.audit.stating import Stated, quantifiers, state
 from gamecert.kernel.certificate import check
 from gamecert.kernel.reading import Rejected
 from gamecert.prover.coordinates import Point, Rule
 from gamecert.prover.decide import Decision, Problem, decide
 
 
-def examine(claim: Claim, seed: int = 0, claims: Mapping[str, Claim] | None = None) -> Finding:
+def examine(
+    claim: Claim,
+    seed: int = 0,
+    claims: Mapping[str, Claim] | None = None,
+    followed: dict[object, Stated] | None = None,
+) -> Finding:
     """The first part that does not hold decides; otherwise the parts hold together.
 
-    A theorem's steps are looked up in `claims`.
+    A theorem's steps are looked up in `claims`. Those in `followed` are not followed again.
     """
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
-    stated = state(claim.build)
-    finding = _examine_parts(
-        stated.parts, seed, Citing(claims or {}, (claim,), {claim.build: stated})
-    )
+    citing = Citing(claims or {}, (claim,), {} if followed is None else followed)
+    stated = citing.followed[claim.build] = state(claim.build)
+    finding = _examine_parts(stated.parts, seed, citing)
     if finding.verdict != "open" and (reason := disagreement(claim.build, stated, finding)):
         finding = Finding("open", reason=reason)
     points: dict[str, Any] = {

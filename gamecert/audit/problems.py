@@ -10,7 +10,6 @@ from gamecert.audit.claim import Claim, as_claim
 from gamecert.audit.statements import ForAll, Suggestion
 from gamecert.audit.stating import Stated, state
 from gamecert.core.exact import excerpt, rational
-from gamecert.follow import spans
 from gamecert.follow.expression import (
     BOUND_PREFIX,
     Bound,
@@ -25,7 +24,7 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.functions import POINT
 from gamecert.follow.iteration import listed
-from gamecert.follow.library.unbounded import Function, Seq, name_of
+from gamecert.follow.library.unbounded import Function, Seq, as_function, name_of
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.quantifiers import arity, at_bound
 from gamecert.follow.refusal import CannotFollow
@@ -113,8 +112,8 @@ def _use(m: Machine, claim: Any, /, **values: Any) -> _Cited:
             return term_expr(value)
         if isinstance(value, Seq | Function):
             return name_of(value)
-        if isinstance(value, list):
-            return (index := Bound(),), term_expr(spans.member(value, index))
+        if members := as_function(value):
+            return members
         names = tuple(Bound() for _ in range(arity(value)))
         return names, term_expr(at_bound(m, value, names, INT).value)
 
@@ -138,6 +137,12 @@ class Citing:
             raise CannotFollow(f"the argument is circular: {_name(claim)} uses itself")
         return Citing(self.claims, (*self.chain, claim), self.followed)
 
+    def stated(self, claim: Claim) -> Stated:
+        assert claim.build is not None
+        if claim.build not in self.followed:
+            self.followed[claim.build] = state(claim.build)
+        return self.followed[claim.build]
+
     def steps(self, statement: ForAll) -> tuple[Use, ...]:
         """A theorem's steps as lemmas, but for those that its hints use in their own way."""
         own = self.followed.get(self.chain[-1].build) if self.chain else None
@@ -154,11 +159,7 @@ class Citing:
 
     def lemmas(self, claim: Claim) -> tuple[Stated, list[Use]]:
         """Those of a claim's statements that can serve as lemmas."""
-        assert claim.build is not None
-        inner = self.entering(claim)
-        if claim.build not in self.followed:
-            self.followed[claim.build] = state(claim.build)
-        stated = self.followed[claim.build]
+        inner, stated = self.entering(claim), self.stated(claim)
         parts = [p for p in stated.parts if isinstance(p, ForAll) and not _has_integral(p)]
         return stated, [_as_lemma(part, inner) for part in parts]
 

@@ -15,6 +15,7 @@ from gamecert.audit.catalogue import Catalogue, catalogue, with_steps
 from gamecert.audit.claim import Claim, Heading
 from gamecert.audit.examine import examine
 from gamecert.audit.result import Evidence, Finding, Result, weakest
+from gamecert.audit.stating import Stated
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 from gamecert.core.imports import describe
@@ -23,6 +24,8 @@ from gamecert.prover.decide import TIMED_OUT, check_timeout, time_limit
 
 Origin: TypeAlias = tuple[str | None, Path, str]
 """A source, the folder that it is named from, and a name for this one audit of it."""
+
+Followed: TypeAlias = dict[object, Stated]
 
 _WORTH_A_POOL = 40
 _MAX_WORKERS = 4
@@ -50,7 +53,10 @@ def audit(
     chosen = list(claims) if ids is None else with_steps(claims, ids)
     if jobs is None:
         jobs = min(os.cpu_count() or 1, _MAX_WORKERS) if len(chosen) >= _WORTH_A_POOL else 1
-    found: Iterable[tuple[str, Finding]] = (_examine(loaded, id, seed, timeout) for id in chosen)
+    followed: Followed = {}
+    found: Iterable[tuple[str, Finding]] = (
+        _examine(loaded, followed, id, seed, timeout) for id in chosen
+    )
     if jobs > 1:
         from joblib import Parallel, delayed
 
@@ -64,10 +70,12 @@ def audit(
     return conclude({id: claims[id] for id in chosen}, findings)
 
 
-def _examine(loaded: Catalogue, id: str, seed: int, timeout: float | None) -> tuple[str, Finding]:
+def _examine(
+    loaded: Catalogue, followed: Followed, id: str, seed: int, timeout: float | None
+) -> tuple[str, Finding]:
     with loaded.imports(id), time_limit(timeout):
         try:
-            return id, examine(loaded.claims[id], seed, loaded.claims)
+            return id, examine(loaded.claims[id], seed, loaded.claims, followed)
         except (Exception, SystemExit) as error:  # One broken claim must not hide the others.
             return id, Finding("open", reason=describe(error), crashed=True)
 
@@ -76,19 +84,19 @@ def _examine_in_worker(
     origin: Origin, id: str, seed: int, timeout: float | None
 ) -> tuple[str, Finding]:
     with redirect_stdout(sys.stderr):  # A claim may print.
-        loaded = _reloaded(origin)
+        loaded, followed = _reloaded(origin)
         if id not in loaded.claims:
             return id, Finding("open", reason="it is gone when its file is run again", crashed=True)
-        return _examine(loaded, id, seed, timeout)
+        return _examine(loaded, followed, id, seed, timeout)
 
 
 @lru_cache(maxsize=1)
-def _reloaded(origin: Origin) -> Catalogue:
+def _reloaded(origin: Origin) -> tuple[Catalogue, Followed]:
     """A worker outlives an audit, so it loads the claims once for each."""
     source, folder, _ = origin
     os.chdir(folder)
     collect_rarely()
-    return catalogue(source)
+    return catalogue(source), {}
 
 
 def exit_status(results: Iterable[Result]) -> int:

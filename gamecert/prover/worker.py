@@ -17,6 +17,7 @@ from math import inf
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
+from gamecert.core.memory import collect_rarely
 from gamecert.prover.budget import LIMIT_REACHED, GaveUp
 
 T = TypeVar("T")
@@ -95,6 +96,7 @@ def serve() -> None:
     """Answer each job on another thread, so that this one sees at once if the parent is gone."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library may print.
+    collect_rarely()
     threading.stack_size(64 << 20)
     sys.setrecursionlimit(8000)  # A sum that is written out nests once for each term.
     try:

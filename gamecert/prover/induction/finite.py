@@ -117,11 +117,18 @@ def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
         return None
     fixed = _point_of(values, functions)
     if len(fixed) == len(sentence.variables) + len(sentence.functions):
+        rest = _specialised(sentence, values, functions)
+        with suppress(*FAILURES):
+            if not problem.doubted and not Run(equations_of(rest.equations), 0).value(
+                rest.goal, {}
+            ):
+                return None  # It is meant for the false variant.
         with suppress(GaveUp, Rejected, RecursionError):
             return _confirmed(problem, fixed, budget, hinted=True)
         return None
 
-    return Cases(problem, _specialised(sentence, values, functions), fixed).study(4, budget)
+    cases = Cases(problem, _specialised(sentence, values, functions), fixed)
+    return cases.study(4, budget) if problem.doubted else cases.glance(2, budget)
 
 
 def _specialised(

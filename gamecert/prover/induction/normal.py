@@ -115,7 +115,11 @@ class Normal(Language):
 
     def _quantified(self, expr: Expr) -> int:
         sign = 1 if expr[0] in ("all", "forall") else -1
-        key = *map(self.value, expr[2:-1]), sign * self.literal(self.opened(expr)[1])
+        key = (
+            _context(expr),
+            *map(self.value, expr[2:-1]),
+            sign * self.literal(self.opened(expr)[1]),
+        )
         truth = self._symbol("truth", key, expr)[0]
         [(symbol,)] = truth.terms
         first = self.symbols[symbol].expr
@@ -157,7 +161,9 @@ class Normal(Language):
         value = self.value(self._with_indicators(body) if operator == "sum" else body)
         parts = self.split(value, index) if operator == "sum" else {(): ONE}
         if list(parts.values()) == [ONE] and value == self.value(body):
-            return self._symbol(operator, (self.value(low), self.value(high), value), expr)[0]
+            return self._symbol(
+                operator, (_context(expr), self.value(low), self.value(high), value), expr
+            )[0]
         (symbols, factor), *others = parts.items() or [((), ZERO)]
         rest = total(monomial(m) * c for m, c in others) if others else monomial(symbols)
         f, g = (("sum", index, low, high, self.expr(p)) for p in (monomial(symbols), rest))
@@ -181,6 +187,11 @@ class Normal(Language):
             return 0
         known = _whole(self.value(binder[2]).value()) is not None
         return _whole(width) if known and width is not None and width <= self._longest else None
+
+
+def _context(binder: Expr) -> frozenset[str]:
+    """The search's own placeholders in it. It may stand only for another that has the same."""
+    return frozenset(name for name in free_variables(binder) if name[0] == "_")
 
 
 def step_of(unfolded: Expr) -> Expr:

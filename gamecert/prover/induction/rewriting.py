@@ -64,7 +64,8 @@ class Rewriter:
 
     def throughout(self, formula: Expr) -> Fact:
         """An `all` whose body is true by its normal form."""
-        return self.have(formula, [self._axioms.witness(formula)[1]])
+        witness = self._axioms.witness(formula)[1]
+        return have(formula, [*self.support([witness.formula[2]]), witness])
 
     def _reason(self, expr: Expr) -> list[Fact]:
         if expr not in self._reasons:
