@@ -59,7 +59,7 @@ class Values:
     def __init__(
         self, nodes: Sequence[Node], point: Mapping[str, Any], number: Callable[[Any], Any]
     ) -> None:
-        self._leaves = {name: x if callable(x) else number(x) for name, x in point.items()}
+        self._point, self._leaves = point, dict[str, Any]()
         self._number, self._known = number, dict[Any, Any]()
         self._recursive = cache(self._recur)
         for expr in nodes:  # in this order, so that a long chain needs no deep recursion
@@ -78,8 +78,9 @@ class Values:
 
     def _value(self, expr: Expr, bound: dict[str, Any]) -> Any:
         if isinstance(expr, str):
-            if expr not in self._leaves and not expr.isidentifier():
-                self._leaves[expr] = self._number(Fraction(expr))
+            if expr not in bound and expr not in self._leaves:
+                given = self._point.get(expr) if expr.isidentifier() else Fraction(expr)
+                self._leaves[expr] = self._number(given) if type(given) is Fraction else given
             return bound.get(expr, self._leaves.get(expr))
         key = expr.serial, *map(bound.get, expr.free)
         if key not in self._known:

@@ -24,7 +24,7 @@ from gamecert.follow.iteration import (
 )
 from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import ABSENT, Maybe, Text
+from gamecert.follow.merging import ABSENT, Maybe, Text, has_span
 from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Scope, names_in
 from gamecert.follow.refusal import CannotFollow, Place
@@ -269,7 +269,11 @@ class Evaluator:
             Evaluator(self.m, self.function, cells)._generate(expr, 0, first, body)
 
         read = [self.cells[name] for name in others if name in self.cells]
-        return Lazy(self.m, start, first, *read, Scope(self.namespace, names_in(self.code)))
+        lazy = Lazy(self.m, start, first, *read, Scope(self.namespace, names_in(self.code)))
+        lazy.filters = bool(expr.generators[0].ifs) and any(
+            map(has_span, [first, *getattr(first, "sources", ())])
+        )
+        return lazy
 
     def _generate(self, expr: Comprehension, level: int, iterable: Any, body: Body) -> None:
         loop = expr.generators[level]

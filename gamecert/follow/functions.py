@@ -34,6 +34,7 @@ from gamecert.follow.term import (
     mentioned,
     term_expr,
 )
+from gamecert.kernel.syntax import Expr
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -178,13 +179,17 @@ def over_slot(slot: Any, connective: str = "and", test: Any = lambda truth: trut
     """That the test is true of each member that the slot holds, or for "or" of some member."""
     if type(slot) is not Maybe:
         return test(slot)
-    every, inner = connective == "and", slot.span.slots if is_span(slot) else [slot.value]
-    parts = (formula_expr(over_slot(one, connective, test)) for one in members(inner))
-    body = associate(connective, parts)
-    if is_span(slot):
-        return Formula(node("all" if every else "any", slot.span.index, "0", slot.span.count, body))
-    guard = negate(slot.guard) if every else slot.guard
-    return Formula(associate("or" if every else "and", [guard, body]))
+    every = connective == "and"
+
+    def body(slots: Iterable[Any]) -> Expr:
+        parts = (formula_expr(over_slot(one, connective, test)) for one in members(slots))
+        return associate(connective, parts)
+
+    if not is_span(slot):
+        guard = negate(slot.guard) if every else slot.guard
+        return Formula(associate("or" if every else "and", [guard, body([slot.value])]))
+    index, slots = getattr(slot, "origin", None) or (slot.span.index, slot.span.slots)
+    return Formula(node("all" if every else "any", index, index.low, index.high, body(slots)))
 
 
 @_word(lambda *values: all(0 <= value <= 1 for value in members(values)), connective=True)

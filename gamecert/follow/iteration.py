@@ -10,6 +10,7 @@ from enum import EnumType
 from types import CellType
 from typing import Any, TypeAlias
 
+from gamecert.follow import spans
 from gamecert.follow.binding import difference, total
 from gamecert.follow.expression import FALSE, TRUE, either, free_in
 from gamecert.follow.loops import loop
@@ -19,7 +20,6 @@ from gamecert.follow.merging import (
     Choice,
     Maybe,
     Merger,
-    Span,
     Spanned,
     Unknown,
     guarded,
@@ -33,7 +33,6 @@ from gamecert.follow.paths import Junction
 from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.scalars import concretely
-from gamecert.follow.spans import joined, sequence, thawed
 from gamecert.follow.state import mapping_of
 from gamecert.follow.term import INT, Real
 from gamecert.kernel.syntax import Expr
@@ -47,13 +46,14 @@ _LEFT, _FINISHED = "left", "finished"
 class Lazy(Unknown):
     """An iterator. It goes on from where `next` stopped by starting again and skipping."""
 
-    __slots__ = ("sequence", "sources", "start", "taken", "watch")
+    __slots__ = ("filters", "sequence", "sources", "start", "taken", "watch")
 
     def __init__(self, m: Machine, start: Callable[[Body], object], *sources: Any) -> None:
         self.start, self.sources = start, sources
         self.taken = m.born(CellType(0))  # how many members, or how the last loop over it ended
         self.sequence: Sequence[Any] | None = None
         self.watch: Watch | None = None
+        self.filters = False  # whether it picks from a sequence of symbolic length
 
 
 def over(m: Machine, iterable: Any) -> Any:
@@ -98,7 +98,7 @@ def each(m: Machine, iterable: Any, body: Body) -> None:
     def visit(slot: Any) -> None:
         m.step()
         if is_span(slot):
-            _each_in_span(m, slot.span, visit)
+            _each_in_span(m, slot, lambda inner, position: visit(inner))
         elif type(slot) is Maybe:
             m.branch(slot.guard, lambda: _discard(body(slot.value)), lambda: None)
         else:
@@ -109,8 +109,11 @@ def each(m: Machine, iterable: Any, body: Body) -> None:
     elif type(iterable) is Lazy:
         m.split(iterable.taken.cell_contents, lambda taken: _resume(m, iterable, taken, body))
     elif has_span(iterable):
-        slots = iterable.slots if type(iterable) is Spanned else list.copy(iterable)
-        each_unchanged(m, tuple(slots), body, [iterable])
+        slots = spans.slots_of(iterable)
+        if len(slots) == 1 and spans.is_indexed(slots[0]) and spans.opened(iterable):
+            _each_by_index(m, iterable, slots[0], keeping_lengths([iterable], body))
+        else:
+            each_unchanged(m, tuple(slots), body, [iterable])
     elif not _is_built_in(iterable):
         each(m, over(m, iterable), body)
     elif isinstance(iterable, list | deque):
@@ -155,20 +158,50 @@ def _each_in_list(m: Machine, members: Any, visit: Body) -> None:
             length = len(now)
 
 
-def _each_in_span(m: Machine, span: Span, visit: Body) -> None:
+def _each_in_span(m: Machine, slot: Any, visit: Callable[[Any, Expr], object]) -> None:
     """A range keeps its own ends, so that a sum over it reads as it was written."""
-    only = span.slots[0] if len(span.slots) == 1 else None
-    start = difference(only.expr, span.index) if isinstance(only, Real) else span.index
-    start = start if span.index not in free_in(start) and only.types == INT else "0"  # type: ignore[union-attr]
+    own, count, slots = slot.span
+    only = slots[0] if len(slots) == 1 else None
+    start = difference(only.expr, own) if isinstance(only, Real) and only.types == INT else own
+    start = "0" if own in free_in(start) else start
+    if origin := getattr(slot, "origin", None):
+        (own, slots), start = origin, origin[0].low
 
     def turn(index: Expr) -> None:
-        for slot in span.slots:
-            value = thawed(m, replaced(slot, {span.index: difference(index, start)}))
-            visit(
-                Real(total(value.expr), INT) if isinstance(value, Real) and start != "0" else value
-            )
+        position = difference(index, start)
+        for one in slots:
+            value = spans.thawed(m, replaced(one, {own: index if origin else position}))
+            is_index = start != "0" and not origin
+            visit(Real(total(value.expr), INT) if is_index else value, position)
 
-    loop(m, start, total(start, span.count), turn)
+    loop(m, start, own.high if origin else total(start, count), turn)
+
+
+def _each_by_index(m: Machine, sequence: Any, slot: Any, body: Body) -> None:
+    """As in Python, a turn sees what earlier turns have stored."""
+
+    def turn(member: Any, position: Expr) -> None:
+        m.step()
+        slots = spans.slots_of(sequence)
+        body(member if slots[0] is slot else spans.thawed(m, spans.member(slots, position)))
+
+    _each_in_span(m, slot, turn)
+
+
+def keeping_lengths(sequences: Sequence[Any], body: Body) -> Body:
+    """The body of a loop whose turns were counted before it began."""
+
+    def lengths() -> list[Expr]:
+        return [spans.length(found[1]) for found in map(spans.opened, sequences) if found]
+
+    before = lengths()
+
+    def turn(member: Any) -> None:
+        body(member)
+        if any(difference(*pair) != "0" for pair in zip(lengths(), before, strict=True)):
+            raise Inexact("a list of symbolic length changes its length in a loop over it")
+
+    return turn
 
 
 def _each_by_key(m: Machine, container: Any, visit: Body) -> None:
@@ -328,7 +361,7 @@ def compacted(m: Machine, slots: Sequence[Any], then: Callable[[list[Any]], Any]
 
 def as_tuple(m: Machine, slots: list[Any]) -> Any:
     if has_span(slots):
-        return sequence(m, tuple, joined(slots))
+        return spans.sequence(m, tuple, spans.joined(slots))
     return compacted(m, slots, tuple)
 
 

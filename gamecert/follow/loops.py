@@ -125,12 +125,8 @@ class _Loop:
         def settle(at: Expr) -> None:
             for variable in self.variables.values():
                 if id(variable) in grown:
-                    count = difference(at, index.low)
-                    own = Bound("0", count)
-                    shifted = total(index.low, own)
                     added = spans.sealed(m, tuple(grown[id(variable)]))
-                    slots = replaced(added, lambda e: solved.at(e, shifted))  # noqa: B023
-                    variable.set(m, [*variable.values[0], spanning(Span(own, count, slots))])
+                    variable.set(m, [*variable.values[0], _appended(solved, added, index.low, at)])
                 else:
                     turns = clamped(difference(at, index.low))
                     value = build(m, variable.shape, lambda one: solved.at(one.now, at), turns)
@@ -229,6 +225,16 @@ class _Loop:
         cause = "a list that a loop of symbolic length replaced is changed; copy it first"
         self.m.freeze(variable.held(values), cause)
         self.m.remade.update((id(one), one) for one in variable.held(values[:1]))
+
+
+def _appended(solved: Recurrences, added: tuple[Any, ...], low: Expr, high: Expr) -> Maybe:
+    """The span of what the turns from `low` up to `high` append."""
+    position, index = Bound("0", difference(high, low)), Bound(low, high)
+    shifted = total(low, position)
+    slot = spanning(Span(position, position.high, replaced(added, lambda e: solved.at(e, shifted))))
+    if low != "0":
+        slot.origin = index, replaced(added, lambda e: solved.at(e, index))
+    return slot
 
 
 def _everywhere(one: Carried, member: Expr, which: int) -> Expr:

@@ -67,8 +67,9 @@ class Choice(Unknown):
 class Maybe(Unknown):
     """A member of a list or set, or a key's or variable's value, present where a guard holds."""
 
-    __slots__ = ("guard", "span", "value")
+    __slots__ = ("guard", "origin", "span", "value")
     span: "Span"
+    origin: tuple[Bound, tuple[Any, ...]]  # a span's slots at the index of the loop that made it
 
     def __init__(self, guard: Expr, value: Any) -> None:
         self.guard, self.value = guard, value
@@ -132,7 +133,9 @@ class Row(Unknown):
 def has_span(value: Any) -> bool:
     """Whether it is a sequence of symbolic length."""
     return type(value) is Spanned or (
-        isinstance(value, list) and any(map(is_span, list.__iter__(value)))
+        isinstance(value, list)
+        and Maybe in map(type, list.__iter__(value))
+        and any(map(is_span, list.__iter__(value)))
     )
 
 

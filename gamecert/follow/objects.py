@@ -13,11 +13,11 @@ from gamecert.follow import scalars, state
 from gamecert.follow.expression import negate
 from gamecert.follow.finite_values import by_cases
 from gamecert.follow.library.unbounded import Tail
-from gamecert.follow.machine import MODELS, Machine, primitive
+from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
 from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger, Spanned, Text, Unknown, types_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import Operator
-from gamecert.follow.spans import opened
+from gamecert.follow.spans import containers, opened, refuse
 from gamecert.follow.term import Float, Formula, Inverted, Symbolic, formula_expr, is_number
 from gamecert.kernel.syntax import Expr
 
@@ -91,7 +91,9 @@ def _attribute(m: Machine, owner: Any, name: str) -> Any:
     if type(owner) is Spanned and name in owner.fields:
         return owner.fields[name]
     if type(owner) is Spanned and (found := lookup(owner.kind, name)) is not ABSENT:
-        return MethodType(found, owner) if callable(found) else m.call(found, owner)
+        if callable(found):
+            return MethodType(found, owner)
+        return m.call(found, owner) if found in SPAN_MODELS else refuse(f".{name}")
     if isinstance(owner, Symbolic | Float | Unknown):
         return _of_number(m, owner, name)
     if isinstance(owner, ModuleType | type):
@@ -355,7 +357,7 @@ def identical(m: Machine, a: Any, b: Any) -> Any:
     if a is not b and all(
         isinstance(v, list | tuple | range | Spanned) or _is_array(v) for v in (a, b)
     ):
-        owners = (getattr(v, "base", v) for v in (a, b))
+        owners = (next(containers(v), v) for v in (a, b))
         if Spanned in (type(a), type(b)) or not m.remade.keys().isdisjoint(map(id, owners)):
             raise CannotFollow("`is` cannot be followed on a list that a symbolic loop replaces")
     return a is b

@@ -18,11 +18,13 @@ from gamecert.follow.binding import (
     total,
 )
 from gamecert.follow.expression import (
+    FALSE,
     TRUE,
     Bound,
     FunctionName,
     Node,
     abbreviate,
+    as_term,
     associate,
     free_in,
     is_total,
@@ -30,6 +32,7 @@ from gamecert.follow.expression import (
     same,
     subterms,
 )
+from gamecert.follow.finite_values import by_cases
 from gamecert.follow.refusal import Inexact
 from gamecert.kernel.syntax import Expr
 
@@ -143,6 +146,16 @@ class Recurrences:
                 for operator, sides in (("max", (now, new)), ("min", (new, now))):
                     if one.position is None and all(map(same, (a, b), sides)):
                         return one, self._extreme(operator, one.initial, new)
+            case ("if", ("and" | "or" as connective, *parts), "1", "0"):  # a flag
+                rest = [part for part in parts if part is not node("=", now, "1")]
+                test = associate(connective, rest)
+                if (
+                    len(rest) < len(parts)
+                    and is_ready(test)
+                    and is_total(test)
+                    and not one.position
+                ):
+                    return one, self._flag(connective, one.initial, test)
         if (entry := self._entry(one, unsolved)) and is_ready(value := entry.given(None)):
             return one, self._filled(one, entry, lambda index: self.at(value, index), "0")
         return None
@@ -189,6 +202,13 @@ class Recurrences:
             self._solutions[one.name] = self._filled(
                 one, entry, lambda index: self._solutions[latest.name](index), "1"
             )
+
+    def _flag(self, connective: str, initial: Expr, test: Expr) -> Solution:
+        known = {"1": TRUE, "0": FALSE}.get(initial) or by_cases(node("=", initial, "1"))
+        fold = "all" if connective == "and" else "any"
+        return lambda index: as_term(
+            associate(connective, [known, self._fold(fold, test, self._low, index)])
+        )
 
     def _extreme(self, operator: str, initial: Expr, term: Expr) -> Solution:
         low, before = self._low, difference(self._low, "1")

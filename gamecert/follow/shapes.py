@@ -7,6 +7,7 @@ from typing import Any
 from gamecert.follow import spans
 from gamecert.follow.binding import difference, total
 from gamecert.follow.expression import Bound, node
+from gamecert.follow.finite_values import by_cases
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import (
     UNREADABLE,
@@ -86,7 +87,7 @@ def build(
         case "number":
             return Real(term(shape.carried[0]), shape.types)
         case "truth":
-            return Formula(node("=", term(shape.carried[0]), "1"), shape.types)
+            return Formula(by_cases(node("=", term(shape.carried[0]), "1")), shape.types)
         case "table":
             members = shape.carried[-1]
             count = shape.count or term(shape.carried[0])

@@ -3,18 +3,31 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from gamecert.follow import state
 from gamecert.follow.binding import (
     at_most,
+    atoms,
     both,
     choose,
     clamped,
     difference,
     least,
     less,
+    substitute,
     total,
     unclamped,
 )
-from gamecert.follow.expression import FALSE, TRUE, Bound, associate, constant, node, same
+from gamecert.follow.expression import (
+    FALSE,
+    TRUE,
+    Bound,
+    associate,
+    constant,
+    free_in,
+    has_binder,
+    node,
+    same,
+)
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import (
     UNREADABLE,
@@ -115,6 +128,30 @@ def joined(slots: list[Any]) -> list[Any]:
     return tabulated(length(slots), lambda k: member(slots, k)) if _is_interrupted(slots) else slots
 
 
+def filled(slot: Any) -> tuple[Expr, list[Any]]:
+    """Whether a filtered span has a member, and the span with its first in place of each gap."""
+    index, count, (maybe,) = slot.span
+    passes = maybe.guard
+    first: Expr = node("min", index, "0", count, node("if", passes, index, count))
+    some: Expr = node("any", index, "0", count, passes)
+    match passes:
+        case ("not", ("=", a, b)) if passes.total and _has_one_root(difference(a, b), index):
+            first = node("if", substitute(passes, {index: "0"}), "0", "1")
+            some = node("<", first, count)
+    value = Merger(passes).values(maybe.value, replaced(maybe.value, {index: first}))
+    return some, [spanning(Span(index, count, (value,)))]
+
+
+def _has_one_root(term: Expr, index: Bound) -> bool:
+    return [x is index for x, _ in atoms(term) if index in free_in(x)] == [True]
+
+
+def is_filtered(slots: Any) -> bool:
+    """Whether it is one span, with at most one member for each index."""
+    inner = slots[0].span.slots if len(slots) == 1 and is_span(slots[0]) else ()
+    return len(inner) == 1 and type(inner[0]) is Maybe and not is_span(inner[0])
+
+
 def located(m: Machine, slots: Sequence[Any], key: Any, then: Any) -> Any:
     """`then` of the position that an index means. As in Python, a negative one counts back."""
     index, size = whole(m, key), extent(slots)
@@ -185,11 +222,25 @@ def whole(m: Machine, value: Any) -> Expr:
     if not is_integer(value):
         if kinds(types_of(value)).isdisjoint("bi") and types_of(value) != REAL:
             m.throw(TypeError("an index or the end of a range is not an int"))
-        if types_of(value) != REAL:  # A real variable may be given an int.
+        if types_of(value) != REAL or not _keeps_ints(term):  # A real variable may be given an int.
             raise Inexact("this index or end of a range is an int on some paths only; use int()")
         test = node("=", node("floor", term), term)
         m.branch(test, lambda: None, lambda: m.throw(TypeError("this is not an integer")))
     return term
+
+
+def _keeps_ints(term: Expr) -> bool:
+    """Whether Python gives it as an int where the variables are ints."""
+    if isinstance(term, str):
+        return "/" not in term
+    if term[0] in ("apply", "floor"):
+        return True
+    operands = term[2:] if term[0] == "if" else term[-1:] if has_binder(term) else term[1:]
+    return term[0] not in ("/", "sqrt", "ln", "exp", "pow") and all(map(_keeps_ints, operands))
+
+
+def slots_of(sequence: Any) -> list[Any]:
+    return sequence.slots if type(sequence) is Spanned else state.read(sequence)
 
 
 def opened(value: Any) -> tuple[type, list[Any]] | None:
@@ -237,8 +288,8 @@ def sealed(m: Machine, value: Any) -> Any:
 
 def as_rows(value: Any) -> Any:
     if type(value) is list or type(value) is Spanned:
-        kind, types = getattr(value, "kind", list), getattr(value, "types", None)
-        slots = tuple(map(as_rows, value.slots if type(value) is Spanned else list.copy(value)))
+        kind, members = opened(value) or (list, [])
+        slots, types = tuple(map(as_rows, members)), getattr(value, "types", None)
         return Row(slots, lambda m, members: sequence(m, kind, members, types))
     if hasattr(value, "stands_for"):
         return Row(tuple(value.flat), value.refilled)

@@ -41,6 +41,8 @@ HOLES = {
         sum(i * u for i, u in enumerate({L}, 1)) ;; max(sum(g[:s]) for s in {R}) ;; back({I}, g, x)
         float({A}.sum()) ;; float({A}[{I}]) ;; float(np.max({A})) ;; float(v @ v) ;; tuple({L})[{I}]
         float(v[v > {N}].sum()) ;; math.comb({I}, 2) ;; [[u, {N}] for u in {L}][{I}][1]
+        max((g[s] for s in {R} if s != {I}), default=x) ;; min(u for u in {L} if u > {N})
+        max((s for s in {R} if g[s] < {N}), key=lambda s: g[s], default=0)
         (*g[:t], {N}, *g[t + 1 :])[k]
     """,
     "B": """
@@ -71,7 +73,8 @@ HOLES = {
     """,
     "S": """
         a += {N} ;; a = {N} ;; b *= {N} ;; a, b = b, {N} ;; a = max(a, {N}) ;; b = min({N}, b)
-        k += {B} ;; flag = flag and {B} ;; w[{I}] = {N} ;; w[t] += {N} ;; w[t] = w[t - 1] + {N}
+        k += {B} ;; flag = flag and {B} ;; flag |= {B}
+        w[{I}] = {N} ;; w[t] += {N} ;; w[t] = w[t - 1] + {N}
         w[t + 1] = w[t] * {N} ;; h.append({N}) ;; h.append(h[-1] + {N}) ;; h = h + [{N}] ;; h += {L}
         h.append(h[t] - {N}) ;; w = {L} ;; h = {L} ;; same = {L} ;; w[:] = {L} ;; w.reverse()
         a += h.pop() ;; swap(w, t, {I}) ;; rows.append({L}) ;; rows.append(v) ;; pair[0] += {N}
@@ -84,8 +87,8 @@ HOLES = {
     """,
     "O": """
         for t in {R}: | {T} ;; for t in {R}: | {T} | {T} ;; for t in {R}: | {T} | {T} | {T}
-        for t in {R}: | {T} | {T} ^else: | {S} ;; for b in {L}: | {T} | {T}
-        for t, b in enumerate({L}): | {T} ;; while t < n: | {S} | t += 1
+        for t in {R}: | {T} | {T} ^else: | {S} ;; for b in {L}[:]: | {T} | {T}
+        for t, b in enumerate(g[:n]): | {T} ;; for b in v: | {T} ;; while t < n: | {S} | t += 1
         while k <= n and {B}: | k += 1 | {T}
     """,
 }

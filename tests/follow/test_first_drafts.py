@@ -135,6 +135,25 @@ def counts_rounds(n, g, x):
     return total * t
 
 
+def stays_below(n, g, x):
+    below, tied = x > -1, False
+    for t in range(n):
+        if g[t] > x:
+            below = False
+        tied = tied or g[t] == x
+    return below + 2 * tied
+
+
+def updates_as_it_goes(n, g, x):
+    w = g[:n]
+    for i, v in enumerate(w):
+        w[i] = v * x
+        w[-1] += v
+    for i, (v, u) in enumerate(zip(w, g[:n], strict=True)):
+        w[i] = v - u
+    return sum(w)
+
+
 def counts_down(n, g, x):
     while n > 0:
         n = n - 1
@@ -161,8 +180,15 @@ EXACT = [
     lambda n, g, x: (g[:n] == [x] * n) + 2 * (tuple(g[:n]) != (x,) * n) + 4 * (range(n) == []),
     lambda n, g, x: (x in range(n)) + 2 * (3 in range(1, n, 2)) + isinstance(range(n), list),
     lambda n, g, x: len([] * n if x > 0 else [x]) + sorted(g[:3])[1],
+    *(stays_below, updates_as_it_goes),
+    lambda n, g, x: (2 in range(n)[1:]) + 0,
+    lambda n, g, x: sum(max(g[j] for j in range(n) if j != i) for i in range(n)),
+    lambda n, g, x: min([v for v in g[:n] if v > x], default=7),
+    lambda n, g, x: max((j for j, v in enumerate(g[:n]) if v < x), key=lambda j: g[j]),
+    lambda n, g, x: sum([k**3 for k in range(1, n + 1)]),
 ]
 FLOATING = [
+    lambda n, g, x: np.argsort([g[0] + 0.125, x])[0] + x,
     *(hedge, hedge_in_place, fills_an_array, sees_through_a_view, appends_to_an_array),
     lambda n, g, x: np.sum(1 / np.sqrt(np.arange(1, n + 1))) * np.sqrt(np.log(n)),
     lambda n, g, x: np.dot(g[:n], np.cumsum(g[:n])) + np.prod(g[:n]),
@@ -243,6 +269,10 @@ def writes_to_a_view(n, g, x):
         *(skips_a_round, logs_its_calls),
         lambda n, g, x: sum(g[:-1]),
         lambda n, g, x: sum(g[1:]),
+        lambda n, g, x: {(0, 1): 1}.get((x, *g[1:]), 0),
+        lambda n, g, x: {(0, 1): 1}.get(g, 0),
+        lambda n, g, x: g == [1, 2],
+        lambda n, g, x: sum(range(x / 2)),
         lambda n, g, x: np.zeros((n, n)).sum(),
         lambda n, g, x: np.sort(g[:n])[0],
         lambda n, g, x: (np.arange(n) ** 9).sum(),

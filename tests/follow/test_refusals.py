@@ -123,7 +123,7 @@ REFUSED = [
     (lambda x: (np.array([x])[0] > 0) + (np.array([x])[0] > 1), "NumPy's booleans"),
     (lambda x: np.array([2**62]) * 4, "can overflow"),
     (lambda x: np.zeros(1, np.int8) + x, "int8"),
-    (lambda x: np.argsort([x, 1])[0], "ties either way"),
+    (lambda x: x * np.argsort([1, 1])[0], "ties either way"),
     (lambda x: OUTSIDE.fill(x), "from outside the claim"),
     (lambda x: sum(SPENT), "made outside the claim"),
     (reads_a_stale_cache, "is cached"),

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from gamecert.follow import objects
+from gamecert.follow import objects, spans
 from gamecert.follow.iteration import (
     Lazy,
     compacted,
@@ -21,7 +21,7 @@ from gamecert.follow.iteration import (
 )
 from gamecert.follow.library.spanned import in_step
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Maybe, has_span
+from gamecert.follow.merging import ABSENT, Maybe, Spanned, has_span
 from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.scalars import concretely
@@ -80,8 +80,11 @@ def _min(*values: Any, key: Any = None, default: Any = _NONE) -> Any:
 def _extreme(beats: Any, members: Any, key: Any, default: Any) -> Any:
     """The first of the best."""
     best = _NONE
+    if _has_gaps(members):
+        entries = [(member,) if key is None else (key(member), member) for member in members]
+        members, key = _without_gaps(entries), _NONE
     for member in in_any_order(members) if key is None else members:
-        entry = (member,) if key is None else (key(member), member)
+        entry = member if key is _NONE else (member,) if key is None else (key(member), member)
         if best is _NONE or beats(entry[0], best[0]):
             best = entry
     if best is not _NONE:
@@ -89,6 +92,29 @@ def _extreme(beats: Any, members: Any, key: Any, default: Any) -> Any:
     if default is _NONE:
         raise ValueError("an empty sequence has no greatest or least member")
     return default
+
+
+def _has_gaps(members: Any) -> Any:
+    """Whether it has been picked from a sequence of symbolic length."""
+
+
+def _without_gaps(members: list[Any]) -> Any:
+    """Its first member fills each gap, which changes neither its best nor which is first."""
+
+
+@primitive(_has_gaps)
+def _is_picked(m: Machine, members: Any) -> bool:
+    if type(members) is Lazy:
+        return members.filters
+    return has_span(members) and spans.is_filtered(spans.slots_of(members))
+
+
+@primitive(_without_gaps)
+def _filled(m: Machine, members: list[Any]) -> Any:
+    if not spans.is_filtered(members):
+        return members
+    some, slots = spans.filled(members[0])
+    return m.branch(some, lambda: Spanned(tuple, m.born(slots)), lambda: ())
 
 
 @equivalent(enumerate)

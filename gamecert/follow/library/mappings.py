@@ -10,8 +10,9 @@ from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import DICT_VIEWS, each, in_any_order, members_of, over
 from gamecert.follow.library.builtin import has
 from gamecert.follow.library.sequences import count
+from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Maybe, guarded
+from gamecert.follow.merging import ABSENT, Maybe, Unknown, guarded
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.state import mapping_of
@@ -24,12 +25,13 @@ def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
     def one(value: Any) -> Any:
         if isinstance(value, tuple):
             return members(value, [])
+        if type(value) is Seq:  # It stands for a tuple, which is a key by its members.
+            raise CannotFollow("a key depends on the variables")
         if isinstance(value, float) and value == value and abs(value) != float("inf"):
             if rational(float(value)) != rational(value):  # Two keys could round to one float.
                 raise CannotFollow("a key is a float that has been rounded; use a Fraction")
-        elif (
-            objects.lookup(type(value), "__hash__") is not _BY_IDENTITY
-            or type(value).__module__ == _OURS
+        elif objects.lookup(type(value), "__hash__") is not _BY_IDENTITY or isinstance(
+            value, Unknown
         ):
             if not is_number(value) and not native.is_known([value]):
                 raise CannotFollow("a key depends on the variables")
@@ -46,7 +48,6 @@ def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
 
 
 _BY_IDENTITY = vars(object)["__hash__"]
-_OURS = Maybe.__module__
 
 
 def _presence(slot: Any) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 
 from gamecert.follow import native, objects
 from gamecert.follow.binding import at_most
+from gamecert.follow.expression import negate
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import members_of
 from gamecert.follow.library import numpy_vectors as vectors
@@ -37,7 +38,7 @@ from gamecert.follow.merging import Merger, has_span, is_finite, types_of
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.scalars import concretely, is_integer, is_numpy, typed
 from gamecert.follow.spans import whole
-from gamecert.follow.term import INT, Formula, Real, Types, is_number
+from gamecert.follow.term import INT, Formula, Real, Types, formula_expr, is_number
 
 
 @primitive(np.errstate)
@@ -443,9 +444,20 @@ def _running(op: Any, lane: Any) -> Any:
 def _order(lane: Any, kind: Any = None, stable: Any = None) -> Any:
     order = sorted(range(len(lane)), key=lambda k: lane[k])
     loose = not stable and kind not in ("stable", "mergesort")
-    if loose and any(lane[j] == lane[k] for k in range(len(lane)) for j in range(k)):
-        refuse('np.argsort may break ties either way; give it kind="stable"')
+    if loose:
+        _without_ties(any(lane[j] == lane[k] for k in range(len(lane)) for j in range(k)))
     return order
+
+
+def _without_ties(tied: Any) -> None:
+    """NumPy may break them either way, so the order is defined only where there is none."""
+
+
+@primitive(_without_ties)
+def _insist(m: Machine, tied: Any) -> None:
+    if tied is True:
+        refuse('np.argsort may break ties either way; give it kind="stable"')
+    m.insist(negate(formula_expr(tied)))
 
 
 _scan(np.cumsum, lambda lane: _running(operator.add, lane), prepare=_counted)

@@ -216,7 +216,12 @@ def _in_range(m: Machine, members: range, wanted: Any) -> Any:
     return wanted in members if type(wanted) is int else m.call(_is_step, members, wanted)
 
 
-@equivalent(range.__contains__, spans=True)
+@primitive(range.__contains__, spans=True)
+def _in_symbolic_range(m: Machine, members: Any, wanted: Any) -> Any:
+    plain = is_number(wanted) and (type(members) is range or members.fields)
+    return m.call(_is_step if plain else has, members, wanted)
+
+
 def _is_step(members: range, x: Any) -> Any:
     start, stop, step = members.start, members.stop, members.step
     inside = start <= x < stop if step > 0 else stop < x <= start

@@ -7,10 +7,19 @@ from typing import Any
 from gamecert.follow import objects, spans, state
 from gamecert.follow.binding import at_most, difference, least, total, unclamped
 from gamecert.follow.expression import TRUE, Bound, associate
-from gamecert.follow.iteration import Body, Lazy, as_tuple, each_unchanged, listed
+from gamecert.follow.iteration import (
+    Body,
+    Lazy,
+    as_tuple,
+    each,
+    each_unchanged,
+    keeping_lengths,
+    listed,
+)
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
 from gamecert.follow.merging import Span, Spanned, has_span, is_finite, spanning
 from gamecert.follow.refusal import Inexact
+from gamecert.follow.spans import slots_of
 from gamecert.follow.term import INT, Real, is_truth
 
 
@@ -28,10 +37,6 @@ def make_range(m: Machine, *ends: Any) -> Spanned:
     made = Spanned(range, m.born([spanning(Span(index, count, (member,)))]))
     made.fields = {"start": start, "stop": stop, "step": step}
     return made
-
-
-def slots_of(sequence: Any) -> list[Any]:
-    return sequence.slots if type(sequence) is Spanned else state.read(sequence)
 
 
 @primitive(list.__len__, tuple.__len__, range.__len__, spans=True)
@@ -114,9 +119,8 @@ def in_step(m: Machine, sequences: tuple[Any, ...], strict: Any, body: Body) -> 
     shortest = sizes[0]
     for size in sizes[1:]:
         shortest = least(shortest, size)
-    each_unchanged(
-        m, m.call(_rows, sequences, make_range(m, Real(shortest, INT)), strict), body, sequences
-    )
+    positions = make_range(m, Real(shortest, INT))
+    each(m, m.call(_rows, sequences, positions, strict), keeping_lengths(sequences, body))
 
 
 def _rows(sequences: Any, positions: range, strict: bool) -> Iterator[Any]:

@@ -37,6 +37,11 @@ class Seq:
     def __init__(self, name: str) -> None:
         self._name = FunctionName(name)
 
+    def __eq__(self, other: object) -> bool:
+        raise CannotFollow("a Seq has no end, so it cannot be compared; compare x[:n]")
+
+    __hash__ = object.__hash__
+
     def __getitem__(self, index: Any) -> Real:
         return applied(self._name, index if isinstance(index, tuple) else (index,))
 
@@ -60,6 +65,9 @@ def applied(name: FunctionName, arguments: Any) -> Real:
 @primitive(Function.__call__)
 def _call(m: Machine, function: Function, *arguments: Any) -> Any:
     return m.split(arguments[0] if arguments else None, lambda _: function(*arguments))
+
+
+primitive(Seq.__eq__)(lambda m, sequence, other: sequence == other)
 
 
 @primitive(Seq.__getitem__)
@@ -115,7 +123,8 @@ class Tail(Unknown):
             return spans.thawed(m, at(position))
         for end in (key.start, key.stop):
             m.insist(TRUE if end is None else at_most("0", spans.whole(m, end)))
-        return _slice(m, key, at)
+        made = _slice(m, key, at)
+        return made if type(made) is Tail else m.born([spans.thawed(m, slot) for slot in made])
 
 
 def as_function(value: Any) -> tuple[tuple[Bound], Expr] | None:
