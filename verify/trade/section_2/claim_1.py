@@ -4,20 +4,25 @@ from algorithms.trade.hindsight import alpha_regret, best_price
 from algorithms.trade.protocol import gft
 from algorithms.trade.weights import grid_price
 from gamecert.audit.api import (
-    Assumption,
     ForAll,
+    Formula,
     Instances,
     Nat,
     Real,
     Seq,
+    all_of,
     between,
     claim,
+    invariant,
     lemma,
     termwise,
     theorem,
+    unit,
+    use,
 )
 from gamecert.core.formula import Scalar
 from verify.trade.samples import Pairs, sequences, total_gain
+from verify.trade.section_2.observation_1 import one_price_suffices
 
 
 @claim("trade.claim1.round", source="Claim 1")
@@ -68,13 +73,31 @@ def between_neighbours(
     )
 
 
-@theorem(
-    "trade.eq2",
-    source="Equation 2",
-    steps=["trade.eq2.neighbours"],
-    assumes=[Assumption.INSTANTIATION],
-)
-def all_rounds() -> None:
+def is_grid(q: Seq, steps: int, mesh: Real) -> Formula:
+    """q[0], …, q[steps] run from 0 to 1, and none is more than `mesh` above the one before."""
+    return all_of([q[0] == 0, q[steps] == 1, all(q[j + 1] - q[j] <= mesh for j in range(steps))])
+
+
+@claim("trade.eq2.bracket", source="Equation 2")
+def bracket(steps: Nat, q: Seq, p: Real) -> ForAll:
+    r"""A price lies between two neighbours of the grid.
+
+    If $n \ge 1$ and $q_0 \le p \le q_n$, then $q_j \le p \le q_{j+1}$ for some $j < n$.
+    """
+
+    def found(n: int) -> bool:
+        return any(between(q[j], p, q[j + 1]) for j in range(n))
+
+    return ForAll(
+        given=[steps >= 1, between(q[0], p, q[steps])],
+        then=found(steps),
+        but_not=any(q[j] < p <= q[j + 1] for j in range(steps)),
+        using=[invariant(lambda n: q[n] < p or found(n), steps, start=1)],
+    )
+
+
+@theorem("trade.eq2", source="Equation 2", steps=["trade.eq2.bracket", "trade.eq2.neighbours"])
+def all_rounds(rounds: Nat, s: Seq, b: Seq, steps: Nat, q: Seq, p: Real, mesh: Real) -> ForAll:
     r"""The best price gains at most twice the best on the grid, plus δT.
 
     For any sequence, any grid $Q$ from 0 to 1 and any price $p \in [0, 1]$,
@@ -82,6 +105,13 @@ def all_rounds() -> None:
 
     Each such price lies between two neighbours of the grid.
     """
+    pairs = [(s[t], b[t]) for t in range(rounds)]
+    best = max(total_gain(pairs, q[i]) for i in range(steps + 1))
+    return ForAll(
+        given=[is_grid(q, steps, mesh), unit(p)],
+        then=total_gain(pairs, p) <= 2 * best + mesh * rounds,
+        but_not=total_gain(pairs, p) <= 2 * best,
+    )
 
 
 @claim("trade.claim1.regret", source="Equation 1")
@@ -102,18 +132,39 @@ def regret(best: Real, on_grid: Real, earned: Real, slack: Real) -> ForAll:
     "trade.claim1",
     source="Claim 1, Equation 1",
     steps=["trade.obs1", "trade.eq2", "trade.claim1.regret"],
-    assumes=[Assumption.SUM],
 )
-def discretisation() -> None:
+def discretisation(
+    rounds: Nat, s: Seq, b: Seq, steps: Nat, q: Seq, p: Real, ask: Real, mesh: Real, earned: Real
+) -> ForAll:
     r"""Discretisation costs a factor 2 and δT.
 
     For any sequence, grid $Q$ and price $p$,
     $\sum_t GFT_t(p) \le 2 \max_{q \in Q} \sum_t GFT_t(q) + \delta(Q) T$. So any learner's 2-regret
     is at most twice its regret against $Q$, plus $\delta(Q) T$.
 
-    By Observation 1 the best pair of prices is a single price. Equation 2 bounds its total, and
-    the last step turns that into regret.
+    The learner's expected gain may be any number, and the benchmark may ask the buyer for another
+    price. By Observation 1 that gains no more than the single price, which Equation 2 bounds.
     """
+    pairs = [(s[t], b[t]) for t in range(rounds)]
+    on_grid = max(total_gain(pairs, q[i]) for i in range(steps + 1))
+    best = sum(gft(p, ask, *pair) for pair in pairs)
+    against_grid, slack = alpha_regret(on_grid, earned, 1), mesh * rounds
+    return ForAll(
+        given=[is_grid(q, steps, mesh), unit(p)],
+        then=(best <= 2 * on_grid + slack)
+        & (alpha_regret(best, earned, 2) <= 2 * against_grid + slack),
+        but_not=alpha_regret(best, earned, 2) <= against_grid + slack,
+        using=[
+            termwise(
+                lambda t: gft(p, ask, s[t], b[t]) <= gft(p, p, s[t], b[t]),
+                rounds,
+                using=lambda t: [use(one_price_suffices, s=s[t], b=b[t], q=max(p, ask), price=p)],
+            ),
+            lemma(best <= total_gain(pairs, p)),
+            use(all_rounds),
+            use(regret, best=best, on_grid=on_grid, slack=slack),
+        ],
+    )
 
 
 @claim("trade.claim1.tight", source="Claim 1")

@@ -2,7 +2,6 @@
 
 from algorithms.trade.draws import heads
 from gamecert.audit.api import (
-    Assumption,
     ForAll,
     Formula,
     Real,
@@ -10,7 +9,6 @@ from gamecert.audit.api import (
     claim,
     if_else,
     integral,
-    theorem,
 )
 from instances.trade.nested import (
     StepSize,
@@ -86,22 +84,6 @@ def three_rounds(delta: Real, first: Real, second: Real, third: Real) -> ForAll:
         then=share_a_price(delta, turns, repaired_step),
         but_not=share_a_price(delta, turns, lambda width, power: 6 * width / (7 * power)),
     )
-
-
-@theorem(
-    "trade.thm1.invariant",
-    source="Proof of Theorem 1",
-    steps=["trade.thm1.recursion.repaired"],
-    assumes=[Assumption.INDUCTION],
-)
-def invariant() -> None:
-    r"""All offers share a price, at every horizon.
-
-    From any interval of width $\delta > 0$ inside the range, and for any turns, after $T$ repaired
-    steps $[c_T, d_T]$ has width $\delta/3^T$ and lies inside the first interval and every offer.
-
-    Each step keeps the new interval inside the old one and inside its own offer.
-    """
 
 
 @claim("trade.coin", source="Theorems 1 and 3")

@@ -2,9 +2,31 @@ from fractions import Fraction as F
 
 from algorithms.trade.hindsight import alpha_regret
 from algorithms.trade.protocol import gft
-from gamecert.audit.api import Assumption, ForAll, Formula, Real, all_of, claim, theorem
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Formula,
+    Nat,
+    Real,
+    Seq,
+    all_of,
+    claim,
+    lemma,
+    termwise,
+    theorem,
+    use,
+)
 from gamecert.core.formula import Scalar
-from instances.trade.nested import Copy, nested_step, repaired_step, single_copy, single_delta
+from instances.trade.nested import (
+    Copy,
+    nested_pairs,
+    nested_step,
+    repaired_step,
+    single_copy,
+    single_delta,
+)
+from verify.trade.samples import total_gain
+from verify.trade.section_3_1.invariant import last_interval, shared_price
 
 
 def within(copy: Copy, c: Real, d: Real) -> Formula:
@@ -81,18 +103,50 @@ def hindsight(delta: Real, c: Real, d: Real) -> ForAll:
     )
 
 
+def _wide_offers(T: Nat, s: Seq, b: Seq, low: Real, high: Real, p: Real, least: Real) -> ForAll:
+    """Offers that reach from a price to an end of the range."""
+    return ForAll(
+        given=[
+            low + least <= p <= high - least,
+            all(s[t] <= p <= b[t] and (s[t] == low or b[t] == high) for t in range(T)),
+        ],
+        then=total_gain([(s[t], b[t]) for t in range(T)], p) >= least * T,
+        using=[termwise(lambda t: gft(p, p, s[t], b[t]) >= least, T)],
+    )
+
+
 @theorem(
     "trade.eq4",
     source="Equation 4",
     steps=["trade.thm1.start", "trade.thm1.invariant", "trade.eq4.round"],
-    assumes=[Assumption.SUM],
 )
-def hindsight_total() -> None:
+def hindsight_total(T: Nat, turns: Seq, delta: Real, p: Real) -> ForAll:
     r"""The best price gains at least (1 − δ)T/2.
 
     On every outcome of the repaired nested intervals, the price that all offers share gains at
     least $(1 - \delta)T/2$.
     """
+    low, first, last, high = copy = single_copy(delta)
+    drawn = [turns[t] for t in range(T)]
+    pairs, (c, _) = nested_pairs(delta, drawn), last_interval(copy, drawn)
+    return ForAll(
+        given=[delta > 0, delta < 1, p == c],
+        then=total_gain(pairs, p) >= (1 - delta) * T / 2,
+        but_not=total_gain(pairs, p) >= T / 2,
+        using=[
+            lemma(3**T > 0),
+            lemma((last - first) / 3**T > 0),
+            use(shared_price, low=low, c=first, d=last, high=high),
+            use(
+                _wide_offers,
+                s=[s for s, _ in pairs],
+                b=[b for _, b in pairs],
+                low=low,
+                high=high,
+                least=(1 - delta) / 2,
+            ),
+        ],
+    )
 
 
 @claim("trade.thm1.last-step", source="Proof of Theorem 1")

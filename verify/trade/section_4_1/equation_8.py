@@ -1,10 +1,25 @@
 from fractions import Fraction as F
 
-from algorithms.trade.distribution import expected_gft, feedback_law
+from algorithms.trade.distribution import Atom, expected_gft, feedback_law
 from algorithms.trade.protocol import gft, two_bits
-from gamecert.audit.api import Assumption, ForAll, Real, all_of, between, claim, theorem, unit
-from instances.trade.hidden_block import printed_pair, printed_widths, repaired_pair
+from gamecert.audit.api import (
+    Assumption,
+    ForAll,
+    Nat,
+    Real,
+    Seq,
+    all_of,
+    between,
+    claim,
+    lemma,
+    theorem,
+    unit,
+    use,
+)
+from gamecert.core.formula import Scalar
+from instances.trade.hidden_block import PairRule, printed_pair, printed_widths, repaired_pair
 from verify.trade.section_4_1.hiding import off_grid, sets
+from verify.trade.section_4_1.tiling import SMALL, set_size, tiles, uniform, valuations
 
 
 @claim("trade.eq7.pair", source="Equation 7")
@@ -27,13 +42,53 @@ def hindsight(i: Real, j: Real, cells: Real, narrow: Real, p: Real) -> ForAll:
     )
 
 
-@theorem("trade.eq7", source="Equation 7", steps=["trade.eq7.pair"], assumes=[Assumption.SUM])
-def hindsight_total() -> None:
+def _one_term(size: Nat, x: Seq, j: Nat) -> ForAll:
+    terms = [x[k] for k in range(size)]
+    return ForAll(given=[j < size, all(term >= 0 for term in terms)], then=sum(terms) >= x[j])
+
+
+def _one_pair(size: Nat, s: Seq, b: Seq, j: Nat, mass: Real, p: Real, gain: Real, T: Nat) -> ForAll:
+    """No pair loses, so any one bounds a round's expected gain."""
+    mean = expected_gft([Atom(s[k], b[k], mass) for k in range(size)], p, p)
+
+    def part(k: int) -> Scalar:
+        return mass * gft(p, p, s[k], b[k])
+
+    return ForAll(
+        given=[mass > 0, j < size, gft(p, p, s[j], b[j]) == gain],
+        then=sum(mean for _ in range(T)) >= mass * gain * T,
+        using=[lemma(part(j) == mass * gain), use(_one_term, x=part), lemma(mean >= mass * gain)],
+    )
+
+
+@theorem("trade.eq7", source="Equation 7", steps=["trade.eq7.pair", "trade.thm4.size"])
+def hindsight_total(blocks: Nat, cells: Nat, i: Nat, narrow: Real, p: Real, T: Nat) -> list[ForAll]:
     r"""The best price gains at least δΔT.
 
     On the printed sets and the repaired ones, a price in the hidden block gains at least
     $\delta\Delta T$ in expectation.
+
+    The expected total is the sum of the rounds' expected gains.
     """
+    wide = cells * narrow
+
+    def gains(rule: PairRule) -> ForAll:
+        pairs = uniform(i, wide, narrow, rule)
+        total = sum(expected_gft(pairs, p, p) for _ in range(T))
+        long = {"j": i * cells, "mass": narrow, "gain": wide}
+        return ForAll(
+            given=[*tiles(blocks, cells, i, narrow), between(i * wide, p, (i + 1) * wide)],
+            then=total >= narrow * wide * T,
+            but_not=total >= wide * T,
+            using=[
+                use(set_size),
+                use(hindsight, j=0),
+                use(_one_pair, **valuations(pairs), **long, size=int(1 / narrow)),
+            ],
+            counterexample=SMALL | {"p": F(1, 8), "T": 1},
+        )
+
+    return [gains(printed_pair), gains(repaired_pair)]
 
 
 @claim(

@@ -2,10 +2,9 @@
 
 from fractions import Fraction as F
 
-from algorithms.trade.distribution import Atom, Distribution, feedback_law
+from algorithms.trade.distribution import Distribution, feedback_law
 from algorithms.trade.protocol import gft, two_bits
 from gamecert.audit.api import (
-    Assumption,
     ForAll,
     Formula,
     Real,
@@ -15,25 +14,21 @@ from gamecert.audit.api import (
     floor,
     if_else,
     integer,
-    theorem,
+    lemma,
     unit,
 )
 from gamecert.core.formula import Scalar
 from instances.trade.hidden_block import (
     PairRule,
-    hidden_set,
     printed_pair,
     repaired_pair,
     repaired_widths,
 )
+from verify.trade.section_4_1.tiling import uniform
 
 
 def sets(wide: F, narrow: F, rule: PairRule) -> list[Distribution]:
-    """Each S_i, as a uniform distribution."""
-    return [
-        [Atom(s, b, narrow) for s, b in hidden_set(i, wide, narrow, rule)]
-        for i in range(int(1 / wide))
-    ]
+    return [uniform(i, wide, narrow, rule) for i in range(int(1 / wide))]
 
 
 def off_grid(p: Real, narrow: F) -> Formula:
@@ -75,6 +70,15 @@ def printed(p: Real) -> ForAll:
     )
 
 
+def in_block(i: Scalar, k: Scalar, cells: Scalar) -> Formula:
+    return all_of([i * cells <= k, k < i * cells + cells])
+
+
+def trading_pair(i: Scalar, k: Scalar, cells: Scalar) -> Scalar:
+    """The one pair of S_i that trades with a price in cell k."""
+    return i * cells if in_block(i, k, cells) else k
+
+
 @claim("trade.thm4.pair", source="Figure 3")
 def one_pair(i: Real, j: Real, k: Real, cells: Real, narrow: Real, p: Real) -> ForAll:
     r"""What each repaired pair shows to a price in cell k.
@@ -84,9 +88,7 @@ def one_pair(i: Real, j: Real, k: Real, cells: Real, narrow: Real, p: Real) -> F
     k$, and the buyer if and only if $j > k$ or $j = j^*$. So only pair $j^*$ trades. It gains
     $\Delta$ in block $i$, and $\delta$ elsewhere.
     """
-    first = floor(i) * floor(cells)
-    hidden = (first <= k) & (k < first + cells)
-    trader = j == if_else(hidden, first, k)
+    hidden, trader = in_block(i, k, cells), j == trading_pair(i, k, cells)
 
     def shows(rule: PairRule) -> Formula:
         s, b = rule(i, j, cells * narrow, narrow)
@@ -94,6 +96,7 @@ def one_pair(i: Real, j: Real, k: Real, cells: Real, narrow: Real, p: Real) -> F
         gain = if_else(trader, if_else(hidden, cells * narrow, narrow), 0)
         return all_of([seller == (j <= k), buyer == ((j > k) | trader), gft(p, p, s, b) == gain])
 
+    first = floor(i) * floor(cells)
     ends = [floor(k), floor(k) + 1, first, first + floor(cells)]
     gaps = [(a, floor(j)) for a in ends] + [(a, floor(k)) for a in ends[2:]]
     return ForAll(
@@ -106,7 +109,10 @@ def one_pair(i: Real, j: Real, k: Real, cells: Real, narrow: Real, p: Real) -> F
         ],
         then=shows(repaired_pair),
         but_not=shows(printed_pair),
-        using=[fact("floor_gap", gap) for a, b in gaps for gap in (a - b, b - a)],
+        using=[
+            lemma(first == i * cells),
+            *(fact("floor_gap", gap) for a, b in gaps for gap in (a - b, b - a)),
+        ],
         counterexample={"i": 0, "j": 1, "k": 1, "cells": 4, "narrow": "1/8", "p": "3/16"},
     )
 
@@ -150,36 +156,3 @@ def small_law(p: Real) -> ForAll:
     return ForAll(
         given=[off_grid(p, F(1, 8))], then=follows(repaired_pair), but_not=follows(printed_pair)
     )
-
-
-@theorem(
-    "trade.thm4.feedback.repaired",
-    source="Proof of Theorem 4",
-    steps=["trade.thm4.pair"],
-    assumes=[Assumption.SUM],
-)
-def repaired_law() -> None:
-    r"""The law of the feedback, without the −1.
-
-    On every repaired set, a price in cell $k$ of the $N$ sees $(1, 1)$ with probability $1/N$,
-    $(1, 0)$ with probability $k/N$, and otherwise $(0, 1)$.
-
-    The seller accepts in pairs $0$ to $k$, the buyer in one of those, and in all that follow.
-    """
-
-
-@theorem(
-    "trade.thm4.hiding.repaired",
-    source="Figure 3",
-    steps=["trade.thm4.feedback.repaired"],
-    assumes=[Assumption.INDUCTION],
-)
-def repaired() -> None:
-    r"""With pairs of zero length under the long one, the sets cannot be told apart.
-
-    Let the last union of Equation 6 be $\bigcup_{k=1}^{\Delta/\delta - 1} \{(i\Delta + k\delta,
-    i\Delta + k\delta)\}$. Then for a deterministic learner that posts single prices off the grid,
-    the whole history of feedback is independent of $i$.
-
-    Each price is a function of the history, and the law of its feedback does not involve $i$.
-    """

@@ -1,4 +1,7 @@
+from collections.abc import Sequence
 from fractions import Fraction as F
+from itertools import permutations
+from typing import TypeAlias
 
 from algorithms.trade.distribution import feedback_law
 from gamecert.audit.api import (
@@ -9,17 +12,31 @@ from gamecert.audit.api import (
     all_of,
     any_of,
     claim,
+    implies,
     ln,
     sqrt,
     theorem,
 )
+from gamecert.core.formula import Scalar
 from instances.trade.eight_point import eight_point
 from verify.trade.section_4_3.regions import inside
+
+Law: TypeAlias = Sequence[Scalar]
 
 
 def term(mass: Real | F, change: Real) -> Real:
     """One signal's part of the KL divergence from the baseline."""
     return mass * ln(mass / (mass + change))
+
+
+def moves(base: Law, law: Law, eps: Real, least: F) -> Formula:
+    """One signal gains ε and another loses it. Both had at least this probability."""
+    return any_of(
+        all_of(law[z] == base[z] + eps * ((z == up) - (z == down)) for z in range(4))
+        & (base[up] >= least)
+        & (base[down] >= least)
+        for up, down in permutations(range(4), 2)
+    )
 
 
 @claim("trade.claim4.laws", source="Equations 26 to 34")
@@ -31,21 +48,10 @@ def laws(p: Real, q: Real, eps: Real) -> ForAll:
     least $1/8$.
     """
     base, law = feedback_law(eight_point(F(0)), p, q), feedback_law(eight_point(eps), p, q)
-
-    def moves(least: F) -> Formula:
-        return any_of(
-            all_of(law[z] == base[z] + eps * ((z == up) - (z == down)) for z in range(4))
-            & (base[up] >= least)
-            & (base[down] >= least)
-            for up in range(4)
-            for down in range(4)
-            if up != down
-        )
-
     return ForAll(
         given=[inside(p, q, "X")],
-        then=moves(F(1, 8)),
-        but_not=moves(F(1, 7)),
+        then=moves(base, law, eps, F(1, 8)),
+        but_not=moves(base, law, eps, F(1, 7)),
         counterexample={"p": 0, "q": 0, "eps": "1/30"},
     )
 
@@ -122,50 +128,30 @@ def monotone(mass: Real, change: Real) -> ForAll:
     )
 
 
+def is_slight(kl: Scalar, eps: Real) -> Formula:
+    return all_of([kl <= 12 * eps**2, implies(abs(eps) <= F(1, 24), kl <= 9 * eps**2)])
+
+
 @claim(
     "trade.claim4.divergence",
     source="Equations 28 and 30",
     misprint=r"Equation 28 “holds true for any $\varepsilon \in (0, 1/24)$”.",
     effect="None. Claim 4 needs ε < 1/12, and the inequality holds there.",
 )
-def divergence(eps: Real) -> list[ForAll]:
+def divergence(eps: Real) -> ForAll:
     r"""The worst law has divergence at most 12ε², and 9ε² for ε ≤ 1/24.
 
-    For two signals of probability $1/8$, the divergence is at most $12\varepsilon^2$ on $(0, 1/12]$
-    and at most $9\varepsilon^2$ on $(0, 1/24]$. The paper claims $16\varepsilon^2$.
+    For two signals of probability $1/8$, the divergence is at most $12\varepsilon^2$ for
+    $|\varepsilon| \le 1/12$, and at most $9\varepsilon^2$ for $|\varepsilon| \le 1/24$. The paper
+    claims $16\varepsilon^2$.
     """
     kl = term(F(1, 8), eps) + term(F(1, 8), -eps)
-    return [
-        ForAll(
-            given=[eps > 0, eps <= limit],
-            then=kl <= constant * eps**2,
-            but_not=kl <= too_small * eps**2,
-            counterexample={"eps": limit},
-        )
-        for limit, constant, too_small in ((F(1, 12), 12, 10), (F(1, 24), 9, 8))
-    ]
-
-
-@theorem(
-    "trade.eq35",
-    source="Equations 25 to 36",
-    steps=[
-        "trade.claim2.repaired",
-        "trade.claim4.laws",
-        "trade.claim4.monotone",
-        "trade.claim4.divergence",
-    ],
-    assumes=[Assumption.SUM],
-)
-def one_round() -> None:
-    r"""One round's divergence.
-
-    For $0 < \varepsilon < 1/12$, the KL divergence of a round's feedback from $P^0$ to $P^i$ is 0
-    outside $X$. In $X$ it is at most $12\varepsilon^2 \le 16\varepsilon^2$, and at most
-    $9\varepsilon^2$ if $\varepsilon \le 1/24$.
-
-    Only two signals contribute, and each at most what a signal of probability $1/8$ would.
-    """
+    return ForAll(
+        given=[abs(eps) <= F(1, 12)],
+        then=is_slight(kl, eps),
+        but_not=kl <= 10 * eps**2,
+        counterexample={"eps": "1/12"},
+    )
 
 
 @claim("trade.claim4.distance", source="Equation 24")
