@@ -27,6 +27,7 @@ PAPER = Paper(
         "section_5_1.ucb",
         "section_5_2.equation_7",
         "section_5_2.lemma_1",
+        "section_5_2.equations_10_to_12",
         "section_5_2.lemma_2",
         "section_5_2.equation_11_witness",
         "section_5_2.equations_13_to_15",

@@ -1,10 +1,28 @@
+from functools import partial
+from typing import Any
+
 from algorithms.market.confidence import covers, is_close, squared_radius
-from gamecert.audit.api import Assumption, ForAll, Real, between, claim, ln, theorem, unit
+from gamecert.audit.api import (
+    ForAll,
+    Hint,
+    Real,
+    between,
+    claim,
+    implies,
+    invariant,
+    lemma,
+    ln,
+    termwise,
+    theorem,
+    unit,
+    use,
+)
+from verify.market.section_5_1.trace import Run, example, for_any_run, radius_after
 
 SOURCE = "Algorithm 1"
 
 
-@claim("market.covering.slope", source=SOURCE)
+@claim("market.covering.slope", source=SOURCE, depends_on=["market.gap-range"])
 def slope(lipschitz: Real, k: Real, gap: Real) -> ForAll:
     r"""Closeness limits λ to 6.
 
@@ -42,13 +60,105 @@ def fresh(lipschitz: Real, distance: Real, T: Real) -> list[ForAll]:
     return [covered(21, 6), covered(2, 2)]
 
 
+@claim("market.covering.reach", source=SOURCE, depends_on=["market.covering.fresh"])
+def reach(lipschitz: Real, distance: Real, k: Real, T: Real, n: Real, c: Real) -> ForAll:
+    r"""What an order covers for certain.
+
+    It covers itself. If it has not been bought, and either $T \ge 21$ and $\lambda \le 6$ or
+    $\lambda \le 2$, it covers each distance from $1/k$ to 1 as well.
+    """
+    given = [T >= 2, k >= 1, lipschitz > 0, n >= 0, c == radius_after(T, n)]
+    slight = (lipschitz <= 2) | ((T >= 21) & (lipschitz <= 6))
+    whole = (n == 0) & slight & (k * distance >= 1) & (distance <= 1)
+    return ForAll(
+        given=given,
+        then=implies((distance == 0) | whole, covers(lipschitz, distance, c**2)),
+        but_not=covers(lipschitz, distance, c**2),
+        using=[
+            lemma(c**2 == squared_radius(ln(T), n)),
+            lemma(implies(whole, unit(distance) & (c**2 == squared_radius(ln(T), 0)))),
+        ],
+        counterexample={"lipschitz": 1, "distance": 4, "k": 1, "T": 2, "n": 0},
+    )
+
+
+def is_idle(run: Run, t: int, a: int) -> Any:
+    return run.since[a] < t or run.pulls[t, a] == 0
+
+
+@claim("market.covering.idle", source=SOURCE)
+@for_any_run
+def idle(run: Run) -> ForAll:
+    """An order is not bought before it is activated.
+
+    In any run that buys only active orders, an order that was not active has the count 0.
+    """
+
+    def all_idle(t: int) -> bool:
+        return all(is_idle(run, t, a) for a in range(run.size))
+
+    return ForAll(
+        given=[run.counts(), run.buys_the_active()],
+        then=run.always(partial(is_idle, run), more=1),
+        but_not=run.pulls[run.rounds, 0] == 0,
+        using=[invariant(all_idle, run.rounds)],
+        counterexample=example(),
+    )
+
+
+def reaches(run: Run, t: int, a: int, b: int) -> Any:
+    return not (a == b or (run.k > 1 and run.pulls[t, a] == 0)) or run.covers(t, a, b)
+
+
+def reaches_all(run: Run, t: int, a: int) -> bool:
+    return all(reaches(run, t, a, b) for b in range(run.size))
+
+
+@for_any_run
+def _new_orders_reach(run: Run) -> ForAll:
+    """Each order covers itself. For k ≥ 2, one that has not been bought covers all others."""
+
+    def at(t: int, a: int) -> list[Hint]:
+        def cited(b: int) -> list[Hint]:
+            return [use(reach, distance=run.distance(a, b), n=run.pulls[t, a], c=run.radius[t, a])]
+
+        return [termwise(partial(reaches, run, t, a), run.size, using=cited)]
+
+    opposite = any(run.distance(a, run.best) == 1 for a in range(run.size))
+    least_gap = run.lipschitz * (1 - 1 / run.k)
+    return ForAll(
+        given=[run.has_radii(), run.is_close(), run.has_gaps(), run.is_cube(), run.is_long()],
+        then=run.always(partial(reaches_all, run)),
+        using=[
+            lemma(opposite),
+            lemma(least_gap <= 3),
+            lemma(run.k == 1 or run.lipschitz <= 6, using=[use(slope, gap=least_gap)]),
+            run.termwise(partial(reaches_all, run), at),
+        ],
+    )
+
+
+@for_any_run
+def _one_activation_suffices(run: Run) -> ForAll:
+    return ForAll(
+        given=[
+            run.k > 1 or run.size == 2,
+            run.starts(),
+            run.activates_if_needed(),
+            run.always(partial(is_idle, run), more=1),
+            run.always(partial(reaches_all, run)),
+        ],
+        then=run.always(run.is_covered),
+    )
+
+
 @theorem(
     "market.covering",
     source=SOURCE,
-    steps=["market.gap-range", "market.covering.slope", "market.covering.fresh"],
-    assumes=[Assumption.INSTANTIATION],
+    steps=["market.covering.slope", "market.covering.reach", "market.covering.idle"],
 )
-def covering() -> None:
+@for_any_run
+def covering(run: Run) -> ForAll:
     r"""Algorithm 1 keeps every order covered.
 
     Let a buyer's gaps be close with $\lambda > 0$, and let $T \ge 21$, or $T \ge 2$ and
@@ -63,3 +173,10 @@ def covering() -> None:
     These are the standing conditions of Lemma 2 and of what follows it. The paper's own choice,
     $\lambda = 1$, meets them for every $T \ge 2$.
     """
+    return ForAll(
+        given=run.conditions(),
+        then=run.always(run.is_covered),
+        but_not=run.always(run.was_covered),
+        using=[use(idle), use(_new_orders_reach), use(_one_activation_suffices)],
+        counterexample=example(),
+    )

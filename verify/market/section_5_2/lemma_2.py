@@ -1,105 +1,25 @@
 from fractions import Fraction as F
+from functools import partial
+from math import log
+from typing import Any
 
-from algorithms.market.confidence import covers, is_close, squared_radius, zooming_index
+from algorithms.market.confidence import covers, squared_radius
 from gamecert.audit.api import (
     Assumption,
     ForAll,
+    Hint,
     Real,
     between,
     claim,
+    invariant,
     lemma,
     ln,
+    termwise,
     theorem,
+    use,
 )
-
-
-@claim("market.eq10", source="Equation 10")
-def optimism(
-    lipschitz: Real, D: Real, step: Real, best: Real, u: Real, mean: Real, c: Real
-) -> ForAll:
-    r"""An order that covers the dominant one has an optimistic index.
-
-    If a close order covers the dominant one, which it may itself be, and its mean is within its
-    radius $c$, then its index is at least the dominant order's expected reward.
-    """
-    given = [c >= 0, covers(lipschitz, D, c**2), is_close(lipschitz, D, step, best - u)]
-    return ForAll(
-        given=[*given, abs(mean - u) <= c],
-        then=zooming_index(mean, c) >= best,
-        but_not=zooming_index(mean, c) >= best + c / 10,
-    )
-
-
-@claim(
-    "market.eq11",
-    source="Equation 11",
-    expected="refuted",
-    repair="market.eq11.repaired",
-    effect="The count of purchases stands, and active orders are Δ/4 apart in place of Δ/3.",
-    printed=r"$\bar u_i^e(\gamma) + 3c_s^i(\gamma) = \bar u_i^e(\gamma) + 3c_t^i(\gamma)$, “since "
-    r"$s$ is the last time $\gamma$ was selected”.",
-    sides=("$c_s^2$", "$c_t^2$"),
-)
-def same_radius(T: Real, n: Real) -> ForAll:
-    r"""An order's radius is what it was when the order was last chosen.
-
-    If an order was last chosen in round $s < t$, and has been bought $n$ times by round $t$, then
-    $c_s = c_t$.
-
-    The choice in round $s$ was made on $n - 1$ purchases.
-    """
-    return ForAll(
-        given=[T >= 2, n >= 1],
-        then=squared_radius(ln(T), n - 1) == squared_radius(ln(T), n),
-        counterexample={"T": 100, "n": 1},
-    )
-
-
-@claim("market.eq11.repaired", source="Equation 11")
-def index_bound(u: Real, mean: Real, c: Real) -> ForAll:
-    r"""A clean order's index is at most three radii above its expectation.
-
-    If the mean is within $c_s$ of $\bar u$, then the index in round $s$ is at most $\bar u + 3c_s$.
-    """
-    index = zooming_index(mean, c)
-    return ForAll(given=[abs(mean - u) <= c], then=index <= u + 3 * c, but_not=index < u + 3 * c)
-
-
-@theorem(
-    "market.eq12",
-    source="Equation 12",
-    concludes="refuted",
-    steps=["market.lemma2.witness"],
-    assumes=[Assumption.INSTANTIATION],
-    repair="market.eq12.repaired",
-    effect="The count of purchases stands, and active orders are Δ/4 apart in place of Δ/3.",
-    printed=r"$\Delta_i(\gamma) \le 3c_t^i(\gamma)$.",
-)
-def eq12() -> None:
-    r"""An order's gap is at most three times its present radius.
-
-    On the clean event, $\Delta(\gamma) \le 3c_t(\gamma)$ in every round.
-
-    In a clean run at $k = 5$ and $T = 120000$, an order with a gap above $3/5$ reaches a radius
-    below $1/5$.
-    """
-
-
-@theorem(
-    "market.eq12.repaired",
-    source="Equation 12",
-    steps=["market.covering", "market.eq10", "market.eq11.repaired"],
-    assumes=[Assumption.INSTANTIATION],
-)
-def eq12_repaired() -> None:
-    r"""An order's gap is at most three times the radius at which it is chosen.
-
-    Under the conditions for covering, and on the buyer's clean event, an order that is chosen in
-    round $s$ has $\Delta \le 3c_s$.
-
-    Some active order covers the dominant one, and its index is at least $\bar u(\gamma^d)$. The
-    chosen order's index is no less, and is at most $\bar u(\gamma) + 3c_s$.
-    """
+from verify.market.section_5_1.trace import Run, example, for_any_run, radius_after
+from verify.market.section_5_2.equations_10_to_12 import buys_within, eq12_repaired
 
 
 @claim("market.lemma2.pulls.step", source="Lemma 2")
@@ -117,13 +37,57 @@ def pulls_step(log: Real, n: Real, gap: Real, c: Real) -> ForAll:
     )
 
 
+def is_seldom_bought(run: Run, t: int, a: int, constant: int = 108) -> Any:
+    return run.pulls[t, a] * run.gap(a) ** 2 <= constant * log(run.T)
+
+
+def _at_first(T: Real, n: Real, gap: Real) -> ForAll:
+    return ForAll(given=[T >= 2, n == 0], then=n * gap**2 <= 108 * ln(T))
+
+
+def _one_round(T: Real, before: Real, n: Real, gap: Real, c: Real) -> ForAll:
+    """The bound is kept, whether or not the order is bought."""
+    given = [T >= 2, before >= 0, c == radius_after(T, before), before * gap**2 <= 108 * ln(T)]
+    return ForAll(
+        given=[*given, (n == before) | ((n == before + 1) & between(0, gap, 3 * c))],
+        then=n * gap**2 <= 108 * ln(T),
+        using=[lemma(c**2 == squared_radius(ln(T), before))],
+    )
+
+
+@for_any_run
+def _every_round(run: Run) -> ForAll:
+    def all_seldom(t: int) -> bool:
+        return all(is_seldom_bought(run, t, a) for a in range(run.size))
+
+    def step(t: int) -> list[Hint]:
+        def at(a: int) -> list[Hint]:
+            counts = {"before": run.pulls[t, a], "n": run.pulls[t + 1, a]}
+            return [use(_one_round, **counts, gap=run.gap(a), c=run.radius[t, a])]
+
+        return [termwise(partial(is_seldom_bought, run, t + 1), run.size, using=at)]
+
+    return ForAll(
+        given=[run.has_radii(), run.has_gaps(), run.counts(), buys_within(run, 3)],
+        then=run.always(partial(is_seldom_bought, run), more=1),
+        using=[
+            termwise(
+                partial(is_seldom_bought, run, 0),
+                run.size,
+                using=lambda a: [use(_at_first, n=run.pulls[0, a], gap=run.gap(a))],
+            ),
+            invariant(all_seldom, run.rounds, using=step),
+        ],
+    )
+
+
 @theorem(
     "market.lemma2.pulls",
     source="Lemma 2",
     steps=["market.eq12.repaired", "market.lemma2.pulls.step"],
-    assumes=[Assumption.INSTANTIATION],
 )
-def pulls() -> None:
+@for_any_run
+def pulls(run: Run) -> ForAll:
     r"""A poor order is seldom bought.
 
     Under the conditions for covering, and on the buyer's clean event, every order has
@@ -132,6 +96,13 @@ def pulls() -> None:
     That is plain if $n_t = 0$. Otherwise the order was last chosen with $n_t - 1$ purchases behind
     it, and its gap is at most three times the radius that it had then.
     """
+    return ForAll(
+        given=[*run.conditions(), run.is_clean()],
+        then=run.always(partial(is_seldom_bought, run), more=1),
+        but_not=run.always(partial(is_seldom_bought, run, constant=2), more=1),
+        using=[use(eq12_repaired), use(_every_round)],
+        counterexample=example(),
+    )
 
 
 @theorem(
@@ -180,13 +151,80 @@ def separation_step(T: Real, n: Real, gap: Real, lipschitz: Real, D: Real) -> Fo
     )
 
 
+def _one_pair(
+    T: Real, n: Real, c: Real, gap: Real, lipschitz: Real, D: Real, back: Real, k: Real
+) -> ForAll:
+    order = [n >= 0, c == radius_after(T, n), between(0, gap, 3), n * gap**2 <= 108 * ln(T)]
+    return ForAll(
+        given=[
+            T >= 2,
+            lipschitz > 0,
+            k >= 1,
+            k * D >= 1,
+            back == D,
+            *order,
+            ~covers(lipschitz, D, c**2),
+        ],
+        then=4 * lipschitz * D > gap and 4 * lipschitz * back > gap,
+        using=[lemma(D >= 0), lemma(c**2 == squared_radius(ln(T), n)), use(separation_step)],
+    )
+
+
+def is_beyond(run: Run, a: int, b: int) -> Any:
+    """If b was activated after a, it is more than a quarter of a's gap away."""
+    later = run.since[a] < run.since[b] < run.rounds
+    return not later or all(
+        4 * run.lipschitz * D > run.gap(a) for D in (run.distance(a, b), run.distance(b, a))
+    )
+
+
+def all_beyond(run: Run, a: int) -> bool:
+    return all(is_beyond(run, a, b) for b in range(run.size))
+
+
+@for_any_run
+def _later_is_beyond(run: Run) -> ForAll:
+    def at(a: int, b: int) -> list[Hint]:
+        t = run.since[b]
+        order = {"n": run.pulls[t, a], "c": run.radius[t, a], "gap": run.gap(a)}
+        return [
+            lemma(a != b and t >= 0),
+            use(_one_pair, **order, D=run.distance(a, b), back=run.distance(b, a)),
+        ]
+
+    def row(a: int) -> list[Hint]:
+        return [termwise(partial(is_beyond, run, a), run.size, using=partial(at, a))]
+
+    market = [run.lipschitz > 0, run.k >= 1, run.is_cube(), run.has_gaps()]
+    seldom = run.always(partial(is_seldom_bought, run), more=1)
+    return ForAll(
+        given=[run.has_radii(), *market, run.starts(), run.activates_the_uncovered(), seldom],
+        then=all(all_beyond(run, a) for a in range(run.size)),
+        using=[termwise(partial(all_beyond, run), run.size, using=row)],
+    )
+
+
+def are_apart(run: Run, a: int, b: int) -> Any:
+    D, gap = run.distance(a, b), min(run.gap(a), run.gap(b))
+    return run.k * D >= 1 and 4 * run.lipschitz * D > gap
+
+
+@for_any_run
+def _one_is_later(run: Run) -> ForAll:
+    beyond = all(all_beyond(run, a) for a in range(run.size))
+    return ForAll(
+        given=[run.is_cube(), run.activates_singly(), beyond],
+        then=run.active_pairs(partial(are_apart, run)),
+    )
+
+
 @theorem(
     "market.lemma2.separation.repaired",
     source="Lemma 2",
-    steps=["market.gap-range", "market.lemma2.pulls", "market.lemma2.separation.step"],
-    assumes=[Assumption.INSTANTIATION],
+    steps=["market.lemma2.pulls", "market.lemma2.separation.step"],
 )
-def separation_repaired() -> None:
+@for_any_run
+def separation_repaired(run: Run) -> ForAll:
     r"""Active orders are more than a quarter of their gap apart.
 
     Under the conditions for covering, and on the buyer's clean event, two active orders have
@@ -195,3 +233,10 @@ def separation_repaired() -> None:
     They differ in some seller. When the later one was activated, the earlier one did not cover it,
     and had been bought no more often than the first part of the lemma allows.
     """
+    return ForAll(
+        given=[*run.conditions(), run.is_clean()],
+        then=run.active_pairs(partial(are_apart, run)),
+        but_not=run.active_pairs(lambda a, b: run.k * run.distance(a, b) > 1),
+        using=[use(pulls), use(_later_is_beyond), use(_one_is_later)],
+        counterexample=example(),
+    )
