@@ -22,7 +22,7 @@ _steps_taken: Counter[str] = Counter()
 _compiling = Lock()
 
 
-def sized(function: F, steps: int, *arrays: Any, bare: bool = False) -> F:
+def sized(function: F, steps: int, *arrays: Any, **options: bool) -> F:
     """`function` as it is, or compiled. Both give the same result.
 
     It runs as it is on arrays of fractions, and until its module has taken as long as Numba takes
@@ -32,22 +32,23 @@ def sized(function: F, steps: int, *arrays: Any, bare: bool = False) -> F:
         return function
     _steps_taken[function.__module__] += steps
     worthwhile = _steps_taken[function.__module__] >= _PLAIN_STEPS
-    return compiled(function, bare=bare) if worthwhile else function
+    return compiled(function, **options) if worthwhile else function
 
 
-def compiled(function: F, *, bare: bool = False) -> F:
+def compiled(function: F, *, bare: bool = False, uniform: bool = False) -> F:
     """The machine-code form of `function`, which may call any `jitable` function.
 
     Its integers are 64 bits wide and wrap silently: the caller bounds the magnitudes first.
 
     `bare` suits a loop that allocates nothing and never divides by zero. Its callees are inlined
     and references to arrays are not counted, which can otherwise take most of the time.
+    `uniform` suits a quick function whose arguments always have the same types.
     """
-    return cast(F, _dispatcher(function, bare))
+    return cast(F, _dispatcher(function, bare, uniform))
 
 
 @cache
-def _dispatcher(function: Callable[..., Any], bare: bool) -> Callable[..., Any]:
+def _dispatcher(function: Callable[..., Any], bare: bool, uniform: bool) -> Callable[..., Any]:
     import numba
 
     if numba.config.DISABLE_JIT:
@@ -55,7 +56,7 @@ def _dispatcher(function: Callable[..., Any], bare: bool) -> Callable[..., Any]:
     versions: dict[object, Callable[..., Any]] = {}
 
     def call(*arguments: Any) -> Any:
-        version = versions.get(kinds := _kinds(arguments))
+        version = versions.get(kinds := () if uniform else _kinds(arguments))
         if version is None:
             with _compiling:
                 version = versions[kinds] = _compile(inspect.unwrap(function), bare, arguments)

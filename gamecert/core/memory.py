@@ -5,4 +5,4 @@ import gc
 
 def collect_rarely() -> None:
     """For a process of our own that keeps millions of small objects.."""
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(50_000)

@@ -113,7 +113,8 @@ def test_a_fault_in_the_follower_is_never_a_verdict(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "build", [lambda x: ForAll(then=x < 1 or x > 1), lambda x, y: ForAll(then=2 * x < y or 2 * x > y)]
+    "build",
+    [lambda x: ForAll(then=x < 1 or x > 1), lambda x, y: ForAll(then=2 * x < y or 2 * x > y)],
 )
 def test_a_fault_that_shows_only_at_a_tie_is_no_verdict(build, monkeypatch):
     honest = scalars.compare

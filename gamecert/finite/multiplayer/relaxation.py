@@ -11,6 +11,7 @@ import numpy as np
 from gamecert.core.formula import jitable
 from gamecert.finite.polymatrix.game import Array
 
+_UNSIGNED = 0x7FFFFFFF  # An index that cannot be negative needs no test for wrapping around.
 _ZERO = 1e-9
 _SAFE_MARGIN = 1e-12
 """Far above the rounding in a sum of gains, so that the kernel finds the same signs."""
@@ -88,7 +89,7 @@ def _constraints(
     for player in range(len(shape)):
         count, strategies = counts[player], shape[player]
         after //= count
-        earnings = _earnings(table, shape, vertices, counts, player)
+        earnings = earnings_at(table, shape, vertices, counts, player)
         for vertex in range(count):
             old = 0
             while vertices[player, vertex, old] == 0:
@@ -109,54 +110,52 @@ def _constraints(
 
 
 @jitable
-def _earnings(table: Array, shape: Array, vertices: Array, counts: Array, player: int) -> Array:
+def earnings_at(table: Array, shape: Array, vertices: Array, counts: Array, player: int) -> Array:
     """The player's table, with each other player's vertices in place of its strategies."""
-    values: Array = table[player]
-    before = 1
+    # Each turn takes the first axis and puts it last, so that the inner loop is always long.
+    values, size, source = np.empty(2 * table.shape[1]), table.shape[1], 0
+    for k in range(size):
+        values[k] = table[player, k]
     for other in range(len(shape)):
-        if other != player:
-            values = _mix(values, before, shape[other], vertices[other], counts[other])
-        before *= shape[other] if other == player else counts[other]
-    return values
-
-
-@jitable
-def _mix(values: Array, before: int, strategies: int, vertices: Array, count: int) -> Array:
-    """Multiply the middle axis of a flat `before` × `strategies` × … table by the vertices."""
-    after = len(values) // before // strategies
-    mixed = np.zeros(before * count * after)
-    for vertex in range(count):
-        for a in range(strategies):
-            weight = vertices[vertex, a]
-            for b in range(before if weight != 0 else 0):
-                source, target = (b * strategies + a) * after, (b * count + vertex) * after
-                for k in range(after):
-                    mixed[target + k] += weight * values[source + k]
-    return mixed
+        count = shape[other] if other == player else counts[other]
+        rest, target = size // shape[other], table.shape[1] - source
+        for k in range(rest * count):
+            values[(target + k) & _UNSIGNED] = 0.0
+        for vertex in range(count):
+            for a in range(shape[other]):
+                weight = 1.0 * (a == vertex) if other == player else vertices[other, vertex, a]
+                for k in range(rest if weight != 0 else 0):
+                    term = weight * values[(source + a * rest + k) & _UNSIGNED]
+                    values[(target + k * count + vertex) & _UNSIGNED] += term
+        size, source = rest * count, target
+    return values[source : source + size]
 
 
 @jitable
 def _seek_feasible(tableau: Array, basic: Array, free: Array, is_equation: Array) -> int:
     """The dual simplex method with no objective. Returns a row that cannot be met, or else −1."""
     last = len(free)
+    usable = np.ones(last)  # A factor in place of a branch, which no processor could predict.
     for _ in range(4 * len(basic) + 10):
-        row, column, steepest = -1, -1, 0.0
+        row, steepest = -1, 0.0
         for r in range(len(basic)):
             value = tableau[r, last]
             if value < -_ZERO or (value > _ZERO and is_equation[basic[r]]):
-                best, largest, length = -1, _ZERO, 0.0
+                sign, largest, length = 1.0 if value > 0 else -1.0, 0.0, 0.0
                 for c in range(last):
-                    entry = tableau[r, c] if value > 0 else -tableau[r, c]
-                    if entry > 0 and not is_equation[free[c]]:
-                        length += entry * entry
-                        if entry > largest:
-                            best, largest = c, entry
-                if best < 0:
+                    entry = max(sign * tableau[r, c], 0.0) * usable[c]
+                    largest, length = max(largest, entry), length + entry * entry
+                if largest <= _ZERO:
                     return r
                 if value * value > steepest * length:
-                    row, column, steepest = r, best, value * value / length
+                    row, steepest = r, value * value / length
         if row < 0:
             break
+        sign, column, largest = 1.0 if tableau[row, last] > 0 else -1.0, 0, 0.0
+        for c in range(last):
+            if sign * tableau[row, c] * usable[c] > largest:
+                column, largest = c, sign * tableau[row, c]
+        usable[column] = 0.0 if is_equation[basic[row]] else 1.0
         pivot(tableau, row, column)
         basic[row], free[column] = free[column], basic[row]
     return -1

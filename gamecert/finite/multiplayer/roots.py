@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import compress
-from math import floor, prod
+from math import floor
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamecert.core.compiled import sized
 from gamecert.finite.mixtures import Equilibrium, Interval
+from gamecert.finite.multiplayer.contraction import contraction
 from gamecert.finite.multiplayer.newton import newton
 from gamecert.finite.normal_form import NormalForm, whole_numbers
 from gamecert.finite.polymatrix.game import Array
@@ -81,7 +82,7 @@ class Payoffs:
 
     def runner(self, function: Callable[..., Any]) -> Callable[..., Any]:
         if self._runners.get(function, function) is function:
-            self._runners[function] = sized(function, self.table.size * 8)
+            self._runners[function] = sized(function, self.table.size * 8, uniform=True)
         return self._runners[function]
 
     def newton(self, start: Array, tied: Array, movable: Array) -> Root:
@@ -163,44 +164,15 @@ class Payoffs:
 
     def neighbourhood(self, root: Root) -> Array | None:
         """Least probabilities, around a regular root, within which the kernel finds no other."""
-        supports = [np.flatnonzero(own) for own in root.tied]
-        radius, sizes = 1.0, [len(own) for own in supports]
-        mixers = [i for i, size in enumerate(sizes) if size > 1]
         # With two mixers the equations are linear. Otherwise they are known by their coefficients.
-        while len(mixers) > 2 and (contraction := self._contraction(root, supports, radius)) > 0.95:
-            radius *= min(max(0.85 / contraction, 1e-3), 0.8)
+        radius, curved = 1.0, (root.tied.sum(axis=1) > 1).sum() > 2
+        given = self.table, self.shape, root.tied, root.point
+        while curved and (norm := self.runner(contraction)(*given, radius)) > 0.95:
+            radius *= min(max(0.85 / norm, 1e-3), 0.8)
             if radius < 1e-7:
                 return None
         lower: Array = np.round((root.point - radius) * 2**40) / 2**40
         return np.where(root.tied, lower, 0)
-
-    def _contraction(self, root: Root, supports: list[Array], radius: float) -> float:
-        """What `interval_newton` in the kernel will find, in floats."""
-        sizes, rows = [len(own) for own in supports], []
-        simplices = [
-            root.point[i, own] + radius * (len(own) * np.eye(len(own)) - 1)
-            for i, own in enumerate(supports)
-        ]
-        tables = self.table.reshape(-1, *self.shape)[np.ix_(np.arange(len(sizes)), *supports)]
-        mixers = [(i, size, prod(sizes[:i])) for i, size in enumerate(sizes) if size > 1]
-        for player, size, before in mixers:
-            values = tables[player]
-            for other, count, earlier in mixers:
-                if other != player:
-                    values = simplices[other] @ values.reshape(earlier, count, -1)
-            rows += _differences(values.reshape(before, size, -1))
-        equations, slopes = np.array(rows), []
-        for _, size, before in mixers:
-            slopes += _differences(equations.reshape(len(rows) * before, size, -1))
-        jacobians = np.reshape(slopes, (len(rows), len(rows), -1)).T
-        errors = np.linalg.inv(jacobians.mean(axis=0)) @ jacobians - np.eye(len(rows))
-        return float(abs(errors).sum(axis=2).max())
-
-
-def _differences(values: Array) -> list[Array]:
-    """Each later entry of the middle axis less the first, repeated along that axis."""
-    size = values.shape[1]
-    return [(values[:, a] - values[:, 0]).repeat(size, axis=0).ravel() for a in range(1, size)]
 
 
 def _replies(table: Array, before: Iterable[Array], after: Iterable[Array]) -> list[Any]:

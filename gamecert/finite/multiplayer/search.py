@@ -51,7 +51,7 @@ class Search:
         shape, (players, width) = self.payoffs.shape, self._point.shape
         start = Cell(np.tile(np.eye(width), (players, 1, 1)), shape, self._point > 0)
         order = [(i, a) for a in range(width) for i in range(players) if a < shape[i]]
-        stack, done, seen = [(start, 0, 1.0)], 0.0, set()
+        stack, done, seen = [(start, 0, 1.0)], 0.0, set[Equilibrium]()
         for visits in count(1):
             if not stack:
                 return
@@ -69,8 +69,9 @@ class Search:
             else:
                 done += share
                 for equilibrium in self._support(cell):
-                    if equilibrium not in seen:
-                        seen.add(equilibrium)
+                    known = len(seen)
+                    seen.add(equilibrium)  # Fractions are slow to hash, so it is done once.
+                    if len(seen) > known:
                         yield equilibrium
 
     def _excluded(self, cell: Cell) -> bool:
