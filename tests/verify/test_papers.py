@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
 
@@ -37,8 +38,21 @@ PROVED = """
 
 
 @pytest.fixture(scope="module")
-def results():
-    return {result.id: result for result in audit(jobs=1)}
+def lacks_variant():
+    """By a claim's function. The audit fills it in, so that nothing is followed twice."""
+    return {}
+
+
+@pytest.fixture(scope="module")
+def results(lacks_variant):
+    def noting(build):
+        stated = state(build)
+        bare = [p for p in stated.parts if isinstance(p, ForAll) and p.but_not is None]
+        lacks_variant[build] = any(free_variables(part.then.expr) for part in bare)
+        return stated
+
+    with patch("gamecert.audit.examine.state", noting):
+        return {result.id: result for result in audit(jobs=1)}
 
 
 def test_every_claim_has_its_expected_verdict(results):
@@ -121,12 +135,10 @@ def test_the_false_alarm_rate_is_at_most_one_in_a_million(results):
     assert 0 < comparisons * FALSE_ALARM <= 1e-6
 
 
-def test_each_universal_claim_has_a_false_variant():
+def test_each_universal_claim_has_a_false_variant(results, lacks_variant):
     for id, claim in load().items():
         if claim.build is not None and claim.heading.expected == "holds":
-            for part in state(claim.build).parts:
-                if isinstance(part, ForAll) and free_variables(part.then.expr):
-                    assert part.but_not is not None, id
+            assert not lacks_variant[claim.build], id
 
 
 def test_each_listed_fault_can_be_planted():
