@@ -97,6 +97,7 @@ class Evaluator:
             found = self.namespace.get(name, ABSENT)
             found = vars(builtins).get(name, ABSENT) if found is ABSENT else found
         if found is ABSENT or type(found) is Maybe:
+            self.m.unset_reads += 1
             error = UnboundLocalError if cell else NameError
             return self.m.present(found, lambda: self.m.throw(error(f"{name} is not defined")))
         return found

@@ -352,3 +352,8 @@ def _is_small(expr: Node, uses: Counter[int]) -> bool:
 
 def _branches(expr: Node) -> Iterator[Node]:
     return (operand for operand in expr if type(operand) is Node)
+
+
+def form(expr: Expr) -> object:
+    """Equal for expressions that differ only in their bound names."""
+    return repr(abbreviate([expr]))

@@ -38,7 +38,7 @@ from gamecert.follow.merging import (
     spanning,
 )
 from gamecert.follow.objects import coalesced
-from gamecert.follow.paths import Path
+from gamecert.follow.paths import Exit, Path
 from gamecert.follow.recurrences import Carried, Recurrences
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.shapes import Shape, build, shape_of, steps
@@ -78,6 +78,8 @@ class _Variable:
         return content.get(self.key, ABSENT) if isinstance(content, dict) else content[self.key]
 
     def set(self, m: Machine, value: Any) -> None:
+        if value is UNREADABLE and isinstance(self.place, list):
+            raise Inexact(f"a {type(self.place).__name__} is changed in a loop of symbolic length")
         m.touch(self.place)
         content = state.read(self.place)
         if self.key is not ABSENT:
@@ -107,10 +109,11 @@ class _Loop:
         self.variables: dict[object, _Variable] = {}
 
     def run(self) -> None:
-        m, index = self.m, self.index
+        m, index, births = self.m, self.index, self.m.births
         for _ in range(_MOST_PROBES):
+            reads = m.unset_reads
             turn, _ = m.apart(self._probe)
-            if self._is_stable():
+            if self._is_stable(unread=reads == m.unset_reads):
                 break
         else:
             raise Inexact("this loop's variables keep changing their shape")
@@ -120,7 +123,7 @@ class _Loop:
             if id(variable) not in grown:
                 carried += steps(variable.shape, variable.values[0], variable.values[-1])
         solved = Recurrences(index, carried, m.recursions)
-        leaves = associate("or", turn.exits)
+        leaves = associate("or", (one.guard for one in turn.exits))
 
         def settle(at: Expr) -> None:
             for variable in self.variables.values():
@@ -138,12 +141,16 @@ class _Loop:
             return node(operator, own, index.low, index.high, solved.at(body, own))
 
         def leave() -> NoReturn:
+            targets = {one.junction for one in turn.exits}
+            if len(targets) == 1 and self._only_answers(turn.exits, births):
+                settle(index.high)
+                m.park(turn.exits[0].junction, turn.exits[0].value)
             first = over("min", node("if", leaves, index, index.high))
             first.low, first.high = index.low, index.high
             settle(first)
             m.excused += 1  # What this turn must not do is asked of every turn already.
             outer = m.leaving
-            m.leaving = dict.fromkeys(turn.targets if len(turn.targets) == 1 else (), m.path)
+            m.leaving = dict.fromkeys(targets if len(targets) == 1 else (), m.path)
             try:
                 self.body(first)
             finally:
@@ -199,12 +206,28 @@ class _Loop:
             variable.note(variable.start, coalesced(m, value))
         return turn
 
-    def _is_stable(self) -> bool:
-        return all(v.shape == v.fitted() for v in self.variables.values())
+    def _is_stable(self, *, unread: bool) -> bool:
+        """A variable that had no value before needs no second probe, if none such was read."""
+        for one in self.variables.values():
+            if unread and type(one.place) is CellType and one.values[0] is ABSENT:
+                one.shape = one.fitted()
+        return all(one.shape == one.fitted() for one in self.variables.values())
+
+    def _only_answers(self, exits: list[Exit], births: int) -> bool:
+        """Whether leaving only gives True, or only False, as in `all`. Then no turn is replayed."""
+        variables = self.variables.values()
+        if not all(type(v.place) is CellType and v.shape.kind == "other" for v in variables):
+            return False
+        lost, answer = {id(variable.place) for variable in variables}, exits[0].value
+        return type(answer) is bool and all(
+            one.value is answer
+            and all(id(place) in lost or self.m.birth(place) >= births for place in one.changed)
+            for one in exits
+        )
 
     def _grown(self, turn: Path) -> dict[int, list[Any]]:
         """What a turn appends to each list that it does not otherwise look at."""
-        guards = [*turn.exits, *(f.guard for f in turn.failures or ())]
+        guards = [one.guard for one in (*turn.exits, *(turn.failures or ()))]
         exprs = [*guards, *(o.term for o in turn.obligations)]
         added = {}
         for variable in self.variables.values():

@@ -10,7 +10,8 @@ from typing import Any
 
 from gamecert.core.exact import excerpt
 from gamecert.follow import scalars, state
-from gamecert.follow.expression import negate
+from gamecert.follow.binding import less
+from gamecert.follow.expression import TRUE, is_total, negate
 from gamecert.follow.finite_values import by_cases
 from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
@@ -18,7 +19,16 @@ from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger, Spanned, Text
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import Operator
 from gamecert.follow.spans import containers, opened, refuse
-from gamecert.follow.term import Float, Formula, Inverted, Symbolic, formula_expr, is_number
+from gamecert.follow.term import (
+    INT,
+    Float,
+    Formula,
+    Inverted,
+    Symbolic,
+    formula_expr,
+    is_number,
+    term_expr,
+)
 from gamecert.kernel.syntax import Expr
 
 _MIRROR = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq", "ne": "ne"}
@@ -279,6 +289,11 @@ def binary(m: Machine, op: Operator, a: Any, b: Any, *, in_place: bool = False) 
 
 def compare(m: Machine, op: Operator, a: Any, b: Any) -> Any:
     if is_number(a) and is_number(b):
+        if m.recurring and types_of(a) == types_of(b) == INT:  # Past its base case, k > 0 is plain.
+            left, right = term_expr(a), term_expr(b)
+            for sign, test in ((-1, less(left, right)), (1, less(right, left))):
+                if test is TRUE and is_total(left) and is_total(right):
+                    return op(sign, 0)
         return scalars.compare(op, a, b)
     if Choice in (type(a), type(b)):
         return both(m, a, b, lambda x, y: compare(m, op, x, y))

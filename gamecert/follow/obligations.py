@@ -8,7 +8,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from gamecert.follow.expression import Node, as_term, is_total, needed, node
+from gamecert.follow.binding import substitute
+from gamecert.follow.expression import (
+    Node,
+    as_term,
+    form,
+    has_binder,
+    is_total,
+    needed,
+    node,
+    same,
+    subterms,
+)
 from gamecert.follow.merging import Merger
 from gamecert.kernel.syntax import Expr
 
@@ -95,3 +106,25 @@ class Obligations(list[Obligation]):
 
 def _oldest(obligations: Iterable[Obligation]) -> int:
     return min(expr.serial for o in obligations for expr in (*o.carriers, *o.guards))
+
+
+def is_implied(expr: Expr, roots: Sequence[Expr]) -> bool:
+    """Whether it is defined wherever the roots are, as a list's quotients are where its sum is."""
+    match expr:
+        case _ if is_total(expr):
+            return True
+        case ("=", part, other) if part is other:
+            return is_implied(part, roots)
+        case ("if", part, "1", "0"):
+            return is_implied(part, roots)
+    serials = needed(roots)
+    found = [one for one in subterms(roots) if one.serial in serials]
+    if expr[0] != "all":
+        alike = (one for one in found if one[0] == expr[0] and one.size == expr.size)
+        return any(one is expr or form(one) == form(expr) for one in alike)
+    _, index, *ends, body = expr
+    folds = (one for one in found if has_binder(one) and len(one) == len(expr))
+    return any(
+        all(map(same, ends, fold[2:4])) and is_implied(substitute(body, {index: fold[1]}), fold[4:])
+        for fold in folds
+    )

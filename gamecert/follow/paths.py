@@ -46,6 +46,15 @@ class Failure(NamedTuple):
     place: Place | None
 
 
+class Exit(NamedTuple):
+    """A way out of a turn of a symbolic loop, and the places that the turn has changed by then."""
+
+    guard: Expr
+    junction: "Junction"
+    value: Any
+    changed: list[Any]
+
+
 class Path:
     """The part of its parent on which `test` holds."""
 
@@ -61,8 +70,7 @@ class Path:
         self.children = 0
         self.whole = True  # False once a part of it has been merged with a path outside it
         self.failures: list[Failure] | None = None  # a list, if errors go no further than this
-        self.exits: list[Expr] = []  # if it is a turn of a symbolic loop: where that is left
-        self.targets: set[Junction] = set()  # and where to
+        self.exits: list[Exit] = []  # if it is a turn of a symbolic loop: where that is left
         if parent:
             parent.children += 1
         self._learn(test, True)
@@ -212,10 +220,11 @@ class Paths:
     def park(self, junction: Junction, value: Any = None) -> NoReturn:
         if self._turns and junction.serial < (turn := self._turns[-1]).serial:
             _, _, way = _ancestor(turn, self.path)
+            changed = [entry[0] for path in (turn, *way) for entry in path.journal.values()]
             if self.leaving.get(junction) in way:
                 del way[way.index(self.leaving[junction]) + 1 :]
-            turn.targets.add(junction)
-            turn.exits.append(guard := associate("and", (path.test for path in way)))
+            guard = associate("and", (path.test for path in way))
+            turn.exits.append(Exit(guard, junction, value, changed))
             for obligation in (one for path in way for one in path.obligations):
                 turn.obligations.add(node("if", guard, as_term(obligation.term), "0"))
             self.discard()

@@ -26,6 +26,7 @@ from gamecert.follow.expression import (
     abbreviate,
     as_term,
     associate,
+    form,
     free_in,
     is_total,
     node,
@@ -213,7 +214,7 @@ class Recurrences:
     def _extreme(self, operator: str, initial: Expr, term: Expr) -> Solution:
         low, before = self._low, difference(self._low, "1")
         plain = free_in(term).isdisjoint(self._solutions)
-        peeled = plain and _form(substitute(term, {self._index: before})) == _form(initial)
+        peeled = plain and form(substitute(term, {self._index: before})) == form(initial)
 
         def solution(index: Expr) -> Expr:
             if peeled and self._index.after_first:
@@ -290,11 +291,6 @@ def _bound_names(exprs: list[Expr]) -> list[Bound]:
         elif free_in(expr) - found.keys() and type(expr) is Node:
             pending += expr[:0:-1]
     return list(found)
-
-
-def _form(expr: Expr) -> object:
-    """Equal for expressions that differ only in their bound names."""
-    return repr(abbreviate([expr]))
 
 
 def _outline(counter: Bound, equations: tuple[Any, ...]) -> object:

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from gamecert.follow.expression import UNDEFINED, associate, defined, negate, node
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import ABSENT
+from gamecert.follow.obligations import is_implied
 from gamecert.follow.paths import Failure, Path
 from gamecert.follow.refusal import CannotFollow
 from gamecert.kernel.syntax import Expr
@@ -28,7 +29,8 @@ class Followed:
         It leaves out what follows from the definedness of the stated expressions.
         """
         met = set(self.path.obligations.within(stated))
-        owed = (defined(o.term) for o in self.path.obligations if not o.taken and o not in met)
+        unmet = (o.term for o in self.path.obligations if not o.taken and o not in met)
+        owed = (defined(term) for term in unmet if term[0] != "all" or not is_implied(term, stated))
         guards = (failure.guard for failure in self.path.failures or ())
         safe = (associate("or", [negate(g), node("=", UNDEFINED, "0")]) for g in guards)
         members = {member.serial: member for member in (*safe, *owed)}

@@ -19,7 +19,6 @@ from gamecert.follow.expression import (
     UNDEFINED,
     Bound,
     associate,
-    constant,
     defined,
     either,
     is_total,
@@ -111,16 +110,16 @@ def typed(value: Any, types: Types) -> Any:
 
 
 def _counts_turns(term: Expr) -> bool:
-    """Whether it is near an index that starts small. No loop that ends takes that to 2⁵⁰."""
-    return all(
-        abs(weight) <= 1000 and (atom == "1" or (type(atom) is Bound and _starts_small(atom)))
-        for atom, weight in atoms(term)
-    )
+    """Whether it is near an index, or a count of turns. No loop that ends takes that to 2⁶³."""
+    return all(abs(weight) <= 1000 and _is_small(atom) for atom, weight in atoms(term))
 
 
-def _starts_small(index: Bound) -> bool:
-    start = None if index.high is None else constant(index.low)
-    return start is not None and abs(start) <= 1000
+def _is_small(atom: Expr) -> bool:
+    if type(atom) is Bound:
+        values = None if atom.high is None else possible(atom.low)
+    else:
+        values = possible(atom[-1] if atom[0] == "sum" else atom)
+    return values is not None and max(map(abs, values)) <= 1000
 
 
 def arithmetic(m: Machine, op: Operator, a: Any, b: Any) -> Any:

@@ -25,6 +25,7 @@ from gamecert.follow.expression import (
     constant,
     free_in,
     has_binder,
+    is_total,
     node,
     same,
 )
@@ -131,11 +132,11 @@ def joined(slots: list[Any]) -> list[Any]:
 def filled(slot: Any) -> tuple[Expr, list[Any]]:
     """Whether a filtered span has a member, and the span with its first in place of each gap."""
     index, count, (maybe,) = slot.span
-    passes = maybe.guard
+    passes: Expr = maybe.guard
     first: Expr = node("min", index, "0", count, node("if", passes, index, count))
     some: Expr = node("any", index, "0", count, passes)
     match passes:
-        case ("not", ("=", a, b)) if passes.total and _has_one_root(difference(a, b), index):
+        case ("not", ("=", a, b)) if is_total(passes) and _has_one_root(difference(a, b), index):
             first = node("if", substitute(passes, {index: "0"}), "0", "1")
             some = node("<", first, count)
     value = Merger(passes).values(maybe.value, replaced(maybe.value, {index: first}))
@@ -148,7 +149,7 @@ def _has_one_root(term: Expr, index: Bound) -> bool:
 
 def is_filtered(slots: Any) -> bool:
     """Whether it is one span, with at most one member for each index."""
-    inner = slots[0].span.slots if len(slots) == 1 and is_span(slots[0]) else ()
+    inner: Any = slots[0].span.slots if len(slots) == 1 and is_span(slots[0]) else ()
     return len(inner) == 1 and type(inner[0]) is Maybe and not is_span(inner[0])
 
 
@@ -240,6 +241,8 @@ def _keeps_ints(term: Expr) -> bool:
 
 
 def slots_of(sequence: Any) -> list[Any]:
+    if isinstance(sequence, tuple):
+        return list(sequence)
     return sequence.slots if type(sequence) is Spanned else state.read(sequence)
 
 

@@ -43,6 +43,7 @@ HOLES = {
         float(v[v > {N}].sum()) ;; math.comb({I}, 2) ;; [[u, {N}] for u in {L}][{I}][1]
         max((g[s] for s in {R} if s != {I}), default=x) ;; min(u for u in {L} if u > {N})
         max((s for s in {R} if g[s] < {N}), key=lambda s: g[s], default=0)
+        sum([x / u for u in {L}]) ;; sum(p * q for p, q in itertools.combinations({L}, 2))
         (*g[:t], {N}, *g[t + 1 :])[k]
     """,
     "B": """
@@ -77,13 +78,14 @@ HOLES = {
         w[{I}] = {N} ;; w[t] += {N} ;; w[t] = w[t - 1] + {N}
         w[t + 1] = w[t] * {N} ;; h.append({N}) ;; h.append(h[-1] + {N}) ;; h = h + [{N}] ;; h += {L}
         h.append(h[t] - {N}) ;; w = {L} ;; h = {L} ;; same = {L} ;; w[:] = {L} ;; w.reverse()
+        h.insert({I}, {N}) ;; del h[{I}]
         a += h.pop() ;; swap(w, t, {I}) ;; rows.append({L}) ;; rows.append(v) ;; pair[0] += {N}
         v = {A} ;; v *= {N} ;; v[{I}] = {N} ;; v[v < {N}] = x ;; pair = [pair[1], {N}]
         if {B}: | {S} ;; if {B}: | {S} ^else: | {S} ;; {O} ;; {O}
     """,
     "T": """
         {S} ;; {S} ;; {S} ;; {S} ;; {S} ;; if {B}: | break ;; if {B}: | continue
-        if {B}: | return {N} ;; if {B}: | {S} | break
+        if {B}: | return {N} ;; if {B}: | return True ;; if {B}: | {S} | break
     """,
     "O": """
         for t in {R}: | {T} ;; for t in {R}: | {T} | {T} ;; for t in {R}: | {T} | {T} | {T}

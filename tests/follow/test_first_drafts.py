@@ -2,14 +2,16 @@
 
 import math
 import operator
+from copy import deepcopy
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise, product
 
 import numpy as np
 import pytest
 
 from gamecert.audit.stating import state
 from gamecert.claims import CannotFollow, ForAll, Nat, Seq, check, for_all, for_some, instance
+from gamecert.follow.expression import form
 from gamecert.kernel.syntax import show
 from tests.follow.every_n import compare, followed
 
@@ -154,6 +156,25 @@ def updates_as_it_goes(n, g, x):
     return sum(w)
 
 
+def second_highest(n, g, x):
+    bids = deepcopy(g[:n])
+    bids.insert(1, x)
+    bids.remove(max(bids))
+    return max(bids)
+
+
+def sets_a_flag_as_it_leaves(n, g, x):
+    def exceeds():
+        for t in range(n):
+            if g[t] > x:
+                found.append(t)
+                return True
+        return False
+
+    found = []
+    return exceeds() + sum(found)
+
+
 def counts_down(n, g, x):
     while n > 0:
         n = n - 1
@@ -180,7 +201,12 @@ EXACT = [
     lambda n, g, x: (g[:n] == [x] * n) + 2 * (tuple(g[:n]) != (x,) * n) + 4 * (range(n) == []),
     lambda n, g, x: (x in range(n)) + 2 * (3 in range(1, n, 2)) + isinstance(range(n), list),
     lambda n, g, x: len([] * n if x > 0 else [x]) + sorted(g[:3])[1],
-    *(stays_below, updates_as_it_goes),
+    *(stays_below, updates_as_it_goes, second_highest, sets_a_flag_as_it_leaves),
+    lambda n, g, x: sum(g[i] * j for i, j in product(range(n), repeat=2)),
+    lambda n, g, x: sum(a * abs(b) for a, b in combinations(g[:n], 2)),
+    lambda n, g, x: sum(max(g[:n][:i] + g[:n][i + 1 :], default=x) for i in range(n)),
+    lambda n, g, x: sum((x, 1, g[0])[:n]) + len([x, 2][n:]),
+    lambda n, g, x: sum([x / g[i] for i in range(n)][1:]),
     lambda n, g, x: (2 in range(n)[1:]) + 0,
     lambda n, g, x: sum(max(g[j] for j in range(n) if j != i) for i in range(n)),
     lambda n, g, x: min([v for v in g[:n] if v > x], default=7),
@@ -321,3 +347,13 @@ def test_a_slice_is_plain_where_every_statement_says_that_it_fits():
     goal = show(state(inside).parts[0].then.expr)
     assert goal.count("if") == 1 and check(inside).verdict == "holds"
     assert check(past_the_end).verdict == "refuted"
+
+
+def test_a_sum_over_a_list_of_quotients_is_the_sum_over_the_generator():
+    def goal(total):
+        def build(n: Nat, g: Seq):
+            return ForAll(then=total(g[t] / sum(g[:t]) for t in range(1, n)) > 0)
+
+        return form(state(build).parts[0].then.expr)
+
+    assert goal(lambda terms: sum(list(terms))) == goal(sum)

@@ -21,7 +21,7 @@ from gamecert.follow.iteration import (
 )
 from gamecert.follow.library.spanned import in_step
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Maybe, Spanned, has_span
+from gamecert.follow.merging import ABSENT, Maybe, Spanned, has_span, is_span
 from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.scalars import concretely
@@ -106,11 +106,22 @@ def _without_gaps(members: list[Any]) -> Any:
 def _is_picked(m: Machine, members: Any) -> bool:
     if type(members) is Lazy:
         return members.filters
-    return has_span(members) and spans.is_filtered(spans.slots_of(members))
+    slots = spans.slots_of(members) if has_span(members) else []
+    return spans.is_filtered(slots) or _is_pieced(slots)
+
+
+def _is_pieced(slots: list[Any]) -> bool:
+    """As `x[:i] + x[i + 1:]` is: its first member may lie in any of its parts."""
+    indexed = all(map(spans.is_indexed, filter(is_span, slots)))
+    return len(slots) > 1 and is_span(slots[0]) and indexed
 
 
 @primitive(_without_gaps)
 def _filled(m: Machine, members: list[Any]) -> Any:
+    if _is_pieced(members):
+        slots = spans.sealed(m, tuple(members))
+        whole = spans.tabulated(spans.length(slots), lambda k: spans.member(slots, k))
+        return m.born([spans.thawed(m, slot) for slot in whole])
     if not spans.is_filtered(members):
         return members
     some, slots = spans.filled(members[0])

@@ -17,6 +17,7 @@ from gamecert.follow.iteration import (
     members_of,
     over,
 )
+from gamecert.follow.library import spanned
 from gamecert.follow.library.builtin import has, is_equal
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
 from gamecert.follow.merging import Maybe, Span, guarded, has_span, spanning
@@ -154,6 +155,11 @@ def _first(m: Machine, slots: list[Any]) -> Any:
     return m.present(slots[0], lambda: _first(m, slots[1:]))
 
 
+def _is_unbounded(key: Any) -> bool:
+    ends = (key.start, key.stop) if type(key) is slice else ()
+    return any(type(end) is Real and not possible(end.expr) for end in ends)
+
+
 def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> None:
     """A method that moves members about, and never looks at one."""
 
@@ -179,6 +185,8 @@ def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> 
 
         if len(arguments) == 1 and type(arguments[0]) is int and type(members) is tuple:
             return m.natively(method, members, *arguments)
+        if method in (list.__getitem__, tuple.__getitem__) and _is_unbounded(arguments[0]):
+            return spanned.item(m, members, arguments[0])
         if has_span(members):
             return spans.refuse(f"{method.__name__}()")
         if method is list.__getitem__ and type(arguments[0]) is int and arguments[0] in (0, -1):

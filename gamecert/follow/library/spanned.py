@@ -46,14 +46,14 @@ def length(m: Machine, sequence: Any) -> Real:
 
 @primitive(list.__getitem__, tuple.__getitem__, range.__getitem__, spans=True)
 def item(m: Machine, sequence: Any, key: Any) -> Any:
-    if not has_span(sequence):
+    if has_span(key):
         m.throw(TypeError("an index must be an integer or a slice"))
     slots = slots_of(sequence)
     if type(key) is not slice:
         return spans.located(m, slots, key, lambda k: spans.thawed(m, spans.member(slots, k)))
     if (pick := spans.window(m, slots, key)) is not list:
         slots = [spans.thawed(m, slot) for slot in pick(spans.sealed(m, tuple(slots)))]
-    return spans.sequence(m, getattr(sequence, "kind", list), slots)
+    return spans.sequence(m, _type(sequence), slots)
 
 
 @primitive(list.__setitem__, spans=True)
@@ -75,6 +75,15 @@ def _reverse(members: list[Any]) -> None:
     members[:] = members[::-1]
 
 
+@equivalent(list.insert, spans=True)
+def _insert(members: list[Any], position: int, member: Any) -> None:
+    members[:] = [*members[:position], member, *members[position:]]
+
+
+equivalent(list.__delitem__, spans=True)(lambda members, position: (members.pop(position), None)[1])
+equivalent(vars(range)["__bool__"], spans=True)(lambda members: len(members) > 0)
+
+
 @equivalent(list.pop, spans=True)
 def _pop(members: list[Any], position: int = -1) -> Any:
     member = members[position]
@@ -83,19 +92,23 @@ def _pop(members: list[Any], position: int = -1) -> Any:
     return member
 
 
-def _is(value: Any, kind: type) -> bool:
-    return value.kind is kind if type(value) is Spanned else isinstance(value, kind)
+def _type(value: Any) -> type:
+    if type(value) is Spanned:
+        return value.kind
+    return next((kind for kind in (list, tuple) if isinstance(value, kind)), type(value))
 
 
 @primitive(tuple.__add__, spans=True)
 def _concatenate(m: Machine, left: Any, right: Any) -> Any:
-    return as_tuple(m, listed(m, left) + listed(m, right)) if _is(right, tuple) else NotImplemented
+    return (
+        as_tuple(m, listed(m, left) + listed(m, right)) if _type(right) is tuple else NotImplemented
+    )
 
 
 def _equality(kind: type, name: str) -> None:
     @primitive(vars(kind)[name], spans=True)
     def model(m: Machine, left: Any, right: Any) -> Any:
-        if not _is(right, kind):
+        if _type(right) is not kind:
             return NotImplemented
         equal = m.call(_are_equal, left, right)
         return equal if name == "__eq__" else objects.falsehood(m, equal)
@@ -128,6 +141,36 @@ def _rows(sequences: Any, positions: range, strict: bool) -> Iterator[Any]:
         yield tuple([one[position] for one in sequences])
     if strict and any(len(one) != len(sequences[0]) for one in sequences[1:]):
         raise ValueError("zip() arguments differ in length")
+
+
+@equivalent(itertools.product, spans=True)
+def _product(*iterables: Any, repeat: int = 1) -> Iterator[Any]:
+    return _tuples([_kept(iterable) for iterable in iterables] * repeat)
+
+
+def _kept(iterable: Any) -> Any:
+    return iterable if isinstance(iterable, range) else tuple(iterable)
+
+
+def _tuples(pools: list[Any]) -> Iterator[Any]:
+    if not pools:
+        return iter([()])
+    return ((*first, last) for first in _tuples(pools[:-1]) for last in pools[-1])
+
+
+@equivalent(itertools.combinations, spans=True)
+def _combinations(iterable: Any, r: int) -> Iterator[Any]:
+    if r < 0:
+        raise ValueError("r must not be negative")
+    return _choices(_kept(iterable), r, 0)
+
+
+def _choices(pool: Any, r: int, start: int) -> Iterator[Any]:
+    if r == 0:
+        return iter([()])
+    return (
+        (pool[k], *rest) for k in range(start, len(pool)) for rest in _choices(pool, r - 1, k + 1)
+    )
 
 
 def _by_index(function: Any, plainer: Any) -> None:

@@ -9,7 +9,7 @@ import warnings
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
-from gamecert.follow import objects, state
+from gamecert.follow import objects, spans, state
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.merging import ABSENT, Choice, Maybe, Unknown
 from gamecert.follow.refusal import CannotFollow
@@ -87,6 +87,14 @@ def _copy(m: Machine, value: Any) -> Any:
 @primitive(copy.deepcopy)
 def _deep_copy(m: Machine, value: Any) -> Any:
     return _copied(m, value, {})
+
+
+@primitive(copy.copy, copy.deepcopy, spans=True)
+def _copy_of_numbers(m: Machine, value: Any) -> Any:
+    found = spans.opened(value)
+    if found is None or found[0] is range or not all(map(is_number, spans.leaves(found[1]))):
+        return spans.refuse("a copy of more than numbers")
+    return spans.sequence(m, *found, getattr(value, "types", None))
 
 
 def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:

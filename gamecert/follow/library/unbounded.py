@@ -1,7 +1,7 @@
 """The sequences and functions that are variables."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, overload
 
 from gamecert.follow import spans
 from gamecert.follow.binding import at_most, difference, is_plainly_at_most, less, total
@@ -10,7 +10,7 @@ from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.merging import Span, Unknown, is_span, spanning, types_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import kinds
-from gamecert.follow.term import INT, Real, is_number, term_expr
+from gamecert.follow.term import INT, Number, Real, is_number, term_expr
 from gamecert.kernel.syntax import Expr
 
 Nat: TypeAlias = Annotated[int, "at least 0"]
@@ -42,7 +42,11 @@ class Seq:
 
     __hash__ = object.__hash__
 
-    def __getitem__(self, index: Any) -> Real:
+    @overload
+    def __getitem__(self, index: slice | tuple[Any, slice]) -> list[Real]: ...
+    @overload
+    def __getitem__(self, index: "Number | tuple[Number, ...]") -> Real: ...
+    def __getitem__(self, index: Any) -> Any:
         return applied(self._name, index if isinstance(index, tuple) else (index,))
 
     def __repr__(self) -> str:
