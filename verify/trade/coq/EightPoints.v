@@ -89,14 +89,9 @@ Definition worst (e : R) : R := 1 / 8 * ln (1 / 8 / (1 / 8 + e)) + 1 / 8 * ln (1
 Lemma worst_small e :
   (Rabs e <= 1 / 12 -> worst e <= 12 * e ^ 2) /\ (Rabs e <= 1 / 24 -> worst e <= 9 * e ^ 2).
 Proof.
-  destruct claim_trade_claim4_divergence.proved as [wide narrow].
-  generalize (proj1 (wide (Rabs e))) (proj1 (narrow (Rabs e))). unfold worst. clear.
-  replace (1 / 8 + -1 * Rabs e) with (1 / 8 - Rabs e) by ring.
-  destruct (Rtotal_order e 0) as [|[->|]].
-  - rewrite Rabs_left by trivial. unfold Rminus. rewrite Ropp_involutive. lra.
-  - replace (1 / 8 / (1 / 8 + 0)) with 1 by field. replace (1 / 8 / (1 / 8 - 0)) with 1 by field.
-    rewrite ln_1. lra.
-  - rewrite Rabs_right by lra. lra.
+  generalize (proj1 (claim_trade_claim4_divergence.proved e)). unfold worst.
+  replace (1 / 8 + -1 * e) with (1 / 8 - e) by ring.
+  replace (If e < 0 then -1 * e else e) with (Rabs e) by (branches; split_Rabs; lra). lra.
 Qed.
 
 Lemma ratio_to_mass a e : 1 / 8 <= a -> - (1 / 8) < e ->
