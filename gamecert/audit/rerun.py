@@ -20,8 +20,8 @@ from gamecert.audit.stating import Stated, called, formulas_of
 from gamecert.follow import state
 from gamecert.follow.expression import Node, has_binder, subterms, variables
 from gamecert.follow.functions import POINT, plain_truth
-from gamecert.follow.merging import Choice
 from gamecert.follow.term import formula_expr
+from gamecert.follow.values import Choice
 from gamecert.kernel.syntax import COMPARISONS
 
 Point = Mapping[str, Any]

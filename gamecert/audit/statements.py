@@ -16,10 +16,10 @@ from gamecert.follow.functions import (
     with_plain_arguments,
 )
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.merging import has_span
 from gamecert.follow.quantifiers import arity, at_bound
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import INT, Truth, formula_expr, is_number, is_truth, mentioned, term_expr
+from gamecert.follow.values import has_span
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.decide import EFFORT, Certificate
 from gamecert.prover.hints import Hint, fact, has_greatest, is_greatest, lemma, split, square

@@ -20,12 +20,13 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.functions import all_of, integer, real
 from gamecert.follow.library.unbounded import Function, Nat, Seq
-from gamecert.follow.merging import Choice, Maybe, Merger
+from gamecert.follow.merging import Merger
 from gamecert.follow.quantifiers import REAL_ANNOTATIONS
 from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.runner import Followed, follow
 from gamecert.follow.term import INT, Formula, Number, Real, formula_expr, is_truth
+from gamecert.follow.values import Choice, Maybe
 from gamecert.kernel.syntax import Expr
 
 _RANGES: dict[str, tuple[Any, ...]] = {"integer": (int,), "natural": (Nat,), "Boolean": (bool,)}

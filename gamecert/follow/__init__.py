@@ -4,10 +4,12 @@ A function's syntax tree is interpreted on symbolic values. What is not known to
 meaning is refused with its file and line.
 
     expression, term, functions    terms, formulas, and the words in which claims are written
-    paths, merging, state          both arms of a test are run, and their states are merged
+    values, paths, merging, state  both arms of a test are run, and their states are merged
     source, bytecode               a function's syntax tree
-    interpreter, patterns          statements and expressions
-    scalars, objects, iteration    Python's numbers, its data model and its loops
+    interpreter, evaluator         statements and expressions
+    scalars, objects, attributes   Python's numbers and its data model
+    iteration, spans, rows         loops, and lists of symbolic length
+    loops, shapes, recurrences     a loop of symbolic length, as sums and recursions
     library/                       the meanings of built-in and library functions
     calls, native, runner          which route a call takes, and the entry point
 """

@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import Choice
 from gamecert.follow.reachable import Watch, reachable
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.term import Float, Symbolic
+from gamecert.follow.values import Choice
 
 
 @dataclass

@@ -19,27 +19,23 @@ from gamecert.follow.interpreter import Frame
 from gamecert.follow.iteration import Body, Lazy
 from gamecert.follow.library import recursion
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine
-from gamecert.follow.merging import ABSENT, Choice, Spanned, has_span, is_finite
 from gamecert.follow.obligations import now
 from gamecert.follow.reachable import LIBRARIES, is_library
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.source import syntax
 from gamecert.follow.term import is_number, mentioned, term_expr
+from gamecert.follow.values import ABSENT, Choice, Spanned, has_span, is_finite
 
 MAX_DEPTH = 1000
 
 _STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _CACHED = type(cache(len))
 _MODULES = (
-    "builtin",
-    "sequences",
-    "mappings",
-    "iterators",
-    "mathematics",
-    "standard",
-    "spanned",
-    "heaps",
-)
+    "builtin sequences spanned mappings iterators iterator_tools ordering mathematics standard"
+).split()
+_NUMPY_MODULES = [
+    f"numpy_{name}" for name in "creation elementwise reductions algebra methods".split()
+]
 
 
 class Interpreter(Machine):
@@ -48,8 +44,7 @@ class Interpreter(Machine):
         self.load_models()
 
     def load_models(self) -> None:
-        numpy = ("numpy_algebra", "numpy_methods") if "numpy" in sys.modules else ()
-        for module in (*_MODULES, *numpy):
+        for module in (*_MODULES, *(_NUMPY_MODULES if "numpy" in sys.modules else ())):
             import_module(f"gamecert.follow.library.{module}")
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:

@@ -10,9 +10,9 @@ from typing import Any
 from gamecert.follow.binding import difference, total
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.finite_values import possible
-from gamecert.follow.merging import has_span, types_of
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.term import INT, Real, term_expr
+from gamecert.follow.values import has_span, types_of
 from gamecert.kernel.syntax import Expr
 
 # For each comparison: the step, and how far past the bound the range stops.

@@ -11,6 +11,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any, TypeAlias
 
 from gamecert.follow import objects, source, state
+from gamecert.follow.attributes import attribute, set_attribute
 from gamecert.follow.bytecode import Closure, Global
 from gamecert.follow.iteration import (
     Body,
@@ -24,12 +25,12 @@ from gamecert.follow.iteration import (
 )
 from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import ABSENT, Maybe, Text, has_span
 from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Scope, names_in
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.spans import joined
 from gamecert.follow.term import Formula
+from gamecert.follow.values import ABSENT, Maybe, Text, has_span
 
 Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -114,7 +115,7 @@ class Evaluator:
         if type(target) is ast.Name:
             self.store(target.id, value)
         elif isinstance(target, ast.Attribute):
-            objects.set_attribute(m, self.value(target.value), target.attr, value)
+            set_attribute(m, self.value(target.value), target.attr, value)
         elif isinstance(target, ast.Subscript):
             owner = self.value(target.value)
             objects.required(m, owner, "__setitem__", self.value(target.slice), value)
@@ -142,7 +143,7 @@ class Evaluator:
         return value
 
     def value_Attribute(self, expr: ast.Attribute) -> Any:
-        return objects.attribute(self.m, self.value(expr.value), expr.attr)
+        return attribute(self.m, self.value(expr.value), expr.attr)
 
     def value_Subscript(self, expr: ast.Subscript) -> Any:
         return objects.item(self.m, self.value(expr.value), self.value(expr.slice))

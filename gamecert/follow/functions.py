@@ -20,7 +20,6 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.iteration import Lazy, compacted, listed
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.merging import Choice, Maybe, Row, Spanned, has_span, is_span
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.runner import Followed, follow
 from gamecert.follow.term import (
@@ -34,6 +33,7 @@ from gamecert.follow.term import (
     mentioned,
     term_expr,
 )
+from gamecert.follow.values import Choice, Maybe, Row, Spanned, has_span, is_span
 from gamecert.kernel.syntax import Expr
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -9,6 +9,7 @@ from types import CellType
 from typing import Any
 
 from gamecert.follow import objects
+from gamecert.follow.attributes import attribute, set_attribute
 from gamecert.follow.bytecode import Repeat
 from gamecert.follow.counting import Counter, counter_of
 from gamecert.follow.enclosure import known_truth
@@ -80,7 +81,7 @@ class Frame(Evaluator):
             self.store(target.id, updated(self.value_Name(target)))
         elif isinstance(target, ast.Attribute):
             owner, name = self.value(target.value), target.attr
-            objects.set_attribute(m, owner, name, updated(objects.attribute(m, owner, name)))
+            set_attribute(m, owner, name, updated(attribute(m, owner, name)))
         else:
             owner, key = self.value(target.value), self.value(target.slice)
             if hasattr(type(owner), "updated_where") and isinstance(statement.value, _SIMPLE):
@@ -307,7 +308,7 @@ class Frame(Evaluator):
         names = [alias.name for alias in statement.names]
         module = self._import(statement.module or "", names, statement.level)
         for alias in statement.names:
-            self.store(alias.asname or alias.name, objects.attribute(self.m, module, alias.name))
+            self.store(alias.asname or alias.name, attribute(self.m, module, alias.name))
 
     def _import(self, name: str, members: list[str], level: int) -> Any:
         module = self.m.natively(builtins.__import__, name, self.namespace, None, members, level)

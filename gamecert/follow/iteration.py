@@ -15,11 +15,19 @@ from gamecert.follow.binding import difference, total
 from gamecert.follow.expression import FALSE, TRUE, either, free_in
 from gamecert.follow.loops import loop
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import (
+from gamecert.follow.merging import Merger
+from gamecert.follow.objects import special, type_of
+from gamecert.follow.paths import Junction
+from gamecert.follow.reachable import Watch
+from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.rows import thawed
+from gamecert.follow.scalars import concretely
+from gamecert.follow.state import mapping_of
+from gamecert.follow.term import INT, Real
+from gamecert.follow.values import (
     ABSENT,
     Choice,
     Maybe,
-    Merger,
     Spanned,
     Unknown,
     guarded,
@@ -28,13 +36,6 @@ from gamecert.follow.merging import (
     maybe,
     replaced,
 )
-from gamecert.follow.objects import special, type_of
-from gamecert.follow.paths import Junction
-from gamecert.follow.reachable import Watch
-from gamecert.follow.refusal import CannotFollow, Inexact
-from gamecert.follow.scalars import concretely
-from gamecert.follow.state import mapping_of
-from gamecert.follow.term import INT, Real
 from gamecert.kernel.syntax import Expr
 
 Body: TypeAlias = Callable[[Any], object]
@@ -170,7 +171,7 @@ def _each_in_span(m: Machine, slot: Any, visit: Callable[[Any, Expr], object]) -
     def turn(index: Expr) -> None:
         position = difference(index, start)
         for one in slots:
-            value = spans.thawed(m, replaced(one, {own: index if origin else position}))
+            value = thawed(m, replaced(one, {own: index if origin else position}))
             is_index = start != "0" and not origin
             visit(Real(total(value.expr), INT) if is_index else value, position)
 
@@ -183,7 +184,7 @@ def _each_by_index(m: Machine, sequence: Any, slot: Any, body: Body) -> None:
     def turn(member: Any, position: Expr) -> None:
         m.step()
         slots = spans.slots_of(sequence)
-        body(member if slots[0] is slot else spans.thawed(m, spans.member(slots, position)))
+        body(member if slots[0] is slot else thawed(m, spans.member(slots, position)))
 
     _each_in_span(m, slot, turn)
 

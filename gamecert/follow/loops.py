@@ -24,7 +24,14 @@ from gamecert.follow.expression import (
     node,
 )
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import (
+from gamecert.follow.objects import coalesced
+from gamecert.follow.paths import Exit, Path
+from gamecert.follow.recurrences import Carried, Recurrences
+from gamecert.follow.refusal import Inexact
+from gamecert.follow.rows import as_rows, containers, sealed
+from gamecert.follow.shapes import Shape, build, shape_of, steps
+from gamecert.follow.term import Symbolic
+from gamecert.follow.values import (
     ABSENT,
     UNREADABLE,
     Choice,
@@ -37,12 +44,6 @@ from gamecert.follow.merging import (
     replaced,
     spanning,
 )
-from gamecert.follow.objects import coalesced
-from gamecert.follow.paths import Exit, Path
-from gamecert.follow.recurrences import Carried, Recurrences
-from gamecert.follow.refusal import Inexact
-from gamecert.follow.shapes import Shape, build, shape_of, steps
-from gamecert.follow.term import Symbolic
 from gamecert.kernel.syntax import Expr
 
 _MOST_PROBES = 12
@@ -89,7 +90,7 @@ class _Variable:
     def held(self, values: list[Any]) -> Iterator[Any]:
         """The lists and arrays in these values of it, all of which a turn makes anew."""
         for value in values:
-            yield from spans.containers(tuple(value) if isinstance(self.place, list) else value)
+            yield from containers(tuple(value) if isinstance(self.place, list) else value)
 
 
 def loop(m: Machine, low: Expr, high: Expr, body: Callable[[Expr], object]) -> None:
@@ -128,7 +129,7 @@ class _Loop:
         def settle(at: Expr) -> None:
             for variable in self.variables.values():
                 if id(variable) in grown:
-                    added = spans.sealed(m, tuple(grown[id(variable)]))
+                    added = sealed(m, tuple(grown[id(variable)]))
                     variable.set(m, [*variable.values[0], _appended(solved, added, index.low, at)])
                 else:
                     turns = clamped(difference(at, index.low))
@@ -235,7 +236,7 @@ class _Loop:
             table = isinstance(variable.place, list) and variable.shape.kind == "table"
             if table and len(new) > 1 and new[0] is start[0]:
                 added[id(variable)] = new = new[1:]
-            exprs += _mentioned(spans.as_rows(new))
+            exprs += _mentioned(as_rows(new))
         read = frozenset().union(*map(free_in, exprs))
         return {
             id(variable): added[id(variable)]

@@ -10,10 +10,10 @@ from typing import Any
 
 from gamecert.follow.iteration import Lazy, listed
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import Unknown
 from gamecert.follow.reachable import LIBRARIES, Scope, names_in, reachable
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.term import Symbolic
+from gamecert.follow.values import Unknown
 
 PURE = frozenset(
     "builtins cmath decimal enum fractions itertools json math numbers re string textwrap typing "

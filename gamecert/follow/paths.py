@@ -21,9 +21,10 @@ from gamecert.follow.expression import (
     negate,
     node,
 )
-from gamecert.follow.merging import ABSENT, Choice, Maybe, Merger
+from gamecert.follow.merging import Merger
 from gamecert.follow.obligations import Obligations
 from gamecert.follow.refusal import CannotFollow, Inexact, Place
+from gamecert.follow.values import ABSENT, Choice, Maybe
 from gamecert.kernel.syntax import Expr
 
 MAX_TESTS = 100_000

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gamecert.follow import objects
+from gamecert.follow.attributes import attribute
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.iteration import members_of
-from gamecert.follow.merging import Spanned
 from gamecert.follow.paths import Junction
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.values import Spanned
 
 _Captures = dict[str, Any]
 _MATCH_THEMSELVES = (bool, int, float, str, bytes, list, tuple, dict, set, frozenset)
@@ -74,7 +75,7 @@ def _one(
                 m.throw(TypeError(f"{kind.__name__}() takes fewer positional patterns"))
 
         def fetch() -> None:
-            go_on(inner + [(one, objects.attribute(m, subject, n)) for n, one in named.items()])
+            go_on(inner + [(one, attribute(m, subject, n)) for n, one in named.items()])
 
         when(m.call(all, [m.call(hasattr, subject, name) for name in named]), fetch)
 

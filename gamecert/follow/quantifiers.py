@@ -9,7 +9,6 @@ from gamecert.follow.expression import BOUND_PREFIX, Bound, associate, negate, n
 from gamecert.follow.functions import POINT, run, where_sound
 from gamecert.follow.library.unbounded import Nat
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.merging import ABSENT
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.runner import Followed
 from gamecert.follow.term import (
@@ -24,6 +23,7 @@ from gamecert.follow.term import (
     is_truth,
     term_expr,
 )
+from gamecert.follow.values import ABSENT
 
 T = TypeVar("T")
 REAL_ANNOTATIONS = (inspect.Parameter.empty, Any, Number, Real, float)

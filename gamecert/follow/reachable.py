@@ -10,9 +10,9 @@ from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from gamecert.follow import state
-from gamecert.follow.merging import UNREADABLE, Choice, Maybe, Spanned, Unknown, is_span
 from gamecert.follow.paths import Paths
 from gamecert.follow.term import Float, Symbolic
+from gamecert.follow.values import UNREADABLE, Choice, Maybe, Spanned, Unknown, is_span
 
 _ATOMS = frozenset({int, bool, float, Float, Fraction, str, bytes, range, type(None)})
 _STANDARD = sysconfig.get_path("stdlib"), "<frozen"

@@ -9,10 +9,10 @@ from typing import Any, NoReturn
 
 from gamecert.follow.expression import UNDEFINED, associate, defined, negate, node
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import ABSENT
 from gamecert.follow.obligations import is_implied
 from gamecert.follow.paths import Failure, Path
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.values import ABSENT
 from gamecert.kernel.syntax import Expr
 
 _RECURSION_LIMIT = 60_000

@@ -27,7 +27,6 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.finite_values import by_cases, possible
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import is_finite, types_of
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.term import (
     Float,
@@ -41,6 +40,7 @@ from gamecert.follow.term import (
     rational,
     term_expr,
 )
+from gamecert.follow.values import is_finite, types_of
 from gamecert.kernel.syntax import Expr
 
 Operator = Callable[..., Any]

@@ -9,18 +9,11 @@ from gamecert.follow.binding import difference, total
 from gamecert.follow.expression import Bound, node
 from gamecert.follow.finite_values import by_cases
 from gamecert.follow.machine import Machine
-from gamecert.follow.merging import (
-    UNREADABLE,
-    Maybe,
-    Span,
-    is_finite,
-    spanning,
-    types_of,
-)
 from gamecert.follow.recurrences import Carried
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.scalars import kinds
 from gamecert.follow.term import FLOAT, Formula, Real, Types, is_truth, term_expr
+from gamecert.follow.values import UNREADABLE, Maybe, Span, is_finite, spanning, types_of
 from gamecert.kernel.syntax import Expr
 
 

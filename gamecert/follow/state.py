@@ -9,8 +9,9 @@ from types import CellType
 from typing import Any, NamedTuple
 
 from gamecert.follow.expression import FALSE, TRUE, either
-from gamecert.follow.merging import ABSENT, Merger, guarded, maybe
+from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.values import ABSENT, guarded, maybe
 
 
 class Slot(NamedTuple):

@@ -40,13 +40,17 @@ def meaning(problem, expr, point, functions):
         scope = {**point, **dict(zip(parameters, arguments, strict=True)), counter: turns - 1}
         return of(step if turns else initial, scope, total=True)
 
+    @cache
+    def definition(name, total):
+        return of(named[name], point, total)
+
     def of(expr, scope, total=False):
         def each(operands):
             return (of(operand, scope, total) for operand in operands)
 
         match expr:
             case str() if expr in named:
-                return of(named[expr], point, total)
+                return definition(expr, total)
             case str():
                 return scope[expr] if expr.isidentifier() else Fraction(expr)
             case ("if", test, a, b):

@@ -158,9 +158,9 @@ def updates_as_it_goes(n, g, x):
 
 def second_highest(n, g, x):
     bids = deepcopy(g[:n])
-    bids.insert(1, x)
     bids.remove(max(bids))
-    return max(bids)
+    bids.insert(1, x)
+    return bids[-1]
 
 
 def sets_a_flag_as_it_leaves(n, g, x):
@@ -319,17 +319,17 @@ def test_what_python_rejects_is_an_error(function):
 
 
 def test_a_quantifier_can_range_over_integers():
-    def every_integer_is_even(n: int):
+    def one_is_odd(n: int):
         def is_half(k: int):
             return 2 * k == n
 
-        return ForAll(given=[n == 1], then=for_some(is_half))
+        return ForAll(given=[for_some(is_half)], then=n != 1)
 
     def partial_sums(g: Seq):
         never_negative = for_all(lambda k: sum(g[:k]) >= 0, over=Nat)
         return ForAll(given=[never_negative], then=g[0] >= 0, using=[instance(1)])
 
-    assert check(every_integer_is_even).verdict != "holds"
+    assert check(one_is_odd).verdict == "holds"
     assert check(partial_sums).verdict == "holds"
 
 

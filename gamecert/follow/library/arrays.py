@@ -8,11 +8,12 @@ import numpy as np
 
 from gamecert.follow import objects, spans
 from gamecert.follow.iteration import Lazy, compacted
-from gamecert.follow.machine import Machine
-from gamecert.follow.merging import Choice, Merger, Spanned, is_finite, types_of
+from gamecert.follow.machine import Machine, primitive
+from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import is_integer, is_known, kinds, typed
 from gamecert.follow.term import Types, is_number
+from gamecert.follow.values import Choice, Spanned, is_finite, types_of
 
 BOOLS: Types = frozenset({np.bool_})
 INTEGERS: Types = frozenset({np.int64})
@@ -301,3 +302,10 @@ def joint_types(arrays: Sequence[Array]) -> Types | None:
     if any(array.types is None for array in arrays):
         return None
     return common_types(typed(0, array.types or FLOATS) for array in arrays)
+
+
+def refuse(reason: str) -> None:
+    raise CannotFollow(reason)
+
+
+primitive(refuse)(lambda m, reason: refuse(reason))

@@ -9,15 +9,16 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from gamecert.follow import native, objects
+from gamecert.follow.attributes import attribute
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import members_of
 from gamecert.follow.library.spanned import make_range
 from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Choice, Spanned, Text, Unknown, types_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import REAL, Float, Real, Symbolic, is_number
+from gamecert.follow.values import ABSENT, Choice, Spanned, Text, Unknown, types_of
 
 for _name in ("add sub mul truediv floordiv mod pow matmul and_ or_ xor lshift rshift").split():
     _op = getattr(operator, _name)
@@ -107,7 +108,7 @@ def _is_concrete(kind: Any) -> bool:
 def _getattr(m: Machine, owner: Any, name: Any, *default: Any) -> Any:
     if default:
         return m.call(_attribute_or, owner, name, *default)
-    return m.split(name, lambda one: objects.attribute(m, owner, one))
+    return m.split(name, lambda one: attribute(m, owner, one))
 
 
 def _attribute_or(owner: Any, name: str, default: Any) -> Any:

@@ -1,8 +1,6 @@
-"""Built-in functions on iterables, `itertools`, and their like."""
+"""Built-in functions on iterables, and `reduce`."""
 
-import bisect
 import functools
-import itertools
 import operator
 from collections.abc import Iterator
 from typing import Any
@@ -15,17 +13,16 @@ from gamecert.follow.iteration import (
     each_unchanged,
     in_any_order,
     listed,
-    members_of,
     over,
     pull,
 )
 from gamecert.follow.library.spanned import in_step
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Maybe, Spanned, has_span, is_span
 from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import Inexact
-from gamecert.follow.scalars import concretely
+from gamecert.follow.rows import sealed, thawed
 from gamecert.follow.term import is_number
+from gamecert.follow.values import ABSENT, Maybe, Spanned, has_span, is_span
 
 _NONE: Any = object()
 
@@ -119,9 +116,9 @@ def _is_pieced(slots: list[Any]) -> bool:
 @primitive(_without_gaps)
 def _filled(m: Machine, members: list[Any]) -> Any:
     if _is_pieced(members):
-        slots = spans.sealed(m, tuple(members))
+        slots = sealed(m, tuple(members))
         whole = spans.tabulated(spans.length(slots), lambda k: spans.member(slots, k))
-        return m.born([spans.thawed(m, slot) for slot in whole])
+        return m.born([thawed(m, slot) for slot in whole])
     if not spans.is_filtered(members):
         return members
     some, slots = spans.filled(members[0])
@@ -210,47 +207,6 @@ def _backwards(sequence: Any, length: int) -> Iterator[Any]:
         yield sequence[position]
 
 
-def _combinatorial(function: Any, iterables: int | None) -> None:
-    """These read all of their inputs at once, and never look at a member."""
-
-    @primitive(function)
-    def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
-        def known(done: list[Any]) -> Any:
-            if len(done) == len(arguments):
-                made = m.natively(function, *done, **keywords)
-                return tuple(m.step() or row for row in made)  # type: ignore[func-returns-value]
-            reads = members_of if iterables is None or len(done) < iterables else concretely
-            return reads(m, arguments[len(done)], lambda value: known([*done, value]))
-
-        return over(m, known([]))
-
-
-_combinatorial(itertools.product, None)
-_combinatorial(itertools.permutations, 1)
-_combinatorial(itertools.combinations, 1)
-_combinatorial(itertools.combinations_with_replacement, 1)
-
-
-@equivalent(itertools.chain)
-def _chain(*iterables: Any) -> Iterator[Any]:
-    return (member for iterable in iterables for member in iterable)
-
-
-@equivalent(itertools.chain.from_iterable)
-def _flatten(iterables: Any) -> Iterator[Any]:
-    return (member for iterable in iterables for member in iterable)
-
-
-@equivalent(itertools.accumulate)
-def _accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    total = _NONE if initial is None else initial
-    if initial is not None:
-        yield total
-    for member in iterable:
-        total = member if total is _NONE else (func or operator.add)(total, member)
-        yield total
-
-
 @equivalent(functools.reduce)
 def _reduce(function: Any, iterable: Any, total: Any = _NONE, /) -> Any:
     for member in iterable:
@@ -258,121 +214,3 @@ def _reduce(function: Any, iterable: Any, total: Any = _NONE, /) -> Any:
     if total is _NONE:
         raise TypeError("reduce() of an empty iterable with no initial value")
     return total
-
-
-@equivalent(itertools.pairwise)
-def _pairwise(iterable: Any, /) -> Iterator[Any]:
-    last = _NONE
-    for member in iterable:
-        if last is not _NONE:
-            yield last, member
-        last = member
-
-
-@equivalent(itertools.islice)
-def _islice(iterable: Any, /, *ends: Any) -> Iterator[Any]:
-    start, stop, step = (0, ends[0], 1) if len(ends) == 1 else (*ends, 1)[:3]
-    start, step = start or 0, 1 if step is None else step
-    if start < 0 or step < 1 or (stop is not None and stop < 0):
-        raise ValueError("islice() takes no negative index")
-    if stop is not None and max(start, stop) == 0:
-        return
-    for position, member in enumerate(iterable):
-        wanted = position >= start and (position - start) % step == 0
-        if wanted and (stop is None or position < stop):
-            yield member
-        if stop is not None and position + 1 >= max(start, stop):
-            return
-
-
-@equivalent(itertools.count)
-def _count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    while True:
-        yield start
-        start = start + step
-
-
-@equivalent(itertools.repeat)
-def _repeat(value: Any, times: Any = None) -> Iterator[Any]:
-    return (value for _ in (itertools.count() if times is None else range(times)))
-
-
-@equivalent(itertools.cycle)
-def _cycle(iterable: Any, /) -> Iterator[Any]:
-    seen = []
-    for member in iterable:
-        seen.append(member)
-        yield member
-    while seen:
-        yield from seen
-
-
-@equivalent(itertools.starmap)
-def _starmap(function: Any, iterable: Any, /) -> Iterator[Any]:
-    return (function(*row) for row in iterable)
-
-
-@equivalent(itertools.compress)
-def _compress(data: Any, selectors: Any) -> Iterator[Any]:
-    return (member for member, chosen in zip(data, selectors, strict=False) if chosen)
-
-
-@equivalent(itertools.filterfalse)
-def _filterfalse(test: Any, iterable: Any, /) -> Iterator[Any]:
-    return (member for member in iterable if not (member if test is None else test(member)))
-
-
-@equivalent(itertools.takewhile)
-def _takewhile(test: Any, iterable: Any, /) -> Iterator[Any]:
-    for member in iterable:
-        if not test(member):
-            return
-        yield member
-
-
-@equivalent(itertools.dropwhile)
-def _dropwhile(test: Any, iterable: Any, /) -> Iterator[Any]:
-    dropping = True
-    for member in iterable:
-        dropping = dropping and bool(test(member))
-        if not dropping:
-            yield member
-
-
-@equivalent(itertools.zip_longest)
-def _zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
-    iterators = [iter(iterable) for iterable in iterables]
-    while True:
-        row = [next(iterator, _NONE) for iterator in iterators]
-        if all(member is _NONE for member in row):
-            return
-        yield tuple([fillvalue if member is _NONE else member for member in row])
-
-
-@equivalent(bisect.bisect_right)
-def _bisect_right(a: Any, x: Any) -> int:
-    return _bisect(lambda member: not x < member, a)
-
-
-@equivalent(bisect.bisect_left)
-def _bisect_left(a: Any, x: Any) -> int:
-    return _bisect(lambda member: member < x, a)
-
-
-def _bisect(is_before: Any, members: Any) -> int:
-    return _halving(is_before, members, 0, len(members))
-
-
-@primitive(_bisect)
-def _bisect_present(m: Machine, is_before: Any, members: Any) -> Any:
-    return members_of(m, members, lambda some: m.call(_halving, is_before, some, 0, len(some)))
-
-
-def _halving(is_before: Any, members: Any, low: int, high: int) -> int:
-    """The search itself, since a list that is not sorted gets its answer from it too."""
-    if low >= high:
-        return low
-    middle = (low + high) // 2
-    if is_before(members[middle]):
-        return _halving(is_before, members, middle + 1, high)
-    return _halving(is_before, members, low, middle)

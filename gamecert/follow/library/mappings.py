@@ -12,11 +12,11 @@ from gamecert.follow.library.builtin import has
 from gamecert.follow.library.sequences import count
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Maybe, Unknown, guarded
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.state import mapping_of
 from gamecert.follow.term import Formula, Real, is_number, rational
+from gamecert.follow.values import ABSENT, Maybe, Unknown, guarded
 
 
 def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:

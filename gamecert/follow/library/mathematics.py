@@ -9,13 +9,13 @@ from functools import reduce
 from typing import Any
 
 from gamecert.follow import native, objects, scalars, spans
+from gamecert.follow.attributes import NUMBER_METHODS
 from gamecert.follow.binding import at_most, both
 from gamecert.follow.enclosure import known_floor
 from gamecert.follow.expression import TRUE, node
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import listed
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import is_finite, types_of
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.scalars import concretely, exact_root, is_integer, is_known, typed
 from gamecert.follow.term import (
@@ -28,6 +28,7 @@ from gamecert.follow.term import (
     rational,
     term_expr,
 )
+from gamecert.follow.values import is_finite, types_of
 
 
 def _of_number(function: Any, method: str = "") -> Callable[[Callable[..., Any]], Any]:
@@ -268,4 +269,4 @@ def _median(data: Any) -> Any:
     return values[middle] if len(values) % 2 else (values[middle - 1] + values[middle]) / 2
 
 
-objects.NUMBER_METHODS["is_integer"] = lambda x: x == math.floor(x)
+NUMBER_METHODS["is_integer"] = lambda x: x == math.floor(x)

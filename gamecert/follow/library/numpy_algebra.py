@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gamecert.follow.library.arrays import BOOLS, Array, with_arrays
-from gamecert.follow.library.numpy_functions import refuse
+from gamecert.follow.library.arrays import BOOLS, Array, refuse, with_arrays
 from gamecert.follow.machine import Machine, equivalent, primitive
 
 _LARGEST = 5  # A determinant is expanded.

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gamecert.follow import native, objects
+from gamecert.follow.attributes import NUMBER_METHODS
 from gamecert.follow.iteration import compacted
-from gamecert.follow.library import numpy_functions as functions
 from gamecert.follow.library.arrays import (
     BOOLS,
     Array,
@@ -22,12 +22,13 @@ from gamecert.follow.library.arrays import (
     with_array,
     with_arrays,
 )
+from gamecert.follow.library.numpy_shapes import moving
 from gamecert.follow.library.sequences import only_reads, with_index
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, maybe
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely, is_known, kinds
 from gamecert.follow.term import Symbolic, formula_expr, is_number
+from gamecert.follow.values import ABSENT, maybe
 
 _OWN = vars(np.ndarray)
 _OPERATORS = {
@@ -72,7 +73,7 @@ for _name in ("shape", "ndim", "size"):
 for _name in (
     "T reshape transpose ravel flatten squeeze swapaxes diagonal repeat take copy"
 ).split():
-    functions.moving(_OWN[_name], _OWN[_name] if _name != "T" else np.transpose)
+    moving(_OWN[_name], _OWN[_name] if _name != "T" else np.transpose)
 only_reads(_OWN["copy"], _OWN["flatten"])
 primitive(_OWN["__len__"])(lambda m, array: m.natively(len, array))
 equivalent(_OWN["__contains__"])(lambda array, wanted: (array == wanted).any())
@@ -132,7 +133,7 @@ def _as_python(number: Any) -> Any:
 
 
 primitive(_as_python)(lambda m, number: to_python(number))
-objects.NUMBER_METHODS.update(
+NUMBER_METHODS.update(
     item=_as_python,
     astype=lambda number, dtype: np.asarray(number, dtype)[()],
     **{name: getattr(np, name) for name in ("sum", "any", "all", "min", "max", "clip", "round")},

@@ -20,10 +20,10 @@ from gamecert.follow.library.arrays import (
     types_named,
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import Spanned, has_span, types_of
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.scalars import is_numpy, kinds, typed
 from gamecert.follow.term import INT, Real, Types, is_number, term_expr
+from gamecert.follow.values import Spanned, has_span, types_of
 from gamecert.kernel.syntax import Expr
 
 _OWN = vars(np.ndarray)

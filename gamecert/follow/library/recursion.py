@@ -13,11 +13,11 @@ from gamecert.follow.binding import at_most, difference
 from gamecert.follow.expression import constant, same
 from gamecert.follow.finite_values import possible
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.merging import ABSENT, types_of
 from gamecert.follow.reachable import names_in
 from gamecert.follow.refusal import Inexact
-from gamecert.follow.spans import containers
+from gamecert.follow.rows import containers
 from gamecert.follow.term import INT, Real, term_expr
+from gamecert.follow.values import ABSENT, types_of
 
 Arguments = dict[str, Any]
 

@@ -20,10 +20,11 @@ from gamecert.follow.iteration import (
 from gamecert.follow.library import spanned
 from gamecert.follow.library.builtin import has, is_equal
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.merging import Maybe, Span, guarded, has_span, spanning
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.rows import sealed
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.term import INT, Real, is_number
+from gamecert.follow.values import Maybe, Span, guarded, has_span, spanning
 
 _kind: Any
 _method: Any
@@ -101,7 +102,7 @@ def _repetition(method: Any) -> None:
 
         if isinstance(times, Real) and type(members) in (list, tuple) and not possible(times.expr):
             turns = spans.whole(m, times)
-            span = Span(Bound("0", turns), turns, spans.sealed(m, tuple(members)))
+            span = Span(Bound("0", turns), turns, sealed(m, tuple(members)))
             return spans.sequence(m, type(members), [spanning(span)] * bool(members))
         return concretely(m, times, repeated)
 

@@ -17,10 +17,11 @@ from gamecert.follow.iteration import (
     listed,
 )
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.merging import Span, Spanned, has_span, is_finite, spanning
 from gamecert.follow.refusal import Inexact
+from gamecert.follow.rows import sealed, thawed
 from gamecert.follow.spans import slots_of
 from gamecert.follow.term import INT, Real, is_truth
+from gamecert.follow.values import Span, Spanned, has_span, is_finite, spanning
 
 
 def make_range(m: Machine, *ends: Any) -> Spanned:
@@ -50,9 +51,9 @@ def item(m: Machine, sequence: Any, key: Any) -> Any:
         m.throw(TypeError("an index must be an integer or a slice"))
     slots = slots_of(sequence)
     if type(key) is not slice:
-        return spans.located(m, slots, key, lambda k: spans.thawed(m, spans.member(slots, k)))
+        return spans.located(m, slots, key, lambda k: thawed(m, spans.member(slots, k)))
     if (pick := spans.window(m, slots, key)) is not list:
-        slots = [spans.thawed(m, slot) for slot in pick(spans.sealed(m, tuple(slots)))]
+        slots = [thawed(m, slot) for slot in pick(sealed(m, tuple(slots)))]
     return spans.sequence(m, _type(sequence), slots)
 
 
@@ -66,7 +67,7 @@ def set_item(m: Machine, members: Any, key: Any, value: Any) -> Any:
         return store(listed(m, value))
     if not has_span(members):
         return MODELS[list.__setitem__](m, members, key, value)
-    slots, new = spans.sealed(m, (tuple(slots_of(members)), value))
+    slots, new = sealed(m, (tuple(slots_of(members)), value))
     return spans.located(m, slots, key, lambda k: store(spans.with_member(slots, k, new)))
 
 

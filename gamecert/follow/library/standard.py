@@ -10,10 +10,11 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from gamecert.follow import objects, spans, state
+from gamecert.follow.attributes import attribute
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.merging import ABSENT, Choice, Maybe, Unknown
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import is_number
+from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown
 
 for _level in ("debug", "info", "warning", "error"):
     primitive(getattr(logging, _level), getattr(logging.Logger, _level))(lambda m, *_, **__: None)
@@ -54,9 +55,7 @@ def _get(m: Machine, getter: Any, value: Any) -> Any:
     def one(key: Any) -> Any:
         if isinstance(getter, operator.itemgetter):
             return objects.item(m, value, key)
-        return functools.reduce(
-            lambda x, name: objects.attribute(m, x, name), key.split("."), value
-        )
+        return functools.reduce(lambda x, name: attribute(m, x, name), key.split("."), value)
 
     parts = tuple(map(one, getter.__reduce__()[1]))
     return parts[0] if len(parts) == 1 else parts
@@ -73,7 +72,7 @@ def _namespace(m: Machine, /, **members: Any) -> Any:
 def _replace(m: Machine, old: Any, /, **changes: Any) -> Any:
     def made(kind: Any) -> Any:
         kept = (f.name for f in m.natively(dataclasses.fields, kind) if f.init)
-        fields = {name: objects.attribute(m, old, name) for name in kept if name not in changes}
+        fields = {name: attribute(m, old, name) for name in kept if name not in changes}
         return m.call(kind, **fields, **changes)
 
     return m.split(m.call(type, old), made)
@@ -134,7 +133,7 @@ def _empty_like(m: Machine, value: Any) -> Any:
     if kind in (list, dict, set):
         return m.born(kind())
     if kind.__name__ in ("Array", "ndarray") and getattr(value, "types", value.dtype != object):
-        return m.call(objects.attribute(m, value, "copy"))
+        return m.call(attribute(m, value, "copy"))
     hooks = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__new__")
     plain = all(objects.lookup(kind, hook) is vars(object).get(hook, ABSENT) for hook in hooks)
     if isinstance(value, Unknown) or not plain or hasattr(kind, "__slots__"):

@@ -7,10 +7,11 @@ from gamecert.follow import spans
 from gamecert.follow.binding import at_most, difference, is_plainly_at_most, less, total
 from gamecert.follow.expression import TRUE, Bound, FunctionName, associate, node
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.merging import Span, Unknown, is_span, spanning, types_of
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.rows import sealed, thawed
 from gamecert.follow.scalars import kinds
 from gamecert.follow.term import INT, Number, Real, is_number, term_expr
+from gamecert.follow.values import Span, Unknown, is_span, spanning, types_of
 from gamecert.kernel.syntax import Expr
 
 Nat: TypeAlias = Annotated[int, "at least 0"]
@@ -116,7 +117,7 @@ class Tail(Unknown):
 
     def after(self, m: Machine, slots: Sequence[Any]) -> "Tail":
         m.clamps |= any(is_span(s) and at_most("0", s.span.count) is not TRUE for s in slots)
-        return Tail([*(spans.sealed(m, slot) for slot in slots), *self.slots])
+        return Tail([*(sealed(m, slot) for slot in slots), *self.slots])
 
     def item(self, m: Machine, key: Any) -> Any:
         def at(position: Expr) -> Any:
@@ -124,11 +125,11 @@ class Tail(Unknown):
 
         if type(key) is not slice:
             m.insist(at_most("0", position := spans.whole(m, key)))
-            return spans.thawed(m, at(position))
+            return thawed(m, at(position))
         for end in (key.start, key.stop):
             m.insist(TRUE if end is None else at_most("0", spans.whole(m, end)))
         made = _slice(m, key, at)
-        return made if type(made) is Tail else m.born([spans.thawed(m, slot) for slot in made])
+        return made if type(made) is Tail else m.born([thawed(m, slot) for slot in made])
 
 
 def as_function(value: Any) -> tuple[tuple[Bound], Expr] | None:

@@ -1,9 +1,11 @@
-"""`heapq`. Its list can be read, so each member must end where CPython puts it."""
+"""`heapq` and `bisect`. They make CPython's own comparisons, so any list gets CPython's result."""
 
+import bisect
 import heapq
 from collections.abc import Callable
 from typing import Any
 
+from gamecert.follow.iteration import members_of
 from gamecert.follow.library.sequences import without_gaps
 from gamecert.follow.machine import F, Machine, equivalent, primitive
 
@@ -79,3 +81,32 @@ def _push_and_pop(heap: list[Any], item: Any) -> Any:
 def _heapify(heap: list[Any]) -> None:
     for position in reversed(range(len(heap) // 2)):
         _sink(heap, position, position)
+
+
+@equivalent(bisect.bisect_right)
+def _bisect_right(a: Any, x: Any) -> int:
+    return _bisect(lambda member: not x < member, a)
+
+
+@equivalent(bisect.bisect_left)
+def _bisect_left(a: Any, x: Any) -> int:
+    return _bisect(lambda member: member < x, a)
+
+
+def _bisect(is_before: Any, members: Any) -> int:
+    return _halving(is_before, members, 0, len(members))
+
+
+@primitive(_bisect)
+def _bisect_present(m: Machine, is_before: Any, members: Any) -> Any:
+    return members_of(m, members, lambda some: m.call(_halving, is_before, some, 0, len(some)))
+
+
+def _halving(is_before: Any, members: Any, low: int, high: int) -> int:
+    """The search itself, since a list that is not sorted gets its answer from it too."""
+    if low >= high:
+        return low
+    middle = (low + high) // 2
+    if is_before(members[middle]):
+        return _halving(is_before, members, middle + 1, high)
+    return _halving(is_before, members, low, middle)

@@ -1,0 +1,80 @@
+"""NumPy's functions that move members about."""
+
+from typing import Any
+
+import numpy as np
+
+from gamecert.follow import native
+from gamecert.follow.iteration import members_of
+from gamecert.follow.library import numpy_vectors as vectors
+from gamecert.follow.library.arrays import (
+    Array,
+    rearranged,
+    refuse,
+    root,
+    with_array,
+    with_arrays,
+)
+from gamecert.follow.machine import Machine, equivalent, primitive
+from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.values import has_span
+
+
+def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None:
+    """It never looks at a member. It takes this many arrays first, or else a list of them."""
+
+    @primitive(function)
+    def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
+        def apply(*inputs: Array) -> Any:
+            others = [getattr(x, "ordinary", lambda x=x: x)() for x in arguments[arrays or 1 :]]
+            if not native.is_known([others, keywords]) or keywords.keys() & {
+                "out",
+                "dtype",
+                "order",
+            }:
+                raise CannotFollow(f"{native.name_of(function)} needs known sizes and positions")
+            plain = [np.asarray(array) for array in inputs]
+            given = plain if arrays else [plain]
+            made = m.natively(method or function, *given, *others, **keywords)
+            result = rearranged(m, made, inputs)
+            # Whether it is a view depends on the order in memory, which is not followed.
+            if m.transposed and function.__name__ in ("ravel", "reshape") and plain[0].ndim > 1:
+                cause = "this array may or may not be a view; use flatten() or copy()"
+                m.freeze([root(result), root(inputs[0])], cause)
+            return result
+
+        def several(parts: list[Any]) -> Any:
+            plain = function in (np.concatenate, np.hstack) and len(arguments) == 1 and not keywords
+            if plain and any(map(has_span, parts)):
+                return vectors.concatenated(m, parts)
+            return with_arrays(m, parts, apply)
+
+        if arrays == 1:  # It may give a view, so a choice of arrays must not become a copy.
+            return with_array(m, arguments[0], apply)
+        if arrays is None:
+            return members_of(m, arguments[0], several)
+        return with_arrays(m, arguments[:arrays], apply)
+
+
+for _name in (
+    "reshape transpose ravel squeeze expand_dims swapaxes moveaxis flip roll tile repeat diag "
+    "diagonal take delete atleast_1d atleast_2d broadcast_to split shape ndim size"
+).split():
+    moving(getattr(np, _name))
+for _name in ("concatenate", "stack", "vstack", "hstack", "column_stack"):
+    moving(getattr(np, _name), arrays=None)
+moving(np.append, arrays=2)
+equivalent(np.triu)(
+    lambda a, k=0: np.where(np.tri(len(a), len(a[0]), k - 1, bool), np.zeros_like(a), a)
+)
+equivalent(np.tril)(
+    lambda a, k=0: np.where(np.tri(len(a), len(a[0]), k, bool), a, np.zeros_like(a))
+)
+
+
+@equivalent(np.fill_diagonal)
+def _fill_diagonal(a: Any, val: Any) -> None:
+    if a.ndim != 2 or np.ndim(val):
+        refuse("np.fill_diagonal is followed for a matrix and one number")
+    for k in range(min(a.shape)):
+        a[k, k] = val
