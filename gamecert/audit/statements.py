@@ -124,7 +124,7 @@ def _follow_statement(kind: Any) -> None:
 
     @primitive(kind)
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
-        start = m.call_start
+        start, births = m.call_start
         for name in ("counterexample", "witness"):
             if isinstance(point := keywords.get(name), dict):
                 keywords[name] = {x: _suggested(m, value) for x, value in point.items()}
@@ -139,8 +139,8 @@ def _follow_statement(kind: Any) -> None:
                     list(map(formula_expr, listed))
             if any(map(has_span, (*given, *named.values()))):
                 raise CannotFollow("only `given` and `such_that` take a list of symbolic length")
-            m.path.obligations.stated(conjuncts(mentioned(formulas)), start)
-            m.path.obligations.stated(mentioned([given, named]), math.inf)
+            m.path.obligations.stated(conjuncts(mentioned(formulas)), start, births)
+            m.path.obligations.stated(mentioned([given, named]), math.inf, births)
             return m.natively(kind, *given, **named)
 
         return with_plain_arguments(m, arguments, keywords, made)

@@ -9,6 +9,7 @@ from gamecert.core.exact import excerpt
 from gamecert.follow import state
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
 from gamecert.follow.objects import lookup, special, type_of
+from gamecert.follow.obligations import now
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.spans import refuse
 from gamecert.follow.term import (
@@ -89,7 +90,8 @@ def _bound(m: Machine, found: Any, owner: Any, name: str) -> Any:
     if kind is property:
         return m.call(found.fget, owner)
     if kind is cached_property:
-        value = m.call(found.func, owner)
+        start, value = now(), m.call(found.func, owner)
+        m.path.obligations.keep(start, m.birth(owner))
         m.record(vars(owner))
         vars(owner)[name] = value
         return value

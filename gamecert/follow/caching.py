@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from gamecert.follow.machine import Machine
+from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Watch, reachable
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.term import Float, Symbolic
@@ -36,12 +37,14 @@ def call_cached(
         m.effects += cache.results[key][1] is not None
         return cache.results[key][0]
     effects, births, oldest, m.oldest_change = m.effects, m.births, m.oldest_change, math.inf
+    start = now()
     try:
         result = m.call(function.__wrapped__, *arguments, **keywords)
     finally:
         changed, m.oldest_change = m.oldest_change < births, min(oldest, m.oldest_change)
     if changed:
         raise Inexact(impure)
+    m.path.obligations.keep(start, -1)
     m.freeze((value for value, _ in reachable([result]) if m.birth(value) >= births), impure)
     if m.effects == effects or not m.handlers:
         cache.results[key] = result, None if m.effects == effects else m.path, given

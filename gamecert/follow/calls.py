@@ -3,7 +3,7 @@
 import inspect
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import EnumType
 from functools import cache, partial
 from importlib import import_module
@@ -160,15 +160,16 @@ class Interpreter(Machine):
                 raise second if type(second) is Inexact else refusal from None
         finally:
             self.depth -= 1
-            self.oldest_change = min(oldest, self.oldest_change)
-        if self.path.obligations and self._is_users(function):
+            changed, self.oldest_change = self.oldest_change, min(oldest, self.oldest_change)
+        if (owed := self.path.obligations) and not _is_ours(function):
             number = getattr(result, "expr", None) if is_number(result) else None
-            self.path.obligations.returned(number, mentioned([arguments, keywords]), start)
+            given = mentioned([arguments, keywords])
+            owed.returned(number if changed >= births else None, given, start, births)
+            owed.keep(start, changed)
         return result
 
     def _is_users(self, function: FunctionType) -> bool:
-        ours = native.module_of(function).startswith("gamecert.")
-        return not ours and function.__code__ not in self.stating
+        return not _is_ours(function) and function.__code__ not in self.stating
 
     def _may_run(self, function: FunctionType) -> bool:
         return self._is_users(function) and not self.changed_outside
@@ -191,8 +192,21 @@ class Interpreter(Machine):
             return result
 
         if code.co_flags & inspect.CO_GENERATOR:
-            return Lazy(self, start, function, *given.values())
+            run = start if _is_ours(function) else partial(self._generate, start)
+            return Lazy(self, run, function, *given.values())
         return recursion.call(self, function, given, lambda values: start(None, values))
+
+    def _generate(self, start: Callable[[Body], Any], consumer: Body) -> None:
+        """What a user's generator yields later depends on all that it has computed so far."""
+
+        def within(generator: object, body: Callable[[Any], Any], argument: Any) -> None:
+            outer, self.generator = self.generator, generator
+            try:
+                body(argument)
+            finally:
+                self.generator = outer
+
+        within(object(), start, partial(within, self.generator, consumer))
 
     def _bind(
         self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]
@@ -222,7 +236,7 @@ class Interpreter(Machine):
             if name not in given:
                 given[name] = self.default(function, name)
                 wrong |= given[name] is ABSENT
-        if wrong and native.module_of(function).startswith("gamecert."):
+        if wrong and _is_ours(function):
             raise CannotFollow("this call cannot be followed with these arguments")
         if wrong:
             self.throw(TypeError(f"{function.__qualname__}() does not take these arguments"))
@@ -241,6 +255,10 @@ class Interpreter(Machine):
             if bounds and math.isclose(bounds[0], value, rel_tol=1e-14):
                 return exact
         return value
+
+
+def _is_ours(function: FunctionType) -> bool:
+    return native.module_of(function).startswith("gamecert.")
 
 
 def _may_have_span(value: Any) -> bool:

@@ -156,7 +156,7 @@ class Evaluator:
         result = objects.binary(self.m, BINARY[type(expr.op)], left, right)
         if isinstance(result, Formula) and self.code in self.m.stating:
             operands = [side.expr for side in (left, right) if isinstance(side, Formula)]
-            self.m.path.obligations.connected(result.expr, operands)
+            self.m.path.obligations.connected(result.expr, operands, self.m.generator)
         return result
 
     def value_UnaryOp(self, expr: ast.UnaryOp) -> Any:
@@ -165,7 +165,7 @@ class Evaluator:
             return objects.falsehood(self.m, operand)
         result = objects.unary(self.m, _UNARY[type(expr.op)], operand)
         if isinstance(result, Formula) and isinstance(operand, Formula):
-            self.m.path.obligations.connected(result.expr, [operand.expr])
+            self.m.path.obligations.connected(result.expr, [operand.expr], self.m.generator)
         return result
 
     def value_IfExp(self, expr: ast.IfExp) -> Any:
@@ -201,7 +201,7 @@ class Evaluator:
         return result if relation in (ast.Is, ast.In) else objects.falsehood(self.m, result)
 
     def value_Call(self, expr: ast.Call) -> Any:
-        m, function, start = self.m, self.value(expr.func), now()
+        m, function, start = self.m, self.value(expr.func), (now(), self.m.births)
         arguments, keywords = self._slots(expr.args), dict[str, Any]()
         for keyword in expr.keywords:
             value = self.value(keyword.value)

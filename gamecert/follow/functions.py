@@ -61,7 +61,7 @@ def _word(plain: Callable[..., Any], *, connective: bool = False) -> Callable[[F
             def built(given: list[Any], named: dict[str, Any]) -> Any:
                 made = build(*given, **named)
                 if connective:
-                    m.path.obligations.connected(made.expr, mentioned([given, named]))
+                    m.path.obligations.connected(made.expr, mentioned([given, named]), m.generator)
                 return made
 
             return with_plain_arguments(m, arguments, keywords, built)
@@ -223,7 +223,7 @@ def _joined(m: Machine, connective: str, formulas: Any) -> Formula:
     whole = associate(connective, operands)
     if len(whole) > 2 and whole[0] == connective:  # A repeated member says nothing new.
         whole = associate(connective, {member.serial: member for member in whole[1:]}.values())
-    m.path.obligations.connected(whole, operands)
+    m.path.obligations.connected(whole, operands, m.generator)
     return Formula(whole)
 
 

@@ -177,7 +177,7 @@ class _Loop:
     def _require(self, turn: Path, over: Callable[[str, Expr], Any]) -> None:
         for inner in turn.obligations:
             inner.outer = over("all", defined(inner.term))
-            self.m.require(inner.outer, pinned=inner.pinned, shared=inner.shared)
+            self.m.require(inner.outer, inner)
         for failure in turn.failures or ():
             safe = associate("or", [negate(failure.guard), node("=", UNDEFINED, "0")])
             self.m.require(over("all", safe))

@@ -25,7 +25,7 @@ class Machine(Paths, ABC):
         self.clamps = False  # whether it was not plain that some slice lies inside its list
         self.recurring: dict[Any, Any] = {}  # what the calls that a function makes of itself mean
         self.rounded = False  # whether floats would round where a known number was worked out
-        self.call_start = 0  # when the arguments of the latest call began to be evaluated
+        self.call_start = 0, 0  # `now()` and `births`, before the latest call's arguments
         self.unset_reads = 0  # how often a variable was read that may have no value
         self.caches: dict[int, Any] = {}
 

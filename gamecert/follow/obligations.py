@@ -4,9 +4,11 @@ Python raises an error where one is undefined, even if it is never used. So a st
 that each is defined, unless the statement's own definedness implies that.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, takewhile
+from typing import Any
 
 from gamecert.follow.binding import substitute
 from gamecert.follow.expression import (
@@ -38,7 +40,9 @@ class Obligation:
     guards: list[Node] = field(default_factory=list)  # connectives that say where it is needed
     outer: Node | None = None  # in a turn of a symbolic loop: what is asked of all turns
     pinned: bool = False  # Other results depend on it, so no connective excuses it.
-    shared: bool = False  # A function that was given it may have dropped it.
+    shared: bool = False  # A function that was given it has dropped it.
+    generator: object = None  # the run of the generator that computed it; outside, it is pinned
+    kept: float = math.inf  # the birth of the oldest object that keeps what depends on it
     taken: bool = False  # One statement asks for it, so the others need not.
     serial: int = field(default_factory=now)
 
@@ -47,8 +51,12 @@ class Obligation:
 
 
 class Obligations(list[Obligation]):
-    def add(self, term: Node, *, pinned: bool = False, shared: bool = False) -> None:
-        self.append(Obligation(term, [term], pinned=pinned, shared=shared))
+    def add(self, term: Node, like: Obligation | None = None, **fields: Any) -> None:
+        inherited = ("pinned", "shared", "generator", "kept") if like else ()
+        self.append(Obligation(term, [term], **fields | {f: getattr(like, f) for f in inherited}))
+
+    def since(self, serial: int) -> "Obligations":
+        return Obligations(takewhile(lambda one: one.serial > serial, reversed(self)))
 
     def within(self, exprs: Iterable[Expr]) -> list[Obligation]:
         """Those that are met wherever all of these expressions are defined."""
@@ -57,11 +65,11 @@ class Obligations(list[Obligation]):
         serials = needed(exprs, _oldest(self))
         return [obligation for obligation in self if obligation.is_among(serials)]
 
-    def connected(self, whole: Expr, operands: Sequence[Expr]) -> None:
+    def connected(self, whole: Expr, operands: Sequence[Expr], generator: object) -> None:
         """A connective of the statement guards its operands, as in `implies(x > 0, 1/x > 0)`."""
         if not is_total(whole):
             for obligation in self.within(operands):
-                if not obligation.pinned:
+                if not obligation.pinned and obligation.generator in (None, generator):
                     obligation.guards.append(whole)
 
     def tested(self, test: Node) -> None:
@@ -70,26 +78,36 @@ class Obligations(list[Obligation]):
             for obligation in self:
                 obligation.guards = [guard for guard in obligation.guards if guard is not test]
 
-    def stated(self, exprs: Iterable[Expr], since: float) -> None:
+    def stated(self, exprs: Iterable[Expr], since: float, births: int) -> None:
         """A statement, a false variant or a hint has these parts, and takes over their quotients.
 
-        One that other results depend on stays, unless it has been computed `since` for this alone.
+        One that other results depend on stays, unless it was computed `since` for this alone.
         """
         for one in self.within(exprs):
-            one.taken |= one.serial > since or not (one.pinned or one.shared)
+            private = one.serial > since and one.kept >= births
+            one.taken |= private or not (one.pinned or one.shared or one.generator)
 
-    def returned(self, result: Expr | None, given: Sequence[Expr], since: int) -> None:
-        """A function has returned this number, or else more. It fails wherever a quotient that it
-        computed or was given is undefined, though its result may not show that."""
-        own = Obligations(obligation for obligation in self if obligation.serial > since)
-        concerned = Obligations([*own, *self.within(given)])
-        shown = set(concerned.within([result]) if result else ())
-        for obligation in concerned:
-            if obligation not in shown:
-                if obligation.serial > since:
-                    obligation.pinned = True
-                else:
-                    obligation.shared, obligation.taken = True, False
+    def keep(self, since: int, birth: float) -> None:
+        """An object keeps the results of a call, where a later statement may read them."""
+        for one in self.since(since):
+            one.kept = min(one.kept, birth) if one.pinned else one.kept
+
+    def returned(self, result: Expr | None, given: Sequence[Expr], since: int, births: int) -> None:
+        """A function has returned this number and changed nothing, or else has done more.
+
+        It fails wherever a quotient that it computed or was given is undefined, though its
+        result may not show that.
+        """
+        roots, own = [result] if result else [], self.since(since)
+        carried = set(own.within(roots))
+        for one in own:
+            one.pinned, one.generator = one not in carried or one.kept < births, None
+        partial = [expr for expr in given if not is_total(expr)]
+        shown = needed(roots, min((expr.serial for expr in partial), default=0)) if partial else ()
+        if dropped := [expr for expr in partial if expr.serial not in shown]:
+            rest = Obligations(one for one in self if not one.shared)
+            for obligation in set(rest.within(dropped)).difference(rest.within(roots)):
+                obligation.shared, obligation.taken = True, False
 
     def inherit(self, owed: list[Obligation], merger: Merger, side: int) -> None:
         """Take over those of one side of a merge. They bind on that side alone."""

@@ -22,7 +22,7 @@ from gamecert.follow.expression import (
     node,
 )
 from gamecert.follow.merging import Merger
-from gamecert.follow.obligations import Obligations
+from gamecert.follow.obligations import Obligation, Obligations
 from gamecert.follow.refusal import CannotFollow, Inexact, Place
 from gamecert.follow.values import ABSENT, Choice, Maybe
 from gamecert.kernel.syntax import Expr
@@ -117,6 +117,7 @@ class Paths:
         self.remade: dict[int, object] = {}  # each stands for whichever list a loop leaves there
         self.changed_outside = False
         self.births = 0
+        self.generator: object = None  # the run of a user's generator whose own code is running
         self.excused = 0  # While this is positive, nothing is required.
         self._turns: list[Path] = []
         self.leaving: dict[Junction, Path] = {}  # All of this path is known to reach the junction.
@@ -167,16 +168,16 @@ class Paths:
             journal[key] = [place, state.read(place), None]
             self.changed_outside |= owner not in self._born
 
-    def require(self, term: Expr, **flags: bool) -> None:
+    def require(self, term: Expr, like: Obligation | None = None) -> None:
         """The code has computed this term, so it fails wherever the term is undefined."""
         if not is_total(term) and not self.excused:
             self.effects += 1
-            self.path.obligations.add(term, **flags)
+            self.path.obligations.add(term, like, generator=self.generator)
 
     def insist(self, test: Expr) -> None:
         """What the code does where this fails is not followed, so nothing is defined there."""
         if test is not TRUE and not self.path.decides(test):
-            self.require(node("if", test, "0", UNDEFINED), pinned=True)
+            self.require(node("if", test, "0", UNDEFINED))
 
     def branch(self, test: Expr, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
         """The value of `yes()` where the test holds, and of `no()` elsewhere."""
@@ -227,7 +228,7 @@ class Paths:
             guard = associate("and", (path.test for path in way))
             turn.exits.append(Exit(guard, junction, value, changed))
             for obligation in (one for path in way for one in path.obligations):
-                turn.obligations.add(node("if", guard, as_term(obligation.term), "0"))
+                turn.obligations.add(node("if", guard, as_term(obligation.term), "0"), obligation)
             self.discard()
         junction.parked.append((self.path, value))
         raise Stopped

@@ -1,5 +1,6 @@
 """Parameters mean what they say, and no test is green on a claim that was not proved."""
 
+import functools
 import operator
 import subprocess
 import sys
@@ -162,9 +163,38 @@ def an_argument_is_dropped(x):
     return [ForAll(given=[x > 0], then=price > 0), ForAll(then=capped(x, price) <= 0)]
 
 
+def yields_both(x):
+    price = 1 / x
+    yield price
+    yield 5
+
+
+def a_generator_has_two_results(x):
+    price, fee = yields_both(x)
+    return ForAll(then=implies(x > 0, price > 0) & (fee + x * x >= 5))
+
+
+def a_cache_keeps_the_result(x):
+    both = functools.cache(price_and_fee)
+    return [ForAll(given=[x > 0], then=both(x)[0] > 0), ForAll(then=both(x)[1] + x * x >= 5)]
+
+
+def a_call_has_an_effect(x):
+    def price(x):
+        quotient = 1 / x
+        calls.append(x)
+        return quotient
+
+    calls = []
+    return [ForAll(given=[x > 0], then=price(x) > 0), ForAll(then=len(calls) + x * x >= 1)]
+
+
 @pytest.mark.parametrize(
     "build",
     [
+        a_generator_has_two_results,
+        a_cache_keeps_the_result,
+        a_call_has_an_effect,
         one_statement_guards_a_result,
         a_false_variant_guards_a_result,
         a_connective_guards_the_same_quotient,

@@ -11,7 +11,7 @@ import pytest
 
 from gamecert.audit.stating import state
 from gamecert.claims import CannotFollow, ForAll, Nat, Seq
-from tests.follow.every_n import compare
+from tests.follow.every_n import compare, followed
 
 
 def descent(n, g, x):
@@ -239,7 +239,7 @@ def test_loops_that_differ_only_in_a_long_start_are_two_recursions():
             u, v = max(u - Fraction(1, 10), u / 2), max(v - Fraction(1, 10), v / 2)
         return smoothed(x, u, n) - smoothed(x, v, n)
 
-    assert compare(difference, "difference") > 0
+    assert len(followed(difference).recursions) == 2
 
 
 def test_a_whole_float_is_no_end_of_a_range():
