@@ -7,6 +7,7 @@ for is never computed.
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from enum import EnumType
+from functools import partial
 from types import CellType
 from typing import Any, TypeAlias
 
@@ -262,7 +263,7 @@ def _resume(m: Machine, lazy: Lazy, taken: Any, body: Body) -> None:
 
 def _skipping(m: Machine, lazy: Lazy, skip: int, body: Body) -> None:
     if not skip:
-        lazy.start(body)
+        _run(m, lazy, body)
         return
     if lazy.watch is None or lazy.watch.changed:
         raise CannotFollow("an iterator is resumed after what it reads has changed; use a list")
@@ -281,7 +282,18 @@ def _skipping(m: Machine, lazy: Lazy, skip: int, body: Body) -> None:
 
         concretely(m, left.cell_contents, at)
 
-    lazy.start(counted)
+    _run(m, lazy, counted)
+
+
+def _run(m: Machine, lazy: Lazy, body: Body) -> None:
+    def within(handlers: int, code: Callable[[Any], object], argument: Any) -> None:
+        outer, m.outside_generator = m.outside_generator, handlers
+        try:
+            code(argument)
+        finally:
+            m.outside_generator = outer
+
+    within(len(m.handlers), lazy.start, partial(within, m.outside_generator, body))
 
 
 def pull(m: Machine, lazy: Any, exhausted: Callable[[], Any]) -> Any:

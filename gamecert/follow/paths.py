@@ -118,6 +118,7 @@ class Paths:
         self.changed_outside = False
         self.births = 0
         self.generator: object = None  # the run of a user's generator whose own code is running
+        self.outside_generator = 0  # how many of the handlers are
         self.excused = 0  # While this is positive, nothing is required.
         self._turns: list[Path] = []
         self.leaving: dict[Junction, Path] = {}  # All of this path is known to reach the junction.
@@ -255,7 +256,8 @@ class Paths:
     def throw(self, error: BaseException) -> NoReturn:
         """The code raises an error on the current path."""
         self.effects += 1
-        if self.handlers:
+        # Python turns StopIteration into another error where it leaves a generator.
+        if len(self.handlers) > (self.outside_generator if isinstance(error, StopIteration) else 0):
             self.park(self.handlers[-1], error)
         self.fail(error)
 

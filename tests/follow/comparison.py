@@ -18,6 +18,10 @@ from gamecert.follow.term import term_expr
 from tests.follow.programs import PRELUDE, program
 
 GRID = [Fraction(n, 2) for n in range(-4, 5)] + [Fraction(1, 3), Fraction(-7, 5)]
+_ERRORS = (
+    *(ArithmeticError, AssertionError, LookupError, NameError, RuntimeError),
+    *(StopIteration, TypeError, ValueError),
+)
 _OPERATORS = {
     "+": lambda *terms: sum(terms),
     "*": lambda *terms: math.prod(terms),
@@ -67,7 +71,7 @@ def _or_none(function, *arguments):
         return function(*arguments)
     except CannotFollow:
         raise
-    except (ArithmeticError, AssertionError, LookupError, StopIteration, TypeError, ValueError):
+    except _ERRORS:
         return None
 
 

@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from random import Random
 
-from gamecert.claims import CannotFollow
+from gamecert.claims import CannotFollow, Nat
 from tests.follow.comparison import defined
 from tests.follow.every_n import compare
 
@@ -146,7 +146,8 @@ def compare_random(seed):
     )
     function = defined(text, f"<loop {seed}>", {})["f"]
     try:
-        return compare(function, "\n".join(lines), number=float, strict=strict, rounds=2)
+        size = Nat if seed % 2 else int
+        return compare(function, "\n".join(lines), number=float, size=size, strict=strict, rounds=2)
     except CannotFollow as refusal:
         return refusal
 

@@ -246,3 +246,13 @@ def counting(x, steps):
 def test_the_statement_grows_linearly(function):
     short, long = (len(repr(abbreviate([run(function, real("x"), n).expr]))) for n in (150, 300))
     assert long < 2.3 * short
+
+
+def test_stop_iteration_is_not_caught_outside_a_generator():
+    def first_positive(x, y):
+        try:
+            return sum(next(v for v in row if v > 0) for row in [(x, y)])
+        except StopIteration:
+            return 0
+
+    assert compare(first_positive, [(-1, -1), (-1, 2)]) == [None, 2]
