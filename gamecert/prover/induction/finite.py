@@ -34,7 +34,7 @@ _FORMULAS += [("if", ("<", "0", "x"), "1", "0"), ("if", ("<", "0", "x"), "x", "0
 _FORMULAS += [("-", ("*", "2", "x", "y"), _SQUARE), ("*", "x", "y"), ("-", "y", _SQUARE)]
 """In the argument x that ranges over all numbers, and the sum y of the others."""
 
-_MOST_WORK, _TERMS_A_SECOND, _CONFIRMING = 20_000, 20_000, 2000
+_MOST_WORK, _TERMS_A_SECOND, _CONFIRMING = 20_000, 50_000, 2000
 
 
 class Cases:
@@ -119,9 +119,7 @@ def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
     if len(fixed) == len(sentence.variables) + len(sentence.functions):
         rest = _specialised(sentence, values, functions)
         with suppress(*FAILURES):
-            if not problem.doubted and not Run(equations_of(rest.equations), 0).value(
-                rest.goal, {}
-            ):
+            if not problem.doubted and not Run(equations_of(rest.equations)).value(rest.goal, {}):
                 return None  # It is meant for the false variant.
         with suppress(GaveUp, Rejected, RecursionError):
             return _confirmed(problem, fixed, budget, hinted=True)
@@ -184,7 +182,7 @@ def _long_failures(sentence: Sentence) -> Iterator[dict[str, Any]]:
             for f, arity in sentence.functions.items()
         }
         rest = _specialised(sentence, values, functions)
-        run, failure = Run(equations_of(rest.equations), 0), ("and", *rest.hypotheses, rest.goal)
+        run, failure = Run(equations_of(rest.equations)), ("and", *rest.hypotheses, rest.goal)
         for size in takewhile(lambda _: run.work < _MOST_WORK, range(MOST_STEPS + 1)):  # noqa: B023
             with suppress(*FAILURES):
                 if run.value(failure, {names[0]: Fraction(size)}):

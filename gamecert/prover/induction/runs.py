@@ -20,16 +20,18 @@ _JOINS |= {"all": all, "any": any}
 class Run:
     """Variables that are not bound, and entries of sequences, are drawn when they are read."""
 
-    def __init__(self, equations: Mapping[str, tuple[Expr, Expr]], seed: int) -> None:
-        self._equations, self._random = equations, random.Random(seed)
+    def __init__(self, equations: Mapping[str, tuple[Expr, Expr]], seed: int | None = None) -> None:
+        """With no seed there should be nothing to draw, and terms are rounded to floats."""
+        self._exact = seed is not None
+        self._equations, self._random = equations, random.Random(seed or 0)
         self._applied, self._term = cache(self._application), cache(self._body)
-        self._variable = cache(lambda _: Fraction(self._random.randint(1, 5 + seed)))
+        self._variable = cache(lambda _: Fraction(self._random.randint(1, 5 + (seed or 0))))
         self.work = 0
 
     def value(self, expr: Expr, bound: Mapping[str, Fraction]) -> Any:
         """Raises one of `FAILURES` where there is none, or it would take long."""
         self.work += 1
-        return estimate(expr, partial(self._unknown, bound), exactly=True)
+        return estimate(expr, partial(self._unknown, bound), self._exact)
 
     def _unknown(self, bound: Mapping[str, Fraction], expr: Expr) -> Any:
         if isinstance(expr, str):
@@ -45,13 +47,14 @@ class Run:
         return _short(join(self._term(body, *outer, (name, Fraction(k))) for k in steps))
 
     def _body(self, expr: Expr, *bound: tuple[str, Fraction]) -> Any:
-        return self.value(expr, dict(bound))
+        value = self.value(expr, dict(bound))
+        return value if self._exact or isinstance(value, bool) else float(value)
 
     def _application(self, name: str, *arguments: Fraction) -> Any:
         if name not in self._equations:
             return Fraction(self._random.randint(-12, 20), self._random.choice((1, 2, 8)))
         count, *rest = arguments
-        if count.denominator != 1 or not 0 <= count <= MOST_STEPS:
+        if count % 1 or not 0 <= count <= MOST_STEPS:
             raise OverflowError
         equation, bound = self._equations[name][count > 0], {}
         for argument in [count - 1, *rest] if count else rest:
@@ -60,6 +63,6 @@ class Run:
 
 
 def _short(value: Any) -> Any:
-    if value.numerator.bit_length() + value.denominator.bit_length() > _MAX_BITS:
+    if sum(part.bit_length() for part in value.as_integer_ratio()) > _MAX_BITS:
         raise OverflowError
     return value
