@@ -17,7 +17,7 @@ from gamecert.audit.run import audit
 PAPER = Path(__file__).parents[1] / "examples" / "classics"
 FAULTS = [  # the claim, the file, and the change
     ("hedge", "hedge", "for i in range(n)) / sum(w)", "for i in range(n))"),
-    ("descent", "descent", "x - eta * g[s]", "x + eta * g[s]"),
+    ("descent", "descent", "x[k] - eta * g[s, k]", "x[k] + eta * g[s, k]"),
     ("leader", "leader", "for s in range(t + 1)))]", "for s in range(t)))]"),
     ("adagrad", "adagrad", "seen += g[t]", "seen = g[t]"),
     ("auction", "auction", "0 if j == i else bid(j)", "bid(j)"),
@@ -25,7 +25,7 @@ FAULTS = [  # the claim, the file, and the change
     ("potential", "potential", "delay(e, k + 1)", "delay(e, k)"),
     ("smoothness", "smoothness", "return sum(cost(i, profile)", "return 1 + sum(cost(i, profile)"),
     ("affine", "congestion", "other(j, e) if j == i else uses(j, e)", "other(j, e) or uses(j, e)"),
-    ("prophet", "prophet", "v[k] >= threshold else later", "v[k] <= threshold else later"),
+    ("prophet", "prizes", "v[k] >= threshold else later", "v[k] <= threshold else later"),
 ]
 
 
@@ -55,7 +55,7 @@ def test_it_needs_only_the_public_modules():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_means_of_the_prophet_inequality_are_those_of_all_outcomes(seed):
-    model, random = runpy.run_path(str(PAPER / "classics" / "prophet.py")), Random(seed)
+    model, random = runpy.run_path(str(PAPER / "classics" / "prizes.py")), Random(seed)
     v, threshold = [0, *(random.randint(0, 9) for _ in range(3))], random.randint(1, 6)
     weights = [[random.randint(1, 5) for _ in v] for _ in range(3)]
     p = np.array([[Fraction(w, sum(row)) for w in row] for row in weights])

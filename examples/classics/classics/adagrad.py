@@ -1,15 +1,6 @@
 """Duchi, Hazan and Singer, Adaptive Subgradient Methods."""
 
-from gamecert.claims import (
-    ForAll,
-    Nat,
-    Seq,
-    claim,
-    invariant,
-    sqrt,
-    theorem,
-    use,
-)
+from gamecert.claims import ForAll, Nat, Seq, claim, invariant, sqrt, theorem, use
 
 
 def adagrad(T, g):
@@ -47,6 +38,6 @@ def adaptive_sum(T: Nat, g: Seq):
 
     return ForAll(
         then=adagrad(T, g) <= 2 * sqrt(seen(T)),
-        but_not=adagrad(T, g) <= sqrt(seen(T)),
+        but_not=adagrad(T, g) <= 1.25 * sqrt(seen(T)),
         using=[invariant(bound, T, using=lambda t: [use(one_step, seen=seen(t), x=g[t] ** 2)])],
     )

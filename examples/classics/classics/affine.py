@@ -1,15 +1,11 @@
 """Christodoulou and Koutsoupias, The Price of Anarchy of Finite Congestion Games."""
 
 from classics.congestion import cost, count, load, profile, switch, switched
-from gamecert.claims import (
-    ForAll,
-    Nat,
-    Seq,
-    claim,
-    termwise,
-    theorem,
-    use,
-)
+from gamecert.claims import ForAll, Nat, Seq, claim, termwise, theorem, use
+
+TIGHT = {"n": 3, "m": 6, "a": [1] * 6, "b": [0] * 6}
+TIGHT["s"] = [[0, 1, 1, 0, 1, 0], [1, 0, 1, 0, 0, 1], [1, 1, 0, 1, 0, 0]]
+TIGHT["o"] = [[1, 0, 0, 1, 0, 0], [0, 1, 0, 0, 1, 0], [0, 0, 1, 0, 0, 1]]
 
 
 @claim("classics.affine.resource")
@@ -88,7 +84,8 @@ def anarchy(n: Nat, m: Nat, a: Seq, b: Seq, s: Seq, o: Seq):
             all(cost(n, m, delay, nash, i) <= tempted(i) for i in range(n)),
         ],
         then=2 * total(nash) <= 5 * total(best),
-        but_not=5 * total(nash) <= 2 * total(best),
+        but_not=total(nash) <= 2.49 * total(best),
+        counterexample=TIGHT,
         using=[
             termwise(
                 lambda i: tempted(i) <= sum(crowded(i, e) for e in range(m)), n, using=deviation

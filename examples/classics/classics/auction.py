@@ -1,16 +1,6 @@
 """Vickrey, Counterspeculation, Auctions, and Competitive Sealed Tenders."""
 
-from gamecert.claims import (
-    ForAll,
-    Function,
-    Nat,
-    claim,
-    integer,
-    invariant,
-    lemma,
-    theorem,
-    use,
-)
+from gamecert.claims import ForAll, Function, Nat, claim, integer, invariant, lemma, theorem, use
 
 
 def winner(n, bid):

@@ -1,14 +1,7 @@
 """Congestion games. `uses(i, e)` is 1 if player i uses resource e and 0 if not, and `delay(e, k)`
 is what each of its users pays when it has k."""
 
-from gamecert.claims import (
-    ForAll,
-    Nat,
-    Seq,
-    claim,
-    integer,
-    invariant,
-)
+from gamecert.claims import ForAll, Nat, Seq, claim, integer
 
 
 def load(n, uses, e):
@@ -31,12 +24,10 @@ def switched(uses, i, other):
 @claim("classics.congestion.count")
 def count(n: Nat, u: Seq):
     """A load is a natural number, and counts each user."""
-
-    def counts(k):
-        return integer(sum(u[:k])) and sum(u[:k]) >= 0 and all(x <= sum(u[:k]) for x in u[:k])
-
+    total = sum(u[:n])
     return ForAll(
-        given=[all(x == 0 or x == 1 for x in u[:n])], then=counts(n), using=[invariant(counts, n)]
+        given=[all(x == 0 or x == 1 for x in u[:n])],
+        then=integer(total) and total >= 0 and all(x <= total for x in u[:n]),
     )
 
 

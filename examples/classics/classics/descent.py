@@ -1,70 +1,63 @@
 """Zinkevich, Online Convex Programming and Generalized Infinitesimal Gradient Ascent."""
 
-from gamecert.claims import (
-    ForAll,
-    Function,
-    Nat,
-    Seq,
-    claim,
-    invariant,
-    theorem,
-    use,
-)
+from gamecert.claims import ForAll, Nat, Seq, claim, invariant, lemma, termwise, theorem, use
 
 
-def point(t, g, eta, D):
-    """What projected gradient descent on [0, D] plays once it has seen t gradients."""
-    x = 0
+def point(t, d, g, eta):
+    """What projected gradient descent on the cube [0, 1]^d plays once it has seen t gradients."""
+    x = [0] * d
     for s in range(t):
-        x = min(max(x - eta * g[s], 0), D)
+        x = [min(max(x[k] - eta * g[s, k], 0), 1) for k in range(d)]
     return x
 
 
 @claim("classics.descent.step")
-def one_step(x, after, g, gap, eta, D, G, u):
-    """A round's regret is paid for by progress towards u."""
+def one_step(x, after, g, eta, u):
+    """In each coordinate, a round's regret is paid for by progress towards u."""
     return ForAll(
-        given=[
-            eta > 0,
-            0 <= u <= D,
-            -G <= g <= G,
-            gap <= g * (x - u),
-            after == min(max(x - eta * g, 0), D),
-        ],
-        then=gap <= ((x - u) ** 2 - (after - u) ** 2) / (2 * eta) + eta * G**2 / 2,
+        given=[0 <= u <= 1, after == min(max(x - eta * g, 0), 1)],
+        then=2 * eta * g * (x - u) <= (x - u) ** 2 - (after - u) ** 2 + eta**2 * g**2,
     )
 
 
 @theorem("classics.descent", steps=["classics.descent.step"])
-def regret(T: Nat, f: Function, g: Seq, eta, D, G, u):
-    r"""The regret of projected gradient descent on an interval.
+def regret(T: Nat, d: Nat, g: Seq, eta, u: Seq):
+    r"""The regret of projected gradient descent.
 
-    Let $g_t$ be a subgradient of the loss $f_t$ at the point played, with $|g_t| \le G$. For any
-    step $\eta > 0$, the regret to each $u \in [0, D]$ is at most $D^2/(2\eta) + \eta G^2 T/2$.
+    In $d$ dimensions, for any step $\eta > 0$ and any $u$ in the cube,
+    $\sum_t g_t \cdot (x_t - u) \le \|u\|^2/(2\eta) + (\eta/2) \sum_t \|g_t\|^2$.
 
-    The subgradient inequality is assumed at $u$ alone, so this covers all convex losses.
+    For convex losses with the subgradients $g_t$, the left side bounds the regret to $u$.
     """
 
     def x(t):
-        return point(t, g, eta, D)
+        return point(t, d, g, eta)
 
     def regret(t):
-        return sum(f(s, x(s)) - f(s, u) for s in range(t))
+        return sum(g[s, k] * (x(s)[k] - u[k]) for s in range(t) for k in range(d))
+
+    def distance(t):
+        return sum((x(t)[k] - u[k]) ** 2 for k in range(d))
+
+    def squares(t):
+        return sum(g[s, k] ** 2 for s in range(t) for k in range(d))
 
     def potential(t):
-        return regret(t) <= (D**2 - (x(t) - u) ** 2) / (2 * eta) + eta * G**2 * t / 2
+        return 2 * eta * regret(t) + distance(t) <= distance(0) + eta**2 * squares(t)
 
     def step(t):
-        return [use(one_step, x=x(t), after=x(t + 1), g=g[t], gap=f(t, x(t)) - f(t, u))]
+        def each(k):
+            progress = (x(t)[k] - u[k]) ** 2 - (x(t + 1)[k] - u[k]) ** 2
+            return 2 * eta * g[t, k] * (x(t)[k] - u[k]) <= progress + eta**2 * g[t, k] ** 2
+
+        def why(k):
+            return [use(one_step, x=x(t)[k], after=x(t + 1)[k], g=g[t, k], u=u[k])]
+
+        return [termwise(each, d, using=why)]
 
     return ForAll(
-        given=[
-            eta > 0,
-            0 <= u <= D,
-            all(-G <= g[t] <= G for t in range(T)),
-            all(f(t, u) >= f(t, x(t)) + g[t] * (u - x(t)) for t in range(T)),
-        ],
-        then=regret(T) <= D**2 / (2 * eta) + eta * G**2 * T / 2,
-        but_not=regret(T) <= D**2 / (2 * eta),
-        using=[invariant(potential, T, using=step)],
+        given=[eta > 0, all(0 <= u[k] <= 1 for k in range(d))],
+        then=regret(T) <= distance(0) / (2 * eta) + eta / 2 * squares(T),
+        but_not=regret(T) <= distance(0) / (2 * eta) + eta / 4 * squares(T),
+        using=[invariant(potential, T, using=step), lemma(distance(T) >= 0)],
     )

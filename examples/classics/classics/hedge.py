@@ -1,4 +1,4 @@
-"""Freund and Schapire, A Decision-Theoretic Generalization of On-Line Learning."""
+"""Cesa-Bianchi and Lugosi, Prediction, Learning, and Games, Theorem 2.2."""
 
 from gamecert.claims import (
     ForAll,
@@ -31,53 +31,31 @@ def hedge(T, n, loss, eta):
 
 @claim("classics.hedge.expert")
 def one_expert(past, x, total, eta):
-    """A weight falls almost in proportion to its loss."""
+    """A weight falls at least in proportion to its loss, since exp lies below its chord."""
     return ForAll(
         given=[eta > 0, 0 <= x <= 1, total == past + x],
-        then=exp(-eta * total) <= exp(-eta * past) * (1 - eta * x + eta**2 / 2),
-        using=[lemma(exp(-eta * x) <= 1 - eta * x + eta**2 / 2)],
-    )
-
-
-@claim("classics.hedge.total")
-def total_weight(n: Nat, w: Seq):
-    """The total weight is positive, and at least each one."""
-    return ForAll(
-        given=[n >= 1, all(x > 0 for x in w[:n])],
-        then=sum(w[:n]) > 0 and all(x <= sum(w[:n]) for x in w[:n]),
+        then=exp(-eta * total) <= exp(-eta * past) * (1 - x + x * exp(-eta)),
+        using=[lemma(exp(-eta * x) <= 1 - x + x * exp(-eta))],
     )
 
 
 @claim("classics.hedge.round")
-def one_round(before, after, paid, eta):
-    """The logarithm of the total weight falls by almost η times the learner's loss."""
+def one_round(before, after, p, eta):
+    """By Hoeffding's lemma, ln of the total weight falls by almost η times the learner's loss."""
+    mean = 1 - p + p * exp(-eta)
     return ForAll(
-        given=[eta > 0, before > 0, after > 0, after <= before * (1 + eta**2 / 2) - eta * paid],
-        then=paid / before <= (ln(before) - ln(after)) / eta + eta / 2,
+        given=[eta > 0, 0 <= p <= 1, before > 0, 0 < after <= before * mean],
+        then=p <= (ln(before) - ln(after)) / eta + eta / 8,
+        using=[lemma(ln(mean) <= -eta * p + eta**2 / 8), lemma(ln(after) <= ln(before) + ln(mean))],
     )
 
 
-@claim("classics.hedge.end")
-def at_the_end(total, lost, paid, start, eta, T):
-    """A total weight that is small, but at least an expert's, bounds the regret to her."""
-    return ForAll(
-        given=[
-            eta > 0,
-            exp(-eta * lost) <= total,
-            paid <= (start - ln(total)) / eta + eta * T / 2,
-        ],
-        then=paid - lost <= start / eta + eta * T / 2,
-    )
-
-
-@theorem(
-    "classics.hedge", steps=[f"classics.hedge.{s}" for s in ("expert", "total", "round", "end")]
-)
+@theorem("classics.hedge", steps=["classics.hedge.expert", "classics.hedge.round"])
 def regret(T: Nat, n: Nat, loss: Seq, eta, best: Nat):
     r"""The regret of Hedge.
 
     With $n$ experts, losses in $[0, 1]$ and any rate $\eta > 0$, the regret to each expert after
-    $T$ rounds is at most $\ln(n)/\eta + \eta T/2$.
+    $T$ rounds is at most $\ln(n)/\eta + \eta T/8$.
     """
 
     def w(t):
@@ -87,30 +65,23 @@ def regret(T: Nat, n: Nat, loss: Seq, eta, best: Nat):
         return sum(loss[s, i] for s in range(t))
 
     def falls(t):
-        return hedge(t, n, loss, eta) <= (ln(n) - ln(sum(w(t)))) / eta + eta * t / 2
+        return hedge(t, n, loss, eta) <= (ln(n) - ln(sum(w(t)))) / eta + eta * t / 8
 
     def step(t):
-        paid = sum(w(t)[i] * loss[t, i] for i in range(n))
-        return [
-            termwise(
-                lambda i: w(t + 1)[i] <= w(t)[i] * (1 - eta * loss[t, i] + eta**2 / 2),
-                n,
-                using=lambda i: [
-                    use(one_expert, past=lost(t, i), x=loss[t, i], total=lost(t + 1, i))
-                ],
-            ),
-            use(one_round, before=sum(w(t)), after=sum(w(t + 1)), paid=paid),
-        ]
+        def shrinks(i):
+            return w(t + 1)[i] <= w(t)[i] * (1 - loss[t, i] + loss[t, i] * exp(-eta))
 
-    paid = hedge(T, n, loss, eta)
+        def why(i):
+            return [use(one_expert, past=lost(t, i), x=loss[t, i], total=lost(t + 1, i))]
+
+        paid = sum(w(t)[i] * loss[t, i] for i in range(n))
+        falling = use(one_round, before=sum(w(t)), after=sum(w(t + 1)), p=paid / sum(w(t)))
+        return [termwise(shrinks, n, using=why), falling]
+
+    regret = hedge(T, n, loss, eta) - lost(T, best)
     return ForAll(
         given=[best < n, eta > 0, all(0 <= loss[t, i] <= 1 for t in range(T) for i in range(n))],
-        then=paid - lost(T, best) <= ln(n) / eta + eta * T / 2,
-        but_not=paid - lost(T, best) <= eta * T / 2,
-        using=[
-            termwise(lambda t: sum(w(t)) > 0, T + 1, using=lambda t: [use(total_weight, w=w(t))]),
-            invariant(falls, T, using=step),
-            use(total_weight, w=w(T)),
-            use(at_the_end, total=sum(w(T)), lost=lost(T, best), paid=paid, start=ln(n)),
-        ],
+        then=regret <= ln(n) / eta + eta * T / 8,
+        but_not=regret <= ln(n) / (2 * eta) + eta * T / 16,
+        using=[lemma(-eta * lost(T, best) <= ln(sum(w(T)))), invariant(falls, T, using=step)],
     )

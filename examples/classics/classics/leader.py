@@ -1,13 +1,6 @@
 """Kalai and Vempala, Efficient Algorithms for Online Decision Problems."""
 
-from gamecert.claims import (
-    ForAll,
-    Nat,
-    Seq,
-    claim,
-    integer,
-    invariant,
-)
+from gamecert.claims import ForAll, Nat, Seq, claim, integer, invariant
 
 
 def leader(n, total):

@@ -1,16 +1,7 @@
 """Rosenthal, A Class of Games Possessing Pure-Strategy Nash Equilibria."""
 
 from classics.congestion import cost, count, load, profile, switch, switched
-from gamecert.claims import (
-    ForAll,
-    Function,
-    Nat,
-    Seq,
-    claim,
-    termwise,
-    theorem,
-    use,
-)
+from gamecert.claims import ForAll, Function, Nat, Seq, claim, termwise, theorem, use
 
 
 def stacked(n, delay, uses, e):

@@ -1,68 +1,10 @@
-"""Kleinberg and Weinberg, Matroid Prophet Inequalities, for one item.
+"""Kleinberg and Weinberg, Matroid Prophet Inequalities, for one item."""
 
-The boxes are independent. That with t more to come holds `v[k]` with probability `p[t, k]`.
-"""
-
-from gamecert.claims import (
-    ForAll,
-    Nat,
-    Seq,
-    claim,
-    invariant,
-    lemma,
-    termwise,
-    theorem,
-    use,
-)
+from classics.prizes import distributions, excess, gambler, mean, prophet
+from gamecert.claims import ForAll, Nat, Seq, invariant, termwise, theorem, use
 
 
-def gambler(n, m, v, p, threshold):
-    """The mean of the first prize that reaches the threshold, or of 0 if none does."""
-    later = 0
-    for t in range(n):
-        later = sum(p[t, k] * (v[k] if v[k] >= threshold else later) for k in range(m))
-    return later
-
-
-def prophet(n, m, v, p):
-    """For each j, the mean of the greatest among v[j] and all the prizes."""
-    best = v[:m]
-    for t in range(n):
-        best = [
-            sum(p[t, k] * (best[k] if v[k] > v[j] else best[j]) for k in range(m)) for j in range(m)
-        ]
-    return best
-
-
-def excess(n, m, v, p, threshold):
-    return sum(p[t, k] * max(v[k] - threshold, 0) for t in range(n) for k in range(m))
-
-
-def distributions(n, m, p):
-    return all(
-        sum(p[t, k] for k in range(m)) == 1 and all(p[t, k] >= 0 for k in range(m))
-        for t in range(n)
-    )
-
-
-@claim("classics.prophet.mean")
-def mean(m: Nat, q: Seq, x: Seq, y: Seq, c):
-    """What holds of each outcome holds on average."""
-    return ForAll(
-        given=[
-            sum(q[:m]) == 1,
-            all(q[k] >= 0 for k in range(m)),
-            all(x[k] <= c + y[k] for k in range(m)),
-        ],
-        then=sum(q[k] * x[k] for k in range(m)) <= c + sum(q[k] * y[k] for k in range(m)),
-        using=[
-            termwise(lambda k: q[k] * x[k] <= q[k] * (c + y[k]), m),
-            lemma(c * sum(q[:m]) == c),
-        ],
-    )
-
-
-@theorem("classics.prophet.gambler", steps=["classics.prophet.mean"])
+@theorem("classics.prophet.gambler", steps=["classics.prizes.mean"])
 def gambler_gets(n: Nat, m: Nat, v: Seq, p: Seq, tau):
     """The gambler gets the threshold or all the excess over it, whichever is less."""
 
@@ -88,7 +30,7 @@ def gambler_gets(n: Nat, m: Nat, v: Seq, p: Seq, tau):
     )
 
 
-@theorem("classics.prophet.prophet", steps=["classics.prophet.mean"])
+@theorem("classics.prophet.prophet", steps=["classics.prizes.mean"])
 def prophet_gets(n: Nat, m: Nat, v: Seq, p: Seq, tau):
     """The prophet gets at most the threshold and all the excess over it."""
 
@@ -125,6 +67,7 @@ def half(n: Nat, m: Nat, v: Seq, p: Seq):
     return ForAll(
         given=[m >= 1, v[0] == 0, all(v[k] >= 0 for k in range(m)), distributions(n, m, p)],
         then=gambler(n, m, v, p, tau) >= tau,
-        but_not=gambler(n, m, v, p, 3 * tau) >= tau,
+        but_not=gambler(n, m, v, p, tau) >= 1.1 * tau,
+        counterexample={"n": 2, "m": 3, "v": [0, 1, 10], "p": [["9/10", 0, "1/10"], [0, 1, 0]]},
         using=[use(gambler_gets, tau=tau), use(prophet_gets, tau=tau)],
     )

@@ -1,15 +1,6 @@
 """Roughgarden, Intrinsic Robustness of the Price of Anarchy."""
 
-from gamecert.claims import (
-    ForAll,
-    Function,
-    Nat,
-    Seq,
-    claim,
-    for_all,
-    theorem,
-    use,
-)
+from gamecert.claims import ForAll, Function, Nat, claim, for_all
 
 
 def social_cost(n, cost, profile):
@@ -20,20 +11,7 @@ def is_equilibrium(n, cost, switched, s):
     return all(for_all(lambda o, i=i: cost(i, s) <= cost(i, switched(s, i, o))) for i in range(n))
 
 
-@claim("classics.smoothness.sum")
-def summed(n: Nat, own: Seq, tempted: Seq, least, lam, mu):
-    """Add up the players' reasons not to switch."""
-    return ForAll(
-        given=[
-            mu < 1,
-            all(own[i] <= tempted[i] for i in range(n)),
-            sum(tempted[:n]) <= lam * least + mu * sum(own[:n]),
-        ],
-        then=sum(own[:n]) <= lam / (1 - mu) * least,
-    )
-
-
-@theorem("classics.smoothness", steps=["classics.smoothness.sum"])
+@claim("classics.smoothness")
 def anarchy(n: Nat, cost: Function, switched: Function, lam, mu, nash, best):
     r"""Smoothness bounds the price of anarchy.
 
@@ -50,12 +28,9 @@ def anarchy(n: Nat, cost: Function, switched: Function, lam, mu, nash, best):
     def smooth(s, o):
         return sum(cost(i, switched(s, i, o)) for i in range(n)) <= lam * total(o) + mu * total(s)
 
-    own = [cost(i, nash) for i in range(n)]
-    tempted = [cost(i, switched(nash, i, best)) for i in range(n)]
     bound = total(nash) <= lam / (1 - mu) * total(best)
     return ForAll(
         given=[mu < 1, for_all(smooth), is_equilibrium(n, cost, switched, nash)],
         then=bound,
         but_not=ForAll(given=[mu < 1, smooth(nash, best)], then=bound),
-        using=[use(summed, own=own, tempted=tempted, least=total(best))],
     )

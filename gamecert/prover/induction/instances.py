@@ -31,8 +31,12 @@ def operands_of(expr: Expr) -> list[tuple[tuple[str, int], Expr]]:
     """Those that are worth matching, each with its function and its position."""
     if expr[0] == "apply":
         return [((expr[1], position), operand) for position, operand in enumerate(expr[2:])]
-    if expr[0] in FOLDS:
-        return [((expr[0], -1), expr[3])]
+    if expr[0] in FOLDS:  # Its end is matched with those of folds that run over the same entries.
+        entries = (e for e in subterms(expr[4]) if e[0] == "apply")
+        places = [
+            (e[1], k) for e in entries for k, x in enumerate(e[2:]) if expr[1] in free_variables(x)
+        ]
+        return [((f"{expr[0]} {f}", k), expr[3]) for f, k in dict.fromkeys(places or [("", 0)])]
     return [((expr[0], -1), expr[1])] if expr[0] in ("exp", "ln", "sqrt") else []
 
 

@@ -13,9 +13,10 @@ from gamecert.kernel.logic import FALSE, TRUE
 from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import Sentence, read_instance, read_sentence
 from gamecert.kernel.syntax import Expr, show
+from gamecert.prover.branch_bounds import branch_bounds
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.induction.arithmetic import enclosures
-from gamecert.prover.induction.facts import Derivation, Fact, Theorem, by_tableau, have, suppose
+from gamecert.prover.induction.facts import Derivation, Fact, Theorem, have, suppose
 from gamecert.prover.induction.formulas import conjuncts, subterms
 from gamecert.prover.induction.goals import Prover
 from gamecert.prover.induction.hinted import Guide
@@ -24,6 +25,7 @@ from gamecert.prover.induction.normal import LONGEST
 from gamecert.prover.induction.workspace import Effort, Workspace
 from gamecert.prover.problem import Problem
 from gamecert.prover.rows import Step
+from gamecert.prover.tableau import Branch, Tableau
 
 _THEOREMS = {name: Theorem(problem) for name, problem in LIBRARY.items()}
 
@@ -91,7 +93,10 @@ def _as_it_stands(problem: Problem, abstraction: Abstraction, budget: Budget) ->
                 fields[key] = substitute(value, names)
         return replace(hint, **fields)
 
-    return by_tableau(abstraction, budget, [*map(renamed, problem.hints)])
+    language, given = abstraction.language(), substitute(("and", *problem.hypotheses), names)
+    whole = -language.formula(abstraction.formulas[0])[0]
+    advice = [*map(renamed, problem.hints or branch_bounds(problem))]
+    return Tableau(language, budget, {}).prove(whole, given, advice, Branch())
 
 
 def confirm(

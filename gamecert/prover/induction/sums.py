@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from gamecert.kernel.binders import FOLDS, body_at, substitute
+from gamecert.kernel.binders import FOLDS, QUANTIFIERS, body_at, substitute
 from gamecert.kernel.polynomial import ONE, Polynomial
 from gamecert.kernel.schemas import integer_parts
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.induction.facts import Fact
 from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.query import Query
+from gamecert.prover.induction.survey import Survey
 from gamecert.prover.induction.workspace import Effort, Prove
 
 INDEX = "_index0"  # what `Normal.opened` calls the index of a closed fold
@@ -81,13 +83,27 @@ class Sums:
         found: list[Fact] = self.space.once(key, list)
         fact = next((fact for fact in found if supposed.issuperset(fact.supposed)), None)
         if fact is None:
+            known = self._relevant(("+", *fold[2:4], body_at(fold, INDEX), *more.values()))
             fact = self.space.once(
-                (key, effort, frozenset(known.formula for known in self.known)),
-                lambda: self.lemma(name, fold, self.known, effort, **more),
+                (key, effort, frozenset(one.formula for one in known)),
+                lambda: self.lemma(name, fold, known, effort, **more),
             )
             found += [fact] if fact else []
         self.query.add(fact)
         return fact
+
+    def _relevant(self, term: Expr) -> list[Fact]:
+        """What is known, less what has folds that are in neither the term nor a quantifier."""
+
+        def folds(expr: Expr) -> set[int]:
+            survey = Survey(self.normal)
+            survey.add(expr, 0)
+            return set(survey.closed(*FOLDS))
+
+        own = {f: self.space.once(("folds", f), partial(folds, f.formula)) for f in self.known}
+        general = [f for f in own if any(e[0] in QUANTIFIERS for e in subterms(f.formula))]
+        near = folds(term).union(*(own[fact] for fact in general))
+        return [f for f in own if f in general or own[f] <= near]
 
     def lemma(
         self,

@@ -16,7 +16,7 @@ from gamecert.prover.algebra import (
     pseudo_divide,
     symbols_of,
 )
-from gamecert.prover.induction.formulas import exceptions, pushed
+from gamecert.prover.induction.formulas import exceptions, pushed, subterms
 from gamecert.prover.induction.identities import identities
 from gamecert.prover.induction.normal import Normal
 from gamecert.prover.induction.numbers import FAILURES, estimate
@@ -30,6 +30,11 @@ def termwise(sums: Sums, goal: Expr) -> None:
     if goal[0] not in COMPARISONS:
         return
     gap = normal.value(("-", goal[2], goal[1]))
+    divisors = [s for s in symbols_of([gap]) if normal.symbols[s].kind == "inverse"]
+    if len(divisors) == 1 and len(parts := coefficients(gap, divisors[0])) == 2:
+        divisor = normal.symbols[divisors[0]].expr[2]
+        if any(expr[0] == "sum" for expr in subterms(divisor)):  # A weighted mean, cleared.
+            gap = parts[0] * normal.value(divisor) + parts[1]
     own = [s for s in symbols_of([gap]) if normal.symbols[s].kind == "sum"]
     for low, high in dict.fromkeys(sums.range(normal.symbols[s].expr) for s in own):
         if (low, high - ONE) in map(sums.range, sums.present()):
@@ -83,8 +88,9 @@ def _by_multipliers(sums: Sums, body: Polynomial, rest: Polynomial, ends: object
     """Lagrange's: multiples of what is known of other sums, if random terms then stay positive."""
     normal = sums.normal
     forms = (form for fact in sums.known if (form := pushed(fact.formula))[0] in COMPARISONS)
-    gaps = (_collected(sums, normal.value(("-", form[2], form[1])), ends) for form in forms)
-    known = [(weights, mass) for weights, mass in gaps if weights != ZERO][:3]
+    gaps = ((*_collected(sums, normal.value(("-", f[2], f[1])), ends), f[0]) for f in forms)
+    known = [gap for gap in gaps if gap[0] != ZERO][:3]
+    options = [[c for c in _MULTIPLIERS if c >= 0 or relation == "="] for *_, relation in known]
 
     def sample(polynomial: Polynomial, seed: int) -> float:
         def lookup(unknown: Expr) -> float:
@@ -93,17 +99,19 @@ def _by_multipliers(sums: Sums, body: Polynomial, rest: Polynomial, ends: object
         return float(estimate(normal.expr(polynomial), lookup))
 
     with suppress(*FAILURES):
-        terms = [body, *(weights for weights, _ in known)]
+        terms = [body, *(weights for weights, *_ in known)]
         rows = [[sample(term, seed) for term in terms] for seed in range(12 if known else 0)]
-        for chosen in product(_MULTIPLIERS, repeat=len(known)):
+        for chosen in product(*options) if known else ():
             weights, mass = (
                 total(constant(c) * pair[k] for c, pair in zip(chosen, known, strict=True))
                 for k in (0, 1)
             )
             left = (rest - mass).value()
-            if any(chosen) and left is not None and left >= 0:
+            if left is not None and left >= 0:
                 slack = (own - sum(map(mul, chosen, others)) for own, *others in rows)
                 if min(slack) > -1e-9:
+                    if not any(chosen):
+                        return
                     yield normal.expr(-weights)
 
 

@@ -1,0 +1,127 @@
+"""Claims for every n as people first write them, with no hint: one for each method."""
+
+import math
+
+import pytest
+
+from gamecert.claims import ForAll, Function, Nat, Seq, check, exp, for_all, for_some, implies, ln
+
+
+def weights(n, p):
+    return [all(p[i] > 0 for i in range(n)), sum(p[:n]) == 1]
+
+
+def one_place(n: Nat, x: Seq, y: Seq, i: Nat):
+    alike = all(j == i or x[j] == y[j] for j in range(n))
+    return ForAll(given=[i < n, alike], then=sum(x[:n]) - sum(y[:n]) == x[i] - y[i])
+
+
+def triangle(n: Nat, a: Seq):
+    by_rows = sum(a[i, j] for i in range(n) for j in range(i))
+    return ForAll(then=by_rows == sum(a[i, j] for j in range(n) for i in range(j + 1, n)))
+
+
+def gauss(a: int, b: int):
+    return ForAll(given=[a <= b], then=sum(range(a, b)) == (a + b - 1) * (b - a) // 2)
+
+
+def basel(n: Nat):
+    return ForAll(then=sum(1 / t**2 for t in range(1, n + 1)) < 2)
+
+
+def pigeonhole(n: Nat, load: Seq):
+    return ForAll(given=[sum(load[:n]) > n], then=any(load[i] > 1 for i in range(n)))
+
+
+def total_variation(n: Nat, p: Seq, q: Seq):
+    apart = sum(abs(p[i] - q[i]) for i in range(n))
+    return ForAll(given=[*weights(n, p), *weights(n, q)], then=apart <= 2)
+
+
+def stochastic(n: Nat, p: Seq, move: Seq):
+    rows = all(sum(move[i, j] for j in range(n)) == 1 for i in range(n))
+    after = sum(p[i] * move[i, j] for j in range(n) for i in range(n))
+    return ForAll(given=[rows], then=after == sum(p[:n]))
+
+
+def entropy(n: Nat, p: Seq):
+    return ForAll(given=weights(n, p), then=-sum(x * ln(x) for x in p[:n]) <= ln(n))
+
+
+def jensen(n: Nat, p: Seq, x: Seq):
+    mean = sum(p[i] * x[i] for i in range(n))
+    return ForAll(given=weights(n, p), then=exp(mean) <= sum(p[i] * exp(x[i]) for i in range(n)))
+
+
+def best_arm(T: Nat, K: Nat, r: Seq):
+    fixed = max(sum(r[t, k] for t in range(T)) for k in range(K))
+    return ForAll(
+        given=[K >= 1], then=fixed <= sum(max(r[t, k] for k in range(K)) for t in range(T))
+    )
+
+
+def bounded(n: Nat, x: Seq):
+    return ForAll(then=for_some(lambda bound: all(x[i] < bound for i in range(n))))
+
+
+def crossing(n: Nat, q: Seq, p):
+    inside = any(q[j] <= p <= q[j + 1] for j in range(n))
+    return ForAll(given=[n >= 1, q[0] <= p <= q[n]], then=inside)
+
+
+def queue(T: Nat, a: Seq):
+    waiting = served = 0
+    for t in range(T):
+        done = min(waiting + a[t], 1)
+        waiting, served = waiting + a[t] - done, served + done
+    return ForAll(then=served <= sum(a[:T]))
+
+
+def budget(days: Nat, slots: Nat, cost: Seq):
+    left = 1
+    for day in range(days):
+        for slot in range(slots):
+            if cost[day, slot] <= left:
+                left -= cost[day, slot]
+    return ForAll(then=left >= 0)
+
+
+def dominant(u: Function, s, x, y):
+    """No table meets its hypotheses."""
+    strictly = for_all(lambda d, other: implies(d != s, u(s, other) > u(d, other)))
+    return ForAll(given=[strictly, for_all(lambda d: u(x, y) >= u(d, y))], then=x == s)
+
+
+TRUE = [one_place, triangle, gauss, basel, pigeonhole, total_variation, stochastic, entropy]
+TRUE += [jensen, best_arm, bounded, crossing, queue, budget, dominant]
+
+
+@pytest.mark.parametrize("statement", TRUE)
+def test_it_is_proved(statement):
+    checked = check(statement)
+    assert checked, checked.reason
+
+
+def test_the_first_n_that_fails_may_be_large():
+    first = next(n for n in range(200) if math.fsum(1 / t for t in range(1, n + 1)) > 5)
+
+    def harmonic(n: Nat):
+        return ForAll(then=sum(1 / t for t in range(1, n + 1)) <= 5)
+
+    assert check(harmonic).counterexample == {"n": first}
+
+
+def test_a_long_list_refutes():
+    def capacity(n: Nat, x: Seq):
+        return ForAll(given=[all(0 <= x[i] <= 1 for i in range(n))], then=sum(x[:n]) <= 50)
+
+    found = check(capacity).counterexample
+    assert sum(found["x"]) > 50 and len(found["x"]) == found["n"] and max(found["x"]) <= 1
+
+
+def test_sums_that_differ_in_which_index_is_bound_are_not_confused():
+    def transposed(n: Nat, a: Seq):
+        rows = sum(sum(a[i, j] for j in range(n)) ** 2 for i in range(n))
+        return ForAll(then=rows == sum(sum(a[j, i] for j in range(n)) ** 2 for i in range(n)))
+
+    assert check(transposed).verdict == "refuted"
