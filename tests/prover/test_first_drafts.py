@@ -44,6 +44,12 @@ def stochastic(n: Nat, p: Seq, move: Seq):
     return ForAll(given=[rows], then=after == sum(p[:n]))
 
 
+def chebyshev(n: Nat, x: Seq, y: Seq):
+    alike = all((x[i] - x[j]) * (y[i] - y[j]) >= 0 for i in range(n) for j in range(n))
+    products = sum(x[i] * y[i] for i in range(n))
+    return ForAll(given=[alike], then=sum(x[:n]) * sum(y[:n]) <= n * products)
+
+
 def entropy(n: Nat, p: Seq):
     return ForAll(given=weights(n, p), then=-sum(x * ln(x) for x in p[:n]) <= ln(n))
 
@@ -93,7 +99,7 @@ def dominant(u: Function, s, x, y):
 
 
 TRUE = [one_place, triangle, gauss, basel, pigeonhole, total_variation, stochastic, entropy]
-TRUE += [jensen, best_arm, bounded, crossing, queue, budget, dominant]
+TRUE += [chebyshev, jensen, best_arm, bounded, crossing, queue, budget, dominant]
 
 
 @pytest.mark.parametrize("statement", TRUE)

@@ -179,10 +179,21 @@ class Prover:
         self, goal: Expr, known: Sequence[Fact], effort: Effort
     ) -> Iterator[Callable[[], Fact | None]]:
         plain = replace(effort, inductions=0, guessing=False)
+        logarithmic = any(expr[0] == "ln" for expr in subterms(goal))
         for inner in reductions(self._normal, goal):
-            yield partial(self.prove, inner, known, plain)
+            yield partial(self._with_logarithms, inner, known, plain, logarithmic)
         for later in unrolled(self._normal, goal):  # An inner loop needs its own induction.
             yield partial(self.prove, later, known, replace(plain, inductions=1))
+
+    def _with_logarithms(
+        self, goal: Expr, known: Sequence[Fact], effort: Effort, wanted: bool
+    ) -> Fact | None:
+        """The goal, and what it says of the logarithms of its sides."""
+        fact = self.prove(goal, known, effort)
+        if fact is None or not wanted or goal[0] == "all":
+            return fact
+        both = fact, self.space.named("ln_increasing", goal[2], goal[1])
+        return have(("and", *(one.formula for one in both)), both)
 
     def _by_way_of(
         self,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice
 
-from gamecert.kernel.binders import FALSITY, body_at, implies
+from gamecert.kernel.binders import FALSITY, body_at, implies, whole
 from gamecert.kernel.polynomial import ONE, ZERO, constant, symbol
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import monomial, monomial_quotient, symbols_of
@@ -116,7 +116,12 @@ def _summed(formula: Expr, points: Sequence[Expr]) -> Iterator[tuple[str, Expr]]
 
 
 def _sum_of(sums: Sums, formula: Expr, relation: str, fold: Expr) -> Fact | None:
-    given = suppose(formula)
-    depth = sum(expr[0] in ("all", "any") for expr in subterms(formula)) - 1
-    fact = sums.lemma(BY_RELATION[relation], fold, [given], Effort(depth, 0))
-    return fact and have(implies([formula], fact.formula), [fact], [given])
+    """It rests on nothing else that is known, so it serves everywhere."""
+    inner = [expr for expr in subterms(formula) if expr[0] in ("all", "any")][1:]
+    ends = (end for expr in inner for end in expr[2:4] if free_variables(end))
+    integers = [whole(end) for end in ends if not any(map(is_bound, free_variables(end)))]
+    conditions = [formula, *dict.fromkeys(integers)]
+    given = list(map(suppose, conditions))
+    effort = Effort(min(len(inner), sums.effort.depth + 1), 0)
+    fact = sums.lemma(BY_RELATION[relation], fold, given, effort)
+    return fact and have(implies(conditions, fact.formula), [fact], given)

@@ -40,7 +40,11 @@ class Portfolio:
         ]
         if "sqrt" in operators:
             stages.append(partial(prove, goal, known, replace(slow, inductions=0)))
-        stages.append(partial(prove, goal, known, replace(usual, inductions=0, guessing=True)))
+        # Where hypotheses speak of the entries of a sum, its own step is seldom the proof.
+        general = sum(fact.formula[0] == "all" for fact in given) > 1 and "apply" in operators
+        early = general and not space.normal.equations
+        wider = replace(usual, inductions=0, guessing=True)
+        stages.insert(1 if early else len(stages), partial(prove, goal, known, wider))
         if effort.inductions:
             stages.append(partial(self._by_guessing, goal, known, usual))
         for stage in stages:

@@ -53,6 +53,7 @@ class Sums:
         normal = self.normal
         guarded = (normal.symbols[s] for s in self.query.survey.symbols)
         divisors = {normal.value(e[-1]) for kind, e, _ in guarded if kind in ("inverse", "ln")}
+        folds = [*folds, *(f for f in self.query.survey.folds if normal.value(f) in divisors)]
         distinct = {normal.value(fold): fold for fold in folds if fold[0] in ("sum", "product")}
         for fold in sorted(distinct.values(), key=lambda fold: len(list(subterms(fold))))[:16]:
             weak = "sum bounds its terms" if fold[0] == "sum" else "product not negative"

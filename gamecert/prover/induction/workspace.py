@@ -61,8 +61,14 @@ class Workspace:
             self.spend_from(whole)
 
     def once(self, key: object, compute: Callable[[], Any]) -> Any:
+        """It is None to a call that `compute` itself leads to."""
         if key not in self._kept:
-            self._kept[key] = compute()
+            self._kept[key] = None
+            try:
+                self._kept[key] = compute()
+            except BaseException:
+                del self._kept[key]
+                raise
         return self._kept[key]
 
     def derivation(self, facts: list[Fact]) -> Derivation:
