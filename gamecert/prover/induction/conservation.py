@@ -31,7 +31,7 @@ def conservation_laws(normal: Normal, goal: Expr, n: str, budget: Budget) -> Ite
     """Each is an `all` over the steps up to n."""
     states = _states(normal, substitute(goal, {n: _T}))[:_MAX_STATES]
     lengths = (normal.value(("-", ("+", s[2], _T), s[3])).value() for s in states if s[0] in FOLDS)
-    start = int(max([0, *filter(None, lengths)]))
+    start = max([0, *(int(length) for length in lengths if length)])
     steps = [s if s[0] != "apply" else normal.unrolled(s, _T)[-1] for s in states]
     names = [x for x in dict.fromkeys(free_variables(("+", *steps))) if x != _T]
     factors = [_T, *states, *names[:4]]

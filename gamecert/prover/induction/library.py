@@ -49,7 +49,7 @@ def _log_sum() -> Problem:
     term, gap = ("*", "w", ("-", ("ln", "x"), ("ln", "y"))), ("-", ("ln", "b"), ("ln", "a"))
     sides = ("*", "b", ("-", term, ("*", "w", gap))), ("-", ("*", "z", "a"), ("*", "w", "b"))
     top, bottom = ("*", "x", "a"), ("*", "y", "b")
-    each = [("<=", "0", "w"), ("<", "0", "x"), ("<", "0", "y")]
+    each: list[Expr] = [("<=", "0", "w"), ("<", "0", "x"), ("<", "0", "y")]
     each += [("=", ("*", "z", "y"), ("*", "w", "x"))]
     positive = ("<", "0", "a"), ("<", "0", "b")
     facts = Fact("ln_tangent", (top, bottom)), *(Fact("ln_product", p[1:]) for p in (top, bottom))
@@ -61,7 +61,7 @@ def _log_sum() -> Problem:
     at = {"w": _F, "x": _function("u"), "y": _function("v"), "z": _H, "a": _SUM_F, "b": _SUM_H}
     both = [{"a": _SUM_F, "b": _SUM_H}, {"a": _SUM_H, "b": _SUM_F}]
     left, right, term, gap = (substitute(expr, at) for expr in (*sides, term, gap))
-    hints = (
+    hints: tuple[Hint, ...] = (
         Lemma(_over("all", ("<=", left, right)), (Use(tangent, tuple(at.items())),)),
         *(Use(quotient, tuple(pair.items())) for pair in both),
     )
