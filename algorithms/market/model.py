@@ -116,11 +116,14 @@ def deviate(profile: Profile, buyer: int, order: int) -> Profile:
     return (*profile[:buyer], order, *profile[buyer + 1 :])
 
 
+def is_best_response(market: Market, buyer: int, profile: Profile) -> bool:
+    """Whether no order is strictly better for the buyer than the one that it has."""
+    here = utility(market, buyer, profile)
+    return all(
+        utility(market, buyer, deviate(profile, buyer, order)) <= here for order in market.orders
+    )
+
+
 def is_equilibrium(market: Market, profile: Profile) -> bool:
     """Whether no buyer gains strictly by changing its order."""
-    return all(
-        utility(market, buyer, deviate(profile, buyer, order)) <= utility(market, buyer, profile)
-        for buyer in market.buyers
-        for order in market.orders
-        if order != profile[buyer]
-    )
+    return all(is_best_response(market, buyer, profile) for buyer in market.buyers)

@@ -8,21 +8,25 @@ from gamecert.core.formula import Scalar
 HALF = Fraction(1, 2)
 
 
+def shared_loss(market: Market, i: int, j: int, a: int, b: int) -> Scalar:
+    """Half of what buyers i and j cost each other at the orders a and b."""
+
+    def loss(source: int, target: int, source_order: int, target_order: int) -> Scalar:
+        table = market.externality.get((source, target))
+        return 0 if table is None else table.at(source_order, target_order)
+
+    return HALF * (loss(i, j, a, b) + loss(j, i, b, a))
+
+
 def symmetrise(market: Market) -> Market:
     """Lemma 4: each pair shares its two losses equally, and there is no transaction cost.
 
     Every utility is what it is in `market` at α = 1/2.
     """
 
-    def loss(source: int, target: int, source_order: int, target_order: int) -> Scalar:
-        table = market.externality.get((source, target))
-        return 0 if table is None else table.at(source_order, target_order)
-
     def shared(i: int, j: int) -> Joint:
         orders = market.orders
-        return Joint(
-            [[HALF * (loss(i, j, a, b) + loss(j, i, b, a)) for b in orders] for a in orders]
-        )
+        return Joint([[shared_loss(market, i, j, a, b) for b in orders] for a in orders])
 
     pairs = sorted({pair for i, j in market.externality for pair in ((i, j), (j, i))})
     externality = {pair: shared(*pair) for pair in pairs}

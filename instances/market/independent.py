@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from algorithms.market.model import Independent, Market
 from gamecert.core.formula import Scalar
-from instances.market.building import check_count, everyone, full_loss
+from instances.market.building import NONE, check_count, everyone, full_loss
 
 OWN, OTHER = 1, 2
 """After buying nothing, the kinds of order in Theorem 1: the buyer's own seller, or any other."""
@@ -30,13 +30,17 @@ def theorem1_menu(buyers: Scalar, epsilon: Scalar, *, printed: bool = False) -> 
     return Menu([1 - epsilon if printed else 0, 1, 1 - epsilon], [0, full_loss(buyers), 0])
 
 
+def theorem1_kind(order: int, own: int) -> int:
+    return NONE if order == NONE else OWN if order == own else OTHER
+
+
 def theorem1_market(buyers: int, epsilon: Scalar, *, printed: bool = False) -> Market:
     """One seller for each buyer, and no intervention. The WRaE is n(1 − ε) for 0 < ε ≤ 1."""
     check_count("buyers", buyers, 2, MAX_SELLERS)
     kinds = theorem1_menu(buyers, epsilon, printed=printed)
 
     def menu(buyer: int) -> Menu:
-        kind = [0] + [OWN if order == 1 << buyer else OTHER for order in range(1, 1 << buyers)]
+        kind = [theorem1_kind(order, 1 << buyer) for order in range(1 << buyers)]
         return Menu([kinds.gains[k] for k in kind], [kinds.losses[k] for k in kind])
 
     return _market([menu(buyer) for buyer in range(buyers)], 0)

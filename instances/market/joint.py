@@ -1,10 +1,15 @@
 """Markets with joint externality: Theorem 5's instance, and what lies beyond Lemma 4."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from typing import TypeAlias
 
 from algorithms.market.model import Independent, Joint, Market
 from gamecert.core.formula import Scalar
 from instances.market.building import BOTH, FIRST, NONE, SECOND, check_count, everyone, full_loss
+
+Loss: TypeAlias = Callable[[int, int, int, int], Scalar]
+"""`loss(i, j, a, b)` is what buyer i's order a costs buyer j, who orders b."""
 
 MAX_SELLERS = 10
 
@@ -14,17 +19,22 @@ def theorem5_block(sellers: int) -> tuple[int, int]:
     return (NONE, FIRST) if sellers == 1 else (FIRST, SECOND)
 
 
-def theorem5_market(sellers: int, alpha: Scalar, *, printed: bool = False) -> Market:
-    """Two buyers who have no pure equilibrium unless α = 1/2.
-
-    As printed, the orders a and b gain 1. With one seller that gives buying nothing a gain, so
+def theorem5_gain(sellers: int, order: int, *, printed: bool = False) -> int:
+    """As printed, the orders a and b gain 1. With one seller that gives buying nothing a gain, so
     the repaired instance has no gains there.
     """
+    return 1 if order in theorem5_block(sellers) and (printed or sellers > 1) else 0
+
+
+def theorem5_loss(sellers: int) -> Loss:
+    return _pennies(theorem5_block(sellers), Fraction(1, 2))
+
+
+def theorem5_market(sellers: int, alpha: Scalar, *, printed: bool = False) -> Market:
+    """Two buyers who have no pure equilibrium unless α = 1/2."""
     check_count("sellers", sellers, 1, MAX_SELLERS)
-    block = theorem5_block(sellers)
-    gain = 1 if printed or sellers > 1 else 0
-    gains = [gain if order in block else 0 for order in range(1 << sellers)]
-    return _pennies(gains, block, Fraction(1, 2), alpha)
+    gains = [theorem5_gain(sellers, order, printed=printed) for order in range(1 << sellers)]
+    return _two_buyers(gains, theorem5_loss(sellers), alpha)
 
 
 def collapse_market(alpha: Scalar, epsilon: Scalar) -> Market:
@@ -34,7 +44,7 @@ def collapse_market(alpha: Scalar, epsilon: Scalar) -> Market:
     cannot rest among the harmless orders, so both buying both is the only equilibrium.
     """
     gains = [0 if order == NONE else 1 for order in range(BOTH + 1)]
-    return _pennies(gains, (FIRST, SECOND), epsilon, alpha)
+    return _two_buyers(gains, _pennies((FIRST, SECOND), epsilon), alpha)
 
 
 def exposed_market(alpha: Scalar, epsilon: Scalar, *, victim_decides: bool) -> Market:
@@ -59,16 +69,21 @@ def hub_market(buyers: int) -> Market:
     return Market([[0, 1]] * buyers, spread | aimed, Fraction(1, 2))
 
 
-def _pennies(gains: list[int], block: tuple[int, int], stake: Scalar, alpha: Scalar) -> Market:
+def _pennies(block: tuple[int, int], stake: Scalar) -> Loss:
     """In the block, buyer 0 loses the stake on a match, and else buyer 1. Outside, both lose 1."""
+
+    def loss(source: int, target: int, a: int, b: int) -> Scalar:
+        if a not in block or b not in block:
+            return 1
+        return stake if (a == b) == (target == 0) else 0
+
+    return loss
+
+
+def _two_buyers(gains: list[int], loss: Loss, alpha: Scalar) -> Market:
     orders = range(len(gains))
-
-    def losses(on_match: bool) -> Joint:
-        def loss(a: int, b: int) -> Scalar:
-            if a not in block or b not in block:
-                return 1
-            return stake if (a == b) == on_match else 0
-
-        return Joint([[loss(a, b) for b in orders] for a in orders])
-
-    return Market([gains, gains], {(1, 0): losses(True), (0, 1): losses(False)}, alpha)
+    tables = {
+        (i, j): Joint([[loss(i, j, a, b) for b in orders] for a in orders])
+        for i, j in ((1, 0), (0, 1))
+    }
+    return Market([gains, gains], tables, alpha)

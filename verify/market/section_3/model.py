@@ -1,4 +1,5 @@
 from algorithms.market.model import (
+    created,
     effective_utility,
     net_utility,
     transaction_cost,
@@ -7,9 +8,10 @@ from algorithms.market.model import (
     welfare,
 )
 from algorithms.market.symmetric import total_gain, total_loss
-from gamecert.audit.api import ForAll, Function, Nat, Real, all_of, claim, theorem
+from gamecert.audit.api import ForAll, Function, Nat, Real, all_of, claim, termwise, theorem
 from verify.market.any_size import AnyProfile, market_of
 from verify.market.equilibria import any_market, entry
+from verify.market.notions import has_bounded_loss, within_model_at
 
 
 @claim("market.eq1.small", source="Equation 1 and Definition 3")
@@ -111,4 +113,19 @@ def revenue_neutral(n: Nat, gain: Function, loss: Function, s: AnyProfile, alpha
     return ForAll(
         then=(paid == 0) & (welfare(m, s) == total_gain(m, s) - total_loss(m, s)),
         but_not=welfare(m, s) == total_gain(m, s) - alpha * total_loss(m, s),
+    )
+
+
+@claim("market.total-loss", source="Section 3")
+def bounded_loss(n: Nat, gain: Function, loss: Function, s: AnyProfile) -> ForAll:
+    """The total loss is between 0 and n.
+
+    That holds at every profile of a market that is within the model.
+    """
+    m = market_of(n, gain, loss)
+    return ForAll(
+        given=[within_model_at(m, s)],
+        then=has_bounded_loss(m, s),
+        but_not=total_loss(m, s) <= 1,
+        using=[termwise(lambda i: created(m, i, s) >= 0, n)],
     )

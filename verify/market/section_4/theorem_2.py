@@ -31,7 +31,7 @@ from gamecert.audit.api import (
 )
 from gamecert.core.formula import Scalar
 from instances.market.independent import tied_market
-from verify.market.any_size import AnyProfile, market_of
+from verify.market.any_size import AnyProfile, independent, market_of
 from verify.market.equilibria import (
     any_market,
     deviations,
@@ -45,9 +45,11 @@ from verify.market.equilibria import (
 G, C, G_STAR, C_STAR = map(real, ("g", "c", "g_star", "c_star"))
 
 
-def dominant(alpha: Real) -> list[Formula]:
-    leads = effective_utility(alpha, G, C) >= effective_utility(alpha, G_STAR, C_STAR)
-    return [unit(alpha, C, C_STAR), leads]
+def dominant(
+    alpha: Real, g: Real = G, c: Real = C, g_star: Real = G_STAR, c_star: Real = C_STAR
+) -> list[Formula]:
+    leads = effective_utility(alpha, g, c) >= effective_utility(alpha, g_star, c_star)
+    return [unit(alpha, c, c_star), leads]
 
 
 @claim("market.thm2.dominant", source="Theorem 2", depends_on=["market.effective-utility"])
@@ -101,7 +103,7 @@ def ties(alpha: Real) -> ForAll:
 
 
 @claim("market.thm2.ties.repaired", source="Theorem 2")
-def any_dominant_order(alpha: Real) -> ForAll:
+def any_dominant_order(alpha: Real, g: Real, c: Real, g_star: Real, c_star: Real) -> ForAll:
     r"""Whichever dominant order a buyer takes, it wastes at most 1 − α.
 
     If $g - \alpha c \ge g^* - \alpha c^*$ with $\alpha, c, c^* \in [0, 1]$, then
@@ -109,8 +111,12 @@ def any_dominant_order(alpha: Real) -> ForAll:
 
     This allows a tie, and $\alpha = 0$.
     """
-    waste, bound = (G_STAR - C_STAR) - (G - C), independent_bound(1, alpha)
-    return ForAll(given=dominant(alpha), then=waste <= bound, but_not=waste <= bound * F(99, 100))
+    waste, bound = (g_star - c_star) - (g - c), independent_bound(1, alpha)
+    return ForAll(
+        given=dominant(alpha, g, c, g_star, c_star),
+        then=waste <= bound,
+        but_not=waste <= bound * F(99, 100),
+    )
 
 
 @claim(
@@ -231,10 +237,7 @@ def equation4(
     Sum the buyers' terms.
     """
 
-    def independent(i: Real, j: Real, a: Real, _: Real) -> Real:
-        return loss(i, j, a)
-
-    m = market_of(n, gain, independent, alpha)
+    m = market_of(n, gain, independent(loss), alpha)
 
     def is_dominant(i: int) -> bool:
         mine, other = created(m, i, s), created(m, i, best)
@@ -251,7 +254,7 @@ def equation4(
         then=regret <= bound,
         but_not=regret <= bound / 2,
         using=[
-            use(equation3, loss=independent),
+            use(equation3, loss=independent(loss)),
             termwise(lambda i: share(m, i, best, s) <= cap(i), n),
             lemma(sum(share(m, i, best, s) for i in m.buyers) <= bound),
         ],

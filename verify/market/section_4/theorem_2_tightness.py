@@ -1,21 +1,31 @@
 from fractions import Fraction as F
+from functools import partial
 
 from algorithms.market.guarantees import independent_bound
-from algorithms.market.model import effective_utility, net_utility, welfare
+from algorithms.market.model import Profile, effective_utility, net_utility, welfare
 from gamecert.audit.api import (
-    Assumption,
     ForAll,
+    Function,
+    Nat,
     Real,
     all_of,
+    any_of,
     between,
     claim,
     exact,
-    theorem,
+    lemma,
     unit,
+    use,
 )
 from instances.market.building import BOTH, SECOND
 from instances.market.independent import theorem2_market, theorem2_menu, tied_menu
+from verify.market.any_size import AnyProfile, independent, market_of
 from verify.market.equilibria import in_terms, only_equilibrium, optimal, within_model
+from verify.market.lemmas.dominance import effective, moves_by_effective
+from verify.market.lemmas.menus import entries_of, fits, menu_market, menu_regret
+from verify.market.lemmas.regret import is_equilibrium_in_model, regret_bound
+from verify.market.lemmas.sums import each_pair
+from verify.market.notions import greatest_is_dominant, has_regret, is_profile
 
 
 @claim(
@@ -130,33 +140,95 @@ def small(alpha: Real, epsilon: Real) -> ForAll:
     )
 
 
-@theorem(
+def each_order(n: Real, alpha: Real, epsilon: Real, a: Real, both: Real, second: Real) -> ForAll:
+    """What market.thm2.instance says, of an order that is a variable."""
+    menu = entries_of(theorem2_menu(n, alpha, epsilon))
+    return ForAll(
+        given=[
+            n >= 2,
+            alpha >= 0,
+            epsilon > 0,
+            epsilon <= 1 - alpha,
+            both == BOTH,
+            second == SECOND,
+            any_of(a == order for order in range(BOTH + 1)),
+        ],
+        then=fits(n, menu, alpha, 1 - alpha - epsilon, 0, (a, both, second)),
+    )
+
+
+def is_tight(
+    n: int, orders: int, alpha: Real, each: Real, stable: Profile, best: Profile, s: Profile
+) -> ForAll:
+    """In `theorem2_market` all buy both sellers, and that loses more than n times `each`."""
+    epsilon = (1 - alpha - each) / 2
+    gain, harm = menu = entries_of(theorem2_menu(n, alpha, epsilon))
+    m, waste = menu_market(n, orders, gain, harm, alpha), 1 - alpha - epsilon
+    return ForAll(
+        given=[
+            all_of([orders == BOTH + 1, unit(alpha), each >= 0]),
+            n * each < independent_bound(n, alpha),
+            all_of(stable[i] == BOTH and best[i] == SECOND for i in m.buyers),
+            *(is_profile(m, p) for p in (stable, best, s)),
+        ],
+        then=(n * waste > n * each) & has_regret(m, n * waste, stable, best, s),
+        but_not=n * waste == independent_bound(n, alpha),
+        using=[
+            lemma(epsilon > 0 and n * waste > n * each),
+            each_pair(
+                lambda i, a: fits(n, menu, alpha, waste, i, (a, stable[i], best[i])),
+                (n, orders),
+                lambda i, a: [
+                    use(each_order, n=n, epsilon=epsilon, a=a, both=stable[i], second=best[i])
+                ],
+            ),
+            use(menu_regret, n=n, gain=gain, harm=harm, waste=waste),
+        ],
+    )
+
+
+@claim(
     "market.thm2",
     source="Theorem 2",
-    steps=[
-        "market.effective-utility",
-        "market.thm2.dominant",
-        "market.eq2.repaired",
+    depends_on=[
         "market.eq3",
         "market.thm2.ties.repaired",
-        "market.eq6.repaired",
         "market.thm2.instance",
-        "market.thm2.attained",
+        "market.thm2.instance.small",
     ],
-    assumes=[Assumption.SUM, Assumption.FINITE_MAXIMUM],
 )
-def theorem2() -> None:
+def theorem2(
+    n: Nat,
+    orders: Nat,
+    gain: Function,
+    loss: Function,
+    alpha: Real,
+    stable: AnyProfile,
+    best: AnyProfile,
+    s: AnyProfile,
+    each: Real,
+) -> list[ForAll]:
     r"""Under the transaction cost, welfare regret is at most n(1 − α), and that is tight.
 
     Under independent externality and for every $\alpha \in [0, 1]$, an order of greatest effective
     utility is dominant. Every equilibrium is within $n(1 - \alpha)$ of the optimum. For $n \ge 2$
     no smaller bound holds, even for the best equilibrium.
 
-    Utility is effective utility less a share of what the buyer suffers, which its own order does
-    not change. So at an equilibrium each buyer has an order of greatest effective utility. The
-    regret is a sum over buyers, and each wastes at most $1 - \alpha$.
-
-    For $\alpha < 1$ the only equilibrium of the paper's instance loses $n(1 - \alpha - \epsilon)$,
-    for any small $\epsilon$. In a market of ties the worst equilibrium loses $n(1 - \alpha)$
-    exactly.
+    No regret is negative. For any smaller bound $nb \ge 0$, the paper's instance is within the
+    model and has one equilibrium, whose regret is halfway between $nb$ and $n(1 - \alpha)$.
     """
+    m = market_of(n, gain, independent(loss), alpha, orders)
+    regret, bound = welfare(m, best) - welfare(m, s), independent_bound(n, alpha)
+    is_dominant = ForAll(
+        given=[is_profile(m, s)],
+        then=greatest_is_dominant(m, s, partial(effective, m)),
+        but_not=greatest_is_dominant(m, s, gain),
+        using=[use(moves_by_effective)],
+    )
+    is_bounded = ForAll(
+        given=[unit(alpha), is_equilibrium_in_model(m, best, s)],
+        then=regret <= bound,
+        but_not=regret <= bound * F(99, 100),
+        using=[use(regret_bound)],
+    )
+    return [is_dominant, is_bounded, is_tight(n + 2, orders, alpha, each, stable, best, s)]

@@ -1,10 +1,14 @@
 from fractions import Fraction as F
+from functools import partial
 
-from algorithms.market.model import Market, created, utility
-from algorithms.market.symmetric import symmetrise, total_loss
-from gamecert.audit.api import Assumption, ForAll, Formula, all_of, claim, theorem
+from algorithms.market.model import Market, created, transaction_cost, utility
+from algorithms.market.symmetric import HALF, shared_loss, symmetrise, total_loss
+from gamecert.audit.api import ForAll, Formula, Function, Nat, all_of, claim, lemma, theorem, use
 from instances.market.joint import hub_market
+from verify.market.any_size import AnyProfile, market_of
 from verify.market.equilibria import any_market, in_terms, within_model
+from verify.market.notions import is_symmetric_at, no_loss_is_negative, within_model_at
+from verify.market.section_3.model import bounded_loss
 
 
 def reduces(market: Market) -> Formula:
@@ -38,13 +42,13 @@ def small() -> ForAll:
     return ForAll(then=reduces(half), but_not=reduces(near))
 
 
-@theorem(
-    "market.lemma4",
-    source="Lemma 4",
-    steps=["market.revenue-neutral.additive", "market.lemma4.pair", "market.lemma4.small"],
-    assumes=[Assumption.SUM, Assumption.INSTANTIATION],
-)
-def lemma4() -> None:
+def symmetrised(m: Market) -> Market:
+    """`symmetrise`, with each loss worked out when it is read."""
+    return market_of(len(m.buyers), lambda i, a: m.gains[i][a], partial(shared_loss, m))
+
+
+@claim("market.lemma4", source="Lemma 4", depends_on=["market.lemma4.pair", "market.lemma4.small"])
+def lemma4(n: Nat, gain: Function, loss: Function, s: AnyProfile) -> ForAll:
     r"""At α = 1/2 every market is a symmetric game.
 
     A joint market at $\alpha = 1/2$ has the same utilities as a market with symmetric losses and
@@ -53,6 +57,17 @@ def lemma4() -> None:
     A buyer's utility is its gain and one term for each other buyer. Each term depends on that
     pair's two losses alone, and is the same in both markets.
     """
+    new = symmetrised(market_of(n, gain, loss))
+
+    def same_utilities(alpha: F) -> Formula:
+        m = market_of(n, gain, loss, alpha)
+        return all_of(utility(new, i, s) == utility(m, i, s) for i in m.buyers)
+
+    free = all_of(transaction_cost(new, i, s) == 0 for i in new.buyers)
+    return ForAll(
+        then=is_symmetric_at(new, s) & free & same_utilities(HALF),
+        but_not=same_utilities(F(49, 100)),
+    )
 
 
 @claim(
@@ -98,13 +113,8 @@ def keeps_total() -> ForAll:
     )
 
 
-@theorem(
-    "market.lemma4.normalisation.repaired",
-    source="Lemma 4",
-    steps=["market.lemma4.normalisation.pair"],
-    assumes=[Assumption.SUM, Assumption.INSTANTIATION],
-)
-def normalisation_repaired() -> None:
+@theorem("market.lemma4.normalisation.repaired", source="Lemma 4", steps=["market.total-loss"])
+def normalisation_repaired(n: Nat, gain: Function, loss: Function, s: AnyProfile) -> ForAll:
     """The symmetrised market has a total loss of at most n.
 
     If a market is within the model, then at each profile of its symmetrised market no loss is
@@ -112,3 +122,11 @@ def normalisation_repaired() -> None:
 
     Each pair's total is unchanged, and each of the $n$ buyers created at most 1.
     """
+    m = market_of(n, gain, loss)
+    new = symmetrised(m)
+    return ForAll(
+        given=[within_model_at(m, s)],
+        then=no_loss_is_negative(new, s) & (total_loss(new, s) <= n),
+        but_not=total_loss(new, s) <= 1,
+        using=[lemma(total_loss(new, s) == total_loss(m, s)), use(bounded_loss)],
+    )

@@ -1,20 +1,25 @@
 from fractions import Fraction as F
 
-from algorithms.market.model import Market, Profile, deviate, utility
+from algorithms.market.model import Market, Profile, deviate, is_equilibrium, utility
 from gamecert.audit.api import (
-    Assumption,
     ForAll,
     Formula,
+    Nat,
     Real,
     all_of,
     any_of,
     claim,
     exact,
-    theorem,
+    instance,
     unit,
+    use,
 )
-from instances.market.joint import theorem5_block, theorem5_market
+from gamecert.follow.term import Truth
+from instances.market.joint import theorem5_block, theorem5_gain, theorem5_loss, theorem5_market
+from verify.market.any_size import market_of
 from verify.market.equilibria import in_terms, stable, within_model
+from verify.market.lemmas.sums import powers
+from verify.market.notions import within_model_at
 
 
 @claim(
@@ -27,7 +32,7 @@ from verify.market.equilibria import in_terms, stable, within_model
     "arbitrarily”.",
     sides=("the gain from buying nothing", "the model's value for it"),
 )
-def instance() -> ForAll:
+def printed_instance() -> ForAll:
     """Theorem 5's instance is within the model.
 
     With one seller, it keeps the ranges of Section 3.
@@ -134,19 +139,45 @@ def _someone_gains(m: Market, s: Profile, orders: tuple[int, ...]) -> Formula:
     )
 
 
-@theorem(
+def any_sellers(sellers: int, alpha: Real, orders: int = 0) -> Market:
+    """`theorem5_market`, with each entry worked out when it is read."""
+    return market_of(
+        2, lambda _, a: theorem5_gain(sellers, a), theorem5_loss(sellers), alpha, orders
+    )
+
+
+def always_moves(sellers: Nat, alpha: Real, a: Nat, b: Nat) -> ForAll:
+    """At every profile, with any number of sellers, someone gains by moving to a or b."""
+    m, block = any_sellers(sellers, alpha), theorem5_block(sellers)
+    return ForAll(
+        given=[sellers >= 2 or (sellers == 1 and a < 2 and b < 2), unit(alpha), alpha != F(1, 2)],
+        then=within_model_at(m, (a, b)) & _someone_gains(m, (a, b), block),
+    )
+
+
+@claim(
     "market.thm5",
     source="Theorem 5",
-    steps=["market.thm5.instance.repaired", "market.thm5.small", "market.thm5.moves"],
-    assumes=[Assumption.INSTANTIATION],
+    depends_on=["market.thm5.instance.repaired", "market.thm5.small", "market.thm5.moves"],
 )
-def theorem5() -> None:
+def theorem5(sellers: Nat, alpha: Real, a: Nat, b: Nat) -> ForAll:
     r"""Under joint externality there may be no pure equilibrium.
 
     For two buyers, any number of sellers and any $\alpha \in [0, 1]$ other than 1/2, some market
     within the model has no pure equilibrium.
 
-    One seller and two are certified whole. With more, the instance gives every order other than $a$
-    and $b$ the gain and the losses that buying nothing has with two sellers. So each profile has
-    the utilities of a profile with two sellers, and the same move to $a$ or $b$ gains.
+    The market is the repaired instance. At every profile, somebody gains by moving to $a$ or $b$.
     """
+    m = any_sellers(sellers, alpha, 2**sellers)
+    given: list[Truth] = [sellers >= 1, unit(alpha), a < 2**sellers, b < 2**sellers]
+    unstable = not is_equilibrium(m, (a, b))
+    return ForAll(
+        given=[*given, alpha != F(1, 2)],
+        then=within_model_at(m, (a, b)) & unstable,
+        but_not=ForAll(
+            given=given,
+            then=unstable,
+            counterexample={"sellers": 1, "alpha": F(1, 2), "a": 0, "b": 0},
+        ),
+        using=[use(powers, k=sellers, n=0), use(always_moves), instance(*theorem5_block(sellers))],
+    )

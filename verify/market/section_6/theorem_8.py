@@ -1,72 +1,105 @@
 from fractions import Fraction as F
+from functools import partial
 
 from algorithms.market.guarantees import symmetric_bound
-from algorithms.market.model import Market, net_utility, welfare
-from algorithms.market.symmetric import potential
+from algorithms.market.model import Market, is_equilibrium
+from algorithms.market.symmetric import HALF, potential
 from gamecert.audit.api import (
-    Assumption,
     ForAll,
     Formula,
+    Function,
+    Nat,
     Real,
+    Seq,
     all_of,
     any_of,
-    between,
     claim,
     has_greatest,
     implies,
     is_greatest,
     lemma,
-    theorem,
-    unit,
+    termwise,
+    use,
 )
-from instances.market.symmetric import theorem8_market, theorem8_role
-from verify.market.equilibria import (
-    any_market,
-    in_terms,
-    loses_at_most,
-    only_equilibrium,
-    optimal,
-    stable,
-    within_model,
+from verify.market.any_size import market_of, row, symmetric
+from verify.market.equilibria import any_market, loses_at_most, stable, within_model
+from verify.market.lemmas.summit import exact_throughout, good_equilibrium
+from verify.market.notions import (
+    has_bounded_loss,
+    has_equilibrium_within,
+    is_closed,
+    within_model_at,
 )
+from verify.market.section_3.model import bounded_loss
+from verify.market.section_6.potential import exact_at_half, exact_potential
 
 
-@theorem(
+@claim(
     "market.thm8",
     source="Theorem 8",
-    steps=[
-        "market.thm6",
-        "market.eq26.repaired",
-        "market.eq27.repaired",
-        "market.thm8.n-c.repaired",
-    ],
-    assumes=[Assumption.SUM, Assumption.FINITE_MAXIMUM, Assumption.INSTANTIATION],
+    depends_on=["market.revenue-neutral", "market.potential", "market.total-loss"],
 )
-def theorem8() -> None:
+def theorem8(
+    n: Nat, orders: Nat, gain: Function, loss: Function, alpha: Real, table: Seq, rows: Nat
+) -> ForAll:
     r"""With symmetric losses some equilibrium loses at most n/2.
 
     Every symmetric market whose total loss is always in $[0, n]$ has a pure equilibrium within
     $n/2$ of the optimum. That includes every symmetric market within the model.
 
-    Best responses lead from an optimum to an equilibrium, and do not lower $\Phi$. A profile of no
-    less potential loses at most $n/2$. The same goes for any profile that maximises $\Phi$.
+    Formally, the profiles are the rows of any table that is closed under deviations, as the table
+    of all profiles is. A row of greatest $\Phi$ is an equilibrium, and loses at most $n/2$.
     """
+    m = market_of(n, gain, symmetric(loss), alpha, orders)
+    at = partial(row, m, table)
+    in_range = all_of(has_bounded_loss(m, at(k)) | within_model_at(m, at(k)) for k in range(rows))
+    return ForAll(
+        given=[is_closed(m, table, rows), in_range],
+        then=has_equilibrium_within(m, table, rows, symmetric_bound(n)),
+        but_not=is_equilibrium(m, at(0)),
+        using=[
+            termwise(
+                lambda k: implies(within_model_at(m, at(k)), has_bounded_loss(m, at(k))),
+                rows,
+                using=lambda k: [use(bounded_loss, loss=symmetric(loss), s=at(k))],
+            ),
+            exact_throughout(m, table, rows, exact_potential),
+            use(good_equilibrium, loss=symmetric(loss)),
+        ],
+    )
 
 
-@theorem(
+@claim(
     "market.thm8.joint",
     source="Theorem 8 and Lemma 4",
-    steps=["market.lemma4", "market.lemma4.normalisation.repaired", "market.thm8"],
-    assumes=[Assumption.INSTANTIATION],
+    depends_on=["market.revenue-neutral", "market.potential.joint", "market.total-loss"],
 )
-def carried_over() -> None:
+def carried_over(
+    n: Nat, orders: Nat, gain: Function, loss: Function, table: Seq, rows: Nat
+) -> ForAll:
     r"""At α = 1/2, some equilibrium of any joint market loses at most n/2.
 
     At $\alpha = 1/2$, every joint market within the model has a pure equilibrium within $n/2$ of
     the optimum.
 
-    Its symmetrised market has the same utilities, and a total loss in $[0, n]$.
+    The profiles are a table, as in market.thm8. The potential is exact here too.
     """
+    m = market_of(n, gain, loss, HALF, orders)
+    at = partial(row, m, table)
+    return ForAll(
+        given=[is_closed(m, table, rows), all_of(within_model_at(m, at(k)) for k in range(rows))],
+        then=has_equilibrium_within(m, table, rows, symmetric_bound(n)),
+        but_not=is_equilibrium(m, at(0)),
+        using=[
+            termwise(
+                lambda k: has_bounded_loss(m, at(k)),
+                rows,
+                using=lambda k: [use(bounded_loss, s=at(k))],
+            ),
+            exact_throughout(m, table, rows, exact_at_half),
+            use(good_equilibrium, alpha=HALF),
+        ],
+    )
 
 
 def every_market(m: Market) -> ForAll:
@@ -99,60 +132,3 @@ def three_buyers() -> ForAll:
     Every such symmetric market within the model has a pure equilibrium within 3/2 of the optimum.
     """
     return every_market(any_market(3, 2, "symmetric"))
-
-
-@claim("market.thm8.tight.buyer", source="Theorem 8")
-def tight_buyer(n: Real, k: Real, epsilon: Real) -> ForAll:
-    r"""Buying is dominant, and wastes 1/2 − ε.
-
-    Let buying gain $1/2 + \epsilon$, and let each pair lose $(a + b)/(2(n - 1))$ at the orders
-    $a, b \in \{0, 1\}$, for $n \ge 2$ and $0 < \epsilon \le 1/2$. That is within the model. If $k$
-    others buy, buying raises the buyer's utility by $\epsilon$ and lowers welfare by
-    $1/2 - \epsilon$.
-    """
-    gains, losses = theorem8_role(n, epsilon)
-    shared = [k * row[1] + (n - 1 - k) * row[0] for row in losses]
-    out, buys = (net_utility(0, gains[a], shared[a], shared[a]) for a in (0, 1))
-    waste = (gains[0] - 2 * shared[0]) - (gains[1] - 2 * shared[1])
-    ranges = unit(*gains, *((n - 1) * loss for row in losses for loss in row))
-    return ForAll(
-        given=[n >= 2, between(0, k, n - 1), epsilon > 0, epsilon <= F(1, 2)],
-        then=all_of([gains[0] == 0, ranges, losses[0][1] == losses[1][0]])
-        & (buys - out == epsilon)
-        & (waste == F(1, 2) - epsilon),
-        but_not=waste > 0,
-    )
-
-
-@claim("market.thm8.tight.small", source="Theorem 8")
-def tight_small(epsilon: Real) -> ForAll:
-    r"""Theorem 8 is tight for three buyers.
-
-    For $0 < \epsilon \le 1/2$ that market is within the model, and its only equilibrium loses
-    $3/2 - 3\epsilon$.
-    """
-    m, nobody, everybody = in_terms(theorem8_market(3, epsilon)), (0, 0, 0), (1, 1, 1)
-    lost, bound = welfare(m, nobody) - welfare(m, everybody), symmetric_bound(3)
-    return ForAll(
-        given=[epsilon > 0, epsilon <= F(1, 2)],
-        then=all_of([within_model(m), optimal(m, nobody), only_equilibrium(m, everybody)])
-        & (lost == bound - 3 * epsilon),
-        but_not=lost == bound,
-    )
-
-
-@theorem(
-    "market.thm8.tight",
-    source="Theorem 8",
-    steps=["market.eq25", "market.thm8.tight.buyer", "market.thm8.tight.small"],
-    assumes=[Assumption.INDUCTION],
-)
-def tight() -> None:
-    r"""Theorem 8 is tight, which the paper does not claim.
-
-    For $n \ge 2$ and $0 < \epsilon \le 1/2$, some symmetric market within the model has one
-    equilibrium, and it loses $n(1/2 - \epsilon)$.
-
-    Buying is strictly dominant, so everyone buys. Each buyer who joins lowers welfare by
-    $1/2 - \epsilon$, so nobody buying is optimal.
-    """

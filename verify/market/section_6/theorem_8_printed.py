@@ -1,24 +1,28 @@
+from functools import partial
 from itertools import permutations
 
 from algorithms.market.model import Market, Profile, deviate, suffered, utility, welfare
-from algorithms.market.symmetric import potential_of, total_gain, total_loss
+from algorithms.market.symmetric import potential, potential_of, total_gain, total_loss
 from gamecert.audit.api import (
-    Assumption,
     ForAll,
     Formula,
     Function,
     Nat,
     Real,
+    Seq,
     all_of,
     any_of,
     between,
     claim,
     exact,
     implies,
+    termwise,
     theorem,
+    use,
 )
+from gamecert.core.formula import Scalar
 from instances.market.symmetric import two_step_market
-from verify.market.any_size import AnyProfile, market_of
+from verify.market.any_size import AnyProfile, market_of, row, symmetric
 from verify.market.equilibria import (
     any_market,
     deviations,
@@ -27,6 +31,11 @@ from verify.market.equilibria import (
     optimal,
     within_model,
 )
+from verify.market.lemmas.moves import each_pair_twice, totals
+from verify.market.lemmas.sums import rising
+from verify.market.notions import moves_alone, pair_loss, rise
+from verify.market.section_3.model import revenue_neutral
+from verify.market.section_6.potential import exact_potential
 
 START, END = (0, 0), (1, 1)
 
@@ -114,19 +123,27 @@ def welfare_small() -> ForAll:
     return ForAll(then=counts_losses(2), but_not=counts_losses(1))
 
 
-@theorem(
-    "market.eq25",
-    source="Equation 25",
-    steps=["market.revenue-neutral", "market.eq25.small"],
-    assumes=[Assumption.SUM, Assumption.INSTANTIATION],
-)
-def equation25() -> None:
+@theorem("market.eq25", source="Equation 25", steps=["market.revenue-neutral"])
+def equation25(
+    n: Nat, gain: Function, loss: Function, alpha: Real, s: AnyProfile, t: AnyProfile, i: Nat
+) -> ForAll:
     r"""A move's losses count twice in welfare.
 
     In a symmetric market, a move changes welfare by $\Delta g - 2\sum_j \Delta e$.
 
     Only the pairs that the buyer is in change, and each as in a market of two.
     """
+    m = market_of(n, gain, symmetric(loss), alpha)
+    (gained, lost), change = changes(m, i, s, t), welfare(m, t) - welfare(m, s)
+    return ForAll(
+        given=[i < n, moves_alone(m, i, s, t)],
+        then=change == gained - 2 * lost,
+        but_not=change == gained - lost,
+        using=[
+            use(totals, loss=symmetric(loss)),
+            *(use(revenue_neutral, loss=symmetric(loss), s=end) for end in (s, t)),
+        ],
+    )
 
 
 def two_steps() -> tuple[Market, list[Formula], Real, list[Real]]:
@@ -196,13 +213,15 @@ def equation26_small() -> ForAll:
     )
 
 
-@theorem(
-    "market.eq26.repaired",
-    source="Equation 26",
-    steps=["market.revenue-neutral", "market.eq26.small"],
-    assumes=[Assumption.SUM],
-)
-def equation26_repaired() -> None:
+def whole_changes(m: Market, s: Profile, t: Profile) -> tuple[Scalar, Scalar]:
+    """From s to t, the paper's ΣΔg, and its c with each pair counted once."""
+    return total_gain(m, t) - total_gain(m, s), pair_loss(m, t) - pair_loss(m, s)
+
+
+@theorem("market.eq26.repaired", source="Equation 26", steps=["market.revenue-neutral"])
+def equation26_repaired(
+    n: Nat, gain: Function, loss: Function, alpha: Real, best: AnyProfile, s: AnyProfile
+) -> ForAll:
     r"""Equation 26 holds if each pair is counted once, from end to end.
 
     In a symmetric market $sw(S^e) = sw(S^*) + \sum_i \Delta g - 2c$, where $c$ is the change in
@@ -210,6 +229,16 @@ def equation26_repaired() -> None:
 
     Welfare is the total gain less the total loss, which counts each pair twice.
     """
+    m = market_of(n, gain, symmetric(loss), alpha)
+    gained, c = whole_changes(m, best, s)
+    return ForAll(
+        then=welfare(m, s) == welfare(m, best) + gained - 2 * c,
+        but_not=welfare(m, s) == welfare(m, best) + gained - c,
+        using=[
+            *(use(revenue_neutral, loss=symmetric(loss), s=end) for end in (best, s)),
+            *(use(each_pair_twice, s=end) for end in (best, s)),
+        ],
+    )
 
 
 @claim(
@@ -232,20 +261,39 @@ def equation27() -> ForAll:
     return ForAll(given=given, then=any_of(gained >= c for c in readings))
 
 
-@theorem(
-    "market.eq27.repaired",
-    source="Equation 27",
-    steps=["market.potential"],
-    assumes=[Assumption.INDUCTION],
-)
-def equation27_repaired() -> None:
+@theorem("market.eq27.repaired", source="Equation 27", steps=["market.potential"])
+def equation27_repaired(
+    n: Nat, gain: Function, loss: Function, alpha: Real, path: Seq, T: Nat
+) -> ForAll:
     r"""Equation 27 holds if each pair is counted once, from end to end.
 
     In a symmetric market, along best responses from $S^*$ to $S^e$, $\sum_i \Delta g \ge c$, where
     $c$ is the change in $\sum_{i<j} e_{ij}$.
 
-    The difference of the two sides is the change in $\Phi$, which no move lowers.
+    The difference of the two sides is the change in $\Phi$, which no move lowers. The path has a
+    row for the profile before each move.
     """
+    m = market_of(n, gain, symmetric(loss), alpha)
+    at = partial(row, m, path)
+
+    def responds(s: Profile, t: Profile) -> Formula:
+        return any_of(moves_alone(m, i, s, t) & (rise(m, i, s, t) >= 0) for i in m.buyers)
+
+    gained, c = whole_changes(m, at(0), at(T))
+    return ForAll(
+        given=[all_of(responds(at(k), at(k + 1)) for k in range(T))],
+        then=gained >= c,
+        but_not=gained >= 2 * c,
+        using=[
+            termwise(
+                lambda k: potential(m, at(k + 1)) >= potential(m, at(k)),
+                T,
+                using=lambda k: [use(exact_potential, s=at(k), t=at(k + 1))],
+            ),
+            use(rising, n=T, x=lambda k: potential(m, at(k))),
+            *(use(each_pair_twice, s=at(k)) for k in (0, T)),
+        ],
+    )
 
 
 @claim(

@@ -1,0 +1,1 @@
+"""The lemmas that the theorems for every n `use`. A theorem's certificate holds their proofs."""
