@@ -2,7 +2,7 @@
 
 from gamecert.audit.assumptions import Assumption
 from gamecert.audit.claim import claim, theorem, unsettled
-from gamecert.audit.problems import instance, invariant, termwise, use, witness
+from gamecert.audit.hinting import instance, invariant, termwise, use, witness
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
 from gamecert.follow.functions import (
     all_of,

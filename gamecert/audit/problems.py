@@ -1,12 +1,13 @@
-"""From a followed statement to the prover's problem, and the hints that bind a variable."""
+"""From a followed statement to the prover's problem, with the claims that it cites."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gamecert.audit.claim import Claim, as_claim
+from gamecert.audit.claim import Claim
+from gamecert.audit.hinting import Cited
 from gamecert.audit.statements import ForAll, Suggestion
 from gamecert.audit.stating import Stated, state
 from gamecert.core.exact import excerpt, rational
@@ -22,106 +23,14 @@ from gamecert.follow.expression import (
     reached,
     written_out,
 )
-from gamecert.follow.functions import POINT
-from gamecert.follow.iteration import listed
-from gamecert.follow.library.unbounded import Function, Seq, as_function, name_of
-from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.quantifiers import arity, at_bound
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.term import INT, Number, Truth, formula_expr, is_number, term_expr
+from gamecert.follow.term import formula_expr
 from gamecert.kernel.binders import Lambda, substitute
 from gamecert.kernel.syntax import Expr
-from gamecert.prover.hints import Fact, Hint, Instance, Invariant, Lemma, Use, Witness
+from gamecert.prover.hints import Fact, Hint, Use
 from gamecert.prover.problem import Problem
 
-Hints = Callable[..., Sequence[Hint]]
-
 _SERIAL = re.compile(BOUND_PREFIX + r"\d{4,}")
-
-
-@dataclass(frozen=True, eq=False)
-class _Cited:
-    """A `use` of a claim that has not been followed yet."""
-
-    claim: Claim
-    values: tuple[tuple[str, Any], ...]
-
-
-def _in_a_claim() -> Any:
-    if POINT.get() is None:
-        raise CannotFollow("this hint must be made inside a claim")
-
-
-def invariant(
-    formula: Callable[[Any], Truth], up_to: Number, start: Number = 0, using: Hints | None = None
-) -> Hint:
-    """`formula(t)` holds for start ≤ t ≤ up_to, by induction. `using(t)` serves the step."""
-    return _in_a_claim()  # type: ignore[no-any-return]
-
-
-def termwise(
-    formula: Callable[[Any], Truth], stop: Number, start: Number = 0, using: Hints | None = None
-) -> Hint:
-    """Prove first that `formula(t)` holds for each t in range(start, stop), by `using(t)`."""
-    return _in_a_claim()  # type: ignore[no-any-return]
-
-
-def use(claim: Claim | Callable[..., Any], /, **values: Any) -> Hint:
-    """Another claim, at these values of its parameters. The others keep their names."""
-    return _in_a_claim()  # type: ignore[no-any-return]
-
-
-def instance(*terms: Number) -> Hint:
-    """Try the hypotheses about all numbers at these."""
-    return Instance(tuple(map(term_expr, terms)))
-
-
-def witness(*terms: Number) -> Hint:
-    """Try these for the numbers that must exist."""
-    return Witness(tuple(map(term_expr, terms)))
-
-
-primitive(instance)(lambda m, *terms: instance(*terms))
-primitive(witness)(lambda m, *terms: witness(*terms))
-
-
-def _over(m: Machine, index: Bound, formula: Any, using: Any) -> tuple[Expr, tuple[Hint, ...]]:
-    body = formula_expr(at_bound(m, formula, [index], INT).value)
-    hints = () if using is None else at_bound(m, using, [index], INT).value
-    return body, tuple(listed(m, hints))
-
-
-@primitive(invariant)
-def _invariant(m: Machine, formula: Any, up_to: Any, start: Any = 0, using: Any = None) -> Hint:
-    low, high = term_expr(start), term_expr(up_to)
-    index = Bound(low, node("+", high, "1"))
-    return Invariant(index, low, high, *_over(m, index, formula, using))
-
-
-@primitive(termwise)
-def _termwise(m: Machine, formula: Any, stop: Any, start: Any = 0, using: Any = None) -> Hint:
-    index = Bound(term_expr(start), term_expr(stop))
-    body, hints = _over(m, index, formula, using)
-    return Lemma(node("all", index, index.low, index.high, body), hints)
-
-
-@primitive(use)
-def _use(m: Machine, claim: Any, /, **values: Any) -> _Cited:
-    def settled(value: Any) -> Any:
-        if is_number(value):
-            return term_expr(value)
-        if isinstance(value, Seq | Function):
-            return name_of(value)
-        if members := as_function(value):
-            return members
-        names = tuple(Bound() for _ in range(arity(value)))
-        return names, term_expr(at_bound(m, value, names, INT).value)
-
-    cited = as_claim(claim, "lemma") if callable(claim) else claim
-    if not isinstance(cited, Claim) or cited.build is None:
-        named = cited.heading.id if isinstance(cited, Claim) else excerpt(cited)
-        raise CannotFollow(f"only a claim with a formal statement can be used, not {named}")
-    return _Cited(cited, tuple((name, settled(value)) for name, value in values.items()))
 
 
 @dataclass(frozen=True)
@@ -178,9 +87,9 @@ def _name(claim: Claim) -> str:
     return getattr(claim.build, "__name__", claim.heading.id)
 
 
-def _cited_in(hints: Iterable[Any]) -> Iterator[_Cited]:
+def _cited_in(hints: Iterable[Any]) -> Iterator[Cited]:
     for hint in hints:
-        yield from [hint] if isinstance(hint, _Cited) else _cited_in(getattr(hint, "hints", ()))
+        yield from [hint] if isinstance(hint, Cited) else _cited_in(getattr(hint, "hints", ()))
 
 
 def _has_integral(statement: ForAll) -> bool:
@@ -286,7 +195,7 @@ def _rule(name: str, suggested: Any, indices: int, plain: Callable[[Expr], Expr]
 
 def _mentioned(hints: Iterable[Any]) -> Iterator[Expr]:
     for hint in hints:
-        if not isinstance(hint, Hint | _Cited):
+        if not isinstance(hint, Hint | Cited):
             raise CannotFollow(f"{excerpt(hint)} is not a hint")
         for name, value in vars(hint).items():
             if name == "hints":
@@ -300,7 +209,7 @@ def _mentioned(hints: Iterable[Any]) -> Iterator[Expr]:
 
 
 def _hint(hint: Any, plain: Callable[[Expr], Expr], citing: Citing) -> Any:
-    if isinstance(hint, _Cited):
+    if isinstance(hint, Cited):
         return _resolved(hint, plain, citing)
     fields: dict[str, Any] = {}
     for name, value in vars(hint).items():
@@ -313,7 +222,7 @@ def _hint(hint: Any, plain: Callable[[Expr], Expr], citing: Citing) -> Any:
     return replace(hint, **fields)
 
 
-def _resolved(cited: _Cited, plain: Callable[[Expr], Expr], citing: Citing) -> Use:
+def _resolved(cited: Cited, plain: Callable[[Expr], Expr], citing: Citing) -> Use:
     name, (stated, lemmas) = _name(cited.claim), citing.lemmas(cited.claim)
     if len(stated.parts) != 1 or not lemmas:
         raise CannotFollow(f"to be used, {name} must state one ForAll, with no integral")

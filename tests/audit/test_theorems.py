@@ -140,3 +140,17 @@ def test_a_lemma_that_two_steps_share_stands_once():
 def test_a_false_lemma_is_dropped_and_a_false_claim_still_refuted():
     assert check(lambda x: ForAll(then=x > -1, using=[use(wrong)])).verdict == "refuted"
     assert check(lambda x: ForAll(then=exp(x) + x * x > 0, using=[use(wrong, x=exp(x))]))
+
+
+def test_a_step_is_used_for_a_function_of_another_name():
+    def step(g: Function, c):
+        given = for_all(lambda x: g(x) >= x)
+        return ForAll(
+            given=[given], then=for_some(lambda x: g(x) > c**3), using=[witness(c**3 + 1)]
+        )
+
+    def main(f: Function, c):
+        return ForAll(given=[for_all(lambda x: f(x) >= x)], then=for_some(lambda x: f(x) > c**3))
+
+    checked = from_step(declared(claim("step"), step), main)
+    assert checked and checked.certificate["proof"]["lemmas"]

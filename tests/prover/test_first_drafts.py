@@ -4,7 +4,19 @@ import math
 
 import pytest
 
-from gamecert.claims import ForAll, Function, Nat, Seq, check, exp, for_all, for_some, implies, ln
+from gamecert.claims import (
+    ForAll,
+    Function,
+    Nat,
+    Seq,
+    check,
+    exp,
+    for_all,
+    for_some,
+    implies,
+    integer,
+    ln,
+)
 
 
 def weights(n, p):
@@ -23,6 +35,10 @@ def triangle(n: Nat, a: Seq):
 
 def gauss(a: int, b: int):
     return ForAll(given=[a <= b], then=sum(range(a, b)) == (a + b - 1) * (b - a) // 2)
+
+
+def whole(x: Seq):
+    return ForAll(given=[x[0] == 3], then=integer(x[0]))
 
 
 def basel(n: Nat):
@@ -99,7 +115,7 @@ def dominant(u: Function, s, x, y):
 
 
 TRUE = [one_place, triangle, gauss, basel, pigeonhole, total_variation, stochastic, entropy]
-TRUE += [chebyshev, jensen, best_arm, bounded, crossing, queue, budget, dominant]
+TRUE += [whole, chebyshev, jensen, best_arm, bounded, crossing, queue, budget, dominant]
 
 
 @pytest.mark.parametrize("statement", TRUE)

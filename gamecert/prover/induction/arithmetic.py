@@ -27,6 +27,10 @@ def on_integers(space: Workspace, survey: Survey) -> Iterator[Fact]:
     integers = {normal.value(term) for term in survey.integers}
     gaps = [("-", right, left) for _, left, right in survey.comparisons]
     gaps += [("-", left, right) for relation, left, right in survey.comparisons if relation != "<"]
+    for relation, left, right in survey.comparisons:  # What equals an integer is one.
+        for term, other in ((left, right), (right, left)) if relation == "=" else ():
+            if term in survey.integers and normal.value(other).value() is not None:
+                gaps.append(("-", other, ("floor", term)))
     for term in [*survey.integers, *gaps]:
         term, parts = space.once(("parts", term), partial(_parts, normal, term))
         if parts is not None and parts <= integers:

@@ -12,7 +12,7 @@ from itertools import combinations_with_replacement, pairwise
 
 from flint import nmod_mat
 
-from gamecert.kernel.binders import FOLDS, body_at, substitute
+from gamecert.kernel.binders import FOLDS, QUANTIFIERS, body_at, substitute
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import symbols_of
 from gamecert.prover.budget import Budget
@@ -54,13 +54,8 @@ def conservation_laws(normal: Normal, goal: Expr, n: str, budget: Budget) -> Ite
         law = "+", *(("*", str(c), *(factors[k] for k in m)) for m, c in terms.items() if c)
         small = all(abs(c.numerator) < 10**6 for c in terms.values())
         if small and any(map(normal.end_of, subterms(law))) and len(leading) <= _MAX_LAWS:
-            yield (
-                "all",
-                _T,
-                str(start),
-                ("+", n, "1"),
-                ("=", law, substitute(law, {_T: str(start)})),
-            )
+            kept = "=", law, substitute(law, {_T: str(start)})
+            yield "all", _T, str(start), ("+", n, "1"), kept
 
 
 def _states(normal: Normal, formula: Expr) -> list[Expr]:
@@ -73,11 +68,7 @@ def _states(normal: Normal, formula: Expr) -> list[Expr]:
             for operand in expr[1:]:
                 collect(operand)
             return
-        for s in (
-            symbols_of([normal.value(expr)])
-            if expr[0] not in ("all", "any", "forall", "exists")
-            else ()
-        ):
+        for s in () if expr[0] in QUANTIFIERS else symbols_of([normal.value(expr)]):
             kind, own, _ = normal.symbols[s]
             if s in seen or _T not in normal.free(s) or len(seen) > 40:
                 continue
@@ -126,10 +117,8 @@ def _increments(
             budget.spend(t % 2)
             with suppress(*FAILURES):
                 exact = [run.value(factor, {_T: Fraction(t)}) for factor in factors]
-                point = [
-                    v.numerator * pow(v.denominator, -1, _PRIME) % _PRIME
-                    for v in map(Fraction, exact)
-                ]
+                ratios = (value.as_integer_ratio() for value in exact)
+                point = [top * pow(bottom, -1, _PRIME) % _PRIME for top, bottom in ratios]
                 values.append([math.prod(point[k] for k in m) for m in monomials])
         for before, after in pairwise(values):
             rows[tuple((b - a) % _PRIME for a, b in zip(before, after, strict=True))] = None

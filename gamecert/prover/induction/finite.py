@@ -1,40 +1,36 @@
 """Looks for a counterexample with n = 0, 1, 2, ..., and everything written out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
-from itertools import chain, islice, product, takewhile
+from itertools import chain, islice
 from typing import Any
 
-from gamecert.kernel.binders import BINDERS, Lambda, substitute, whole
+from gamecert.kernel.binders import substitute
 from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import Sentence, read_sentence
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.counterexample.finder import Finder, Found, NotDefined
-from gamecert.prover.induction.formulas import conjuncts, subterms
-from gamecert.prover.induction.normal import LONGEST
-from gamecert.prover.induction.numbers import FAILURES, estimate
+from gamecert.prover.induction.candidates import (
+    instance_of,
+    long_failures,
+    simple_functions,
+    small_sizes,
+    specialised,
+)
+from gamecert.prover.induction.formulas import subterms
+from gamecert.prover.induction.numbers import FAILURES
 from gamecert.prover.induction.proofs import confirm
 from gamecert.prover.induction.runs import MOST_STEPS, Run
 from gamecert.prover.induction.workspace import equations_of
 from gamecert.prover.induction.written_out import WrittenOut
-from gamecert.prover.problem import Certificate, Problem, free_variables
+from gamecert.prover.problem import Certificate, Problem
 from gamecert.prover.search import search
 
 _QUICK, _SLOW = 0.15, 1.2
 """The seconds for one choice of the integers."""
 
-_PLAINEST = ("1", "1"), ("1/2", "1/2"), ("1/10", "1"), ("1", "i1"), ("2", "-1")
-"""A value for every real variable, and one for every entry."""
-
-_SQUARE = "^", "x", "2"
-_FORMULAS: list[Expr] = ["0", "x", ("*", "-1", _SQUARE), ("*", "1/2", _SQUARE), ("*", "-1", "x")]
-_FORMULAS += [("if", ("<", "0", "x"), "1", "0"), ("if", ("<", "0", "x"), "x", "0"), _SQUARE]
-_FORMULAS += [("-", ("*", "2", "x", "y"), _SQUARE), ("*", "x", "y"), ("-", "y", _SQUARE)]
-"""In the argument x that ranges over all numbers, and the sum y of the others."""
-
-_MOST_WORK, _TERMS_A_SECOND, _CONFIRMING = 20_000, 50_000, 2000
+_TERMS_A_SECOND, _UNITS_A_SECOND = 50_000, 2000
 
 
 class Cases:
@@ -42,10 +38,10 @@ class Cases:
 
     def __init__(self, problem: Problem, sentence: Sentence, fixed: dict[str, Any]) -> None:
         self._problem, self._sentence, self._fixed = problem, sentence, fixed
-        self._new, self._unsettled = _sizes(sentence), list[dict[str, str]]()
-        self._formulas = _formulas(sentence)
+        self._new, self._unsettled = small_sizes(sentence), list[dict[str, str]]()
+        self._formulas = simple_functions(sentence)
         self._quantified = any(e[0] == "forall" for e in subterms(("and", *sentence.hypotheses)))
-        self._failing = _long_failures(sentence)
+        self._failing = long_failures(sentence)
 
     def glance(self, number: int, budget: Budget) -> Certificate | None:
         if not self._sentence.functions and (found := self._far_out(budget)):
@@ -77,7 +73,7 @@ class Cases:
     def _by_formulas(self, budget: Budget, number: int = 40) -> Certificate | None:
         """No table is monotone or convex at every real number, so simple formulas are tried."""
         for functions in islice(self._formulas, number):
-            rest, fixed = _specialised(self._sentence, {}, functions), _point_of({}, functions)
+            rest, fixed = specialised(self._sentence, {}, functions), instance_of({}, functions)
             cases = Cases(self._problem, rest, self._fixed | fixed)
             if found := cases._look(islice(cases._new, 3), _QUICK, budget):
                 return found
@@ -95,7 +91,7 @@ class Cases:
                     continue
                 witness, terms = case.witness(point)
                 share = (
-                    Budget(int(_CONFIRMING * seconds), 2 * seconds, budget)
+                    Budget(int(_UNITS_A_SECOND * seconds), 2 * seconds, budget)
                     if self._quantified
                     else budget
                 )
@@ -115,9 +111,9 @@ def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
     functions = dict(problem.guessed_functions)
     if not (values or functions):
         return None
-    fixed = _point_of(values, functions)
+    fixed = instance_of(values, functions)
     if len(fixed) == len(sentence.variables) + len(sentence.functions):
-        rest = _specialised(sentence, values, functions)
+        rest = specialised(sentence, values, functions)
         with suppress(*FAILURES):
             if not problem.doubted and not Run(equations_of(rest.equations)).value(rest.goal, {}):
                 return None  # It is meant for the false variant.
@@ -125,42 +121,8 @@ def at_guess(problem: Problem, budget: Budget) -> Certificate | None:
             return _confirmed(problem, fixed, budget, hinted=True)
         return None
 
-    cases = Cases(problem, _specialised(sentence, values, functions), fixed)
+    cases = Cases(problem, specialised(sentence, values, functions), fixed)
     return cases.study(4, budget) if problem.doubted else cases.glance(2, budget)
-
-
-def _specialised(
-    sentence: Sentence, values: Mapping[str, Expr], functions: Mapping[str, Lambda]
-) -> Sentence:
-    def there(formula: Expr) -> Expr:
-        return substitute(formula, values, functions)
-
-    return sentence._replace(
-        variables=[x for x in sentence.variables if x not in values],
-        functions={f: arity for f, arity in sentence.functions.items() if f not in functions},
-        equations=list(map(there, sentence.equations)),
-        hypotheses=list(map(there, sentence.hypotheses)),
-        goal=there(sentence.goal),
-    )
-
-
-def _formulas(sentence: Sentence) -> Iterator[dict[str, Lambda]]:
-    """For the functions of which the hypotheses speak at every real number."""
-    options: dict[str, list[Lambda]] = {}
-    for formula in subterms(("and", *sentence.hypotheses)):
-        for _, f, *arguments in (e for e in subterms(formula) if e[0] == "apply"):
-            places = [k for k, a in enumerate(arguments) if formula[1] in free_variables(a)]
-            if formula[0] == "forall" and places and f in sentence.functions:
-                names = tuple(f"i{k + 1}" for k in range(len(arguments)))
-                at = {
-                    "x": names[places[0]],
-                    "y": ("+", *(x for x in names if x != names[places[0]])),
-                }
-                bodies = (substitute(body, at) for body in _FORMULAS[: None if names[1:] else -3])
-                options.setdefault(f, [(names, body) for body in bodies])
-    choices = product(*map(enumerate, list(options.values())[:3])) if options else ()
-    for choice in sorted(choices, key=lambda c: sum(k for k, _ in c)):
-        yield {f: body for f, (_, body) in zip(options, choice, strict=False)}
 
 
 def _confirmed(
@@ -169,52 +131,6 @@ def _confirmed(
     if derivation := confirm(problem, witness, budget.share(0.6), **options):
         return problem.certificate("exists", derivation.proof(budget) | {"witness": witness})
     return None
-
-
-def _long_failures(sentence: Sentence) -> Iterator[dict[str, Any]]:
-    """Where it seems false at a size that may be large, with the plainest values for the rest."""
-    names = _counting(sentence)
-    plain = len(sentence.variables) == 1 and not sentence.functions
-    for number, entry in (_PLAINEST[:1] if plain else _PLAINEST) if len(names) == 1 else ():
-        values = {x: number for x in sentence.variables if x not in names}
-        functions = {
-            f: (tuple(f"i{k + 1}" for k in range(arity)), entry)
-            for f, arity in sentence.functions.items()
-        }
-        rest = _specialised(sentence, values, functions)
-        run, failure = Run(equations_of(rest.equations)), ("and", *rest.hypotheses, rest.goal)
-        for size in takewhile(lambda _: run.work < _MOST_WORK, range(MOST_STEPS + 1)):  # noqa: B023
-            with suppress(*FAILURES):
-                if run.value(failure, {names[0]: Fraction(size)}):
-                    yield _point_of(values | {names[0]: str(size)}, functions)
-                    break
-
-
-def _point_of(values: Mapping[str, Expr], functions: Mapping[str, Lambda]) -> dict[str, Any]:
-    return {**values, **{f: {"parameters": list(p), "body": b} for f, (p, b) in functions.items()}}
-
-
-def _counting(sentence: Sentence) -> list[str]:
-    """The integers that stand in the ends of ranges, or in arguments."""
-    given = conjuncts(("and", *sentence.hypotheses))
-    exprs = list(subterms(("and", *sentence.equations, *given, sentence.goal)))
-    places = [e[2:] if e[0] == "apply" else e[2:-1] for e in exprs if e[0] in ("apply", *BINDERS)]
-    counting = free_variables(("+", *(term for place in places for term in place)))
-    return [n for n in sentence.variables if whole(n) in given and n in counting]
-
-
-def _sizes(sentence: Sentence) -> Iterator[dict[str, str]]:
-    given, names = conjuncts(("and", *sentence.hypotheses)), _counting(sentence)
-    conditions = [c for c in given if not any(e[0] in ("apply", *BINDERS) for e in subterms(c))]
-    conditions = [c for c in conditions if set(free_variables(c)) <= set(names)]
-    for largest in range(LONGEST + 1 if names else 1):
-        choices = islice(product(range(-min(largest, 2), largest + 1), repeat=len(names)), 5000)
-        for choice in sorted(choices, key=lambda c: (sum(map(abs, c)), -sum(c))):
-            values = dict(zip(names, map(Fraction, choice), strict=True))
-            with suppress(*FAILURES):
-                new = max(map(abs, choice), default=0) == largest
-                if new and estimate(("and", *conditions), values.__getitem__):
-                    yield {name: str(value) for name, value in values.items()}
 
 
 def _point(problem: Problem, budget: Budget, seconds: float) -> dict[str, Expr] | None:

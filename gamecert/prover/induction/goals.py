@@ -5,18 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
-from gamecert.kernel.binders import BINDERS, FOLDS, QUANTIFIERS, body_at, implies, substitute, whole
+from gamecert.kernel.binders import BINDERS, QUANTIFIERS, body_at, implies, substitute
 from gamecert.kernel.deduction import Abstraction
 from gamecert.kernel.logic import FALSE, TRUE
-from gamecert.kernel.polynomial import ONE, Polynomial
 from gamecert.kernel.syntax import Expr
-from gamecert.prover.algebra import symbols_of
 from gamecert.prover.budget import Budget
 from gamecert.prover.induction.facts import Fact, have, suppose
 from gamecert.prover.induction.formulas import conjuncts, is_universal, pushed, subterms
-from gamecert.prover.induction.normal import is_bound
 from gamecert.prover.induction.query import Conflict, Query
 from gamecert.prover.induction.saturation import saturate
+from gamecert.prover.induction.schemes import COUNTER, bases, counters, generalised
 from gamecert.prover.induction.strengthening import for_induction, reductions, unrolled
 from gamecert.prover.induction.workspace import Effort, Workspace
 from gamecert.prover.problem import free_variables
@@ -24,8 +22,6 @@ from gamecert.prover.rows import Step
 
 Attempt: TypeAlias = Callable[[Expr, list[Fact]], Fact | None]
 """Proves a goal from what is known, or returns None."""
-
-_K = "_counter"
 
 
 class Prover:
@@ -71,7 +67,7 @@ class Prover:
             formulas, usual = [one.formula for one in known], replace(effort, guessing=False)
             attempts = (
                 partial(self.by_induction, stronger, known, usual, [n])
-                for n in self.counters(goal, known)[:1]
+                for n in counters(self._normal, goal, known)[:1]
                 for stronger in for_induction(self._normal, form, n, formulas)
             )
             return self._by_way_of(attempts, goal, known, effort)
@@ -99,18 +95,18 @@ class Prover:
         return fact and have(goal, [axiom, fact], supposed)
 
     def by_induction(
-        self, goal: Expr, known: Sequence[Fact], effort: Effort, counters: Sequence[str] = ()
+        self, goal: Expr, known: Sequence[Fact], effort: Effort, on: Sequence[str] = ()
     ) -> Fact | None:
         inner = replace(effort, inductions=effort.inductions - 1)
 
         def attempt(part: Expr, given: list[Fact]) -> Fact | None:
             return self.prove(part, given, inner)
 
-        for n in counters or self.counters(goal, known):
-            for low in self._bases(goal, n, known):
-                for formula in self._generalised(goal, n):
+        for n in on or counters(self._normal, goal, known):
+            for low in bases(self._normal, goal, n, known):
+                for formula in generalised(self._normal, goal, n):
                     fact = self.induct(
-                        formula, _K, low, n, known, attempt, lambda _, *p: attempt(*p)
+                        formula, COUNTER, low, n, known, attempt, lambda _, *p: attempt(*p)
                     )
                     if fact and (found := self.conclude(goal, fact, known, inner)):
                         return found
@@ -159,7 +155,7 @@ class Prover:
         """An `all`, by induction on its index."""
 
         def at(n: str, part: Expr, given: list[Fact]) -> Fact | None:
-            fact = self.induct(body_at(goal, _K), _K, goal[2], n, given, base, step)
+            fact = self.induct(body_at(goal, COUNTER), COUNTER, goal[2], n, given, base, step)
             return fact and self.conclude(part, fact, given, effort)
 
         return self.at_witness(goal, known, at)
@@ -253,68 +249,6 @@ class Prover:
                 return self.space.rewriter.have(goal, conflict.core, [denied])
             failed.append(True)
         return None
-
-    def counters(self, goal: Expr, known: Sequence[Fact]) -> list[str]:
-        """The integer variables in the ends of ranges and in counters, or else in any argument."""
-        integers = [
-            fact.formula[2] for fact in known if fact.formula[1:] == whole(fact.formula[-1])[1:]
-        ]
-        ends = [end for expr in subterms(goal) if (end := self._normal.end_of(expr))]
-        ends += [expr[3] for expr in subterms(goal) if expr[0] == "any"]
-        if not ends:
-            ends = [a for expr in subterms(goal) if expr[0] == "apply" for a in expr[2:]]
-        names = free_variables(("+", *ends))
-        return [n for n in dict.fromkeys(names) if n in integers and n in free_variables(goal)][:2]
-
-    def _bases(self, goal: Expr, n: str, known: Sequence[Fact]) -> list[Expr]:
-        """The greatest known lower bounds, and where a range is empty."""
-        normal, counter = self._normal, self._normal.value(n)
-        bounds: list[Polynomial] = []
-        for form in (pushed(fact.formula) for fact in known):
-            if form[0] in ("<", "<="):
-                gap = normal.value(("-", form[2], form[1]))
-                bounds.append(counter - gap + ONE if form[0] == "<" else counter - gap)
-        empties = [
-            counter - normal.value(("-", end, expr[2] if expr[0] in FOLDS else "0"))
-            for expr in subterms(goal)
-            if (end := normal.end_of(expr))
-            and not any(map(is_bound, free_variables(("+", *expr[2:4]))))
-        ]
-        usable = [
-            b
-            for b in [*bounds, *empties]
-            if all(n not in normal.free(s) for s in symbols_of([b]))
-            and all(c.denominator == 1 for c in b.terms.values())
-        ]
-        numbers = [b for b in usable if b.value() is not None]
-        greatest = [max(numbers, key=lambda b: b.value() or 0)] if numbers else []
-        bases = list(dict.fromkeys([*(b for b in usable if b not in numbers), *greatest]))[:2]
-        return [normal.expr(base) for base in [*bases, *(b + ONE for b in greatest)]]
-
-    def _generalised(self, goal: Expr, n: str) -> Iterator[Expr]:
-        """The goal with a counter for n: outside the bodies of folds, everywhere, or in ends."""
-
-        def replaced(expr: Expr, outside: bool) -> Expr:
-            if isinstance(expr, str):
-                return _K if outside and expr == n else expr
-            end = self._normal.end_of(expr)
-            head = 2 if expr[0] == "apply" or expr[0] in BINDERS else 1
-            operands = (
-                [
-                    substitute(operand, {n: _K}) if operand is end else replaced(operand, outside)
-                    for operand in expr[head:]
-                ]
-                if expr[0] not in FOLDS
-                else [expr[2], substitute(expr[3], {n: _K}), replaced(expr[4], False)]
-            )
-            return (*expr[:head], *operands)
-
-        forms = (replaced(goal, True), substitute(goal, {n: _K}), replaced(goal, False))
-        return (
-            form
-            for form in dict.fromkeys(substitute(f, {}) for f in forms)
-            if _K in free_variables(form)
-        )
 
 
 def _indicated(is_one: Expr) -> Fact:

@@ -1,6 +1,6 @@
 """Follows the hints of a problem."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -20,7 +20,7 @@ from gamecert.prover.problem import free_variables
 Names = Mapping[str, Expr]
 """What the definitions, and the bound variables around a hint, stand for."""
 
-_HINT_SHARE = 0.6
+_HINT_SHARE, _MAX_GUESSES = 0.6, 4
 
 
 class Guide:
@@ -50,9 +50,25 @@ class Guide:
                     if len(terms := tuple(self._read(arguments, names))) == len(arguments):
                         known.append(self._space.named(name, *terms))
                 case advice.Lemma() | advice.Invariant() | advice.Use():
-                    if fact := self._established(hint, names, known, effort):
-                        known += [have(part, [fact]) for part in conjuncts(fact.formula)]
+                    for one in (
+                        self._with_functions(hint) if isinstance(hint, advice.Use) else [hint]
+                    ):
+                        if fact := self._established(one, names, known, effort):
+                            known += [have(part, [fact]) for part in conjuncts(fact.formula)]
         return known, effort
+
+    def _with_functions(self, use: advice.Use) -> Iterator[advice.Use]:
+        """A function of the lemma that has no namesake here is tried as each of those here."""
+        here = {
+            f: n
+            for f, n in self._space.scope.functions.items()
+            if f not in self._space.normal.equations
+        }
+        given = {*dict(use.substitution), *self._witness}
+        loose = [(f, n) for f, n in use.problem.functions if f not in given and here.get(f) != n]
+        options = ([(f, _function(g, n, None, {})) for g in here if here[g] == n] for f, n in loose)
+        for chosen in islice(product(*options), _MAX_GUESSES):
+            yield replace(use, substitution=(*use.substitution, *chosen))
 
     def _read(self, exprs: Sequence[Expr], names: Names) -> list[Expr]:
         """Those that mention nothing unknown."""
@@ -134,8 +150,6 @@ class Guide:
         for f, arity in sentence.functions.items():
             parameters, body = _function(f, arity, given.get(f), names)
             functions[f] = parameters, substitute(body, {}, self._witness)
-            if f not in given and f not in self._witness and space.scope.functions.get(f) != arity:
-                return None
         functions |= self._recursions(sentence, values, functions, given, known)
         hypotheses = [*sentence.equations, *sentence.hypotheses]
         if loose:

@@ -10,6 +10,7 @@ from gamecert.prover.induction.facts import Fact
 from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.goals import Prover
 from gamecert.prover.induction.invariants import chains, jointly, signs_of_loops, signs_of_sequences
+from gamecert.prover.induction.schemes import counters
 from gamecert.prover.induction.workspace import Effort
 
 _SLIGHT = Effort(1, 0)
@@ -61,7 +62,7 @@ class Portfolio:
         if more and (fact := prover.prove(goal, [*known, *more], replace(effort, inductions=0))):
             return fact
         more += self._invariants(signs_of_sequences(space.normal, formulas), known)
-        for n in prover.counters(goal, known)[:1]:
+        for n in counters(space.normal, goal, known)[:1]:
             laws = conservation_laws(space.normal, goal, n, space.budget)
             more += self._invariants(([law] for law in laws), known)
         return prover.prove(goal, [*known, *more], replace(effort, guessing=True))
