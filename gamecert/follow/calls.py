@@ -198,15 +198,8 @@ class Interpreter(Machine):
 
     def _generate(self, start: Callable[[Body], Any], consumer: Body) -> None:
         """What a user's generator yields later depends on all that it has computed so far."""
-
-        def within(generator: object, body: Callable[[Any], Any], argument: Any) -> None:
-            outer, self.generator = self.generator, generator
-            try:
-                body(argument)
-            finally:
-                self.generator = outer
-
-        within(object(), start, partial(within, self.generator, consumer))
+        outside = partial(self.setting, "generator", self.generator, consumer)
+        self.setting("generator", object(), start, outside)
 
     def _bind(
         self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]

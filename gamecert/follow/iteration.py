@@ -286,14 +286,8 @@ def _skipping(m: Machine, lazy: Lazy, skip: int, body: Body) -> None:
 
 
 def _run(m: Machine, lazy: Lazy, body: Body) -> None:
-    def within(handlers: int, code: Callable[[Any], object], argument: Any) -> None:
-        outer, m.outside_generator = m.outside_generator, handlers
-        try:
-            code(argument)
-        finally:
-            m.outside_generator = outer
-
-    within(len(m.handlers), lazy.start, partial(within, m.outside_generator, body))
+    outside = partial(m.setting, "outside_generator", m.outside_generator, body)
+    m.setting("outside_generator", len(m.handlers), lazy.start, outside)
 
 
 def pull(m: Machine, lazy: Any, exhausted: Callable[[], Any]) -> Any:

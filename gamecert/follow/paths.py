@@ -125,6 +125,15 @@ class Paths:
         self.oldest_change = math.inf  # the least of the `births` of what has been changed
         self._born: dict[int, tuple[int, object]] = {}
 
+    def setting(self, name: str, value: Any, code: Callable[[Any], Any], argument: Any) -> None:
+        """Run the code with one of these fields set. A generator and its consumer take turns."""
+        outer = getattr(self, name)
+        setattr(self, name, value)
+        try:
+            code(argument)
+        finally:
+            setattr(self, name, outer)
+
     def born(self, made: Any) -> Any:
         """Note a new object. Only paths that come from this one can see it."""
         self._born[id(made)] = self.births, made

@@ -214,6 +214,7 @@ EXACT = [
     lambda n, g, x: sum([k**3 for k in range(1, n + 1)]),
 ]
 FLOATING = [
+    lambda n, g, x: np.cumsum([0, *g[:n]]).max() + np.sum([v > x for v in g[:n]]),
     lambda n, g, x: np.argsort([g[0] + 0.125, x])[0] + x,
     *(hedge, hedge_in_place, fills_an_array, sees_through_a_view, appends_to_an_array),
     lambda n, g, x: np.sum(1 / np.sqrt(np.arange(1, n + 1))) * np.sqrt(np.log(n)),
@@ -235,6 +236,13 @@ def test_it_agrees_with_cpython(function):
 @pytest.mark.parametrize("function", FLOATING)
 def test_it_agrees_with_numpy(function):
     assert compare(function, number=float) >= 4
+
+
+def test_an_empty_list_makes_an_array_of_floats():
+    def masked(n, g, x):
+        return np.array(g[:n])[np.array([v > x for v in g[:n]])].sum()
+
+    assert compare(masked, number=float) == 16  # not where it is empty, and no mask
 
 
 def changes_a_row(n, g, x):
@@ -265,6 +273,12 @@ def grows_under_zip(n, g, x):
     return len(values)
 
 
+def may_hold_one_integer(n, g, x):
+    w = np.array([1, *g[:n]])
+    w[0] = 0.5
+    return w[0]
+
+
 def skips_a_round(n, g, x):
     t = 0
     while t < n:
@@ -292,7 +306,7 @@ def writes_to_a_view(n, g, x):
     "function",
     [
         *(changes_a_row, logs_one_list, asks_for_none, grows_under_zip, writes_to_a_view),
-        *(skips_a_round, logs_its_calls),
+        *(skips_a_round, logs_its_calls, may_hold_one_integer),
         lambda n, g, x: sum(g[:-1]),
         lambda n, g, x: sum(g[1:]),
         lambda n, g, x: {(0, 1): 1}.get((x, *g[1:]), 0),

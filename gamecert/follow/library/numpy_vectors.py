@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from gamecert.follow import objects, spans
-from gamecert.follow.binding import difference
+from gamecert.follow.binding import difference, less
 from gamecert.follow.expression import TRUE, node
 from gamecert.follow.iteration import listed
 from gamecert.follow.library import spanned
 from gamecert.follow.library.arrays import (
     BOOLS,
+    FLOATS,
     INTEGERS,
     cast,
     common_types,
@@ -23,26 +24,44 @@ from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.scalars import is_numpy, kinds, typed
 from gamecert.follow.term import INT, Real, Types, is_number, term_expr
-from gamecert.follow.values import Spanned, has_span, types_of
+from gamecert.follow.values import Maybe, Spanned, has_span, types_of
 from gamecert.kernel.syntax import Expr
 
 _OWN = vars(np.ndarray)
 
 
 def vector(m: Machine, members: Any, types: Types | None = None) -> Spanned:
-    """A new one, of these types or else of those that NumPy would choose."""
+    """A new one, of these types or else of those that its members call for."""
     if type(members) is not Spanned and not isinstance(members, list | tuple | np.ndarray):
         spans.refuse()
     slots = listed(m, members)
     numbers = list(spans.leaves(slots))
     if not all(map(is_number, numbers)):
         raise Inexact("an array of symbolic length has one axis; use a list of such arrays")
-    found = types or getattr(members, "types", None) or common_types(numbers)
-    if found is None:
-        raise Inexact("an array of symbolic length holds no Fraction; use dtype=float")
+    found = types or getattr(members, "types", None) or _joint_types(slots)
     if any(types_of(number) != found for number in numbers):
-        slots = m.call(_each, _cast, slots, found)
+        slots = m.call(_each, _cast if types else typed, slots, found)
     return Spanned(np.ndarray, m.born(list(slots)), found)
+
+
+def _joint_types(slots: list[Any]) -> Types:
+    """A member that may be missing need not decide them: `[1] + floats` may hold one integer."""
+    sure = [slot for slot in slots if type(slot) is not Maybe]
+    cases = [common_types([*sure, one]) for one in spans.leaves(slots)] or [FLOATS]
+    if None in cases:
+        raise Inexact("an array of symbolic length holds no Fraction; use dtype=float")
+    found = frozenset[type]().union(*filter(None, cases))
+    if "b" in kinds(found) and found != BOOLS:
+        raise Inexact("this array holds booleans at some lengths, and numbers at others")
+    return found
+
+
+def _of_list(m: Machine, members: Any) -> Spanned:
+    """NumPy makes floats of an empty list, so its integers or booleans need a member."""
+    made = vector(m, members)
+    if "f" not in kinds(made.types) and not hasattr(members, "flat") and not _is_vector(members):
+        m.insist(less("0", _length(made)))
+    return made
 
 
 def _each(function: Any, members: Any, *others: Any) -> list[Any]:
@@ -54,6 +73,7 @@ def _cast(number: Any, types: Types) -> Any:
 
 
 primitive(_cast)(cast)
+primitive(typed)(lambda m, number, types: typed(number, types))
 
 
 def _is_vector(value: Any) -> bool:
@@ -64,7 +84,7 @@ def _is_vector(value: Any) -> bool:
 def _array(m: Machine, a: Any, dtype: Any = None) -> Spanned:
     if dtype is not None and types_named(dtype) is None:
         spans.refuse("dtype=object")
-    return vector(m, a, None if dtype is None else types_named(dtype))
+    return _of_list(m, a) if dtype is None else vector(m, a, types_named(dtype))
 
 
 @primitive(np.asarray, np.asanyarray, np.atleast_1d, np.ravel, _OWN["ravel"], _OWN["T"], spans=True)
@@ -77,11 +97,16 @@ def _asarray(m: Machine, a: Any, dtype: Any = None) -> Any:
     return copy
 
 
+def _read(m: Machine, a: Any) -> Any:
+    """For what gives one value whatever the dtype of an empty array."""
+    return a if _is_vector(a) else vector(m, a)
+
+
 primitive(_OWN["__len__"], _OWN["size"], np.size, spans=True)(
-    lambda m, a: spanned.length(m, _asarray(m, a))
+    lambda m, a: spanned.length(m, _read(m, a))
 )
 equivalent(_OWN["shape"], np.shape, spans=True)(lambda a: (np.size(a),))
-primitive(_OWN["ndim"], np.ndim, spans=True)(lambda m, a: (_asarray(m, a), 1)[1])
+primitive(_OWN["ndim"], np.ndim, spans=True)(lambda m, a: (_read(m, a), 1)[1])
 equivalent(_OWN["tolist"], spans=True)(lambda a: [member.item() for member in a])
 equivalent(np.flip, spans=True)(lambda a: np.asarray(a)[::-1])
 equivalent(np.diff, spans=True)(lambda a: np.asarray(a)[1:] - np.asarray(a)[:-1])
@@ -166,7 +191,9 @@ def _reduction(functions: Any, fold: Callable[[Machine, Spanned], Any]) -> None:
     def model(m: Machine, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
         if axis is not None and (type(axis) is not int or axis not in (0, -1)):
             spans.refuse("this axis")
-        result = fold(m, _asarray(m, a))
+        result = fold(m, _read(m, a))
+        if types_of(result) == INTEGERS and not _is_vector(a) and functions[0] in (np.sum, np.prod):
+            result = typed(result, INTEGERS | FLOATS)  # Of an empty list, it is a float.
         return m.call(np.array, (result,)) if keepdims else result
 
 
@@ -199,7 +226,7 @@ equivalent(np.cumprod, spans=True)(lambda a: np.array(list(spanned.running(np.pr
 
 
 def concatenated(m: Machine, parts: list[Any]) -> Spanned:
-    vectors = [vector(m, part) for part in parts]
+    vectors = [_of_list(m, part) for part in parts]
     types = common_types(typed(0, one.types) for one in vectors)
     return vector(m, spans.joined([slot for one in vectors for slot in one.slots]), types)
 
