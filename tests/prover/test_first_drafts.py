@@ -16,6 +16,7 @@ from gamecert.claims import (
     implies,
     integer,
     ln,
+    unit,
 )
 
 
@@ -147,3 +148,14 @@ def test_sums_that_differ_in_which_index_is_bound_are_not_confused():
         return ForAll(then=rows == sum(sum(a[j, i] for j in range(n)) ** 2 for i in range(n)))
 
     assert check(transposed).verdict == "refuted"
+
+
+def test_a_diagonal_game_of_two_strategies_has_a_value():
+    def value(a, d):
+        def saddle(p, q):
+            least = min(p * a, (1 - p) * d)
+            return unit(p, q) and least >= max(q * a, (1 - q) * d)
+
+        return ForAll(then=for_some(saddle))
+
+    assert check(value)

@@ -63,7 +63,11 @@ def have(
     formula: Expr, facts: Iterable[Fact], dropping: Iterable[Fact] = (), leaf: Leaf = by_tableau
 ) -> Fact:
     """A consequence of the facts, which no longer rests on the suppositions in `dropping`."""
-    dropped = {fact.formula for fact in dropping}
+    dropped, facts = {fact.formula for fact in dropping}, list(facts)
+    plain = substitute(formula, {})
+    for fact in () if dropped else facts:
+        if not fact.is_supposition() and fact.step and substitute(fact.formula, {}) == plain:
+            return fact
     sources: dict[object, Fact] = {}
     for fact in facts:
         if not fact.is_supposition():

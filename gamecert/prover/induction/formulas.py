@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from gamecert.follow.expression import negate
-from gamecert.kernel.syntax import Expr
+from gamecert.kernel.binders import substitute
+from gamecert.kernel.syntax import Expr, show
 from gamecert.prover.induction.normal import is_bound
 from gamecert.prover.problem import free_variables
 
@@ -51,3 +52,17 @@ def conjuncts(formula: Expr) -> list[Expr]:
 
 def is_universal(form: Expr) -> bool:
     return form[0] in ("all", "forall") or (form[0] == "not" and form[1][0] in ("any", "exists"))
+
+
+def in_words(formula: Expr) -> str:
+    """For a message: cut short, and with letters for the bound variables."""
+    canonical, taken = substitute(formula, {}), set(free_variables(formula))
+    letters = [letter for letter in "ijklmrsuvw" if letter not in taken]
+
+    def lettered(expr: Expr) -> Expr:
+        if not isinstance(expr, str):
+            return tuple(map(lettered, expr))
+        bound = expr[0] == "_" and expr[1:].isdigit() and int(expr[1:]) < len(letters)
+        return letters[int(expr[1:])] if bound else expr
+
+    return f"{show(lettered(canonical)):.200}"

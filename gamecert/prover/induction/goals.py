@@ -34,7 +34,9 @@ class Prover:
         space.budget.spend(1)
         same = [fact for fact in known if self._normal.literal(fact.formula) == literal]
         if same or literal == TRUE:
-            return space.rewriter.have(goal, same[:1])
+            plain = substitute(goal, {})
+            written = [fact for fact in same if substitute(fact.formula, {}) == plain]
+            return have(goal, written[:1]) if written else space.rewriter.have(goal, same[:1])
 
         if literal == FALSE and not known:
             return None

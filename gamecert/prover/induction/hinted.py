@@ -7,10 +7,10 @@ from itertools import islice, product
 
 from gamecert.kernel.binders import Lambda, body_at, defined, implies, substitute
 from gamecert.kernel.sentence import Sentence
-from gamecert.kernel.syntax import Expr, show
+from gamecert.kernel.syntax import Expr
 from gamecert.prover import hints as advice
 from gamecert.prover.induction.facts import Fact, Theorem, have
-from gamecert.prover.induction.formulas import conjuncts
+from gamecert.prover.induction.formulas import conjuncts, in_words
 from gamecert.prover.induction.goals import Prover
 from gamecert.prover.induction.normal import Normal
 from gamecert.prover.induction.portfolio import Portfolio
@@ -97,7 +97,7 @@ class Guide:
 
         if (fact := self._space.within(_HINT_SHARE, attempt)) is None:
             self.unproved.append(
-                show(hint.problem.goal if isinstance(hint, advice.Use) else hint.formula)
+                in_words(hint.problem.goal if isinstance(hint, advice.Use) else hint.formula)
             )
         return fact
 
@@ -164,7 +164,7 @@ class Guide:
                 proved.append(fact)
             else:
                 conditions.append(hypothesis)
-                self.unproved.append(f"{show(hypothesis)}, which a lemma needs")
+                self.unproved.append(f"{in_words(hypothesis)}, which a lemma needs")
         conclusion = substitute(("and", defined(sentence.goal), sentence.goal), values, functions)
         return have(implies(conditions, conclusion) if conditions else conclusion, [use, *proved])
 

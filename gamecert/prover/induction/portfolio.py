@@ -34,7 +34,7 @@ class Portfolio:
         known = [*known, *self._signs]
         operators = {expr[0] for expr in subterms(goal)}
         slow = replace(effort, thorough=True)
-        usual = slow if operators & {"ln", "exp", "pow"} else effort
+        usual = slow if operators & {"ln", "exp", "pow", "exists"} else effort
         stages: list[Callable[[], Fact | None]] = [
             partial(prove, goal, known, replace(usual, inductions=0)),
             partial(prove, goal, known, usual),

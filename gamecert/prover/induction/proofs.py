@@ -12,12 +12,12 @@ from gamecert.kernel.deduction import Abstraction, start
 from gamecert.kernel.logic import FALSE, TRUE
 from gamecert.kernel.reading import Rejected
 from gamecert.kernel.sentence import Sentence, read_instance, read_sentence
-from gamecert.kernel.syntax import Expr, show
+from gamecert.kernel.syntax import Expr
 from gamecert.prover.branch_bounds import branch_bounds
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.induction.arithmetic import enclosures
 from gamecert.prover.induction.facts import Derivation, Fact, Theorem, have, suppose
-from gamecert.prover.induction.formulas import conjuncts, subterms
+from gamecert.prover.induction.formulas import conjuncts, in_words, subterms
 from gamecert.prover.induction.goals import Prover
 from gamecert.prover.induction.hinted import Guide
 from gamecert.prover.induction.library import LIBRARY
@@ -56,8 +56,8 @@ def _deduce(problem: Problem, lemmas: Mapping[str, Theorem], budget: Budget) -> 
                 return fact
         except GaveUp as failure:
             cause = str(failure)
-        stuck = f"; it stuck at {show(prover.stuck):.200}" if prover.stuck else ""
-        hints = "".join(f"; this hint was not proved: {hint:.200}" for hint in guide.unproved[:2])
+        stuck = f"; it stuck at {in_words(prover.stuck)}" if prover.stuck else ""
+        hints = "".join(f"; this hint was not proved: {hint}" for hint in guide.unproved[:2])
         raise GaveUp(cause + (hints or stuck))
 
     given = defined(("and", *sentence.hypotheses))

@@ -102,7 +102,7 @@ class Query:
                     self._instance(formula, term)
         self.glance()
 
-    def try_critical_points(self) -> None:
+    def try_critical_points(self, thorough: bool) -> None:
         """For quantifiers over the reals, where matching finds nothing."""
         normal = self._normal
         for _ in range(2 * _MAX_REFINEMENTS):
@@ -117,6 +117,8 @@ class Query:
                 return
             self.saturate(1)
             self.check("smt")
+            if thorough and self.model and self.model.linear:
+                self.check("nlsat")
 
     def try_extremes(self) -> bool:
         """What must hold for all j is hardest to meet where some term in j is least."""

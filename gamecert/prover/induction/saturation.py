@@ -44,7 +44,7 @@ def saturate(
             if len(query.facts) > size:
                 query.saturate(2)
                 query.check("smt")
-    query.try_critical_points()
+    query.try_critical_points(effort.thorough)
     if effort.thorough:
         refute_cases(query, denied, effort.squares)
         if effort.depth:
