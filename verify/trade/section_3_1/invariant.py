@@ -75,7 +75,6 @@ def _any_walk(
     T: Nat, turns: Seq, size: Function, width: Seq, low: Real, c: Real, d: Real, high: Real
 ) -> ForAll:
     """The same for `walk`, with any rule for the size of a step."""
-    drawn = [turns[t] for t in range(T)]
     copy, steps = (low, c, d, high), [size(d - c, 3**t) for t in range(T)]
 
     def after(t: int) -> tuple[Scalar, Scalar]:
@@ -85,13 +84,13 @@ def _any_walk(
         return ends
 
     ends = {"c": lambda t: after(t)[0], "d": lambda t: after(t)[1]}
-    s, b = ([state[k] for state in walk(copy, drawn, size)] for k in (2, 3))
+    s, b = ([state[k] for state in walk(copy, turns[:T], size)] for k in (2, 3))
     falls = all(0 <= size(d - c, 3**t) == width[t] - width[t + 1] for t in range(T))
     return ForAll(
         given=[low <= c, d <= high, width[0] == d - c, falls],
-        then=nests(copy, drawn, size, width[T]),
+        then=nests(copy, turns[:T], size, width[T]),
         using=[
-            lemma(after(T) == last_interval(copy, drawn, size)),
+            lemma(after(T) == last_interval(copy, turns[:T], size)),
             use(nesting, **ends, s=s, b=b, step=steps),
         ],
     )
@@ -131,11 +130,11 @@ def shared_price(T: Nat, turns: Seq, low: Real, c: Real, d: Real, high: Real) ->
 
     Each step keeps the new interval inside the old one and inside its own offer.
     """
-    copy, delta, drawn = (low, c, d, high), d - c, [turns[t] for t in range(T)]
+    copy, delta = (low, c, d, high), d - c
     return ForAll(
         given=[low <= c, c < d, d <= high],
-        then=nests(copy, drawn, repaired_step, delta / 3**T),
-        but_not=nests(copy, drawn, repaired_step, delta / 2**T),
+        then=nests(copy, turns[:T], repaired_step, delta / 3**T),
+        but_not=nests(copy, turns[:T], repaired_step, delta / 2**T),
         using=[
             termwise(lambda t: 3**t > 0, T + 1),
             use(widths, delta=delta),

@@ -127,11 +127,10 @@ def hindsight_total(T: Nat, turns: Seq, delta: Real, p: Real) -> ForAll:
     least $(1 - \delta)T/2$.
     """
     low, first, last, high = copy = single_copy(delta)
-    drawn = [turns[t] for t in range(T)]
-    pairs, (c, _) = nested_pairs(delta, drawn), last_interval(copy, drawn)
+    pairs, (c, _) = nested_pairs(delta, turns[:T]), last_interval(copy, turns[:T])
     return ForAll(
         given=[delta > 0, delta < 1, p == c],
-        then=total_gain(pairs, p) >= (1 - delta) * T / 2,
+        then=total_gain(pairs, p) >= (1 - delta) / 2 * T,
         but_not=total_gain(pairs, p) >= T / 2,
         using=[
             lemma(3**T > 0),

@@ -149,7 +149,7 @@ def _one_round(
 def _equal_factors(T: Nat, x: Seq, y: Seq) -> ForAll:
     return ForAll(
         given=[all(x[t] == y[t] for t in range(T))],
-        then=prod(x[t] for t in range(T)) == prod(y[t] for t in range(T)),
+        then=prod(x[:T]) == prod(y[:T]),
     )
 
 

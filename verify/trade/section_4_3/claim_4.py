@@ -14,6 +14,7 @@ from gamecert.audit.api import (
     claim,
     implies,
     ln,
+    real,
     sqrt,
     theorem,
 )
@@ -39,6 +40,30 @@ def moves(base: Law, law: Law, eps: Real, least: F) -> Formula:
     )
 
 
+def named_laws() -> tuple[Law, Law]:
+    """Variables for the chances of the four signals, without a perturbation and with it."""
+    base, law = ([real(f"{name}_{z}") for z in range(4)] for name in ("base", "law"))
+    return base, law
+
+
+def agree(base: Law, law: Law) -> Formula:
+    return all_of(a == b for a, b in zip(base, law, strict=True))
+
+
+def are_laws(p: Real, q: Real, eps: Real, base: Law, law: Law) -> list[Formula]:
+    """Those of the feedback to these prices."""
+    seen = [feedback_law(eight_point(shift), p, q) for shift in (F(0), eps)]
+    return list(map(agree, (base, law), seen))
+
+
+def laws_at(p: F, q: F, eps: F) -> dict[str, Scalar]:
+    """The point with these prices and their laws."""
+    point = {"p": p, "q": q, "eps": eps}
+    for name, shift in ("base", F(0)), ("law", eps):
+        point |= {f"{name}_{z}": x for z, x in enumerate(feedback_law(eight_point(shift), p, q))}
+    return point
+
+
 @claim("trade.claim4.laws", source="Equations 26 to 34")
 def laws(p: Real, q: Real, eps: Real) -> ForAll:
     r"""In X, a perturbation moves ε from one signal to another.
@@ -47,12 +72,12 @@ def laws(p: Real, q: Real, eps: Real) -> ForAll:
     loses it, and the other two are unchanged. Under the baseline, the first two have probability at
     least $1/8$.
     """
-    base, law = feedback_law(eight_point(F(0)), p, q), feedback_law(eight_point(eps), p, q)
+    base, law = named_laws()
     return ForAll(
-        given=[inside(p, q, "X")],
+        given=[inside(p, q, "X"), *are_laws(p, q, eps, base, law)],
         then=moves(base, law, eps, F(1, 8)),
         but_not=moves(base, law, eps, F(1, 7)),
-        counterexample={"p": 0, "q": 0, "eps": "1/30"},
+        counterexample=laws_at(F(0), F(0), F(1, 30)),
     )
 
 

@@ -2,12 +2,20 @@
 
 from fractions import Fraction as F
 
-from algorithms.trade.distribution import feedback_law
-from gamecert.audit.api import ForAll, Formula, Real, Seq, all_of, implies, lemma, theorem, use
+from gamecert.audit.api import ForAll, Formula, Real, all_of, implies, lemma, theorem, use
 from gamecert.core.formula import Scalar
-from instances.trade.eight_point import eight_point
 from verify.trade.section_4_3 import claim_2, claim_4
-from verify.trade.section_4_3.claim_4 import Law, is_slight, monotone, moves, term
+from verify.trade.section_4_3.claim_4 import (
+    Law,
+    agree,
+    are_laws,
+    is_slight,
+    laws_at,
+    monotone,
+    moves,
+    named_laws,
+    term,
+)
 from verify.trade.section_4_3.regions import inside, legal, small
 
 
@@ -16,53 +24,55 @@ def divergence(base: Law, law: Law) -> Scalar:
     return sum(term(a, b - a) if a != 0 else 0 for a, b in zip(base, law, strict=True))
 
 
-def agree(base: Law, law: Law) -> Formula:
-    return all_of(a == b for a, b in zip(base, law, strict=True))
-
-
-def _one_signal(a: Real, b: Real, change: Real) -> ForAll:
-    """A signal adds nothing if it keeps its chance, and else no more than one of chance 1/8."""
-    part, moved = divergence([a], [b]), (a >= F(1, 8)) & (b == a + change)
-    bounded = term(a, b - a) == term(a, change) <= term(F(1, 8), change)
+def _moved(a: Real, b: Real, change: Real) -> ForAll:
     return ForAll(
-        given=[abs(change) < F(1, 12)],
-        then=implies(b == a, part == 0) & implies(moved, part <= term(F(1, 8), change)),
-        using=[lemma(implies(moved, bounded), using=[use(monotone, mass=a)])],
+        given=[abs(change) < F(1, 12), a >= F(1, 8), b == a + change],
+        then=term(a, b - a) <= term(F(1, 8), change),
+        using=[lemma(term(a, b - a) == term(a, change)), use(monotone, mass=a)],
     )
 
 
-def signals(law: Seq) -> Law:
-    return [law[z] for z in range(4)]
+def most(a: Real, b: Real, eps: Real, part: Real, up: Real, down: Real) -> Formula:
+    """A signal's part is 0 if it keeps its chance, and else at most `up` or `down`."""
+    return all_of([part == 0 if b == a else part <= (up if b == a + eps else down)])
 
 
-def _four_signals(base: Seq, law: Seq, eps: Real) -> ForAll:
-    """Two signals move, or none does."""
-    before, after = signals(base), signals(law)
-    kl, same = divergence(before, after), agree(before, after)
+def _one_signal(a: Real, b: Real, eps: Real) -> ForAll:
+    part, up, down = divergence([a], [b]), term(F(1, 8), eps), term(F(1, 8), -eps)
     return ForAll(
-        given=[abs(eps) < F(1, 12), same | moves(before, after, eps, F(1, 8))],
-        then=kl == 0 if same else kl <= term(F(1, 8), eps) + term(F(1, 8), -eps),
+        given=[small(abs(eps)), (b == a) | ((a >= F(1, 8)) & ((b == a + eps) | (b == a - eps)))],
+        then=most(a, b, eps, part, up, down),
         using=[
-            use(_one_signal, a=base[z], b=law[z], change=e) for z in range(4) for e in (eps, -eps)
+            lemma(
+                implies(b == a + e, term(a, b - a) <= term(F(1, 8), e)),
+                using=[use(_moved, change=e)],
+            )
+            for e in (eps, -eps)
         ],
     )
 
 
-def are_laws(p: Real, q: Real, eps: Real, base: Seq, law: Seq) -> list[Formula]:
-    """Those of the feedback to legal prices, without a perturbation and with one of either sign."""
-    seen = (feedback_law(eight_point(shift), p, q) for shift in (F(0), eps))
-    return [small(abs(eps)), legal(p, q), *map(agree, (signals(base), signals(law)), seen)]
+def _added(eps: Real, up: Real, down: Real, w: Real, x: Real, y: Real, z: Real) -> ForAll:
+    """Two signals move, or none does."""
+    (base, law), parts = named_laws(), (w, x, y, z)
+    same = agree(base, law)
+    each = (most(a, b, eps, part, up, down) for a, b, part in zip(base, law, parts, strict=True))
+    return ForAll(
+        given=[eps != 0, same | moves(base, law, eps, F(1, 8)), *each],
+        then=sum(parts) == 0 if same else sum(parts) <= up + down,
+    )
 
 
-def _what_moves(p: Real, q: Real, eps: Real, base: Seq, law: Seq) -> ForAll:
-    explores, same = inside(p, q, "X"), agree(signals(base), signals(law))
-    moved = implies(explores, moves(signals(base), signals(law), eps, F(1, 8)))
+def _what_moves(p: Real, q: Real, eps: Real) -> ForAll:
+    base, law = named_laws()
+    explores, same = inside(p, q, "X"), agree(base, law)
+    moved = implies(explores, moves(base, law, eps, F(1, 8)))
     silent = [
         lemma(implies(~explores & (e > 0), same), using=[use(claim_2.repaired, eps=e)])
         for e in (eps, -eps)
     ]
     return ForAll(
-        given=are_laws(p, q, eps, base, law),
+        given=[small(abs(eps)), legal(p, q), *are_laws(p, q, eps, base, law)],
         then=(explores | same) & moved,
         using=[*silent, lemma(moved, using=[use(claim_4.laws)])],
     )
@@ -78,7 +88,7 @@ def _what_moves(p: Real, q: Real, eps: Real, base: Seq, law: Seq) -> ForAll:
         "trade.claim4.divergence",
     ],
 )
-def one_round(p: Real, q: Real, eps: Real, base: Seq, law: Seq) -> ForAll:
+def one_round(p: Real, q: Real, eps: Real) -> ForAll:
     r"""One round's divergence.
 
     For $0 < \varepsilon < 1/12$, the KL divergence of a round's feedback from $P^0$ to $P^i$ is 0
@@ -88,14 +98,18 @@ def one_round(p: Real, q: Real, eps: Real, base: Seq, law: Seq) -> ForAll:
     The perturbation is $\varepsilon$ under $P^1$ and $-\varepsilon$ under $P^2$. Only two signals
     contribute, and each at most what a signal of probability $1/8$ would.
     """
-    kl = divergence(signals(base), signals(law))
+    base, law = named_laws()
+    kl, signals = divergence(base, law), list(zip(base, law, strict=True))
+    parts = {name: divergence([a], [b]) for name, (a, b) in zip("wxyz", signals, strict=True)}
     return ForAll(
-        given=are_laws(p, q, eps, base, law),
+        given=[small(abs(eps)), legal(p, q), *are_laws(p, q, eps, base, law)],
         then=(inside(p, q, "X") | (kl == 0)) & is_slight(kl, eps),
         but_not=kl <= 10 * eps**2,
-        using=[use(_what_moves), use(_four_signals), use(claim_4.divergence)],
-        counterexample={
-            "p": 0, "q": "1/3", "eps": "2/25",
-            "base": ["1/8", "3/4", "1/8", 0], "law": ["9/200", "3/4", "41/200", 0],
-        },
-    )  # fmt: skip
+        using=[
+            use(_what_moves),
+            *(use(_one_signal, a=a, b=b) for a, b in signals),
+            use(_added, **parts, up=term(F(1, 8), eps), down=term(F(1, 8), -eps)),
+            use(claim_4.divergence),
+        ],
+        counterexample=laws_at(F(0), F(1, 3), F(2, 25)),
+    )
