@@ -17,7 +17,7 @@ from gamecert.audit.api import (
     unit,
     use,
 )
-from verify.market.section_5_1.trace import Run, example, for_any_run, radius_after
+from verify.market.section_5_1.trace import Run, example, for_any_run
 
 SOURCE = "Algorithm 1"
 
@@ -60,14 +60,16 @@ def fresh(lipschitz: Real, distance: Real, T: Real) -> list[ForAll]:
     return [covered(21, 6), covered(2, 2)]
 
 
-@claim("market.covering.reach", source=SOURCE, depends_on=["market.covering.fresh"])
+@claim(
+    "market.covering.reach", source=SOURCE, depends_on=["market.hamming", "market.covering.fresh"]
+)
 def reach(lipschitz: Real, distance: Real, k: Real, T: Real, n: Real, c: Real) -> ForAll:
     r"""What an order covers for certain.
 
     It covers itself. If it has not been bought, and either $T \ge 21$ and $\lambda \le 6$ or
     $\lambda \le 2$, it covers each distance from $1/k$ to 1 as well.
     """
-    given = [T >= 2, k >= 1, lipschitz > 0, n >= 0, c == radius_after(T, n)]
+    given = [T >= 2, k >= 1, lipschitz > 0, n >= 0, c**2 == squared_radius(ln(T), n)]
     slight = (lipschitz <= 2) | ((T >= 21) & (lipschitz <= 6))
     whole = (n == 0) & slight & (k * distance >= 1) & (distance <= 1)
     return ForAll(
@@ -75,7 +77,6 @@ def reach(lipschitz: Real, distance: Real, k: Real, T: Real, n: Real, c: Real) -
         then=implies((distance == 0) | whole, covers(lipschitz, distance, c**2)),
         but_not=covers(lipschitz, distance, c**2),
         using=[
-            lemma(c**2 == squared_radius(ln(T), n)),
             lemma(implies(whole, unit(distance) & (c**2 == squared_radius(ln(T), 0)))),
         ],
         counterexample={"lipschitz": 1, "distance": 4, "k": 1, "T": 2, "n": 0},
@@ -122,7 +123,7 @@ def _new_orders_reach(run: Run) -> ForAll:
         def cited(b: int) -> list[Hint]:
             return [use(reach, distance=run.distance(a, b), n=run.pulls[t, a], c=run.radius[t, a])]
 
-        return [termwise(partial(reaches, run, t, a), run.size, using=cited)]
+        return [run.squared(t, a), termwise(partial(reaches, run, t, a), run.size, using=cited)]
 
     opposite = any(run.distance(a, run.best) == 1 for a in range(run.size))
     least_gap = run.lipschitz * (1 - 1 / run.k)
@@ -140,6 +141,7 @@ def _new_orders_reach(run: Run) -> ForAll:
 
 @for_any_run
 def _one_activation_suffices(run: Run) -> ForAll:
+    """What was uncovered is covered by the new order or, for k = 1, by the first."""
     return ForAll(
         given=[
             run.k > 1 or run.size == 2,
@@ -172,6 +174,10 @@ def covering(run: Run) -> ForAll:
 
     These are the standing conditions of Lemma 2 and of what follows it. The paper's own choice,
     $\lambda = 1$, meets them for every $T \ge 2$.
+
+    Here and in Lemma 2, a run is any sequence of activations, purchases, counts and means that
+    obeys the algorithm's rules, which market.trace.runs checks of the shipped learner. The distance
+    is any with the properties of market.hamming.
     """
     return ForAll(
         given=run.conditions(),

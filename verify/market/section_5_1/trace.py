@@ -11,7 +11,7 @@ from math import floor, log, sqrt
 from typing import Any
 
 from algorithms.market.confidence import covers, is_close, squared_radius, zooming_index
-from gamecert.audit.api import ForAll, Function, Hint, Nat, Real, Seq, termwise
+from gamecert.audit.api import ForAll, Function, Hint, Nat, Real, Seq, termwise, use
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,10 @@ class Run:
             self.rounds,
             using=lambda t: [termwise(partial(holds, t), self.size, using=partial(using, t))],
         )
+
+    def squared(self, t: Any, a: int) -> Hint:
+        """The square of a radius."""
+        return use(_squared, n=self.pulls[t, a], c=self.radius[t, a])
 
     # The market
 
@@ -163,6 +167,22 @@ class Run:
 
 def radius_after(T: Any, pulls: Any) -> Any:
     return sqrt(squared_radius(log(T), pulls))
+
+
+def _not_negative(T: Real, n: Real) -> ForAll:
+    return ForAll(given=[T >= 2, n >= 0], then=squared_radius(log(T), n) >= 0)
+
+
+def _root(x: Real, c: Real) -> ForAll:
+    return ForAll(given=[x >= 0, c == sqrt(x)], then=c**2 == x)
+
+
+def _squared(T: Real, n: Real, c: Real) -> ForAll:
+    given = [T >= 2, n >= 0, c == radius_after(T, n)]
+    square = squared_radius(log(T), n)
+    return ForAll(
+        given=given, then=c**2 == square, using=[use(_not_negative), use(_root, x=square)]
+    )
 
 
 def each_pair(size: int, holds: Callable[[int, int], Any]) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from algorithms.market.noise import noisy_reward
 from gamecert.audit.api import Instances, claim
+from verify.market.section_5_1.trace import Run, radius_after
 from verify.market.section_5_2 import equation_11_witness as witness
 from verify.market.section_5_3.pseudocode import Arm, Arms, Means, Reference, gaps, observed
 
@@ -121,6 +122,42 @@ def as_printed() -> Instances:
         cases=ZOOMING + UCB,
         holds=lambda case: agrees(case, 12),
         but_not=lambda case: agrees(case, 11),
+    )
+
+
+def _trace(case: Case, rounds: int, horizon: int) -> Run:
+    """The first rounds of a run, with the radii that go with this horizon."""
+    history, orders = _history(case)[: rounds + 1], range(2**case.sellers)
+    since, pulls, mean, radius = [rounds] * len(orders), {}, {}, {}
+    for t, arms in enumerate(history):
+        for order, count, total in (*map(Arm, orders), *arms):
+            pulls[t, order], mean[t, order] = count, total / (count or 1)
+            radius[t, order] = radius_after(horizon, count)
+        since[arms[-1].order] = min(since[arms[-1].order], t)
+    first, gap = history[0][0].order, gaps(case.means, ALPHA)
+    since[first] = -1
+    bought = [next(a for a in orders if pulls[t + 1, a] > pulls[t, a]) for t in range(rounds)]
+
+    def distance(a: int, b: int) -> float:
+        return (a ^ b).bit_count() / case.sellers
+
+    market = horizon, case.sellers, len(orders), case.reference.lipschitz, distance
+    utility = [1 - float(each) for each in gap]
+    return Run(*market, utility, gap.index(F(0)), rounds, first, since, bought, pulls, mean, radius)
+
+
+@claim("market.trace.runs", source="Algorithm 1")
+def as_traced() -> Instances:
+    """Zooming's runs are among those that the theorems speak of.
+
+    The first 250 rounds of the shipped learner meet the conditions for covering, as the formal
+    statements write them. With the radii of twice the horizon, they do not.
+    """
+    return Instances(
+        label="runs against the rules of a trace",
+        cases=ZOOMING[:2],
+        holds=lambda case: all(_trace(case, 250, case.horizon).conditions()),
+        but_not=lambda case: all(_trace(case, 250, 2 * case.horizon).conditions()),
     )
 
 
