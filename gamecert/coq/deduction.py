@@ -9,6 +9,7 @@ from functools import reduce
 from typing import Any
 
 from gamecert.coq import sentence as printer
+from gamecert.coq.lemmas import MODULE, SharedLemmas, fingerprints
 from gamecert.coq.part import Part
 from gamecert.coq.script import Script, arguments, declared, function, text
 from gamecert.coq.statement import TRUE, names
@@ -21,19 +22,24 @@ from gamecert.kernel.syntax import Expr
 _MODULES = "Ranges", "Deductions"
 
 
-def export_deduction(statement: Any, proof: Any) -> Iterator[Part]:
-    script = Script()
-    for entry in proof["lemmas"]:
-        lemma = read_sentence(entry["statement"])
-        script.prove(lemma, start(lemma), entry["steps"])
+def export_deduction(statement: Any, proof: Any, shared: SharedLemmas) -> Iterator[Part]:
+    script, earlier = Script(), list[tuple[Sentence, str]]()
+    *keys, last = fingerprints(statement, proof)
+    for key, entry in zip(keys, proof["lemmas"], strict=True):
+        lemma, steps = read_sentence(entry["statement"]), entry["steps"]
+        name = shared.name(key, lemma, steps, earlier)
+        earlier.append((lemma, name or script.prove(lemma, start(lemma), steps, earlier)))
     whole, point = read_sentence(statement), proof.get("witness")
     given = start(whole, point)
-    main = script.prove(whole, given, proof["steps"])
+    main = shared.name(last, whole, proof["steps"], earlier)
+    main = main or script.prove(whole, given, proof["steps"], earlier)
     closing = _closing(statement, whole, given, main)
     if point is not None:
         chosen = arguments(point, [*whole.variables, *whole.functions])
         closing = "".join(f"exists {value}.\n" for value in chosen) + closing
-    yield Part(printer.proposition(statement), script.whole(), closing, *_MODULES)
+    part = Part(printer.proposition(statement), script.whole(), closing, *_MODULES)
+    cites = any(name.startswith(MODULE) for name in (main, *(name for _, name in earlier)))
+    yield part._replace(cited=MODULE) if cites else part
     if whole.recursive:
         caption = "The recursions have a solution."
         yield Part(

@@ -9,6 +9,7 @@ from gamecert.coq.answers import export_market, export_pure, export_sweep
 from gamecert.coq.deduction import export_deduction
 from gamecert.coq.explicit import export_correlated, export_mixed
 from gamecert.coq.extremal import export_extremal
+from gamecert.coq.lemmas import SharedLemmas
 from gamecert.coq.minimax import export_minimax
 from gamecert.coq.mixtures import export_dominance, export_nash, export_value
 from gamecert.coq.part import Part, PartlyExported
@@ -35,12 +36,14 @@ EXPORTERS: dict[str, Callable[[Any, Any], Iterable[Part]]] = {
 }
 
 
-def export(certificate: Any) -> str:
+def export(certificate: Any, shared: SharedLemmas | None = None) -> str:
     """The statement comes first and imports no hint, so nothing below it can change its meaning."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _DEEPEST))
     try:
-        parts = list(_parts(certificate["statement"], certificate["proof"]))
+        parts = list(
+            _parts(certificate["statement"], certificate["proof"], shared or SharedLemmas())
+        )
     finally:
         sys.setrecursionlimit(limit)
     names = ["statement"] if len(parts) == 1 else [f"part{k + 1}" for k in range(len(parts))]
@@ -51,7 +54,7 @@ def export(certificate: Any) -> str:
     if len(parts) > 1:
         blocks.append(definition("statement", " /\\ ".join(names)))
     blocks.append("(* The rest is the proof. It need not be read: Coq checks it. *)\n")
-    blocks.append(_loading("Require", [part.checker for part in parts]))
+    blocks.append(_loading("Require", [m for p in parts for m in (p.checker, p.cited) if m]))
     for name, part in zip(names, parts, strict=True):
         blocks.append(
             f"Module Proof_of_{name}.\nImport Gamecert.{part.checker}.\n{part.hints}"
@@ -77,12 +80,12 @@ def _loading(command: str, modules: list[str]) -> str:
     return f"From Gamecert {command} {' '.join(dict.fromkeys(modules))}.\n"
 
 
-def _parts(statement: Any, proof: Any) -> Iterator[Part]:
+def _parts(statement: Any, proof: Any, shared: SharedLemmas) -> Iterator[Part]:
     kind = statement["kind"]
     if kind == "all":
         for part, own in zip(statement["parts"], proof, strict=True):
-            yield from _parts(part, own)
+            yield from _parts(part, own, shared)
     elif is_deduction(proof):
-        yield from export_deduction(statement, proof)
+        yield from export_deduction(statement, proof, shared)
     else:
         yield from EXPORTERS[kind](statement, proof)

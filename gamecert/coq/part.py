@@ -15,6 +15,7 @@ class Part(NamedTuple):
     vocabulary: str = "Notions"  # the module that defines the proposition's words
     checker: str = "Facts"
     caption: str = ""
+    cited: str = ""  # a module of lemmas that the proof uses
     omitted: tuple[str, ...] = ()  # what the statement says beyond the proposition
 
 

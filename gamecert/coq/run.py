@@ -15,6 +15,7 @@ from gamecert.audit.result import Result
 from gamecert.audit.run import audit
 from gamecert.coq.bundles import check_bundled
 from gamecert.coq.export import export
+from gamecert.coq.lemmas import MODULE, SharedLemmas
 from gamecert.coq.library import library, module_name
 from gamecert.coq.part import NotExported, PartlyExported
 from gamecert.coq.stated import Stated, stated_by
@@ -57,7 +58,8 @@ def check_results(
 ) -> CoqRun:
     """Put to Coq each result of evidence `certificate`, and each that its paper states in Coq."""
     loaded = loaded or catalogue()
-    job = _Job(loaded.papers.values())
+    certificates = (r.finding.certificate for r in results if r.evidence == "certificate")
+    job = _Job(filter(None, certificates), loaded.papers.values())
     general = {key: stated_by(paper) for key, paper in loaded.papers.items()}
     stated = {r.id: s for r in results if (s := general.get(r.heading.paper, {}).get(r.id))}
     for result in results:
@@ -95,7 +97,7 @@ def check_certificates(
     certificates: Mapping[str, Any], progress: Progress = lambda done, total: None
 ) -> CoqRun:
     """Put to Coq certificates that the kernel has accepted, each under a name."""
-    job = _Job()
+    job = _Job(certificates.values())
     for name, certificate in certificates.items():
         job.add(name, certificate)
     return job.run(progress)
@@ -104,11 +106,12 @@ def check_certificates(
 class _Job:
     """A claim is accepted if every goal of it is. It is shown by its first."""
 
-    def __init__(self, papers: Iterable[Paper] = ()) -> None:
+    def __init__(self, certificates: Iterable[Any], papers: Iterable[Paper] = ()) -> None:
         require_coq()
         # The installed papers have the words in which some kinds of certificate are stated.
         self.papers = {paper.key: paper for paper in (*working_papers(), *papers)}
         self.sources = library(self.papers.values())
+        self._shared = SharedLemmas(certificates)
         self._goals: dict[str, list[Goal]] = {}
         self._refused: dict[str, str] = {}
         self._exported: list[str] = []
@@ -141,7 +144,7 @@ class _Job:
     def add(self, id: str, certificate: Any) -> None:
         self._goals.setdefault(id, [])
         try:
-            self._add_source(id, export(certificate))
+            self._add_source(id, export(certificate, self._shared))
         except PartlyExported as part:
             self._omitted[id] = str(part)
             self._add_source(id, part.source)
@@ -160,6 +163,7 @@ class _Job:
         self._goals[id].append(Goal.of(module))
 
     def run(self, progress: Progress) -> CoqRun:
+        self.sources[MODULE] = self._shared.source()
         with workspace() as space:
             verdicts = check_bundled(space, self.sources, self.goals, self._exported, progress)
         outcomes = {}

@@ -64,7 +64,7 @@ class Script:
     """The lemmas of one certificate, and the data that they refer to."""
 
     def __init__(self) -> None:
-        self._lemmas: list[Sentence] = []
+        self._earlier: list[tuple[Sentence, str]] = []
         self._proofs: list[str] = []
         self._data = Writer([])
         self._checked: dict[str, str] = {}
@@ -77,8 +77,17 @@ class Script:
         )
         return self._data.definitions() + "".join([*checked, *self._proofs])
 
-    def prove(self, sentence: Sentence, given: Start, steps: list[Any]) -> str:
-        """Adds the lemma that the equations imply the obligation, and returns its name."""
+    def prove(
+        self,
+        sentence: Sentence,
+        given: Start,
+        steps: list[Any],
+        earlier: list[tuple[Sentence, str]],
+    ) -> str:
+        """Adds the lemma that the equations imply the obligation, and returns its name.
+
+        The steps may use the `earlier` lemmas, which have these names.
+        """
         variables = [name for name in sentence.variables if name in given.scope.variables]
         functions = given.scope.functions
         *equations, (_, obligation) = given.facts
@@ -88,14 +97,14 @@ class Script:
         lines = [f"intro {name}." for name in declared(variables, functions)]
         lines += [f"intro H{number}." for number in range(len(equations))]
         lines += [f"refine (by_contradiction _ _); intro H{len(equations)}."]
-        deduction, self._unknowns = Deduction(given, self._lemmas), {}
+        deduction = Deduction(given, [lemma for lemma, _ in earlier])
+        self._earlier, self._unknowns = earlier, {}
         for step in steps:
             deduction.step(step)
             lines += self._step(step, deduction.facts)
         lines += [f"exact H{len(deduction.facts) - 1}."]
-        label = f"lemma{len(self._lemmas)}"
+        label = f"lemma{len(self._proofs)}"
         self._proofs.append("\n".join([f"Lemma {label} : {claimed}.", "Proof.", *lines, "Qed.\n"]))
-        self._lemmas.append(sentence)
         return label
 
     def _step(self, step: Any, facts: list[Expr]) -> list[str]:
@@ -122,10 +131,10 @@ class Script:
             case "congruence":
                 axiom = _congruence(expression(step["left"]), expression(step["right"]))
             case _:
-                lemma = self._lemmas[step["lemma"]]
+                lemma, name = self._earlier[step["lemma"]]
                 names = [*lemma.variables, *lemma.functions, *lemma.recursive]
                 equations = [f"S{number}" for number in range(len(lemma.equations))]
-                used = [f"lemma{step['lemma']}", *arguments(step["at"], names), *equations]
+                used = [name, *arguments(step["at"], names), *equations]
                 axiom = _supposing(equations, " ".join(used))
         return [f"pose proof ({axiom}) as {label}."]
 

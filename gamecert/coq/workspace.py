@@ -28,8 +28,8 @@ ALLOWED_AXIOMS = frozenset(
 _AXIOMS_HOME = "ClassicalDedekindReals Classical_Prop FunctionalExtensionality"
 """Only these are imported when Coq is asked, so any other axiom is printed with a prefix."""
 
-RESERVED = frozenset({"audit"})
-"""Names, in any case, that a source may not have: the workspace writes these modules."""
+RESERVED = frozenset({"audit", "sharedlemmas"})
+"""Names, in any case, that a source may not have: a run writes these modules."""
 
 SECONDS_PER_FILE = 600
 _MAX_WORKERS = 4

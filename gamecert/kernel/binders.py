@@ -102,7 +102,10 @@ def substitute(
     operator, *operands = expr
     name = operands.pop(0) if operator == "apply" or operator in BINDERS else None
     body = operands.pop() if operator in BINDERS else None
-    operands = [substitute(operand, values, functions, depth) for operand in operands]
+    operands = [
+        values.get(part, part) if type(part) is str else substitute(part, values, functions, depth)
+        for part in operands
+    ]
     if name is None:
         return (operator, *operands)
     if operator in BINDERS:

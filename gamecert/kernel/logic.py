@@ -32,7 +32,7 @@ class Logic:
         return self._last
 
     def all_of(self, literals: Iterable[int]) -> int:
-        members = tuple(literal for literal in dict.fromkeys(literals) if literal != TRUE)
+        members = tuple([literal for literal in dict.fromkeys(literals) if literal != TRUE])
         if FALSE in members:
             return FALSE
         if len(members) <= 1:

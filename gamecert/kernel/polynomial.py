@@ -13,6 +13,7 @@ Monomial: TypeAlias = tuple[int, ...]
 MAX_PRODUCTS = 250_000
 MAX_DEGREE = 1024
 MAX_BITS = 100_000
+_UNIT = Fraction(1)
 
 
 class Polynomial:
@@ -22,23 +23,26 @@ class Polynomial:
 
     def __init__(self, terms: Iterable[tuple[Monomial, Fraction]] = ()) -> None:
         total: dict[Monomial, Fraction] = {}
+        zeros = False
         for monomial, value in terms:
             total[monomial] = value = total[monomial] + value if monomial in total else value
-            spend(1 + len(monomial) // 8 + (_bits(value) // 1024) ** 2)
-        self.terms = {monomial: value for monomial, value in total.items() if value}
+            top, bottom = value.as_integer_ratio()
+            spend(1 + len(monomial) // 8 + ((top.bit_length() + bottom.bit_length()) // 1024) ** 2)
+            zeros = zeros or not top
+        self.terms = {m: value for m, value in total.items() if value} if zeros else total
 
     def __eq__(self, other: object) -> bool:
         spend(len(self.terms))
         return isinstance(other, Polynomial) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(frozenset((m, c.numerator, c.denominator) for m, c in self.terms.items()))
+        return hash(frozenset([(m, c.as_integer_ratio()) for m, c in self.terms.items()]))
 
     def __add__(self, other: "Polynomial") -> "Polynomial":
         return total((self, other))
 
     def __neg__(self) -> "Polynomial":
-        return Polynomial((monomial, -value) for monomial, value in self.terms.items())
+        return Polynomial([(monomial, -value) for monomial, value in self.terms.items()])
 
     def __sub__(self, other: "Polynomial") -> "Polynomial":
         return self + -other
@@ -67,9 +71,10 @@ class Polynomial:
 
     def scaled(self) -> "Polynomial":
         """The positive multiple that stands for all positive multiples. It has the same sign."""
-        lead = abs(self.terms[max(self.terms)])
-        if lead == 1:
+        lead = self.terms[max(self.terms)]
+        if lead.as_integer_ratio() in ((1, 1), (-1, 1)):
             return self
+        lead = abs(lead)
         return Polynomial((monomial, value / lead) for monomial, value in self.terms.items())
 
 
@@ -79,11 +84,11 @@ def _bits(value: Fraction) -> int:
 
 
 def constant(value: Fraction | int) -> Polynomial:
-    return Polynomial([((), Fraction(value))])
+    return Polynomial([((), value if type(value) is Fraction else Fraction(value))])
 
 
 def symbol(number: int) -> Polynomial:
-    return Polynomial([((number,), Fraction(1))])
+    return Polynomial([((number,), _UNIT)])
 
 
 def total(summands: Iterable[Polynomial]) -> Polynomial:

@@ -8,7 +8,7 @@ numbers counts no steps, so each question has a limit on processor time as well.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from math import ceil, floor
 from threading import Thread
 from time import process_time
@@ -66,13 +66,23 @@ class Smt:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._last: tuple[Sequence[Constraint], Answer] = (), Answer(model={})
-        self._start_afresh()
-
-    def _start_afresh(self) -> None:
-        self._context = z3.Context()
-        self._linear = self._solver("smt", 20 * _STEPS)
         self._guards: dict[int, Any] = {}
         self._monomials: set[Monomial] = set()
+
+    def close(self) -> None:
+        """Let go of the context. Its megabytes would otherwise wait for the cycle collector."""
+        for name in ("_linear", "_context"):
+            vars(self).pop(name, None)
+        self._guards, self._monomials = {}, set()
+
+    @cached_property
+    def _context(self) -> Any:
+        """It takes milliseconds to make, and many searches ask nothing."""
+        return z3.Context()
+
+    @cached_property
+    def _linear(self) -> Any:
+        return self._solver("smt", 20 * _STEPS)
 
     def _solver(self, engine: str, steps: int) -> Any:
         if engine == "smt":
@@ -108,7 +118,7 @@ class Smt:
             if late := not (answers or errors):
                 self._context.interrupt()
                 _INTERRUPTED.append(self._context)
-                self._start_afresh()  # The old context may be slow to stop.
+                self.close()  # The old context may be slow to stop.
         if late:
             self._budget.spend(round(1000 * share * _MAX_SECONDS))
             return None

@@ -7,6 +7,7 @@ import pytest
 
 from gamecert.coq import sentence
 from gamecert.coq.export import export
+from gamecert.coq.run import check_certificates
 from gamecert.kernel import binders, deduction, schemas
 from gamecert.kernel.certificate import check
 from gamecert.kernel.deduction import Deduction, start
@@ -195,3 +196,13 @@ def test_coq_catches_what_a_broken_kernel_lets_through(name, coq, monkeypatch):
     assert not accepted(forged)
     monkeypatch.setattr(*fault)
     assert refused(coq(forged=module(forged)))
+
+
+def test_a_lemma_of_several_certificates_is_proved_once(coq):
+    citing = json.loads(json.dumps(decide(TRUE["use"]).certificate))
+    assert citing["proof"]["lemmas"]
+    altered = citing | {"statement": citing["statement"] | {"goal": ["<", "1", "0"]}}
+    run = check_certificates({"first": citing, "second": citing, "altered": altered})
+    assert run.failures.keys() == {"altered"}
+    assert "Lemma lemma" not in run.files["claim_first.v"]
+    assert run.files["SharedLemmas.v"].count("Lemma lemma") == len(citing["proof"]["lemmas"]) + 1

@@ -1,6 +1,7 @@
 """Facts with their derivations. Only those that the final contradiction needs are written out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -55,8 +56,9 @@ def by_tableau(abstraction: Abstraction, budget: Budget, hints: Sequence[Any] = 
         if language.logic.conflict is not None:
             return []
     branch = Branch(background=tuple(literals[:-1]), hinted=bool(hints))
-    with language.logic.supposing(*literals[:-1]):
-        return Tableau(language, budget, {}).refute(literals[-1:], hints, branch).steps
+    tableau = Tableau(language, budget, {})
+    with language.logic.supposing(*literals[:-1]), closing(tableau.smt):
+        return tableau.refute(literals[-1:], hints, branch).steps
 
 
 def have(
