@@ -65,7 +65,7 @@ class Evaluator:
     ) -> None:
         self.m, self.function, self.cells, self._consumer = m, function, cells, consumer
         self.code, self.namespace = function.__code__, function.__globals__
-        self._handlers = len(m.handlers)
+        self._trying = 0  # how many of its own `try` blocks are running
         # An error in a model, the standard library or a generated method is named by its caller.
         file = self.code.co_filename
         self._shown = not file.startswith(_HIDDEN) and not (file == "<string>" and m.place)
@@ -316,7 +316,7 @@ class Evaluator:
         return Text()  # What the inner generator returns is not kept, so it cannot be used.
 
     def _yield(self, value: Any) -> None:
-        if self._consumer is None or len(self.m.handlers) != self._handlers:
+        if self._consumer is None or self._trying:
             raise CannotFollow("`yield` inside `try` cannot be followed")
         self._consumer(value)
 

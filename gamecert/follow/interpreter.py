@@ -4,7 +4,7 @@ import ast
 import builtins
 import contextlib
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CellType
 from typing import Any
 
@@ -204,13 +204,11 @@ class Frame(Evaluator):
             for first, loops in ((self._end, self._loops), (outer_end, outer_loops))
         )
         finished = Junction()
-        m.handlers.append(raised)
         try:
-            with contextlib.suppress(Stopped):
+            with contextlib.suppress(Stopped), self._catching(raised):
                 attempt()
                 m.park(finished)
         finally:
-            m.handlers.pop()
             self._end, self._loops = outer_end, outer_loops
         for junction, target in ((finished, end), *zip(inner, outer, strict=True), (raised, None)):
             with contextlib.suppress(Stopped):
@@ -226,16 +224,23 @@ class Frame(Evaluator):
 
         def attempt() -> None:
             with contextlib.suppress(Stopped):
-                m.handlers.append(raised)
-                try:
+                with self._catching(raised):
                     self.block(body)
-                finally:
-                    m.handlers.pop()
                 self.block(orelse)
                 m.park(end)
             m.split(m.gather(raised), handle)
 
         m.until(end, attempt)
+
+    @contextlib.contextmanager
+    def _catching(self, raised: Junction) -> Iterator[None]:
+        self.m.handlers.append(raised)
+        self._trying += 1
+        try:
+            yield
+        finally:
+            self.m.handlers.pop()
+            self._trying -= 1
 
     def _handle(self, handlers: list[ast.ExceptHandler], error: BaseException) -> None:
         for handler in handlers:

@@ -70,6 +70,8 @@ HOLES = {
     "A": """
         ({A} * {N}) ;; ({N} - {A}) ;; (v + v[::-1]) ;; np.array({L}, float) ;; np.cumsum({A})
         np.maximum({A}, {N}) ;; np.where(v > {N}, v, {N}) ;; {A}[{I}:] ;; np.diff({A}) ;; abs({A})
+        np.concatenate([[0], {A}]) ;; (v * np.arange(len(v))) ;; np.clip({A}, 0, {N}) ;; v[v > {N}]
+        (np.array([x, *{L}]) / 2) ;; np.zeros_like({A})
         np.append({A}, {N}) ;; ({A} if {B} else {A}) ;; np.full(n, {N}, float) ;; {A}.copy()
     """,
     "S": """
@@ -91,6 +93,8 @@ HOLES = {
         for t in {R}: | {T} ;; for t in {R}: | {T} | {T} ;; for t in {R}: | {T} | {T} | {T}
         for t in {R}: | {T} | {T} ^else: | {S} ;; for b in {L}[:]: | {T} | {T}
         for t, b in enumerate(g[:n]): | {T} ;; for b in v: | {T} ;; while t < n: | {S} | t += 1
+        for t, b in enumerate(w): | w[{I}] = {N} | {T} ;; try: | {S} ^except IndexError: | {S}
+        for t in {R}: | if {B}: continue | try: a += {N} | finally: k += 1
         while k <= n and {B}: | k += 1 | {T}
     """,
 }
@@ -141,7 +145,7 @@ def compare_random(seed):
     text = START + "".join(f"    {line}\n" for line in (*lines, RESULT))
     # Past an early exit, the later turns must be defined too; and a Seq has no end to count from.
     strict = not re.search(
-        r"break|return|next\(|any\(|all\(|index| in |==|while|\*g\[",
+        r"break|return|next\(|any\(|all\(|index| in |==|while|try|\*g\[",
         " ".join(lines).replace(" in range", ""),
     )
     function = defined(text, f"<loop {seed}>", {})["f"]

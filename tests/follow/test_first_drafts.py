@@ -175,6 +175,13 @@ def sets_a_flag_as_it_leaves(n, g, x):
     return exceeds() + sum(found)
 
 
+def catches_an_index_error(n, g, x):
+    try:
+        return [k * v for k, v in enumerate(g[:n])][2]
+    except IndexError:
+        return x
+
+
 def counts_down(n, g, x):
     while n > 0:
         n = n - 1
@@ -183,6 +190,7 @@ def counts_down(n, g, x):
 
 
 EXACT = [
+    catches_an_index_error,
     *(fibonacci, stopping_value, halves, counts_rounds, counts_down),
     *(iterates, unconstrained, preallocated, follows_the_leader, keeps_its_weights, rows),
     *(deviates, stack),
