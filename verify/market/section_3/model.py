@@ -8,7 +8,7 @@ from algorithms.market.model import (
     welfare,
 )
 from algorithms.market.symmetric import total_gain, total_loss
-from gamecert.audit.api import ForAll, Function, Nat, Real, all_of, claim, termwise, theorem
+from gamecert.audit.api import ForAll, Function, Nat, Real, all_of, claim, termwise
 from verify.market.any_size import AnyProfile, market_of
 from verify.market.equilibria import any_market, entry
 from verify.market.notions import has_bounded_loss, within_model_at
@@ -90,10 +90,10 @@ def small(alpha: Real) -> ForAll:
     )
 
 
-@theorem(
+@claim(
     "market.revenue-neutral",
     source="Definition 3",
-    steps=[
+    depends_on=[
         "market.eq1.small",
         "market.revenue-neutral.additive",
         "market.revenue-neutral.pair",

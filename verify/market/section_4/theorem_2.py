@@ -40,6 +40,7 @@ from verify.market.equilibria import (
     stable,
     within_model,
 )
+from verify.market.section_3.model import revenue_neutral
 
 # One buyer's gain and created loss: with a dominant order, and with its order in the optimum.
 G, C, G_STAR, C_STAR = map(real, ("g", "c", "g_star", "c_star"))
@@ -184,10 +185,10 @@ def equation3_small(alpha: Real) -> ForAll:
     return ForAll(then=lost(1), but_not=lost(alpha))
 
 
-@theorem(
+@claim(
     "market.eq3",
     source="Equation 3",
-    steps=["market.revenue-neutral", "market.eq3.small"],
+    depends_on=["market.revenue-neutral", "market.eq3.small"],
 )
 def equation3(
     n: Nat, gain: Function, loss: Function, best: AnyProfile, s: AnyProfile, alpha: Real
@@ -203,6 +204,7 @@ def equation3(
     return ForAll(
         then=regret == sum(share(m, i, best, s) for i in m.buyers),
         but_not=regret == sum(share(m, i, best, s, alpha) for i in m.buyers),
+        using=[use(revenue_neutral, s=end) for end in (best, s)],
     )
 
 

@@ -57,6 +57,12 @@ def equation21_small() -> ForAll:
     return ForAll(then=all_of([*halves, *rounds]), but_not=all_of(ties))
 
 
+def giving_up(table: str, **sizes: int) -> dict[str, Any]:
+    """Two buyers in turn give up an order that gains 1 and costs them 2, so the total gain falls."""
+    market = {"n": 2, "alpha": 0, "gain": lambda i, a: a, "loss": lambda i, j, a, b: 2 * a}
+    return {**market, table: lambda k, i: 0 if k > i else 1, **sizes}
+
+
 def from_row(run: Seq, start: int) -> Entries:
     return lambda k, i: run[start + k, i]
 
@@ -93,6 +99,7 @@ def equation21(n: Nat, gain: Function, loss: Function, alpha: Real, run: Seq) ->
         given=[improves(m, run, 0)],
         then=is_higher(m, at(0), at(n)),
         but_not=total_gain(m, at(n)) > total_gain(m, at(0)),
+        counterexample=giving_up("run"),
         using=[
             termwise(
                 lambda i: (
@@ -125,6 +132,7 @@ def equation22(n: Nat, gain: Function, loss: Function, alpha: Real, run: Seq, T:
         given=[T >= 1, all_of(improves(m, run, r * n) for r in range(T))],
         then=is_higher(m, after(0), after(T)),
         but_not=total_gain(m, after(T)) > total_gain(m, after(0)),
+        counterexample=giving_up("run", T=1),
         using=[
             termwise(
                 lambda r: potential(m, after(r + 1)) > potential(m, after(r)),
@@ -182,6 +190,7 @@ def strict_moves(n: Nat, gain: Function, loss: Function, alpha: Real, path: Seq,
         given=[T >= 1, all_of(gains(at(k), at(k + 1)) for k in range(T))],
         then=~same(m, at(0), at(T)),
         but_not=total_gain(m, at(T)) > total_gain(m, at(0)),
+        counterexample=giving_up("path", T=1),
         using=[
             termwise(
                 lambda k: potential(m, at(k + 1)) > potential(m, at(k)),

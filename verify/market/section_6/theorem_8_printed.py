@@ -61,10 +61,10 @@ def improvement_small() -> ForAll:
     return ForAll(then=all_of(moves), but_not=all_of(doubled))
 
 
-@theorem(
+@claim(
     "market.eq23",
     source="Equation 23",
-    steps=["market.effective-utility", "market.eq24.small"],
+    depends_on=["market.effective-utility", "market.eq24.small"],
 )
 def equation23(
     n: Nat, gain: Function, loss: Function, s: AnyProfile, t: AnyProfile, i: Nat
@@ -284,6 +284,14 @@ def equation27_repaired(
         given=[all_of(responds(at(k), at(k + 1)) for k in range(T))],
         then=gained >= c,
         but_not=gained >= 2 * c,
+        counterexample={
+            "n": 2,
+            "T": 1,
+            "alpha": 0,
+            "gain": lambda i, a: a,
+            "loss": lambda i, j, a, b: a,
+            "path": lambda k, i: 1 if k > i else 0,
+        },
         using=[
             termwise(
                 lambda k: potential(m, at(k + 1)) >= potential(m, at(k)),
