@@ -35,6 +35,11 @@ PROVED = """
     market.eq9 market.lemma1 market.covering market.lemma2.pulls market.thm3 market.thm4
     market.cor1 market.thm5 market.lemma4 market.thm6 market.thm7 market.thm8
 """
+# Each has a formal statement for every number of buyers, and assumes nothing.
+FOR_EVERY_N = """
+    thm1 thm2 thm5 lemma4 lemma4.normalisation.repaired potential eq21 eq22 thm6.ties.repaired thm6
+    eq25 eq26.repaired eq27.repaired thm8 thm8.joint thm8.tight
+"""
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +70,11 @@ def test_verdicts_agree_with_the_independent_audit(results):
     for id in PROVED.split():
         assert results[id].verdict == "holds", id
         assert results[id].evidence in ("certificate", "conditional"), id
+
+
+def test_the_equilibrium_theorems_are_certificates(results):
+    evidence = {id: results[f"market.{id}"].evidence for id in FOR_EVERY_N.split()}
+    assert evidence == dict.fromkeys(evidence, "certificate")
 
 
 def test_each_false_step_and_gap_has_a_proved_repair_and_an_effect(results):

@@ -3,7 +3,7 @@ from functools import partial
 from typing import Any
 
 from algorithms.market.guarantees import symmetric_bound
-from algorithms.market.model import Market
+from algorithms.market.model import Market, is_equilibrium
 from algorithms.market.symmetric import HALF, potential
 from gamecert.audit.api import (
     ForAll,
@@ -34,12 +34,16 @@ from verify.market.notions import (
 from verify.market.section_3.model import bounded_loss
 from verify.market.section_6.potential import exact_at_half, exact_potential
 
-
-def nearly_tight(loss: F | int, **more: int) -> dict[str, Any]:
-    """All the profiles of two buyers, in a market whose only equilibrium loses 4/5."""
-    market = {"gain": lambda i, a: F(3, 5) * a, "loss": lambda i, j, a, b: loss * a}
-    table = {"rows": 4, "table": lambda k, i: k % 2 if i == 0 else k // 2}
-    return {"n": 2, "orders": 2, **market, **table, **more}
+# All the profiles of two buyers, in a market whose only equilibrium loses 4/5.
+NEARLY_TIGHT: dict[str, Any] = {
+    "n": 2,
+    "orders": 2,
+    "alpha": 0,
+    "gain": lambda i, a: 3 * a / 5,
+    "loss": lambda i, j, a, b: a / 2,
+    "rows": 4,
+    "table": lambda k, i: k % 2 if i == 0 else k // 2,
+}
 
 
 @claim(
@@ -65,7 +69,7 @@ def theorem8(
         given=[is_closed(m, table, rows), in_range],
         then=has_equilibrium_within(m, table, rows, symmetric_bound(n)),
         but_not=has_equilibrium_within(m, table, rows, symmetric_bound(n) * F(3, 4)),
-        counterexample=nearly_tight(F(1, 2), alpha=0),
+        counterexample=NEARLY_TIGHT,
         using=[
             termwise(
                 lambda k: implies(within_model_at(m, at(k)), has_bounded_loss(m, at(k))),
@@ -98,8 +102,7 @@ def carried_over(
     return ForAll(
         given=[is_closed(m, table, rows), all_of(within_model_at(m, at(k)) for k in range(rows))],
         then=has_equilibrium_within(m, table, rows, symmetric_bound(n)),
-        but_not=has_equilibrium_within(m, table, rows, symmetric_bound(n) * F(3, 4)),
-        counterexample=nearly_tight(1),
+        but_not=is_equilibrium(m, at(0)),
         using=[
             termwise(
                 lambda k: has_bounded_loss(m, at(k)),
