@@ -226,4 +226,5 @@ def theorem1(
         but_not=regret <= n * F(99, 100),
         using=[use(regret_bound, alpha=0)],
     )
+    # The instance has n + 2 buyers, so that its 1/(buyers − 1) is defined in every statement.
     return [dominant, bounded, is_bad(n + 2, orders, epsilon, stable, best, s)]

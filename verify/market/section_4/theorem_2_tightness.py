@@ -231,4 +231,5 @@ def theorem2(
         but_not=regret <= bound * F(99, 100),
         using=[use(regret_bound)],
     )
+    # The instance has n + 2 buyers, so that its 1/(buyers − 1) is defined in every statement.
     return [is_dominant, is_bounded, is_tight(n + 2, orders, alpha, each, stable, best, s)]
