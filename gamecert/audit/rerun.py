@@ -26,7 +26,7 @@ from gamecert.kernel.syntax import COMPARISONS
 
 Point = Mapping[str, Any]
 
-_FIRST_POINTS, _MOST_POINTS, _MOST_ATTEMPTS = 3, 12, 40
+_FIRST_POINTS, _MOST_POINTS, _MOST_ATTEMPTS = 4, 12, 40
 _LONGEST_TAIL = 60
 _MOST_WORK = 10_000  # in nodes evaluated while points are chosen
 
@@ -79,7 +79,7 @@ def _spread(stated: Stated, nodes: list[Node], names: list[str]) -> Iterator[Poi
             kept += 1
         seen |= ways
         work += values.work
-        if kept >= _MOST_POINTS or not names or (attempt and work > _MOST_WORK):
+        if kept >= _MOST_POINTS or not names or (attempt >= 2 and work > _MOST_WORK):
             return
 
 
@@ -122,6 +122,8 @@ def _draw(random: Random, words: str, attempt: int, largest: int) -> Any:
     parts = 2 if attempt % 3 == 2 else 101
     if words in ("sequence", "function"):
         return _Table(random.random(), parts)
+    if attempt < 2 and words not in ("real", "rational"):
+        return Fraction(attempt)  # No test shows that a loop has no turn, or only one.
     reach = (1, 2, 1, 10, 1, 2, 1000)[attempt % 7]
     low = 0 if reach == 1 or words in ("natural", "Boolean") else -reach
     if words in ("real", "rational"):

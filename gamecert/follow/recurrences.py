@@ -33,7 +33,7 @@ from gamecert.follow.expression import (
     same,
     subterms,
 )
-from gamecert.follow.finite_values import by_cases
+from gamecert.follow.finite_values import by_cases, possible
 from gamecert.follow.refusal import Inexact
 from gamecert.kernel.syntax import Expr
 
@@ -150,12 +150,8 @@ class Recurrences:
             case ("if", ("and" | "or" as connective, *parts), "1", "0"):  # a flag
                 rest = [part for part in parts if part is not node("=", now, "1")]
                 test = associate(connective, rest)
-                if (
-                    len(rest) < len(parts)
-                    and is_ready(test)
-                    and is_total(test)
-                    and not one.position
-                ):
+                is_flag = (possible(one.initial) or {None}) <= {0, 1} and not one.position
+                if is_flag and len(rest) < len(parts) and is_ready(test) and is_total(test):
                     return one, self._flag(connective, one.initial, test)
         if (entry := self._entry(one, unsolved)) and is_ready(value := entry.given(None)):
             return one, self._filled(one, entry, lambda index: self.at(value, index), "0")
@@ -167,13 +163,14 @@ class Recurrences:
                 new, old = (a, b) if relation == "=" else (b, a)
                 offset, state = difference(place, self._index), {*unsolved, *self._solutions}
                 steady = free_in(offset).isdisjoint([self._index, j, *state])
-                appends = relation == "<" and difference(one.lengths[1], place) == "1"
-                if same(old, one.now) and steady and j not in free_in(new):
-                    return (
-                        _Entry(one, place, offset, new, appends)
-                        if appends or relation == "="
-                        else None
+                appends = relation == "<"
+                if appends:  # The list must end at this place, from the first turn on.
+                    ends = total(self._low, offset), total(place, "1")
+                    steady &= all(
+                        difference(*p) == "0" for p in zip(one.lengths, ends, strict=True)
                     )
+                if same(old, one.now) and steady and j not in free_in(new):
+                    return _Entry(one, place, offset, new, appends)
         return None
 
     def _filled(self, one: Carried, entry: "_Entry", value: Solution, lag: Expr) -> Solution:

@@ -9,7 +9,7 @@ from fractions import Fraction
 import pytest
 
 from gamecert.claims import CannotFollow, Exists, ForAll, Nat, check, claim, implies, real, unit
-from gamecert.follow import scalars
+from gamecert.follow import scalars, spans
 
 CALLS = []
 
@@ -123,6 +123,15 @@ def test_a_fault_that_shows_only_at_a_tie_is_no_verdict(build, monkeypatch):
         scalars, "compare", lambda op, a, b: honest(operator.le if op is operator.lt else op, a, b)
     )
     checked = check(build)
+    assert checked.verdict == "open" and "run natively" in checked.reason
+
+
+def test_a_fault_that_shows_only_in_an_empty_loop_is_no_verdict(monkeypatch):
+    def length(m: Nat, n: Nat, k: Nat):
+        return ForAll(then=len(range(1, m + n + k)) == m + n + k - 1)
+
+    monkeypatch.setattr(spans, "clamped", lambda count: count)
+    checked = check(length)
     assert checked.verdict == "open" and "run natively" in checked.reason
 
 

@@ -82,6 +82,8 @@ HOLES = {
         h.append(h[t] - {N}) ;; w = {L} ;; h = {L} ;; same = {L} ;; w[:] = {L} ;; w.reverse()
         h.insert({I}, {N}) ;; del h[{I}]
         a += h.pop() ;; swap(w, t, {I}) ;; rows.append({L}) ;; rows.append(v) ;; pair[0] += {N}
+        h = h[:t] + [{N}] ;; a = 1 if a == 1 and {B} else 0
+        w = [{N} if s == t else w[s] for s in {R}]
         v = {A} ;; v *= {N} ;; v[{I}] = {N} ;; v[v < {N}] = x ;; pair = [pair[1], {N}]
         if {B}: | {S} ;; if {B}: | {S} ^else: | {S} ;; {O} ;; {O}
     """,

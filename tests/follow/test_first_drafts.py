@@ -182,6 +182,19 @@ def catches_an_index_error(n, g, x):
         return x
 
 
+def starts_as_no_flag(n, g, x):
+    for t in range(n):
+        x = 1 if x == 1 and g[t] > 0 else 0
+    return x
+
+
+def starts_longer(n, g, x):
+    xs = [x, 6]
+    for t in range(n):
+        xs = [xs[j] for j in range(t)] + [g[t]]
+    return xs[0]
+
+
 def counts_down(n, g, x):
     while n > 0:
         n = n - 1
@@ -190,7 +203,7 @@ def counts_down(n, g, x):
 
 
 EXACT = [
-    catches_an_index_error,
+    *(catches_an_index_error, starts_as_no_flag, starts_longer),
     *(fibonacci, stopping_value, halves, counts_rounds, counts_down),
     *(iterates, unconstrained, preallocated, follows_the_leader, keeps_its_weights, rows),
     *(deviates, stack),
@@ -317,6 +330,8 @@ def writes_to_a_view(n, g, x):
         *(skips_a_round, logs_its_calls, may_hold_one_integer),
         lambda n, g, x: sum(g[:-1]),
         lambda n, g, x: sum(g[1:]),
+        lambda n, g, x: operator.delitem(g[:n], slice(1)),
+        lambda n, g, x: np.full_like(np.array([1, *g[:n]]), 0.5)[0],
         lambda n, g, x: {(0, 1): 1}.get((x, *g[1:]), 0),
         lambda n, g, x: {(0, 1): 1}.get(g, 0),
         lambda n, g, x: g == [1, 2],

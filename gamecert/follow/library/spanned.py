@@ -78,10 +78,15 @@ def _reverse(members: list[Any]) -> None:
 
 @equivalent(list.insert, spans=True)
 def _insert(members: list[Any], position: int, member: Any) -> None:
-    members[:] = [*members[:position], member, *members[position:]]
+    members[:] = [*members[:+position], member, *members[position:]]  # None is no position.
 
 
-equivalent(list.__delitem__, spans=True)(lambda members, position: (members.pop(position), None)[1])
+@primitive(list.__delitem__, spans=True)
+def _delete(m: Machine, members: list[Any], key: Any) -> None:
+    spans.whole(m, key)  # It refuses a slice.
+    m.call(_pop, members, key)
+
+
 equivalent(vars(range)["__bool__"], spans=True)(lambda members: len(members) > 0)
 
 
@@ -146,6 +151,8 @@ def _rows(sequences: Any, positions: range, strict: bool) -> Iterator[Any]:
 
 @equivalent(itertools.product, spans=True)
 def _product(*iterables: Any, repeat: int = 1) -> Iterator[Any]:
+    if repeat < 0:
+        raise ValueError("repeat must not be negative")
     return _tuples([_kept(iterable) for iterable in iterables] * repeat)
 
 
