@@ -2,7 +2,7 @@
 
 from fractions import Fraction as F
 
-from gamecert.audit.api import ForAll, Formula, Real, all_of, implies, lemma, theorem, use
+from gamecert.audit.api import ForAll, Formula, Hint, Real, all_of, implies, lemma, theorem, use
 from gamecert.core.formula import Scalar
 from verify.trade.section_4_3 import claim_2, claim_4
 from verify.trade.section_4_3.claim_4 import (
@@ -63,19 +63,15 @@ def _added(eps: Real, up: Real, down: Real, w: Real, x: Real, y: Real, z: Real) 
     )
 
 
-def _what_moves(p: Real, q: Real, eps: Real) -> ForAll:
-    base, law = named_laws()
-    explores, same = inside(p, q, "X"), agree(base, law)
-    moved = implies(explores, moves(base, law, eps, F(1, 8)))
+def what_moves(p: Real, q: Real, eps: Real, base: Law, law: Law) -> list[Hint]:
+    """Nothing does outside X, for either sign of ε, and two signals do in X."""
+    explores = inside(p, q, "X")
     silent = [
-        lemma(implies(~explores & (e > 0), same), using=[use(claim_2.repaired, eps=e)])
+        lemma(implies(~explores & (e > 0), agree(base, law)), using=[use(claim_2.repaired, eps=e)])
         for e in (eps, -eps)
     ]
-    return ForAll(
-        given=[small(abs(eps)), legal(p, q), *are_laws(p, q, eps, base, law)],
-        then=(explores | same) & moved,
-        using=[*silent, lemma(moved, using=[use(claim_4.laws)])],
-    )
+    moved = implies(explores, moves(base, law, eps, F(1, 8)))
+    return [*silent, lemma(moved, using=[use(claim_4.laws)])]
 
 
 @theorem(
@@ -106,7 +102,7 @@ def one_round(p: Real, q: Real, eps: Real) -> ForAll:
         then=(inside(p, q, "X") | (kl == 0)) & is_slight(kl, eps),
         but_not=kl <= 10 * eps**2,
         using=[
-            use(_what_moves),
+            *what_moves(p, q, eps, base, law),
             *(use(_one_signal, a=a, b=b) for a, b in signals),
             use(_added, **parts, up=term(F(1, 8), eps), down=term(F(1, 8), -eps)),
             use(claim_4.divergence),
