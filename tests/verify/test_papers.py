@@ -40,6 +40,11 @@ FOR_EVERY_N = """
     thm1 thm2 thm5 lemma4 lemma4.normalisation.repaired potential eq21 eq22 thm6.ties.repaired thm6
     eq25 eq26.repaired eq27.repaired thm8 thm8.joint thm8.tight
 """
+FOR_EVERY_HORIZON = """
+    trade.eq2 trade.claim1 trade.thm1.invariant trade.eq4 trade.eq7 trade.thm4.feedback.repaired
+    trade.thm4.hiding.repaired trade.eq35 market.covering market.eq12.repaired market.lemma2.pulls
+    market.lemma2.separation.repaired
+"""
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +67,11 @@ def results(lacks_variant):
 
 def test_every_claim_has_its_expected_verdict(results):
     assert {id: r.reason for id, r in results.items() if not r.as_expected} == {}
+
+
+def test_the_steps_for_every_horizon_assume_nothing(results):
+    for id in FOR_EVERY_HORIZON.split():
+        assert (results[id].verdict, results[id].evidence) == ("holds", "certificate"), id
 
 
 def test_verdicts_agree_with_the_independent_audit(results):

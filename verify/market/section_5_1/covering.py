@@ -66,8 +66,8 @@ def fresh(lipschitz: Real, distance: Real, T: Real) -> list[ForAll]:
 def reach(lipschitz: Real, distance: Real, k: Real, T: Real, n: Real, c: Real) -> ForAll:
     r"""What an order covers for certain.
 
-    It covers itself. If it has not been bought, and either $T \ge 21$ and $\lambda \le 6$ or
-    $\lambda \le 2$, it covers each distance from $1/k$ to 1 as well.
+    For $T \ge 2$ and $\lambda > 0$ it covers itself. If it has not been bought, and $\lambda \le 2$
+    or else $T \ge 21$ and $\lambda \le 6$, it covers each distance from $1/k$ to 1 as well.
     """
     given = [T >= 2, k >= 1, lipschitz > 0, n >= 0, c**2 == squared_radius(ln(T), n)]
     slight = (lipschitz <= 2) | ((T >= 21) & (lipschitz <= 6))

@@ -20,7 +20,7 @@ from verify.market.section_5_1.trace import each_pair, is_cube
 
 
 def differ(buys: Seq, a: int, b: int, seller: int) -> Any:
-    return (buys[a, seller] == 1) != (buys[b, seller] == 1)
+    return buys[a, seller] != buys[b, seller]
 
 
 def flips(buys: Seq, k: int, a: int, b: int) -> Any:
@@ -68,6 +68,7 @@ def hamming(k: Nat, size: Nat, buys: Seq) -> ForAll:
     $k = 1$ there are two sets.
     """
     orders, sellers = range(size), range(k)
+    bits = all(buys[a, j] in (0, 1) for a in orders for j in sellers)
     distinct = each_pair(size, lambda a, b: any(differ(buys, a, b, j) for j in sellers))
     opposed = all(any(all(differ(buys, a, b, j) for j in sellers) for a in orders) for b in orders)
 
@@ -79,7 +80,7 @@ def hamming(k: Nat, size: Nat, buys: Seq) -> ForAll:
         ]
 
     return ForAll(
-        given=[k >= 1, size >= 1, distinct, opposed],
+        given=[k >= 1, size >= 1, bits, distinct, opposed],
         then=is_cube(k, size, lambda a, b: flips(buys, k, a, b) / k),
         but_not=is_cube(k, size, partial(flips, buys, k)),
         using=[
