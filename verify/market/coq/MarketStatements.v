@@ -149,8 +149,9 @@ Section Online.
   Definition zooming_bound : R := 12 * near_term + 2 * 10 ^ 7 * far_term / lambda.
 End Online.
 
-(** market.covering: Let a buyer's gaps be close with $\lambda > 0$, and let $T \ge 21$, or $T \ge
-    2$ and $\lambda \le 2$. Whenever the buyer chooses, every order is covered by an active one. *)
+(** market.covering: Let a buyer's gaps, which the model keeps in $[0, 3]$, be close with
+    $\lambda > 0$, and let $T \ge 21$, or $T \ge 2$ and $\lambda \le 2$. Whenever the buyer chooses,
+    every order is covered by an active one. *)
 Definition always_covered : Prop := forall k T lambda h active u d,
   zooming_run k T lambda h active u d ->
   forall t b, (t < T)%nat -> (b < 2 ^ k)%nat -> covered k T lambda h t (active (S t)) b.

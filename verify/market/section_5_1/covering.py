@@ -163,8 +163,9 @@ def _one_activation_suffices(run: Run) -> ForAll:
 def covering(run: Run) -> ForAll:
     r"""Algorithm 1 keeps every order covered.
 
-    Let a buyer's gaps be close with $\lambda > 0$, and let $T \ge 21$, or $T \ge 2$ and
-    $\lambda \le 2$. Whenever the buyer chooses, every order is covered by an active one.
+    Let a buyer's gaps, which the model keeps in $[0, 3]$, be close with $\lambda > 0$, and let
+    $T \ge 21$, or $T \ge 2$ and $\lambda \le 2$. Whenever the buyer chooses, every order is covered
+    by an active one.
 
     The algorithm activates one order a round, however many are uncovered, and the paper does not
     say why that is enough. If nothing is uncovered there is nothing to show. Otherwise the order
@@ -176,8 +177,8 @@ def covering(run: Run) -> ForAll:
     $\lambda = 1$, meets them for every $T \ge 2$.
 
     Here and in Lemma 2, a run is any sequence of activations, purchases, counts and means that
-    obeys the algorithm's rules, which market.trace.runs checks of the shipped learner. The distance
-    is any with the properties of market.hamming.
+    obeys the algorithm's rules. The shipped learner is checked against them on two sample runs, in
+    market.trace.runs. The distance is any with the properties of market.hamming.
     """
     return ForAll(
         given=run.conditions(),

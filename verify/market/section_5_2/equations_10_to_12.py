@@ -140,6 +140,8 @@ def eq12_repaired(run: Run) -> ForAll:
 
     Some active order covers the dominant one, and its index is at least $\bar u(\gamma^d)$. The
     chosen order's index is no less, and is at most $\bar u(\gamma) + 3c_s$.
+
+    Runs are as in market.covering.
     """
     return ForAll(
         given=[*run.conditions(), run.is_clean()],

@@ -103,6 +103,8 @@ def pulls(run: Run) -> ForAll:
 
     That is plain if $n_t = 0$. Otherwise the order was last chosen with $n_t - 1$ purchases behind
     it, and its gap is at most three times the radius that it had then.
+
+    Runs are as in market.covering.
     """
     return ForAll(
         given=[*run.conditions(), run.is_clean()],

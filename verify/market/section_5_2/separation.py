@@ -159,6 +159,8 @@ def separation_repaired(run: Run) -> ForAll:
 
     They differ in some seller. When the later one was activated, the earlier one did not cover it,
     and had been bought no more often than the first part of the lemma allows.
+
+    Runs are as in market.covering.
     """
     return ForAll(
         given=[*run.conditions(), run.is_clean()],

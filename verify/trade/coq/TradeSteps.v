@@ -169,9 +169,9 @@ Definition seen (e : R) (pq : R * R) : law (bool * bool) :=
   fun g => perturbed e (fun sb => g (on two_bits pq sb)).
 Definition mass e pq z : R := seen e pq (fun y => If y = z then 1 else 0).
 
-(** trade.eq35: For $0 < \varepsilon < 1/12$, the KL divergence of a round's feedback from $P^0$ to
-    $P^i$ is 0 outside $X$. In $X$ it is at most $12\varepsilon^2 \le 16\varepsilon^2$, and at most
-    $9\varepsilon^2$ if $\varepsilon \le 1/24$. *)
+(** trade.eq35: For $0 \le p \le q \le 1$ and $0 < \varepsilon < 1/12$, the KL divergence of a
+    round's feedback from $P^0$ to $P^i$ is 0 outside $X$. In $X$ it is at most $12\varepsilon^2 \le
+    16\varepsilon^2$, and at most $9\varepsilon^2$ if $\varepsilon \le 1/24$. *)
 Definition equation_35 : Prop :=
   forall e p q, Rabs e < 1 / 12 ->
     let term z := mass 0 (p, q) z * ln (mass 0 (p, q) z / mass e (p, q) z) in

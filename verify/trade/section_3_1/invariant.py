@@ -44,8 +44,9 @@ def nesting(
 ) -> ForAll:
     r"""Steps that are not negative keep the intervals nested.
 
-    If each step is the fall in a sequence of widths, and none is negative, then $[c_T, d_T]$ has
-    the last width, and lies inside the first interval and every offer.
+    Start inside the range, from an interval with the first of a sequence of widths. If each step is
+    the fall in those widths, and none is negative, then $[c_T, d_T]$ has the last width, and lies
+    inside the first interval and every offer.
     """
 
     def moves(t: int) -> Any:

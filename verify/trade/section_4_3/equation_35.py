@@ -87,9 +87,9 @@ def what_moves(p: Real, q: Real, eps: Real, base: Law, law: Law) -> list[Hint]:
 def one_round(p: Real, q: Real, eps: Real) -> ForAll:
     r"""One round's divergence.
 
-    For $0 < \varepsilon < 1/12$, the KL divergence of a round's feedback from $P^0$ to $P^i$ is 0
-    outside $X$. In $X$ it is at most $12\varepsilon^2 \le 16\varepsilon^2$, and at most
-    $9\varepsilon^2$ if $\varepsilon \le 1/24$.
+    For $0 \le p \le q \le 1$ and $0 < \varepsilon < 1/12$, the KL divergence of a round's feedback
+    from $P^0$ to $P^i$ is 0 outside $X$. In $X$ it is at most $12\varepsilon^2 \le
+    16\varepsilon^2$, and at most $9\varepsilon^2$ if $\varepsilon \le 1/24$.
 
     The perturbation is $\varepsilon$ under $P^1$ and $-\varepsilon$ under $P^2$. Only two signals
     contribute, and each at most what a signal of probability $1/8$ would.
