@@ -109,6 +109,14 @@ def budget(days: Nat, slots: Nat, cost: Seq):
     return ForAll(then=left >= 0)
 
 
+def stock(n: Nat, v: Seq, price, units: Nat):
+    sold = 0
+    for i in range(n):
+        if v[i] >= price and sold < units:
+            sold += 1
+    return ForAll(then=sold <= units)
+
+
 def dominant(u: Function, s, x, y):
     """No table meets its hypotheses."""
     strictly = for_all(lambda d, other: implies(d != s, u(s, other) > u(d, other)))
@@ -116,7 +124,7 @@ def dominant(u: Function, s, x, y):
 
 
 TRUE = [one_place, triangle, gauss, basel, pigeonhole, total_variation, stochastic, entropy]
-TRUE += [whole, chebyshev, jensen, best_arm, bounded, crossing, queue, budget, dominant]
+TRUE += [stock, whole, chebyshev, jensen, best_arm, bounded, crossing, queue, budget, dominant]
 
 
 @pytest.mark.parametrize("statement", TRUE)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from gamecert.kernel.binders import FOLDS, Lambda, body_at, substitute
+from gamecert.kernel.binders import FOLDS, Lambda, body_at, substitute, whole
 from gamecert.kernel.polynomial import ZERO, constant, total
+from gamecert.kernel.schemas import integer_parts
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import monomial
 from gamecert.prover.induction.formulas import conjuncts, subterms
@@ -15,7 +16,7 @@ _T = "_t"
 
 
 def signs_of_loops(space: Workspace) -> Iterator[list[Expr]]:
-    """For each number or list in a loop: that it stays positive, or else not negative."""
+    """For each number or list in a loop: that it stays positive, or else not negative; or whole."""
     exprs = [expr for fact in space.first for expr in subterms(substitute(fact.formula, {}))]
     ranged = (e for e in exprs if len(e) == 5 and e[0] in (*FOLDS, "all"))
     ranges = list(dict.fromkeys(e[2:4] for e in ranged if _is_closed(("+", *e[2:4]))))[:3]
@@ -34,6 +35,14 @@ def signs_of_loops(space: Workspace) -> Iterator[list[Expr]]:
             others = [ends for ends in ranges if ends[1] != counts[0]]
             signs = [("all", "_p", *ends, sign) for sign in signs for ends in others]
         yield [_throughout("0", counts[0], sign) for sign in signs]
+        if not arity and _is_count(space.normal, name):
+            yield [_throughout("0", counts[0], whole(("apply", name, _T)))]
+
+
+def _is_count(normal: Normal, name: str) -> bool:
+    """Whether it starts at an integer, and changes by integers."""
+    start, step = (normal.unrolled(("apply", name, _T), last)[-1] for last in (None, _T))
+    return all(part[:2] == ("apply", name) for part in integer_parts(("+", start[2], step[-1][2])))
 
 
 def jointly(guesses: list[list[Expr]]) -> list[Expr]:

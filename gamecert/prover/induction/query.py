@@ -120,20 +120,21 @@ class Query:
             if thorough and self.model and self.model.linear:
                 self.check("nlsat")
 
-    def try_extremes(self) -> bool:
+    def try_extremes(self) -> None:
         """What must hold for all j is hardest to meet where some term in j is least."""
-        found = [(f, *one) for f in self.survey.universal for one in extremes(self._normal, f)]
-        for formula, fold, point in found[:4]:
+        found = [(f, *one) for f in self.survey.universal for one in extremes(self._normal, f)][:4]
+        for formula, fold, point in found:
             self.survey.add(fold, 0)
             if point:
-                others = [("+", point, step) for step in ("0", "2", "-2")]
-                for other in [
-                    *others,
-                    *critical_points(self._normal, formula)[:2],
-                    *self._operands(formula),
-                ]:
+                self._instance(formula, point)
+            self.saturate(3)
+        for formula, _, point in found:
+            if point:  # A strict inequality needs a point beside it.
+                others = [*self._operands(formula), *critical_points(self._normal, formula)[:2]]
+                for other in [("+", point, "2"), ("-", point, "2"), *others]:
                     self._instance(formula, ("*", "1/2", ("+", point, other)))
-        return bool(found)
+                    self.saturate(2)
+                    self.check("smt")
 
     def _operands(self, formula: Expr) -> list[Expr]:
         entries = (e for e in subterms(formula) if e[0] == "apply")

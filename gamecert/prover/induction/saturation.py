@@ -50,11 +50,11 @@ def saturate(
         if effort.depth:
             termwise(Sums(query, known, effort, prove), form)
     if effort.depth:
+        query.try_extremes()
         query.try_ends(own)
-        extreme = query.try_extremes()
         if effort.depth > 1 and form[0] in ("<", "not", "any"):
             sums.nonzero_terms()
-        query.saturate(4 if extreme else 2)
+        query.saturate(2)
         query.check("smt")
     if effort.thorough:
         query.check("nlsat")

@@ -6,7 +6,7 @@ from gamecert.kernel.binders import BINDERS, body_at, implies, substitute
 from gamecert.kernel.polynomial import Polynomial, constant, total
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import monomial, symbols_of
-from gamecert.prover.induction.formulas import pushed, replaced, subterms
+from gamecert.prover.induction.formulas import conjuncts, pushed, replaced, subterms
 from gamecert.prover.induction.normal import Normal, is_bound
 from gamecert.prover.problem import free_variables
 
@@ -62,19 +62,25 @@ def for_induction(normal: Normal, goal: Expr, n: str, known: Sequence[Expr]) -> 
     if goal[0] not in ("<", "<="):
         return
     gap = normal.value(("-", goal[2], goal[1]))
+    for bound in (f for f in known if f[0] == "all"):
+        for relation, left, right in (c for c in conjuncts(body_at(bound, n)) if len(c) == 3):
+            entries = [e for e in subterms(goal[1]) if e[0] == "apply" and e == left]
+            if relation in ("<", "<=") and entries and any(map(normal.end_of, subterms(right))):
+                yield replaced(goal, left, right)  # as in Grönwall's lemma
     ahead = []
     for factors, number in gap.terms.items():
-        fold = normal.expr(monomial(factors))
-        if fold[0] != "sum" or n not in free_variables(fold[3]):
+        folds = [s for s in factors if normal.symbols[s].kind == "sum"]
+        if len(folds) != 1 or n not in free_variables((fold := normal.symbols[folds[0]].expr)[3]):
             continue
         last = body_at(fold, ("-", fold[3], "1"))
+        weight = constant(number) * monomial(tuple(s for s in factors if s not in folds))
         entries = [e for e in subterms(last) if e[0] == "apply"]
         if not entries and number < 0 and len(gap.terms) <= 2:
             # The tail of a sum of t^−p is about t/(p − 1) times the last term.
             for share in ("1", "2", "1/2"):
-                yield "<=", ("*", share, str(-number), n, last), normal.expr(gap)
+                yield "<=", ("*", share, normal.expr(-weight), n, last), normal.expr(gap)
         elif entries and all(normal.value(e[-1]) == normal.value(n) for e in entries):
-            ahead.append(constant(number) * normal.value(last))
+            ahead.append(weight * normal.value(last))
     if ahead:  # Summation by parts leaves them at the end.
         yield "<=", normal.expr(total(ahead)), normal.expr(gap)
 
