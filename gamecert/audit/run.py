@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from functools import lru_cache
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 from uuid import uuid4
 
 from gamecert.audit.assumptions import in_order
@@ -20,6 +20,7 @@ from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 from gamecert.core.imports import describe
 from gamecert.core.memory import collect_rarely
+from gamecert.kernel.sharing import Sharing
 from gamecert.prover.decide import TIMED_OUT, check_timeout, time_limit
 
 Origin: TypeAlias = tuple[str | None, Path, str]
@@ -29,6 +30,13 @@ Followed: TypeAlias = dict[object, Stated]
 
 _WORTH_A_POOL = 40
 _MAX_WORKERS = 4
+
+
+class _Memory(NamedTuple):
+    """What one process has followed and replayed in one audit."""
+
+    followed: Followed
+    lemmas: Sharing
 
 
 def audit(
@@ -53,9 +61,9 @@ def audit(
     chosen = list(claims) if ids is None else with_steps(claims, ids)
     if jobs is None:
         jobs = min(os.cpu_count() or 1, _MAX_WORKERS) if len(chosen) >= _WORTH_A_POOL else 1
-    followed: Followed = {}
+    memory = _Memory({}, Sharing())
     found: Iterable[tuple[str, Finding]] = (
-        _examine(loaded, followed, id, seed, timeout) for id in chosen
+        _examine(loaded, memory, id, seed, timeout) for id in chosen
     )
     if jobs > 1:
         from joblib import Parallel, delayed
@@ -71,11 +79,11 @@ def audit(
 
 
 def _examine(
-    loaded: Catalogue, followed: Followed, id: str, seed: int, timeout: float | None
+    loaded: Catalogue, memory: _Memory, id: str, seed: int, timeout: float | None
 ) -> tuple[str, Finding]:
-    with loaded.imports(id), time_limit(timeout):
+    with loaded.imports(id), time_limit(timeout), memory.lemmas():
         try:
-            return id, examine(loaded.claims[id], seed, loaded.claims, followed)
+            return id, examine(loaded.claims[id], seed, loaded.claims, memory.followed)
         except (Exception, SystemExit) as error:  # One broken claim must not hide the others.
             return id, Finding("open", reason=describe(error), crashed=True)
 
@@ -84,19 +92,19 @@ def _examine_in_worker(
     origin: Origin, id: str, seed: int, timeout: float | None
 ) -> tuple[str, Finding]:
     with redirect_stdout(sys.stderr):  # A claim may print.
-        loaded, followed = _reloaded(origin)
+        loaded, memory = _reloaded(origin)
         if id not in loaded.claims:
             return id, Finding("open", reason="it is gone when its file is run again", crashed=True)
-        return _examine(loaded, followed, id, seed, timeout)
+        return _examine(loaded, memory, id, seed, timeout)
 
 
 @lru_cache(maxsize=1)
-def _reloaded(origin: Origin) -> tuple[Catalogue, Followed]:
+def _reloaded(origin: Origin) -> tuple[Catalogue, _Memory]:
     """A worker outlives an audit, so it loads the claims once for each."""
     source, folder, _ = origin
     os.chdir(folder)
     collect_rarely()
-    return catalogue(source), {}
+    return catalogue(source), _Memory({}, Sharing())
 
 
 def exit_status(results: Iterable[Result]) -> int:

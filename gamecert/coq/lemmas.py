@@ -1,14 +1,13 @@
 """Proves once, in a module of their own, the lemmas that several certificates have. Not trusted."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
 from typing import Any
 
 from gamecert.coq.script import Script
 from gamecert.kernel.deduction import is_deduction, start
 from gamecert.kernel.sentence import Sentence
+from gamecert.kernel.sharing import fingerprint
 
 MODULE = "SharedLemmas"
 
@@ -17,9 +16,7 @@ def fingerprints(statement: Any, proof: Any) -> list[str]:
     """One for each lemma and then for the statement. Each covers the lemmas that it uses."""
     keys: list[str] = []
     for entry in (*proof["lemmas"], proof | {"statement": statement}):
-        steps = [s | {"lemma": keys[s["lemma"]]} if "lemma" in s else s for s in entry["steps"]]
-        text = json.dumps([entry["statement"], entry.get("witness"), steps])
-        keys.append(sha256(text.encode()).hexdigest())
+        keys.append(fingerprint(entry["statement"], entry["steps"], keys, entry.get("witness")))
     return keys
 
 

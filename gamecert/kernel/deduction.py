@@ -5,6 +5,7 @@ formula taken as an unknown. All operations are total here; definedness is part 
 """
 
 import json
+from functools import partial
 from typing import Any, NamedTuple
 
 from gamecert.kernel.binders import FALSITY, FOLDS, QUANTIFIERS, Scope, implies, substitute
@@ -14,6 +15,7 @@ from gamecert.kernel.real import check_real, definitions, legible
 from gamecert.kernel.rules import refute
 from gamecert.kernel.schemas import congruence, induction, instance, integer, unfold, witness
 from gamecert.kernel.sentence import Sentence, read_instance, read_sentence
+from gamecert.kernel.sharing import fingerprint, once
 from gamecert.kernel.syntax import Expr, expression, expressions, show
 from gamecert.kernel.work import earn, spend
 
@@ -146,13 +148,16 @@ def check_deduction(statement: Any, proof: Any) -> str:
     entries, steps, *point = fields(proof, "lemmas", "steps", *["witness"] * exists)
     require(all(isinstance(one, dict) for one in point), "a witness is an object")
     lemmas: list[Sentence] = []
+    keys: list[str] = []
     for entry in items(entries):  # Each may use those before it, and so never itself.
         its_statement, its_steps = fields(entry, "statement", "steps")
         lemma = read_sentence(its_statement)
         require(its_statement["kind"] == "forall", "a lemma must be a forall")
-        _replay(start(lemma), lemmas, its_steps)
+        keys.append(fingerprint(its_statement, items(its_steps), keys))
+        once(keys[-1], partial(_replay, start(lemma), lemmas, its_steps))
         lemmas.append(lemma)
-    _replay(start(read_sentence(statement), *point), lemmas, steps)
+    key = fingerprint(statement, items(steps), keys, *point)
+    once(key, partial(_replay, start(read_sentence(statement), *point), lemmas, steps))
     return _summary(statement, *point)
 
 

@@ -30,6 +30,10 @@ def earn(characters: int) -> None:
     spend(-WORK_PER_CHARACTER * characters)
 
 
+def work_left() -> int:
+    return (_left.get() or [0])[0]
+
+
 def spend(units: int) -> None:
     if left := _left.get():
         left[0] -= units
