@@ -25,6 +25,7 @@ _TERMS = {"+": "t*", "*": "t*", "-": "tt", "/": "tt", "^": "tt", "pow": "tt", "i
 _TERMS |= dict.fromkeys(("sqrt", "ln", "exp", "floor"), "t") | dict.fromkeys(FOLDS, "ttt")
 _FORMULAS = {"not": "f", "and": "f*", "or": "f*", "all": "ttf", "any": "ttf"}
 _FORMULAS |= {"forall": "f", "exists": "f"} | dict.fromkeys(COMPARISONS, "tt")
+_BINDERS = frozenset(BINDERS)
 _RESERVED = re.compile(r"_[0-9]+")
 _matches = lru_cache(256)(re.fullmatch)
 
@@ -72,17 +73,18 @@ class Scope(NamedTuple):
         pattern = _TERMS.get(operator) or _FORMULAS.get(operator)
         if operator == "apply":
             name, *operands = operands
-            require(self.functions.get(name) == len(operands), f"no such function: {name!r:.40}")
+            if self.functions.get(name) != len(operands):
+                raise Rejected(f"no such function: {name!r:.40}")
             pattern = "t*"
         elif operator == "^":
             power = rational(operands[-1])
             require(power >= 0 and power.denominator == 1, "an exponent must be a natural number")
-        if operator in BINDERS:
+        if operator in _BINDERS:
             name, *ends, body = operands
             require(isinstance(name, str) and name.isidentifier(), f"{operator} binds a name")
             sorts = [*map(self._sort, ends), self._with(name)._sort(body)]
         else:
-            sorts = [self._sort(operand) for operand in operands]
+            sorts = [*map(self._sort, operands)]
         if pattern is None or not _matches(pattern, "".join(sorts)):
             raise Rejected(f"neither a term nor a formula: {expr!r:.60}")
         return "f" if operator in _FORMULAS else "t"
@@ -99,23 +101,21 @@ def substitute(
     if isinstance(expr, str):
         return values.get(expr, expr)
     spend(len(expr) - 1)
-    operator, *operands = expr
-    name = operands.pop(0) if operator == "apply" or operator in BINDERS else None
-    body = operands.pop() if operator in BINDERS else None
-    operands = [
-        values.get(part, part) if type(part) is str else substitute(part, values, functions, depth)
-        for part in operands
-    ]
-    if name is None:
-        return (operator, *operands)
-    if operator in BINDERS:
+    operator, binds = expr[0], expr[0] in _BINDERS
+    parts = [*expr[:2]] if binds or operator == "apply" else [operator]
+    for part in expr[len(parts) : -1 if binds else None]:
+        plain = type(part) is str
+        parts.append(
+            values.get(part, part) if plain else substitute(part, values, functions, depth)
+        )
+    if binds:
         spend(len(values) // 16)
-        inner = substitute(body, {**values, name: f"_{depth}"}, functions, depth + 1)
-        return (operator, f"_{depth}", *operands, inner)
-    if name not in functions:
-        return (operator, name, *operands)
-    parameters, body = functions[name]
-    return substitute(body, dict(zip(parameters, operands, strict=True)), {}, depth)
+        parts[1] = f"_{depth}"
+        parts.append(substitute(expr[-1], {**values, expr[1]: parts[1]}, functions, depth + 1))
+    elif operator == "apply" and expr[1] in functions:
+        parameters, body = functions[expr[1]]
+        return substitute(body, dict(zip(parameters, parts[2:], strict=True)), {}, depth)
+    return tuple(parts)
 
 
 def body_at(binder: Expr, term: Expr) -> Expr:

@@ -4,13 +4,12 @@ A consequence is proved by the rules for real numbers, with every application, f
 formula taken as an unknown. All operations are total here; definedness is part of the obligation.
 """
 
-import json
 from functools import partial
 from typing import Any, NamedTuple
 
 from gamecert.kernel.binders import FALSITY, FOLDS, QUANTIFIERS, Scope, implies, substitute
 from gamecert.kernel.language import Language
-from gamecert.kernel.reading import Rejected, fields, index, items, require
+from gamecert.kernel.reading import Rejected, compact, fields, index, items, require
 from gamecert.kernel.real import check_real, definitions, legible
 from gamecert.kernel.rules import refute
 from gamecert.kernel.schemas import congruence, induction, instance, integer, unfold, witness
@@ -143,7 +142,7 @@ def check_deduction(statement: Any, proof: Any) -> str:
     """A `forall` or an `exists`. One that is about real numbers alone needs none of this."""
     if not is_deduction(proof):
         return check_real(statement, proof)
-    earn(len(json.dumps([statement, proof], separators=(",", ":"))))
+    earn(len(compact([statement, proof])))
     exists = statement["kind"] == "exists"
     entries, steps, *point = fields(proof, "lemmas", "steps", *["witness"] * exists)
     require(all(isinstance(one, dict) for one in point), "a witness is an object")

@@ -32,9 +32,11 @@ class Logic:
         return self._last
 
     def all_of(self, literals: Iterable[int]) -> int:
-        members = tuple([literal for literal in dict.fromkeys(literals) if literal != TRUE])
-        if FALSE in members:
+        distinct = dict.fromkeys(literals)
+        if FALSE in distinct:
             return FALSE
+        distinct.pop(TRUE, None)
+        members = tuple(distinct)
         if len(members) <= 1:
             return members[0] if members else TRUE
         key = frozenset(members)
@@ -87,11 +89,16 @@ class Logic:
                 return
             if len(clause) >= 64:
                 spend(len(clause) // 64)
-            possible = (literal for literal in clause if -literal not in known)
-            first = next(possible, None)
-            if first is None:
-                self.conflict = clause
-            elif first not in known and next(possible, None) is None:
-                known[first] = clause
-                spend(len(self._containing[-first]))
-                pending.extend(self._containing[-first])
+            only = None
+            for literal in clause:
+                if -literal not in known:
+                    if only is not None or literal in known:
+                        break  # The clause forces nothing.
+                    only = literal
+            else:
+                if only is None:
+                    self.conflict = clause
+                else:
+                    known[only] = clause
+                    spend(len(self._containing[-only]))
+                    pending.extend(self._containing[-only])

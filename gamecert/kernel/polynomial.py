@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
+from itertools import chain
 from typing import TypeAlias
 
-from gamecert.kernel.reading import require
+from gamecert.kernel.reading import Rejected, require
 from gamecert.kernel.work import spend
 
 Monomial: TypeAlias = tuple[int, ...]
@@ -13,36 +15,44 @@ Monomial: TypeAlias = tuple[int, ...]
 MAX_PRODUCTS = 250_000
 MAX_DEGREE = 1024
 MAX_BITS = 100_000
-_UNIT = Fraction(1)
+_whole = lru_cache(1024)(Fraction)  # Most coefficients are small integers, and slow to make.
+_UNIT = _whole(1)
 
 
 class Polynomial:
     """Immutable, and in normal form: equal polynomials have equal `terms`."""
 
-    __slots__ = ("terms",)
+    __slots__ = ("_hash", "terms")
 
     def __init__(self, terms: Iterable[tuple[Monomial, Fraction]] = ()) -> None:
         total: dict[Monomial, Fraction] = {}
-        zeros = False
+        zeros, work = False, 0
         for monomial, value in terms:
-            total[monomial] = value = total[monomial] + value if monomial in total else value
+            total[monomial] = value = _plus(total[monomial], value) if monomial in total else value
             top, bottom = value.as_integer_ratio()
-            spend(1 + len(monomial) // 8 + ((top.bit_length() + bottom.bit_length()) // 1024) ** 2)
+            work += 1 + len(monomial) // 8 + ((top.bit_length() + bottom.bit_length()) // 1024) ** 2
             zeros = zeros or not top
+            if work > 1000:
+                spend(work)
+                work = 0
+        spend(work)
         self.terms = {m: value for m, value in total.items() if value} if zeros else total
+        self._hash: int | None = None
 
     def __eq__(self, other: object) -> bool:
         spend(len(self.terms))
         return isinstance(other, Polynomial) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(frozenset([(m, c.as_integer_ratio()) for m, c in self.terms.items()]))
+        if self._hash is None:
+            self._hash = hash(frozenset([(m, c.as_integer_ratio()) for m, c in self.terms.items()]))
+        return self._hash
 
     def __add__(self, other: "Polynomial") -> "Polynomial":
         return total((self, other))
 
     def __neg__(self) -> "Polynomial":
-        return Polynomial([(monomial, -value) for monomial, value in self.terms.items()])
+        return Polynomial([(monomial, _minus(value)) for monomial, value in self.terms.items()])
 
     def __sub__(self, other: "Polynomial") -> "Polynomial":
         return self + -other
@@ -50,12 +60,13 @@ class Polynomial:
     def __mul__(self, other: "Polynomial") -> "Polynomial":
         require(len(self.terms) * len(other.terms) <= MAX_PRODUCTS, "a product has too many terms")
         product = Polynomial(
-            (tuple(sorted(m + n)), c * d)
+            (tuple(sorted(m + n)), _times(c, d))
             for m, c in self.terms.items()
             for n, d in other.terms.items()
         )
         for monomial, value in product.terms.items():
-            require(len(monomial) <= MAX_DEGREE, f"a degree is above {MAX_DEGREE}")
+            if len(monomial) > MAX_DEGREE:
+                raise Rejected(f"a degree is above {MAX_DEGREE}")
             require(_bits(value) <= MAX_BITS, "a number has too many digits")
         return product
 
@@ -66,7 +77,7 @@ class Polynomial:
     def value(self) -> Fraction | None:
         """The polynomial's value, if it is a constant."""
         if not self.terms:
-            return Fraction(0)
+            return _whole(0)
         return self.terms.get(()) if len(self.terms) == 1 else None
 
     def scaled(self) -> "Polynomial":
@@ -76,6 +87,21 @@ class Polynomial:
             return self
         lead = abs(lead)
         return Polynomial((monomial, value / lead) for monomial, value in self.terms.items())
+
+
+def _plus(x: Fraction, y: Fraction) -> Fraction:
+    (a, b), (c, d) = x.as_integer_ratio(), y.as_integer_ratio()
+    return _whole(a + c) if b == d == 1 else x + y
+
+
+def _times(x: Fraction, y: Fraction) -> Fraction:
+    (a, b), (c, d) = x.as_integer_ratio(), y.as_integer_ratio()
+    return _whole(a * c) if b == d == 1 else x * y
+
+
+def _minus(x: Fraction) -> Fraction:
+    a, b = x.as_integer_ratio()
+    return _whole(-a) if b == 1 else -x
 
 
 def _bits(value: Fraction) -> int:
@@ -92,7 +118,7 @@ def symbol(number: int) -> Polynomial:
 
 
 def total(summands: Iterable[Polynomial]) -> Polynomial:
-    return Polynomial(term for summand in summands for term in summand.terms.items())
+    return Polynomial(chain.from_iterable(summand.terms.items() for summand in summands))
 
 
 def product(factors: Iterable[Polynomial]) -> Polynomial:

@@ -1,5 +1,6 @@
 """Strict readers for the JSON values of a certificate. Whatever they do not expect is rejected."""
 
+import json
 import re
 from fractions import Fraction
 from functools import lru_cache
@@ -24,6 +25,11 @@ def rational(value: object) -> Fraction:
     if not (isinstance(value, str) and len(value) <= MAX_DIGITS and _RATIONAL.fullmatch(value)):
         raise Rejected(f'expected an exact number such as "1/3", found {value!r:.40}')
     return _fraction(value)
+
+
+def compact(value: object) -> str:
+    """JSON without spaces. A list that holds itself nests too deeply."""
+    return json.dumps(value, separators=(",", ":"), check_circular=False)
 
 
 def index(value: object, size: int) -> int:

@@ -1,11 +1,10 @@
 """Statements about real numbers. The obligation comes from the statement, never from the proof."""
 
-import json
 import re
 from typing import Any, NamedTuple
 
 from gamecert.kernel.language import Language
-from gamecert.kernel.reading import fields, items, require
+from gamecert.kernel.reading import compact, fields, items, require
 from gamecert.kernel.rules import refute
 from gamecert.kernel.syntax import Expr, expression, expressions, show
 from gamecert.kernel.witness import Witness, read_witness
@@ -42,7 +41,7 @@ class Task(NamedTuple):
 
 def check_real(statement: Any, proof: Any) -> str:
     """A `forall` or an `exists`."""
-    earn(len(json.dumps([statement, proof], separators=(",", ":"))))
+    earn(len(compact([statement, proof])))
     variables, named, owed, witness = task(statement, proof)
     language = Language(variables, None, named)
     for obligation in owed:

@@ -3,14 +3,13 @@
 Nothing is kept beyond the run, and a certificate is accepted or rejected just as it is alone.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from hashlib import sha256
 from typing import Any
 
-from gamecert.kernel.reading import index
+from gamecert.kernel.reading import compact, index
 from gamecert.kernel.work import spend, work_left
 
 _costs: ContextVar[dict[str, int] | None] = ContextVar("replayed", default=None)
@@ -33,7 +32,7 @@ def fingerprint(statement: Any, steps: list[Any], earlier: list[str], point: Any
     """Of all that a replay reads. A step names a lemma by its place, which differs elsewhere."""
     used = [earlier[index(s["lemma"], len(earlier))] for s in steps if "lemma" in s]
     rest = [s | {"lemma": None} if "lemma" in s else s for s in steps]
-    return sha256(json.dumps([statement, point, rest, used]).encode()).hexdigest()
+    return sha256(compact([statement, point, rest, used]).encode()).hexdigest()
 
 
 def once(key: str, replay: Callable[[], None]) -> None:
