@@ -3,8 +3,17 @@
 from collections.abc import Iterator
 from functools import cache
 
-from algorithms.market.model import Market, Profile, created, deviate, is_equilibrium, welfare
+from algorithms.market.model import (
+    Market,
+    Profile,
+    created,
+    deviate,
+    is_equilibrium,
+    utility,
+    welfare,
+)
 from gamecert.audit.api import Formula, Real, all_of, between, exact, real
+from gamecert.core.formula import Scalar
 from gamecert.follow.term import Number
 from instances.market.unknown import Externality, map_entries, unknown_market
 
@@ -42,14 +51,22 @@ def only_equilibrium(market: Market, profile: Profile) -> Formula:
     return stable(market, profile) & all_of(others)
 
 
-def loses_at_most(market: Market, profile: Profile, bound: Number) -> Formula:
+def welfares(market: Market) -> dict[Profile, Real]:
+    """Each is followed once, however often a claim compares it."""
+    return {profile: exact(welfare(market, profile)) for profile in market.profiles()}
+
+
+def utilities(market: Market) -> dict[tuple[int, Profile], Scalar]:
+    return {(i, s): utility(market, i, s) for i in market.buyers for s in market.profiles()}
+
+
+def loses_at_most(welfare_at: dict[Profile, Real], profile: Profile, bound: Number) -> Formula:
     """No profile has more welfare than this one by over `bound`."""
-    here: Real = exact(welfare(market, profile))
-    return all_of(welfare(market, other) - here <= bound for other in market.profiles())
+    return all_of(other - welfare_at[profile] <= bound for other in welfare_at.values())
 
 
 def optimal(market: Market, profile: Profile) -> Formula:
-    return loses_at_most(market, profile, 0)
+    return loses_at_most(welfares(market), profile, 0)
 
 
 def deviations(market: Market) -> Iterator[tuple[int, Profile, Profile]]:

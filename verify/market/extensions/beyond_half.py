@@ -23,6 +23,7 @@ from verify.market.equilibria import (
     only_equilibrium,
     optimal,
     stable,
+    welfares,
     within_model,
 )
 
@@ -59,11 +60,12 @@ def one_seller(alpha: Real) -> list[ForAll]:
     Best responses from the optimum stop next to it, where at most 1 is lost, or opposite it.
     """
     m = any_market(2, 2, "joint", alpha)
-    settles = any_of(stable(m, s) for s in m.profiles())
+    rests, w = {s: stable(m, s) for s in m.profiles()}, welfares(m)
+    settles = any_of(rests.values())
     losses = [m.loss(i, j, s) for i, j in m.externality for s in m.profiles()]
 
     def some_loses_at_most(most: Real) -> Formula:
-        return any_of(stable(m, s) & loses_at_most(m, s, most) for s in m.profiles())
+        return any_of(rests[s] & loses_at_most(w, s, most) for s in m.profiles())
 
     def half(larger: Real) -> ForAll:
         shares = 1 - larger, 2 * larger - 1  # With these products the proof is linear.

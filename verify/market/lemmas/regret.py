@@ -1,5 +1,7 @@
 """The bound on the welfare regret that Theorems 1 and 2 share."""
 
+from typing import Any
+
 from algorithms.market.guarantees import independent_bound
 from algorithms.market.model import Market, Profile, created, is_equilibrium, welfare
 from gamecert.audit.api import (
@@ -19,6 +21,17 @@ from verify.market.lemmas.dominance import effective, moves_by_effective
 from verify.market.lemmas.sums import compare
 from verify.market.notions import is_profile, within_model_at
 from verify.market.section_4.theorem_2 import any_dominant_order, equation3, share
+
+# Two buyers gain nothing from buying, and each that buys costs the other 1.
+BOTH_WASTE: dict[str, Any] = {
+    "n": 2,
+    "orders": 2,
+    "alpha": 0,
+    "gain": lambda i, a: 0,
+    "loss": lambda i, j, a: a,
+    "best": lambda i: 0,
+    "s": lambda i: 1,
+}
 
 
 def is_equilibrium_in_model(m: Market, best: Profile, s: Profile) -> Formula:

@@ -24,7 +24,7 @@ from verify.market.any_size import AnyProfile, by_order, independent, market_of
 from verify.market.equilibria import in_terms, only_equilibrium, optimal, within_model
 from verify.market.lemmas.dominance import moves_by_effective
 from verify.market.lemmas.menus import entries_of, fits, menu_market, menu_regret
-from verify.market.lemmas.regret import is_equilibrium_in_model, regret_bound
+from verify.market.lemmas.regret import BOTH_WASTE, is_equilibrium_in_model, regret_bound
 from verify.market.lemmas.sums import each_pair, powers
 from verify.market.notions import greatest_is_dominant, has_regret, is_profile
 
@@ -224,6 +224,7 @@ def theorem1(
         given=[is_equilibrium_in_model(m, best, s)],
         then=regret <= n,
         but_not=regret <= n * F(99, 100),
+        counterexample=BOTH_WASTE,
         using=[use(regret_bound, alpha=0)],
     )
     # The instance has n + 2 buyers, so that its 1/(buyers − 1) is defined in every statement.

@@ -38,6 +38,7 @@ from verify.market.equilibria import (
     in_terms,
     loses_at_most,
     stable,
+    welfares,
     within_model,
 )
 from verify.market.section_3.model import revenue_neutral
@@ -174,10 +175,11 @@ def equation3_small(alpha: Real) -> ForAll:
     another is the sum over buyers of $(c - c^*) - (g - g^*)$.
     """
     m = any_market(3, 2, "independent", alpha)
+    w = welfares(m)
 
     def lost(weight: Real | int) -> Formula:
         return all_of(
-            welfare(m, best) - welfare(m, s) == sum(share(m, i, best, s, weight) for i in m.buyers)
+            w[best] - w[s] == sum(share(m, i, best, s, weight) for i in m.buyers)
             for best, s in permutations(m.profiles(), 2)
             if best < s
         )
@@ -291,9 +293,10 @@ def equation5(n: Nat, v: Seq, alpha: Real) -> ForAll:
 
 def every_market(buyers: int, alpha: Real) -> ForAll:
     m = any_market(buyers, 2, "independent", alpha)
+    rests, w = {s: stable(m, s) for s in m.profiles()}, welfares(m)
 
     def all_lose_at_most(bound: Real) -> Formula:
-        return all_of(implies(stable(m, s), loses_at_most(m, s, bound)) for s in m.profiles())
+        return all_of(implies(rests[s], loses_at_most(w, s, bound)) for s in m.profiles())
 
     bound = independent_bound(buyers, alpha)
     return ForAll(

@@ -23,7 +23,7 @@ from verify.market.any_size import AnyProfile, independent, market_of
 from verify.market.equilibria import in_terms, only_equilibrium, optimal, within_model
 from verify.market.lemmas.dominance import effective, moves_by_effective
 from verify.market.lemmas.menus import entries_of, fits, menu_market, menu_regret
-from verify.market.lemmas.regret import is_equilibrium_in_model, regret_bound
+from verify.market.lemmas.regret import BOTH_WASTE, is_equilibrium_in_model, regret_bound
 from verify.market.lemmas.sums import each_pair
 from verify.market.notions import greatest_is_dominant, has_regret, is_profile
 
@@ -229,6 +229,7 @@ def theorem2(
         given=[unit(alpha), is_equilibrium_in_model(m, best, s)],
         then=regret <= bound,
         but_not=regret <= bound * F(99, 100),
+        counterexample=BOTH_WASTE,
         using=[use(regret_bound)],
     )
     # The instance has n + 2 buyers, so that its 1/(buyers − 1) is defined in every statement.

@@ -1,20 +1,17 @@
 from fractions import Fraction as F
 
-from algorithms.market.model import Market, utility
+from algorithms.market.model import Market
 from algorithms.market.symmetric import HALF, potential
 from gamecert.audit.api import ForAll, Formula, Function, Nat, Real, all_of, claim, use
 from verify.market.any_size import AnyProfile, market_of, symmetric
-from verify.market.equilibria import any_market, deviations
+from verify.market.equilibria import any_market, deviations, utilities
 from verify.market.lemmas.moves import totals
 from verify.market.notions import is_exact
 
 
 def follows_deviations(m: Market) -> Formula:
-    return all_of(
-        potential(m, t) - potential(m, s) == utility(m, i, t) - utility(m, i, s)
-        for i, s, t in deviations(m)
-        if s < t
-    )
+    phi, u = {s: potential(m, s) for s in m.profiles()}, utilities(m)
+    return all_of(phi[t] - phi[s] == u[i, t] - u[i, s] for i, s, t in deviations(m) if s < t)
 
 
 @claim("market.potential.pair", source="Theorem 6")

@@ -24,7 +24,7 @@ from gamecert.audit.api import (
 from gamecert.core.formula import Scalar
 from instances.market.symmetric import TIE_CYCLE, cycling_market
 from verify.market.any_size import Entries, market_of, row, symmetric
-from verify.market.equilibria import any_market, in_terms, stable, within_model
+from verify.market.equilibria import any_market, in_terms, stable, utilities, within_model
 from verify.market.lemmas.moves import each_pair_twice, same_potential
 from verify.market.lemmas.summit import exact_throughout, summit
 from verify.market.lemmas.sums import always_rising, pigeonhole, rising
@@ -42,18 +42,16 @@ def equation21_small() -> ForAll:
     in $\sum_i g_i$ is less than the fall in $\sum_{i<j} e_{ij}$, which is half the total loss.
     """
     m, rounds, ties = any_market(3, 2, "symmetric"), [], []
-
-    def shared(s: Profile) -> Real:
-        return exact(sum(m.loss(i, j, s) for i, j in combinations(m.buyers, 2)))
-
+    u, pairs = utilities(m), list(combinations(m.buyers, 2))
+    shared = {s: exact(sum(m.loss(i, j, s) for i, j in pairs)) for s in m.profiles()}
     for s, t in permutations(m.profiles(), 2):
         turns = [(i, t[:i] + s[i:]) for i in m.buyers if s[i] != t[i]]
-        gains = [utility(m, i, deviate(p, i, t[i])) - utility(m, i, p) for i, p in turns]
-        printed = total_gain(m, s) - total_gain(m, t) < shared(s) - shared(t)
+        gains = [u[i, deviate(p, i, t[i])] - u[i, p] for i, p in turns]
+        printed = total_gain(m, s) - total_gain(m, t) < shared[s] - shared[t]
         no_worse = all_of(gain >= 0 for gain in gains)
         rounds.append(implies(no_worse & any_of(gain > 0 for gain in gains), printed))
         ties.append(implies(no_worse, printed))
-    halves = [2 * shared(s) == total_loss(m, s) for s in m.profiles()]
+    halves = [2 * shared[s] == total_loss(m, s) for s in m.profiles()]
     return ForAll(then=all_of([*halves, *rounds]), but_not=all_of(ties))
 
 

@@ -1,7 +1,7 @@
 from fractions import Fraction as F
 from itertools import product
 
-from algorithms.market.model import net_utility, welfare
+from algorithms.market.model import net_utility
 from gamecert.audit.api import (
     Assumption,
     ForAll,
@@ -16,7 +16,7 @@ from gamecert.audit.api import (
 )
 from instances.market.building import BOTH, FIRST, SECOND
 from instances.market.symmetric import theorem7_market, theorem7_roles
-from verify.market.equilibria import in_terms, optimal, stable, within_model
+from verify.market.equilibria import in_terms, loses_at_most, stable, welfares, within_model
 
 ORDERS = range(4)
 
@@ -108,13 +108,14 @@ def small(epsilon: Real) -> ForAll:
     """
     m = in_terms(theorem7_market(3, epsilon))
     top, bad, good = (BOTH,) * 3, (SECOND,) * 3, (FIRST, BOTH, BOTH)
-    lost = [welfare(m, top) - welfare(m, s) for s in (bad, good)]
+    w = welfares(m)
+    lost, is_best = [w[top] - w[s] for s in (bad, good)], loses_at_most(w, top, 0)
     return ForAll(
         given=[epsilon > 0, epsilon <= F(1, 6)],
-        then=all_of([within_model(m), optimal(m, top), ~stable(m, top)])
+        then=all_of([within_model(m), is_best, ~stable(m, top)])
         & all_of([stable(m, bad), lost[0] == 3 - 9 * epsilon])
         & all_of([stable(m, good), lost[1] == 2 * epsilon]),
-        but_not=ForAll(given=[epsilon > 0, epsilon <= F(1, 5)], then=optimal(m, top)),
+        but_not=ForAll(given=[epsilon > 0, epsilon <= F(1, 5)], then=is_best),
     )
 
 

@@ -23,7 +23,7 @@ from gamecert.audit.api import (
     use,
 )
 from verify.market.any_size import market_of, row, symmetric
-from verify.market.equilibria import any_market, loses_at_most, stable, within_model
+from verify.market.equilibria import any_market, loses_at_most, stable, welfares, within_model
 from verify.market.lemmas.summit import exact_throughout, good_equilibrium
 from verify.market.notions import (
     has_bounded_loss,
@@ -116,8 +116,10 @@ def carried_over(
 
 
 def every_market(m: Market) -> ForAll:
+    rests, w = {s: stable(m, s) for s in m.profiles()}, welfares(m)
+
     def good(bound: F) -> list[Formula]:
-        return [stable(m, s) & loses_at_most(m, s, bound) for s in m.profiles()]
+        return [rests[s] & loses_at_most(w, s, bound) for s in m.profiles()]
 
     bound, heights = symmetric_bound(len(m.buyers)), [potential(m, s) for s in m.profiles()]
     summits = zip((is_greatest(height, heights) for height in heights), good(bound), strict=True)

@@ -29,6 +29,7 @@ from verify.market.equilibria import (
     in_terms,
     only_equilibrium,
     optimal,
+    welfares,
     within_model,
 )
 from verify.market.lemmas.moves import each_pair_twice, totals
@@ -112,13 +113,15 @@ def welfare_small() -> ForAll:
     $\Delta g - 2\sum_j \Delta e$.
     """
 
+    moves = [
+        (w[t] - w[s], *changes(m, i, s, t))
+        for m in (any_market(buyers, 2, "symmetric") for buyers in (2, 3))
+        for w in [welfares(m)]
+        for i, s, t in deviations(m)
+    ]
+
     def counts_losses(times: int) -> Formula:
-        return all_of(
-            welfare(m, t) - welfare(m, s) == gain - times * loss
-            for m in (any_market(buyers, 2, "symmetric") for buyers in (2, 3))
-            for i, s, t in deviations(m)
-            for gain, loss in [changes(m, i, s, t)]
-        )
+        return all_of(change == gain - times * loss for change, gain, loss in moves)
 
     return ForAll(then=counts_losses(2), but_not=counts_losses(1))
 
@@ -196,13 +199,12 @@ def equation26_small() -> ForAll:
     by $\sum_i \Delta g - 2c$, where $c$ is the change in $\sum_{i<j} e_{ij}$.
     """
     m = any_market(3, 2, "symmetric")
+    w, gains = welfares(m), {s: total_gain(m, s) for s in m.profiles()}
 
     def with_pairs(pairs: list[tuple[int, int]]) -> Formula:
         return all_of(
-            welfare(m, t) - welfare(m, s)
-            == total_gain(m, t)
-            - total_gain(m, s)
-            - 2 * sum(m.loss(i, j, t) - m.loss(i, j, s) for i, j in pairs)
+            w[t] - w[s]
+            == gains[t] - gains[s] - 2 * sum(m.loss(i, j, t) - m.loss(i, j, s) for i, j in pairs)
             for s, t in permutations(m.profiles(), 2)
             if s < t
         )
