@@ -5,9 +5,11 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import repeat
+from types import NoneType
 from typing import Any
 
-from gamecert.follow.expression import Node
+from gamecert.follow.expression import Node, constant
 from gamecert.kernel.syntax import Expr
 
 _LONGEST_BITS = 20_000
@@ -77,24 +79,27 @@ class Values:
         return self[comparison] is not None and self[comparison[1]] == self[comparison[2]]
 
     def _value(self, expr: Expr, bound: dict[str, Any]) -> Any:
-        if isinstance(expr, str):
-            if expr not in bound and expr not in self._leaves:
-                given = self._point.get(expr) if expr.isidentifier() else Fraction(expr)
+        if type(expr) is not Node:
+            if expr in bound:
+                return bound[expr]
+            if expr not in self._leaves:
+                given = self._point.get(expr) if expr.isidentifier() else constant(expr)
                 self._leaves[expr] = self._number(given) if type(given) is Fraction else given
-            return bound.get(expr, self._leaves.get(expr))
-        key = expr.serial, *map(bound.get, expr.free)
-        if key not in self._known:
-            try:
-                value = self._compute(expr, bound) if self.work < _MOST_WORK else None
-                value = value if value is None or type(value) is bool else self._number(value)
-            except (ArithmeticError, ValueError):
-                value = None
-            long = (
-                isinstance(value, Fraction | int)
-                and max(map(abs, value.as_integer_ratio())) >> _LONGEST_BITS
-            )
-            self._known[key] = None if long else value
-        return self._known[key]
+            return self._leaves[expr]
+        key = (expr.serial, *map(bound.get, expr.free)) if expr.free else expr.serial
+        if key in self._known:
+            return self._known[key]
+        try:
+            value = self._compute(expr, bound) if len(self._known) < _MOST_WORK else None
+            if value is not None and type(value) not in (bool, float):
+                value = self._number(value)
+                top, bottom = value.as_integer_ratio()
+                long = type(value) is not float and (abs(top) | bottom) >> _LONGEST_BITS
+                value = None if long else value
+        except (ArithmeticError, ValueError):
+            value = None
+        self._known[key] = value
+        return value
 
     def _compute(self, expr: Node, bound: dict[str, Any]) -> Any:
         name, *operands = expr
@@ -110,7 +115,7 @@ class Values:
         if name == "if":
             test = self._value(operands[0], bound)
             return None if test is None else self._value(operands[1 if test else 2], bound)
-        values = (self._value(operand, bound) for operand in operands)
+        values = map(self._value, operands, repeat(bound))
         if name != "apply":
             return _apply(name, values)
         function, *arguments = values
@@ -136,9 +141,12 @@ def _apply(name: str, values: Iterable[Any]) -> Any:
         goes_on = name == "and"
         return next((truth for truth in values if truth is not goes_on), goes_on)
     operands = list(values)
-    if any(operand is None for operand in operands):
+    kinds = set(map(type, operands))
+    if NoneType in kinds:
         return None
-    if name in ("<", "<=", "=", "floor") and float in map(type, operands):
+    if float in kinds and name in ("+", "-", "*"):  # as Fraction would, but far sooner
+        return _OPERATORS[name](*map(float, operands))
+    if float in kinds and name in ("<", "<=", "=", "floor"):
         a, b = operands if len(operands) == 2 else (operands[0], round(operands[0]))
         if abs(a - b) <= _MARGIN * (1 + abs(a) + abs(b)):
             return None

@@ -30,7 +30,8 @@ def examine(
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
     citing = Citing(claims or {}, (claim,), {} if followed is None else followed)
-    stated = citing.followed[claim.build] = state(claim.build)
+    stated = state(claim.build)
+    citing.keep(claim, stated)
     finding = _examine_parts(stated.parts, seed, citing)
     if finding.verdict != "open" and (reason := disagreement(claim.build, stated, finding)):
         finding = Finding("open", reason=reason)

@@ -7,6 +7,7 @@ that sharing in the statement, by giving names to what recurs.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -87,6 +88,7 @@ class Node(tuple[Expr, ...]):
 
 _nodes: dict[tuple[object, ...], Node] = {}
 _serials = count()
+_fraction = lru_cache(4096)(Fraction)
 _NONE: frozenset[Bound] = frozenset()
 
 
@@ -139,7 +141,7 @@ def is_total(expr: Expr) -> bool:
 
 
 def constant(expr: Expr) -> Fraction | None:
-    return Fraction(expr) if isinstance(expr, str) and not expr.isidentifier() else None
+    return _fraction(expr) if isinstance(expr, str) and not expr.isidentifier() else None
 
 
 def same(a: Expr, b: Expr) -> bool:

@@ -15,7 +15,7 @@ from gamecert.core.cache import cache_folder
 from gamecert.core.errors import InputError
 from gamecert.core.files import write_file
 from gamecert.kernel.certificate import check, load
-from gamecert.kernel.reading import Rejected
+from gamecert.kernel.reading import Rejected, compact
 from gamecert.kernel.syntax import show
 from gamecert.prover import worker
 from gamecert.prover.budget import Budget, GaveUp
@@ -90,7 +90,7 @@ def decide(problem: Problem, seconds: float = SECONDS) -> Decision:
         return Decision(None, reason=f"the kernel rejected what the search found: {rejection}")
     with suppress(InputError):
         if entry:
-            write_file(entry, json.dumps(decision.certificate))
+            write_file(entry, compact(decision.certificate))
     return decision
 
 
@@ -157,7 +157,7 @@ def _job(problem: Problem, units: int, seconds: float, end: float) -> str:
         if problem.as_lemma or problem.needs_deduction():
             from gamecert.prover.induction.search import search_for_every_n
 
-            return json.dumps(search_for_every_n(problem, budget))
-        return json.dumps(search(problem, budget))
+            return compact(search_for_every_n(problem, budget))
+        return compact(search(problem, budget))
     except Exception as error:
         raise GaveUp(cause_of(error)) from None

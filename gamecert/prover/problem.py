@@ -25,6 +25,7 @@ _OPERATORS = {"and", "or", "not", "<", "<=", "=", "+", "-", "*", "/", "^", "if",
 _OPERATORS |= {"sqrt", "ln", "exp", "floor"}
 _FACTS = {"ln_tangent", "ln_product", "ln_upper", "ln_lower", "ln_series", "floor_gap"}
 _FACTS |= {"exp_inverse", "exp_tangent", "exp_sum"}
+_BINDING = {"integral", *BINDERS}
 _RULES = {"have", "cases", "fact", "combine", "integrate"}
 _SINGLE = {"goal", "formula", "multiplier", "equation", "integral"}
 _LISTS = {"hypotheses", "arguments", "factors", "squares", "cuts", "antiderivative"}
@@ -95,13 +96,23 @@ class Problem:
 
 
 def free_variables(expr: Expr) -> list[str]:
+    """In order, and as often as each occurs."""
+    found: list[str] = []
+    _collect(expr, (), found)
+    return found
+
+
+def _collect(expr: Expr, bound: tuple[str, ...], found: list[str]) -> None:
     if isinstance(expr, str):
-        return [expr] if expr.isidentifier() else []
-    if expr[0] == "integral" or expr[0] in BINDERS:
-        inside = [name for name in free_variables(expr[-1]) if name != expr[1]]
-        return free_variables(("+", *expr[2:-1])) + inside
-    operands = expr[2:] if expr[0] == "apply" else expr[1:]
-    return [name for operand in operands for name in free_variables(operand)]
+        expr = "+", expr
+    binds = expr[0] in _BINDING
+    for part in expr[2:-1] if binds else expr[2:] if expr[0] == "apply" else expr[1:]:
+        if not isinstance(part, str):
+            _collect(part, bound, found)
+        elif part.isidentifier() and part not in bound:
+            found.append(part)
+    if binds:
+        _collect(expr[-1], (*bound, expr[1]), found)
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:

@@ -13,6 +13,7 @@ from gamecert.audit.paper import Paper
 from gamecert.audit.run import audit
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
+from gamecert.kernel.reading import compact
 from gamecert.prover.decide import check_timeout
 from gamecert.report import folder
 from gamecert.report.data import report_json
@@ -129,7 +130,7 @@ def report_files(
 ) -> dict[str, str]:
     """By relative path. A file comes after those that it links to."""
     certificates = {
-        entry.certificate: json.dumps(entry.result.finding.certificate, separators=(",", ":"))
+        entry.certificate: compact(entry.result.finding.certificate)
         for entry in report.entries.values()
         if entry.certificate
     }

@@ -66,9 +66,8 @@ def have(
 ) -> Fact:
     """A consequence of the facts, which no longer rests on the suppositions in `dropping`."""
     dropped, facts = {fact.formula for fact in dropping}, list(facts)
-    plain = substitute(formula, {})
     for fact in () if dropped else facts:
-        if not fact.is_supposition() and fact.step and substitute(fact.formula, {}) == plain:
+        if fact.step and _differ_in_names(fact.formula, formula):
             return fact
     sources: dict[object, Fact] = {}
     for fact in facts:
@@ -79,6 +78,11 @@ def have(
                 sources.setdefault(supposed, suppose(supposed))
     kept = tuple(fact.formula for fact in sources.values() if fact.is_supposition())
     return Fact(formula, {"rule": "have", "formula": formula}, kept, list(sources.values()), leaf)
+
+
+def _differ_in_names(a: Expr, b: Expr) -> bool:
+    """Whether they are equal but for the names of bound variables."""
+    return a[0] == b[0] and len(a) == len(b) and (a == b or substitute(a, {}) == substitute(b, {}))
 
 
 @dataclass(eq=False)
