@@ -222,10 +222,12 @@ def needed(roots: Iterable[Expr], oldest: int = 0) -> set[int]:
     for expr in pending:
         if not is_total(expr) and expr.serial >= oldest and expr.serial not in found:
             found.add(expr.serial)
-            guards = expr[0] in ("if", "and", "or")
-            pending += (
-                expr[1:2] if guards else expr[2:-1] if has_binder(expr, "integral") else expr[1:]
-            )
+            if expr[0] in ("if", "and", "or"):
+                pending += expr[1:2]
+            elif expr[0] == "power":  # As an empty product, it does not ask for its base.
+                pending += expr[2:]
+            else:
+                pending += expr[2:-1] if has_binder(expr, "integral") else expr[1:]
     return found
 
 

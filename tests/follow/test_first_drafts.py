@@ -3,6 +3,7 @@
 import math
 import operator
 from copy import deepcopy
+from fractions import Fraction
 from functools import cache
 from itertools import accumulate, combinations, pairwise, product
 
@@ -264,6 +265,15 @@ def test_an_empty_list_makes_an_array_of_floats():
         return np.array(g[:n])[np.array([v > x for v in g[:n]])].sum()
 
     assert compare(masked, number=float) == 16  # not where it is empty, and no mask
+
+
+def test_the_base_of_a_zeroth_power_must_be_defined():
+    def compounds(n: Nat):
+        return ForAll(then=(1 + 1 / n) ** n >= 1)
+
+    assert compare(lambda n, g, x: (1 + 1 / Fraction(n)) ** n, size=Nat) == 16
+    assert compare(lambda n, g, x: sum((1 / g[t]) ** t for t in range(n))) >= 4
+    assert check(compounds).verdict == "open"
 
 
 def changes_a_row(n, g, x):
