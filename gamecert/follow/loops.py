@@ -5,7 +5,7 @@ each changed number's step, and `Recurrences` its value after the loop.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import CellType
 from typing import Any, NoReturn
 
@@ -59,9 +59,11 @@ class _Variable:
     shape: Any = None
     start: Any = None  # what the last probe began with
     grows: bool = True  # It is a list, and each turn has made it longer by one.
+    met: list[Any] = field(default_factory=list)  # as the probes left them; `values` has copies
 
-    def note(self, before: Any, after: Any) -> None:
-        self.values.append(after)
+    def note(self, m: Machine, before: Any, after: Any) -> None:
+        self.met.append(after)
+        self.values.append(after := coalesced(m, after))
         old, new = spans.opened(before), spans.opened(after)
         self.grows &= bool(
             old and new and difference(spans.length(new[1]), spans.length(old[1])) == "1"
@@ -134,7 +136,7 @@ class _Loop:
                 else:
                     turns = clamped(difference(at, index.low))
                     value = build(m, variable.shape, lambda one: solved.at(one.now, at), turns)
-                    self._freeze(variable, [value, *variable.values])
+                    self._freeze(variable, [value, variable.values[0], *variable.met])
                     variable.set(m, value)
 
         def over(operator: str, body: Expr) -> Any:
@@ -204,7 +206,7 @@ class _Loop:
             value = variable.get(left[key]) if key in left else variable.start
             if any(id(one) in turn.journal for one in variable.held([variable.values[0], value])):
                 raise Inexact("this loop changes a list that has a second name; copy it first")
-            variable.note(variable.start, coalesced(m, value))
+            variable.note(m, variable.start, value)
         return turn
 
     def _is_stable(self, *, unread: bool) -> bool:

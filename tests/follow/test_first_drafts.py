@@ -327,6 +327,15 @@ def logs_its_calls(n, g, x):
     return visit(n) + calls[0]
 
 
+def keeps_the_best(n, g, x):
+    w, best = np.ones(2), np.zeros(2)
+    for t in range(n):
+        if g[t] > x:
+            best = w
+    w *= 3
+    return best[0]
+
+
 def writes_to_a_view(n, g, x):
     w = np.zeros(n)
     w[1:][0] = x
@@ -338,6 +347,7 @@ def writes_to_a_view(n, g, x):
     [
         *(changes_a_row, logs_one_list, asks_for_none, grows_under_zip, writes_to_a_view),
         *(skips_a_round, logs_its_calls, may_hold_one_integer),
+        keeps_the_best,
         lambda n, g, x: sum(g[:-1]),
         lambda n, g, x: sum(g[1:]),
         lambda n, g, x: operator.delitem(g[:n], slice(1)),
