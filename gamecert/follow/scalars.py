@@ -144,7 +144,7 @@ def arithmetic(m: Machine, op: Operator, a: Any, b: Any) -> Any:
         domain = formula_expr(compare(operator.ne, b, 0))
         error = ZeroDivisionError("division by zero")
         quotient = None if domain is TRUE else node("/", term_expr(a), term_expr(b))
-        return partial(m, types, domain, error, lambda: op(*_operands(a, b)), quotient)
+        return partial(m, types, domain, error, lambda: op(*_operands(a, b)), quotient, (a, b))
     return typed(op(*_operands(a, b)), types)
 
 
@@ -161,6 +161,7 @@ def partial(
     error: Exception,
     compute: Callable[[], Any],
     core: Expr = None,
+    operands: tuple[Any, ...] = (),
 ) -> Any:
     """Outside the domain Python raises the error, and NumPy gives something that is no number.
 
@@ -171,7 +172,8 @@ def partial(
         m.throw(error)
     if lenient:
         value = Real(UNDEFINED) if domain is FALSE else compute()
-        if m.handlers and not all(one.__module__ == "numpy" for one in types):
+        may_raise = m.handlers or (operands and _may_be_plain(*operands))
+        if may_raise and not all(one.__module__ == "numpy" for one in types):
             m.require(term_expr(value))
         return typed(value, types)
     if m.handlers:
@@ -180,6 +182,11 @@ def partial(
     if domain is not TRUE:
         m.require(core or term_expr(value))
     return typed(value, types)
+
+
+def _may_be_plain(*numbers: Any) -> bool:
+    """Whether each may be Python's own number, as `sum` of an empty array is."""
+    return all(not is_numpy(t) or t & {bool, int, float} for t in map(types_of, numbers))
 
 
 def _power(m: Machine, base: Any, exponent: Any) -> Any:
@@ -201,20 +208,22 @@ def _power(m: Machine, base: Any, exponent: Any) -> Any:
         types |= _result_types(operator.pow, types_of(base), types_of(exponent), exponent=-1)
     if type(base) is float and base == math.e:
         return typed(Real(node("exp", term_expr(exponent))), types)
+    operands = base, exponent
     root = exact_root(base, power.denominator) if power is not None and is_known(base) else None
     if power is not None and root is not None:
         if abs(power.numerator) * max(n.bit_length() for n in root.as_integer_ratio()) > 10**7:
             raise CannotFollow("a power has over three million digits")
         domain = FALSE if root == 0 and power < 0 else TRUE
         error = ZeroDivisionError("0 cannot be raised to a negative power")
-        return partial(m, types, domain, error, lambda: root**power.numerator)
+        return partial(m, types, domain, error, lambda: root**power.numerator, None, operands)
     value = Real(term_expr(base)) ** (Real(term_expr(exponent)) if power is None else power)
     if not whole:  # A negative base gives a complex number, which no handler catches.
-        if not is_numpy(types):
+        if not is_numpy(types) or _may_be_plain(*operands):
             m.require(value.expr)
         return typed(value, types)
     nonzero = TRUE if power is not None and power >= 0 else formula_expr(Real(term_expr(base)))
-    return partial(m, types, nonzero, ZeroDivisionError("division by zero"), lambda: value)
+    error = ZeroDivisionError("division by zero")
+    return partial(m, types, nonzero, error, lambda: value, None, operands)
 
 
 def exact_root(value: Any, degree: int) -> Fraction | None:

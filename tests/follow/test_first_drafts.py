@@ -276,6 +276,17 @@ def test_the_base_of_a_zeroth_power_must_be_defined():
     assert check(compounds).verdict == "open"
 
 
+@pytest.mark.parametrize(
+    "invert", [lambda s: 1 / s, lambda s: 1 % s, lambda s: s**-1, lambda s: s**-0.5]
+)
+def test_dividing_by_the_sum_of_an_empty_array_raises(invert):
+    def unused(n, g, x):
+        invert(sum(np.ones(n)))
+        return x
+
+    assert compare(unused, number=float, size=Nat) == 16
+
+
 def changes_a_row(n, g, x):
     table = [[0, 0] for _ in range(n)]
     table[0][0] = x
