@@ -180,21 +180,27 @@ class Paths:
 
     def require(self, term: Expr, like: Obligation | None = None) -> None:
         """The code has computed this term, so it fails wherever the term is undefined."""
-        if not is_total(term) and not self.excused:
+        if not is_total(term):
             self.effects += 1
-            self.path.obligations.add(term, like, generator=self.generator)
+            if not self.excused:
+                self.path.obligations.add(term, like, generator=self.generator)
+
+    def decides(self, test: Expr) -> bool | None:
+        """What the current path knows of the test. A cache may not take that to another path."""
+        known = self.path.decides(test)
+        self.effects += known is not None and test is not TRUE and test is not FALSE
+        return known
 
     def insist(self, test: Expr) -> None:
         """What the code does where this fails is not followed, so nothing is defined there."""
-        if test is not TRUE and not self.path.decides(test):
+        if not self.decides(test):
             self.require(node("if", test, "0", UNDEFINED))
 
     def branch(self, test: Expr, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
         """The value of `yes()` where the test holds, and of `no()` elsewhere."""
         if test is TRUE or test is FALSE:
             return yes() if test is TRUE else no()
-        if (known := self.path.decides(test)) is not None:
-            self.effects += 1
+        if (known := self.decides(test)) is not None:
             return yes() if known else no()
         self.tests.append(test)
         if len(self.tests) > MAX_TESTS:

@@ -192,7 +192,7 @@ def window(m: Machine, slots: Sequence[Any], key: slice) -> Callable[[Any], list
         return made
 
     def capped(stop: Expr) -> Expr:
-        return stop if m.path.decides(less(difference(stop, "1"), size)) else least(stop, size)
+        return stop if m.decides(less(difference(stop, "1"), size)) else least(stop, size)
 
     # A start past the end and a stop before 0 need no clamp: the count is then negative.
     start = "0" if key.start is None else end(key.start, lambda e: e, clamped)

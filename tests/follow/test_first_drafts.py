@@ -287,6 +287,33 @@ def test_dividing_by_the_sum_of_an_empty_array_raises(invert):
     assert compare(unused, number=float, size=Nat) == 16
 
 
+def caches_a_slice(n, g, x):
+    values = g[:n]
+    first = cache(lambda k: sum(values[: k + 1]))
+    return first(2) if n > 2 else -first(2)
+
+
+def caches_a_product(n, g, x):
+    a, b = np.ones(n), np.ones(2 * n)
+    both = cache(lambda: a @ b)
+    return both() if len(a) == len(b) else -both()
+
+
+def caches_as_it_leaves(n, g, x):
+    rate = cache(lambda: 1 / n)
+    for t in range(n):
+        rate()
+        if g[t] > x:
+            break
+    rate()
+    return x
+
+
+@pytest.mark.parametrize("function", [caches_a_slice, caches_a_product, caches_as_it_leaves])
+def test_a_cache_keeps_nothing_that_one_path_alone_knows(function):
+    assert compare(function, size=Nat) >= 4
+
+
 def changes_a_row(n, g, x):
     table = [[0, 0] for _ in range(n)]
     table[0][0] = x
