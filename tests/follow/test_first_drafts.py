@@ -236,6 +236,7 @@ EXACT = [
     lambda n, g, x: sum([k**3 for k in range(1, n + 1)]),
 ]
 FLOATING = [
+    lambda n, g, x: np.append(np.array(g[:n])[::2], x).sum(),
     lambda n, g, x: np.cumsum([0, *g[:n]]).max() + np.sum([v > x for v in g[:n]]),
     lambda n, g, x: np.argsort([g[0] + 0.125, x])[0] + x,
     *(hedge, hedge_in_place, fills_an_array, sees_through_a_view, appends_to_an_array),
@@ -374,6 +375,13 @@ def keeps_the_best(n, g, x):
     return best[0]
 
 
+def ravels_a_view(n, g, x):
+    w = np.array(g[:n])
+    backwards = w[::-1].ravel()
+    w += 1
+    return backwards.sum()
+
+
 def writes_to_a_view(n, g, x):
     w = np.zeros(n)
     w[1:][0] = x
@@ -386,6 +394,7 @@ def writes_to_a_view(n, g, x):
         *(changes_a_row, logs_one_list, asks_for_none, grows_under_zip, writes_to_a_view),
         *(skips_a_round, logs_its_calls, may_hold_one_integer),
         keeps_the_best,
+        ravels_a_view,
         lambda n, g, x: sum(g[:-1]),
         lambda n, g, x: sum(g[1:]),
         lambda n, g, x: operator.delitem(g[:n], slice(1)),

@@ -87,7 +87,7 @@ def _array(m: Machine, a: Any, dtype: Any = None) -> Spanned:
     return _of_list(m, a) if dtype is None else vector(m, a, types_named(dtype))
 
 
-@primitive(np.asarray, np.asanyarray, np.atleast_1d, np.ravel, _OWN["ravel"], _OWN["T"], spans=True)
+@primitive(np.asarray, np.asanyarray, np.atleast_1d, _OWN["T"], spans=True)
 def _asarray(m: Machine, a: Any, dtype: Any = None) -> Any:
     if _is_vector(a) and (dtype is None or types_named(dtype) == a.types):
         return a
@@ -95,6 +95,13 @@ def _asarray(m: Machine, a: Any, dtype: Any = None) -> Any:
     if _is_vector(a) and copy.types < a.types:
         m.freeze([a.store, copy.store], "this array may or may not be a copy; use np.array")
     return copy
+
+
+@primitive(np.ravel, _OWN["ravel"], spans=True)
+def _ravel(m: Machine, a: Any) -> Any:
+    if _is_vector(a) and a.window is not list:
+        raise Inexact("ravel() of a slice may or may not be a copy; use flatten()")
+    return _asarray(m, a)
 
 
 def _read(m: Machine, a: Any) -> Any:
@@ -110,7 +117,9 @@ primitive(_OWN["ndim"], np.ndim, spans=True)(lambda m, a: (_read(m, a), 1)[1])
 equivalent(_OWN["tolist"], spans=True)(lambda a: [member.item() for member in a])
 equivalent(np.flip, spans=True)(lambda a: np.asarray(a)[::-1])
 equivalent(np.diff, spans=True)(lambda a: np.asarray(a)[1:] - np.asarray(a)[:-1])
-equivalent(np.append, spans=True)(lambda a, b: np.concatenate([np.ravel(a), np.ravel(b)]))
+equivalent(np.append, spans=True)(
+    lambda a, b: np.concatenate([np.array(a).ravel(), np.array(b).ravel()])
+)
 primitive(_OWN["dtype"], spans=True)(lambda m, a: spans.refuse("an array's dtype"))
 
 
