@@ -274,9 +274,8 @@ def _changed(place: Any, before: Any, after: Any) -> Iterator[Any]:
     elif isinstance(place, list):
         yield from [ABSENT] * (list(map(id, before)) != list(map(id, after)))
     elif isinstance(place, dict):
-        if before.keys() - after.keys() or any(
-            type(key) is not str for key in after.keys() - before
-        ):
+        old, new = list(after)[: len(before)], list(after)[len(before) :]
+        if old != list(before) or any(type(key) is not str for key in new):
             raise Inexact("a dictionary changes its keys in a loop of symbolic length")
         yield from (key for key in after if before.get(key, ABSENT) is not after[key])
     elif hasattr(place, "flat"):

@@ -382,6 +382,13 @@ def ravels_a_view(n, g, x):
     return backwards.sum()
 
 
+def reorders_its_keys(n, g, x):
+    recent = {"a": 1, "b": 2}
+    for _ in range(n):
+        recent["a"] = recent.pop("a")
+    return next(iter(recent.values()))
+
+
 def writes_to_a_view(n, g, x):
     w = np.zeros(n)
     w[1:][0] = x
@@ -395,6 +402,7 @@ def writes_to_a_view(n, g, x):
         *(skips_a_round, logs_its_calls, may_hold_one_integer),
         keeps_the_best,
         ravels_a_view,
+        reorders_its_keys,
         lambda n, g, x: sum(g[:-1]),
         lambda n, g, x: sum(g[1:]),
         lambda n, g, x: operator.delitem(g[:n], slice(1)),
