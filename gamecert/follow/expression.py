@@ -222,12 +222,10 @@ def needed(roots: Iterable[Expr], oldest: int = 0) -> set[int]:
     for expr in pending:
         if not is_total(expr) and expr.serial >= oldest and expr.serial not in found:
             found.add(expr.serial)
-            if expr[0] in ("if", "and", "or"):
-                pending += expr[1:2]
-            elif expr[0] == "power":  # As an empty product, it does not ask for its base.
-                pending += expr[2:]
-            else:
-                pending += expr[2:-1] if has_binder(expr, "integral") else expr[1:]
+            guards = expr[0] in ("if", "and", "or")
+            pending += (
+                expr[1:2] if guards else expr[2:-1] if has_binder(expr, "integral") else expr[1:]
+            )
     return found
 
 
@@ -283,15 +281,15 @@ def variables(roots: Sequence[Expr]) -> dict[str, Name]:
     return found
 
 
-def _spelt(parts: tuple[Expr, ...], products: bool) -> Expr:
+def _spelt(expr: Node, parts: tuple[Expr, ...], products: bool) -> Expr:
     """`power` has a natural exponent. The kernel knows it as a product, or as a real power."""
     if parts[0] != "power":
         return parts
-    return (
-        ("product", f"{BOUND_PREFIX}0", "0", parts[2], parts[1])
-        if products
-        else ("pow", *parts[1:])
-    )
+    if not products:
+        return ("pow", *parts[1:])
+    product = ("product", f"{BOUND_PREFIX}0", "0", parts[2], parts[1])
+    # An empty product would be defined where its base is not.
+    return product if is_total(expr[1]) else ("+", product, ("*", "0", parts[1]))
 
 
 def written_out(expr: Expr, *, products: bool) -> Expr:
@@ -299,7 +297,7 @@ def written_out(expr: Expr, *, products: bool) -> Expr:
     done: dict[int, Expr] = {}
     for one in subterms([expr]):
         parts = (str(part) if isinstance(part, str) else done[part.serial] for part in one)
-        done[one.serial] = _spelt(tuple(parts), products)
+        done[one.serial] = _spelt(one, tuple(parts), products)
     return str(expr) if isinstance(expr, str) else done[expr.serial]
 
 
@@ -333,7 +331,7 @@ def abbreviate(
     for expr in nodes:
         parts, sizes, depths = zip(*map(plain, expr), strict=True)
         size, depth = sum(sizes), max(depths) + 1
-        parts = _spelt(parts, products)
+        parts = _spelt(expr, parts, products)
         recurs = uses[expr.serial] > 1 and size > limit * (25 if expr[0] in _LOGICAL else 1)
         if (recurs or depth > _DEEPEST) and expr.serial not in inside and not expr.free:
             name = f"{NAMED_PREFIX}{len(definitions) + 1}"

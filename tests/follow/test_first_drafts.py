@@ -11,7 +11,17 @@ import numpy as np
 import pytest
 
 from gamecert.audit.stating import state
-from gamecert.claims import CannotFollow, ForAll, Nat, Seq, check, for_all, for_some, instance
+from gamecert.claims import (
+    CannotFollow,
+    ForAll,
+    Nat,
+    Seq,
+    check,
+    for_all,
+    for_some,
+    implies,
+    instance,
+)
 from gamecert.follow.expression import form
 from gamecert.kernel.syntax import show
 from tests.follow.every_n import compare, followed
@@ -272,9 +282,13 @@ def test_the_base_of_a_zeroth_power_must_be_defined():
     def compounds(n: Nat):
         return ForAll(then=(1 + 1 / n) ** n >= 1)
 
+    def guarded(n: Nat, x):
+        return ForAll(then=implies(x > 0, (1 / x) ** n > 0))
+
     assert compare(lambda n, g, x: (1 + 1 / Fraction(n)) ** n, size=Nat) == 16
     assert compare(lambda n, g, x: sum((1 / g[t]) ** t for t in range(n))) >= 4
     assert check(compounds).verdict == "open"
+    assert check(guarded).verdict == "holds"
 
 
 @pytest.mark.parametrize(
