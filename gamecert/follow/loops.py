@@ -164,7 +164,8 @@ class _Loop:
         solved.folds += [(test, leaves), (negate(test), leaves)]
         for one in solved.recursive:
             m.require(one.initial if one.position is None else _everywhere(one, one.initial, 0))
-            if not is_total(one.step):  # Inside a recursion, nothing is undefined.
+            # Inside a recursion nothing is undefined, not even a closed form that it reads.
+            if not is_total(solved.at(one.step, index)):
                 turn.obligations.add(
                     one.step if one.position is None else _everywhere(one, one.step, 1)
                 )

@@ -329,6 +329,17 @@ def test_a_cache_keeps_nothing_that_one_path_alone_knows(function):
     assert compare(function, size=Nat) >= 4
 
 
+def test_a_recursion_that_reads_a_sum_is_undefined_where_that_is():
+    def tracks(n, g, x):
+        total = 0
+        for t in range(n):
+            x = (x - total) ** 2
+            total += np.log(g[t])
+        return x
+
+    assert compare(tracks, number=float) >= 4
+
+
 def changes_a_row(n, g, x):
     table = [[0, 0] for _ in range(n)]
     table[0][0] = x
