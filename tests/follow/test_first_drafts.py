@@ -340,6 +340,14 @@ def test_a_recursion_that_reads_a_sum_is_undefined_where_that_is():
     assert compare(tracks, number=float) >= 4
 
 
+def test_an_average_with_zero_weights_raises():
+    def unused(n, g, x):
+        np.average(g[:n], weights=np.ones(n))
+        return x
+
+    assert compare(unused, number=float, size=Nat) == 16
+
+
 def changes_a_row(n, g, x):
     table = [[0, 0] for _ in range(n)]
     table[0][0] = x

@@ -79,7 +79,9 @@ def _average(a: Any, *, weights: Any = None) -> Any:
         return np.mean(a)
     if np.shape(a) != np.shape(weights):
         raise TypeError("the weights must have the array's shape")
-    return np.sum(np.multiply(a, 1.0) * weights) / np.sum(weights).item()
+    if (total := np.sum(weights).item()) == 0:
+        raise ZeroDivisionError("the weights sum to zero")
+    return np.sum(np.multiply(a, 1.0) * weights) / total
 
 
 @equivalent(np.median)
