@@ -438,6 +438,8 @@ def writes_to_a_view(n, g, x):
         reorders_its_keys,
         lambda n, g, x: sum(g[:-1]),
         lambda n, g, x: sum(g[1:]),
+        lambda n, g, x: np.any(g),
+        lambda n, g, x: np.size(g[1:]),
         lambda n, g, x: operator.delitem(g[:n], slice(1)),
         lambda n, g, x: np.full_like(np.array([1, *g[:n]]), 0.5)[0],
         lambda n, g, x: {(0, 1): 1}.get((x, *g[1:]), 0),

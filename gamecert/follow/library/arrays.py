@@ -8,6 +8,7 @@ import numpy as np
 
 from gamecert.follow import objects, spans
 from gamecert.follow.iteration import Lazy, compacted
+from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import CannotFollow
@@ -199,6 +200,8 @@ def _nested(m: Machine, value: Any) -> Any:
         return compacted(m, value, lambda members: tuple(_nested(m, one) for one in members))
     if type(value) is Spanned:
         spans.refuse()
+    if isinstance(value, Seq | Tail):
+        raise CannotFollow("a Seq has no end, so it makes no array; take x[:n] first")
     if type(value) is Lazy or isinstance(value, str | dict | set) or hasattr(value, "__len__"):
         raise CannotFollow("an array is made of numbers, in lists, tuples or arrays")
     return value
