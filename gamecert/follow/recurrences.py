@@ -125,7 +125,7 @@ class Recurrences:
                 steady = free_in(term).isdisjoint([self._index, *self._solutions])
                 if operator == "+" and steady and is_total(term):
                     turns = clamped(difference(index, low))
-                    whole = term.isdigit() if isinstance(term, str) else False
+                    whole = isinstance(term, str) and term.isdigit() and is_total(start)
                     rise = associate("*", [term, turns])
                     return total(start, rise) if whole else associate("+", [start, rise])
                 fold = self._fold("sum" if operator == "+" else "product", term, low, index)

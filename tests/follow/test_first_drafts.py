@@ -348,6 +348,10 @@ def test_an_average_with_zero_weights_raises():
     assert compare(unused, number=float, size=Nat) == 16
 
 
+def test_a_count_from_nan_is_undefined():
+    assert compare(lambda n, g, x: sum((1 for _ in range(n)), 0 * np.log(x)), number=float) >= 4
+
+
 def changes_a_row(n, g, x):
     table = [[0, 0] for _ in range(n)]
     table[0][0] = x
