@@ -104,10 +104,10 @@ def substitute(
     operator, binds = expr[0], expr[0] in _BINDERS
     parts = [*expr[:2]] if binds or operator == "apply" else [operator]
     for part in expr[len(parts) : -1 if binds else None]:
-        plain = type(part) is str
-        parts.append(
-            values.get(part, part) if plain else substitute(part, values, functions, depth)
-        )
+        if type(part) is str:
+            parts.append(values.get(part, part))
+        else:
+            parts.append(substitute(part, values, functions, depth))
     if binds:
         spend(len(values) // 16)
         parts[1] = f"_{depth}"

@@ -38,9 +38,11 @@ def fingerprint(statement: Any, steps: list[Any], earlier: list[str], point: Any
 def once(key: str, replay: Callable[[], None]) -> None:
     """Replay, unless the very same was replayed in this run. Its work is charged either way."""
     costs = _costs.get()
-    if costs is not None and key in costs:
-        return spend(costs[key])
-    before = work_left()
-    replay()
-    if costs is not None:
+    if costs is None:
+        replay()
+    elif key in costs:
+        spend(costs[key])
+    else:
+        before = work_left()
+        replay()
         costs[key] = before - work_left()

@@ -56,7 +56,7 @@ def equation21_small() -> ForAll:
 
 
 def giving_up(table: str, **sizes: int) -> dict[str, Any]:
-    """Two buyers in turn give up an order that gains 1 and costs them 2, so the total gain falls."""
+    """Two buyers in turn give up an order that gains 1 and costs them 2: the total gain falls."""
     market = {"n": 2, "alpha": 0, "gain": lambda i, a: a, "loss": lambda i, j, a, b: 2 * a}
     return {**market, table: lambda k, i: 0 if k > i else 1, **sizes}
 
