@@ -19,7 +19,7 @@ from gamecert.audit.stating import Stated
 from gamecert.core.errors import InputError
 from gamecert.core.exact import excerpt
 from gamecert.core.imports import describe
-from gamecert.core.memory import collect_rarely
+from gamecert.core.memory import collect_rarely, set_aside
 from gamecert.kernel.sharing import Sharing
 from gamecert.prover.decide import TIMED_OUT, check_timeout, time_limit
 
@@ -95,7 +95,9 @@ def _examine_in_worker(
         loaded, memory = _reloaded(origin)
         if id not in loaded.claims:
             return id, Finding("open", reason="it is gone when its file is run again", crashed=True)
-        return _examine(loaded, memory, id, seed, timeout)
+        found = _examine(loaded, memory, id, seed, timeout)
+    set_aside()
+    return found
 
 
 @lru_cache(maxsize=1)

@@ -4,5 +4,15 @@ import gc
 
 
 def collect_rarely() -> None:
-    """For a process of our own that keeps millions of small objects.."""
-    gc.set_threshold(50_000)
+    """For a process of our own that keeps millions of small objects."""
+    gc.unfreeze()
+    gc.set_threshold(200_000)
+
+
+def set_aside() -> None:
+    """Collect now, and pass over what is left until `collect_rarely` is called again.
+
+    A pool's worker would otherwise walk all that it keeps once a second.
+    """
+    gc.collect()
+    gc.freeze()

@@ -7,7 +7,7 @@ lists the conditions under which it stays the same.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -199,7 +199,7 @@ class _Walk:
     def _roots(self, value: Any, x: Any) -> list[Any]:
         """The real ones. What decides how many there are, and the sign between them, is noted."""
         found = []
-        for factor in sympy.Mul.make_args(sympy.factor(value)):
+        for factor in sympy.Mul.make_args(_factored(value)):
             factor = factor.base if factor.is_Pow and factor.exp.is_positive else factor
             if factor.is_polynomial(x):
                 polynomial = sympy.Poly(factor, x)
@@ -218,5 +218,9 @@ class _Walk:
         return found
 
 
+@lru_cache(4096)  # Each case of an integral meets the same few expressions.
 def _tidy(value: Any) -> Any:
     return sympy.cancel(value) if value.is_rational_function() else value
+
+
+_factored = lru_cache(1024)(sympy.factor)

@@ -1,5 +1,7 @@
 """What SymPy is asked for in integrating: signs, roots and primitives. None of it is trusted."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -41,7 +43,8 @@ def critical_parts(value: Any) -> list[Any]:
     ]
 
 
-def roots(factor: Any, x: Any) -> list[Any]:
+@lru_cache(1024)
+def roots(factor: Any, x: Any) -> Sequence[Any]:
     """Those of an irreducible factor, real or not."""
     if factor.is_polynomial(x):
         polynomial = sympy.Poly(factor, x)

@@ -12,6 +12,8 @@ from gamecert.prover.tableau import Branch, Stuck, Tableau
 _HEAD_STARTS = (300, 1.0), (3000, 3.5)
 """The units and seconds after which each numerical search gets its turn. Most proofs need less."""
 
+_FEW_VARIABLES = 10  # With more, a proof takes longer and sampling finds less, so it waits.
+
 
 def search(problem: Problem, budget: Budget) -> Certificate:
     """A certificate that is yet to be replayed. Raises `GaveUp`, with advice, if there is none."""
@@ -19,7 +21,8 @@ def search(problem: Problem, budget: Budget) -> Certificate:
     given = ("and", *problem.hypotheses)
     # It counts its own work, so that it costs the proof nothing but time.
     finder = Finder(problem, budget.beside(problem.effort))
-    for units, seconds in _HEAD_STARTS:
+    large = len(problem.variables()) > _FEW_VARIABLES and not problem.doubted
+    for units, seconds in _HEAD_STARTS[large:]:
         budget.pause_after(Budget(units, seconds), finder.survey)
     tableau = Tableau(language, budget, {})
     try:

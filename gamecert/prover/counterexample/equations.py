@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -69,6 +70,7 @@ def _expanded(name: str, *terms: Expr) -> tuple[Language, list[Polynomial], list
     return language, polynomials, varying
 
 
+@lru_cache(4096)
 def _linear(name: str, function: Expr) -> Expr | None:
     """The solution, if the function is linear in the variable."""
     language, [polynomial], varying = _expanded(name, function)

@@ -11,8 +11,8 @@ from gamecert.prover.induction.proofs import prove
 from gamecert.prover.problem import Certificate, Problem
 
 _TURNS = (150, 0.5, 4), (2000, 2.0, 6)
-"""After so many units or seconds, so many more cases get a glance. Hints are a sign of a true
-claim, which is spared the first."""
+"""After so many units or seconds, so many more cases get a glance. A claim with hints, or one
+that is cited, is likely to be true, and is spared the first."""
 
 _PROOF_SHARE = 0.75
 
@@ -34,7 +34,7 @@ def search_for_every_n(problem: Problem, budget: Budget) -> Certificate:
         return found
     try:
         share = budget.share(_PROOF_SHARE)
-        for units, seconds, number in _TURNS[bool(problem.hints) :]:
+        for units, seconds, number in _TURNS[bool(problem.hints or problem.as_lemma) :]:
             share.pause_after(Budget(units, seconds), partial(glance, number))
         return problem.certificate("forall", prove(problem, share).proof(budget))
     except Found as early:
