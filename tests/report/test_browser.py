@@ -116,7 +116,9 @@ def test_the_first_screen_speaks_the_papers_language(visit):
     assert not re.search(r"\b(thm|eq|lemma)\d", text)
     assert "Equation 6. The printed sets give" in text and "arXiv:2210.06846v2" in text
     assert text.count("WRaE") == text.count("welfare regret at equilibrium (WRaE)") == 1
-    assert "were not checked in this run" in text and "✓" not in text
+    assert "were not checked in this run" in text
+    ticked = re.findall(r"^Theorem (\d)\..*✓", text, re.MULTILINE)
+    assert ticked == ["1", "2", "5", "6", "8"]  # the market paper's with a formal statement
 
 
 def test_a_finding_has_its_parts_in_order_and_the_machine_s_text_folded(visit):

@@ -74,9 +74,14 @@ def regret(T: Nat, n: Nat, loss: Seq, eta, best: Nat):
         def why(i):
             return [use(one_expert, past=lost(t, i), x=loss[t, i], total=lost(t + 1, i))]
 
+        before, after = sum(w(t)), sum(w(t + 1))
         paid = sum(w(t)[i] * loss[t, i] for i in range(n))
-        falling = use(one_round, before=sum(w(t)), after=sum(w(t + 1)), p=paid / sum(w(t)))
-        return [termwise(shrinks, n, using=why), falling]
+        return [
+            *map(lemma, [before > 0, after > 0, 0 <= paid <= before]),
+            termwise(shrinks, n, using=why),
+            lemma(after <= before - paid + paid * exp(-eta)),
+            use(one_round, before=before, after=after, p=paid / before),
+        ]
 
     regret = hedge(T, n, loss, eta) - lost(T, best)
     return ForAll(

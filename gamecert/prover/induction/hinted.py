@@ -20,7 +20,7 @@ from gamecert.prover.problem import free_variables
 Names = Mapping[str, Expr]
 """What the definitions, and the bound variables around a hint, stand for."""
 
-_HINT_SHARE, _MAX_GUESSES = 0.6, 4
+_HINT_SHARE, _MAX_GUESSES = 0.75, 4
 
 
 class Guide:
