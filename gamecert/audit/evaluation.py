@@ -108,8 +108,8 @@ class Values:
             if low is None or high is None or high - low > _LONGEST_RANGE:
                 return None
             indices = range(math.ceil(low), math.ceil(high))
-            values = (self._value(operands[3], bound | {operands[0]: i}) for i in indices)
-            return _apply(_FOLDS[name], values)
+            terms = (self._value(operands[3], bound | {operands[0]: i}) for i in indices)
+            return _apply(_FOLDS[name], terms)
         if name in ("forall", "exists", "integral"):
             return None
         if name == "if":
