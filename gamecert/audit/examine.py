@@ -1,7 +1,8 @@
 """Carries out one claim's own calculation."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gamecert.audit.claim import Claim
@@ -11,6 +12,7 @@ from gamecert.audit.rerun import disagreement
 from gamecert.audit.result import Finding, weakest
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
 from gamecert.audit.stating import Stated, quantifiers, state
+from gamecert.core.memory import with_stack
 from gamecert.kernel.certificate import check
 from gamecert.kernel.reading import Rejected
 from gamecert.prover.coordinates import Point, Rule
@@ -30,10 +32,14 @@ def examine(
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
     citing = Citing(claims or {}, (claim,), {} if followed is None else followed)
-    stated = state(claim.build)
-    citing.keep(claim, stated)
+    return with_stack(partial(_examine, claim.build, seed, citing))
+
+
+def _examine(build: Callable[..., Any], seed: int, citing: Citing) -> Finding:
+    stated = state(build)
+    citing.keep(build, stated)
     finding = _examine_parts(stated.parts, seed, citing)
-    if finding.verdict != "open" and (reason := disagreement(claim.build, stated, finding)):
+    if finding.verdict != "open" and (reason := disagreement(build, stated, finding)):
         finding = Finding("open", reason=reason)
     points: dict[str, Any] = {
         kind: _as_declared(point, stated.ranges)

@@ -46,14 +46,14 @@ class Citing:
             raise CannotFollow(f"the argument is circular: {_name(claim)} uses itself")
         return Citing(self.claims, (*self.chain, claim), self.followed)
 
-    def keep(self, claim: Claim, stated: Stated) -> None:
+    def keep(self, build: object, stated: Stated) -> None:
         """Without the interpreter, which holds every object that the code made."""
-        self.followed[claim.build] = Stated(stated.parts, stated.ranges)
+        self.followed[build] = Stated(stated.parts, stated.ranges)
 
     def stated(self, claim: Claim) -> Stated:
         assert claim.build is not None
         if claim.build not in self.followed:
-            self.keep(claim, state(claim.build))
+            self.keep(claim.build, state(claim.build))
         return self.followed[claim.build]
 
     def steps(self, statement: ForAll) -> tuple[Use, ...]:

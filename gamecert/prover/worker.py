@@ -17,7 +17,7 @@ from math import inf
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
-from gamecert.core.memory import collect_rarely
+from gamecert.core.memory import collect_rarely, with_stack
 from gamecert.prover.budget import LIMIT_REACHED, GaveUp
 
 T = TypeVar("T")
@@ -111,7 +111,7 @@ def _answer(job: Callable[[], Any], seconds: float, answers: BinaryIO) -> None:
     try:
         _end_after(seconds)
         try:
-            answer: Any = [job()]
+            answer: Any = [with_stack(job)]
         except Exception as error:
             answer = error
         _end_after(0)
