@@ -123,7 +123,7 @@ def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:
         state.write(made, {member(key): member(one) for key, one in dict.items(value)})
     elif isinstance(value, list | set):
         state.write(made, [member(one) for one in state.read(value)])
-    elif not hasattr(value, "shape"):
+    elif not hasattr(made, "stands_for"):
         vars(made).update({name: member(one) for name, one in vars(value).items()})
     return made
 
