@@ -1,6 +1,7 @@
 """Code that is easy to misread has CPython's value and errors, or is refused."""
 
 import copy
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,3 +29,7 @@ class Gamma:
 @pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy])
 def test_an_object_with_a_shape_is_no_array(copied):
     agrees(lambda n, g, x: copied(Gamma(x, x)).scale + copied(np.array([x]))[0])
+
+
+def test_a_counter_takes_the_counts_of_a_chosen_dictionary():
+    agrees(lambda n, g, x: Counter({"a": 3} if x > 0 else {"a": 5})["a"])

@@ -1,7 +1,7 @@
 """Dictionaries and sets. A key is a known value, or one of a few."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from gamecert.follow import native, objects, state
@@ -16,7 +16,7 @@ from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.state import mapping_of
 from gamecert.follow.term import Formula, Real, is_number, rational
-from gamecert.follow.values import ABSENT, Maybe, Unknown, guarded
+from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown, guarded
 
 
 def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
@@ -163,8 +163,10 @@ def _default(mapping: Any, key: Any) -> Any:
 
 @primitive(Counter)
 def _counter(m: Machine, iterable: Any = ()) -> Any:
+    if type(iterable) is Choice:
+        return m.split(iterable, lambda one: _counter(m, one))
     made = m.born(Counter())
-    if isinstance(iterable, dict):
+    if isinstance(iterable, Mapping):
         _update(m, made, iterable)
     else:
         m.call(_tally, made, iterable)
