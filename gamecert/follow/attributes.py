@@ -17,7 +17,7 @@ from gamecert.follow.term import (
     Symbolic,
     is_number,
 )
-from gamecert.follow.values import ABSENT, Choice, Maybe, Spanned, Unknown, types_of
+from gamecert.follow.values import ABSENT, Choice, Maybe, Spanned, Text, Unknown, types_of
 
 NUMBER_METHODS: dict[str, Callable[..., Any]] = {}
 """The methods of numbers that have one meaning for every type that has them."""
@@ -123,7 +123,13 @@ def _of_number(m: Machine, number: Any, name: str) -> Any:
     raise CannotFollow(f".{name} of a number depends on its type, and cannot be followed")
 
 
-@primitive(object.__setattr__)
+def named(m: Machine, name: Any, then: Callable[[str], Any]) -> Any:
+    """`then` of each name that a computed one can be."""
+    if type(name) is Text:
+        raise CannotFollow("a string that depends on the variables may only be printed")
+    return m.split(name, lambda one: named(m, one, then)) if type(name) is Choice else then(name)
+
+
 def _store(m: Machine, owner: Any, name: str, value: Any) -> None:
     if type(owner) is Choice:
         m.split(owner, lambda one: _store(m, one, name, value))
@@ -151,7 +157,6 @@ def _store(m: Machine, owner: Any, name: str, value: Any) -> None:
         vars(owner)[name] = value
 
 
-@primitive(setattr)
 def set_attribute(m: Machine, owner: Any, name: str, value: Any) -> None:
     def one(target: Any) -> None:
         setter = lookup(type(target), "__setattr__")
@@ -161,3 +166,9 @@ def set_attribute(m: Machine, owner: Any, name: str, value: Any) -> None:
             _store(m, target, name, value)
 
     m.split(owner, one)
+
+
+for _function, _setter in ((setattr, set_attribute), (object.__setattr__, _store)):
+    primitive(_function)(
+        lambda m, owner, name, value, f=_setter: named(m, name, lambda n: f(m, owner, n, value))
+    )

@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -33,3 +34,13 @@ def test_an_object_with_a_shape_is_no_array(copied):
 
 def test_a_counter_takes_the_counts_of_a_chosen_dictionary():
     agrees(lambda n, g, x: Counter({"a": 3} if x > 0 else {"a": 5})["a"])
+
+
+def test_an_attribute_can_be_named_by_a_test():
+    def scored(n, g, x):
+        score = SimpleNamespace(a=0, b=0)
+        setattr(score, "a" if x > 0 else "b", 1)
+        return score.a + 2 * score.b
+
+    agrees(scored)
+    is_refused(lambda n, g, x: getattr(SimpleNamespace(p0=1, p1=2), f"p{int(x > 0)}", 0))

@@ -9,7 +9,7 @@ from types import NoneType
 from typing import Any, NamedTuple
 
 from gamecert.follow import native, objects
-from gamecert.follow.attributes import attribute
+from gamecert.follow.attributes import attribute, named
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import members_of
 from gamecert.follow.library.spanned import make_range
@@ -108,7 +108,7 @@ def _is_concrete(kind: Any) -> bool:
 def _getattr(m: Machine, owner: Any, name: Any, *default: Any) -> Any:
     if default:
         return m.call(_attribute_or, owner, name, *default)
-    return m.split(name, lambda one: attribute(m, owner, one))
+    return named(m, name, lambda one: attribute(m, owner, one))
 
 
 def _attribute_or(owner: Any, name: str, default: Any) -> Any:
