@@ -30,6 +30,7 @@ _NOTHING = {
     "RESUME", "NOP", "PRECALL", "EXTENDED_ARG", "COPY_FREE_VARS", "GET_YIELD_FROM_ITER",
     "NOT_TAKEN",
 }  # fmt: skip
+_FIELDS = {1: "__defaults__", 2: "__kwdefaults__", 4: "__annotations__", 16: "__annotate__"}
 _ADDERS: dict[str, Any] = {
     "LIST_APPEND": list.append, "LIST_EXTEND": list.extend, "SET_ADD": set.add,
     "SET_UPDATE": set.update, "DICT_UPDATE": dict.update, "DICT_MERGE": dict.update,
@@ -321,11 +322,12 @@ class _Reader:
                     extras.get(flag, ast.Constant(None)) for flag in (1, 2)
                 )
                 push(made)
+                if 4 in extras:
+                    emit(ast.Expr(_call(complete, stack[-1], _known(_FIELDS[4]), extras[4])))
             case "SET_FUNCTION_ATTRIBUTE":
                 part, function = pop(2)
-                if count in (1, 2):
-                    field = "__defaults__" if count == 1 else "__kwdefaults__"
-                    emit(ast.Expr(_call(complete, function, ast.Constant(field), part)))
+                if count in _FIELDS:
+                    emit(ast.Expr(_call(complete, function, _known(_FIELDS[count]), part)))
                 stack.append(function)
             case "YIELD_VALUE":
                 push(ast.Yield(stack.pop()))
@@ -341,5 +343,7 @@ class _Reader:
 
 @primitive(complete := object())
 def _complete(m: Machine, function: Any, field: str, value: Any) -> None:
-    """Set the defaults of a function that has just been made."""
+    """Set the defaults of a new function, or the annotations that give a quantifier its range."""
+    if field == "__annotations__":
+        value = dict(zip(value[::2], value[1::2], strict=True))
     setattr(function, field, value)

@@ -8,7 +8,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from gamecert.audit.stating import state
 from gamecert.claims import CannotFollow, Nat
+from gamecert.follow.expression import form
+from tests.follow.comparison import defined
 from tests.follow.every_n import compare, followed
 
 
@@ -44,3 +47,22 @@ def test_an_attribute_can_be_named_by_a_test():
 
     agrees(scored)
     is_refused(lambda n, g, x: getattr(SimpleNamespace(p0=1, p1=2), f"p{int(x > 0)}", 0))
+
+
+AT_THE_PROMPT = """
+from gamecert.claims import *
+
+def one_is_even():
+    def is_half(k: int, whole=1):
+        return 2 * k == whole
+
+    return ForAll(then=for_some(is_half))
+"""
+
+
+def test_a_quantifier_with_no_source_ranges_over_its_annotation():
+    def goal(**options):
+        names = defined(AT_THE_PROMPT, f"<{options}>", {"__name__": __name__}, **options)
+        return form(state(names["one_is_even"]).parts[0].then.expr)
+
+    assert goal(with_source=False) == goal(with_source=True)
