@@ -50,6 +50,7 @@ class Bound(Name):
     serial: int
     takes_index: bool  # It stands for a list, and is applied.
     after_first: bool  # It ranges over all turns of a loop but the first.
+    is_state = False  # It stands for what earlier turns leave, which may be undefined.
 
     def __new__(
         cls,

@@ -173,9 +173,11 @@ class _Loop:
         made = len(owed)
         self._require(turn, over)
         m.branch(test, leave, lambda: settle(index.high))
-        for obligation, inner in zip(owed[made:], turn.obligations, strict=False):
-            folds = (f for f, body in solved.folds if inner.is_among(needed([body])))
-            obligation.carriers += folds if obligation.term is getattr(inner, "outer", None) else ()
+        inners = {id(inner.outer): inner for inner in turn.obligations}
+        for obligation in owed[made:]:
+            if inner := inners.get(id(obligation.term)):
+                folds = (f for f, body in solved.folds if inner.is_among(needed([body])))
+                obligation.carriers += folds
 
     def _require(self, turn: Path, over: Callable[[str, Expr], Any]) -> None:
         for inner in turn.obligations:

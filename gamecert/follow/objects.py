@@ -28,7 +28,16 @@ from gamecert.follow.term import (
     is_number,
     term_expr,
 )
-from gamecert.follow.values import ABSENT, Choice, Maybe, Spanned, Text, Unknown, types_of
+from gamecert.follow.values import (
+    ABSENT,
+    Choice,
+    Maybe,
+    Spanned,
+    Text,
+    Unknown,
+    is_finite,
+    types_of,
+)
 from gamecert.kernel.syntax import Expr
 
 _MIRROR = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq", "ne": "ne"}
@@ -152,6 +161,9 @@ def compare(m: Machine, op: Operator, a: Any, b: Any) -> Any:
             for sign, test in ((-1, less(left, right)), (1, less(right, left))):
                 if test is TRUE and is_total(left) and is_total(right):
                     return op(sign, 0)
+        for one, other in ((a, b), (b, a)):  # Infinity hides a loop's state, which may be nan.
+            if isinstance(one, Symbolic) and not is_finite(other) and is_total(one.expr):
+                m.require(one.expr)
         return scalars.compare(op, a, b)
     if Choice in (type(a), type(b)):
         return both(m, a, b, lambda x, y: compare(m, op, x, y))

@@ -17,6 +17,7 @@ from gamecert.follow.expression import (
     UNDEFINED,
     as_term,
     associate,
+    free_in,
     is_total,
     negate,
     node,
@@ -180,7 +181,7 @@ class Paths:
 
     def require(self, term: Expr, like: Obligation | None = None) -> None:
         """The code has computed this term, so it fails wherever the term is undefined."""
-        if not is_total(term):
+        if not is_total(term) or any(name.is_state for name in free_in(term)):
             self.effects += 1
             if not self.excused:
                 self.path.obligations.add(term, like, generator=self.generator)

@@ -51,6 +51,9 @@ class Carried:
     step: Expr = None
     lengths: tuple[Expr, ...] = ()  # of a list: at the start, and after a turn
 
+    def __post_init__(self) -> None:
+        self.name.is_state = True
+
     @property
     def now(self) -> Expr:
         return self.name if self.position is None else node("apply", self.name, self.position)

@@ -1,6 +1,7 @@
 """Code that is easy to misread has CPython's value and errors, or is refused."""
 
 import copy
+import math
 from collections import Counter
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -66,3 +67,25 @@ def test_a_quantifier_with_no_source_ranges_over_its_annotation():
         return form(state(names["one_is_even"]).parts[0].then.expr)
 
     assert goal(with_source=False) == goal(with_source=True)
+
+
+@pytest.mark.parametrize("inner", [False, True])
+@pytest.mark.parametrize(
+    "is_sound",
+    [
+        np.isfinite,
+        lambda total: total > -math.inf,
+        lambda total: total + math.inf > 0,
+        lambda total: [math.floor(total)],
+    ],
+)
+def test_the_state_of_a_loop_may_be_nan(is_sound, inner):
+    def likelihood(n, g, x):
+        total = 0.0
+        for t in range(n):
+            for _ in range(n if inner else 1):
+                assert is_sound(total)
+            total += np.log(g[t])
+        return 1
+
+    agrees(likelihood)
