@@ -37,6 +37,7 @@ def shape_of(values: Sequence[Any]) -> Shape:
 
     if all(map(is_finite, values)):
         types = frozenset[type]().union(*map(types_of, values))
+        kinds(types)  # It refuses an IntEnum, whose members are more than their values.
         return Shape("truth" if all(map(is_truth, values)) else "number", types)
     alike = all(type(value) is type(first) for value in values)
     if alike and hasattr(first, "stands_for"):

@@ -1,6 +1,7 @@
 """Code that is easy to misread has CPython's value and errors, or is refused."""
 
 import copy
+import enum
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -89,3 +90,19 @@ def test_the_state_of_a_loop_may_be_nan(is_sound, inner):
         return 1
 
     agrees(likelihood)
+
+
+class Move(enum.IntEnum):
+    COOPERATE = 0
+    DEFECT = 1
+
+
+def test_a_member_of_an_enum_is_no_number_to_carry():
+    def cooperations(n, g, x):
+        move, count = Move.COOPERATE, 0
+        for _ in range(n):
+            move, count = Move.DEFECT, count + (move is Move.COOPERATE)
+        return count
+
+    assert cooperations(2, None, 0) == 1
+    is_refused(cooperations)
