@@ -3,6 +3,7 @@
 import copy
 import enum
 import math
+import statistics
 from collections import Counter
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -106,3 +107,20 @@ def test_a_member_of_an_enum_is_no_number_to_carry():
 
     assert cooperations(2, None, 0) == 1
     is_refused(cooperations)
+
+
+@pytest.mark.parametrize(
+    "divisor",
+    [
+        lambda x: math.pow(x, np.float64(2)),
+        lambda x: math.exp2(np.float64(x)) - 1,
+        lambda x: statistics.fmean(np.array([x, x], float)),
+    ],
+)
+def test_the_standard_library_gives_floats_that_raise(divisor):
+    agrees(lambda n, g, x: [1 / divisor(x), 1][1])
+
+
+def test_a_mean_of_some_of_numpys_integers_is_refused():
+    assert statistics.mean(np.arange(2)) == 0
+    is_refused(lambda n, g, x: statistics.mean([k for k in np.arange(3) if k > x]))

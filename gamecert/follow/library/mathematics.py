@@ -178,7 +178,7 @@ _of_number(math.isfinite)(lambda m, x: m.require(term_expr(x)) or True)
 def _pow(x: Any, y: Any, /) -> Any:
     if (x == 0 and y < 0) or (x < 0 and y != math.floor(y)):
         raise ValueError("math domain error")
-    return float(x) ** y
+    return float(float(x) ** y)
 
 
 @equivalent(math.prod)
@@ -199,7 +199,7 @@ equivalent(math.fabs)(lambda x: abs(float(x)))
 equivalent(math.fsum)(lambda iterable: sum((float(x) for x in iterable), 0.0))
 equivalent(math.log1p)(lambda x: math.log(1 + x))
 equivalent(math.expm1)(lambda x: math.exp(x) - 1)
-equivalent(math.exp2)(lambda x: 2.0**x)
+equivalent(math.exp2)(lambda x: float(2.0**x))
 equivalent(math.cbrt)(lambda x: float(x) ** (1 / 3) if x >= 0 else -(float(-x) ** (1 / 3)))
 equivalent(math.cosh)(lambda x: (math.exp(x) + math.exp(-x)) / 2)
 equivalent(math.sinh)(lambda x: (math.exp(x) - math.exp(-x)) / 2)
@@ -244,7 +244,6 @@ for _function in (math.comb, math.perm, math.factorial, math.gcd, math.lcm, math
     _on_integers(_function)
 
 
-@equivalent(statistics.fmean)
 def _mean(data: Any) -> Any:
     values = list(data)
     if not values:
@@ -252,10 +251,14 @@ def _mean(data: Any) -> Any:
     return sum(values) / len(values)
 
 
+equivalent(statistics.fmean)(lambda data: float(_mean(data)))
+
+
 @primitive(statistics.mean)
 def _exact_mean(m: Machine, data: Any) -> Any:
     values = listed(m, data)
-    if any(is_number(x) and scalars.is_numpy(types_of(x)) and is_integer(x) for x in values):
+    numbers = filter(is_number, spans.leaves(values))
+    if any(scalars.is_numpy(types_of(x)) and is_integer(x) for x in numbers):
         raise CannotFollow("statistics.mean rounds NumPy's integers; use np.mean")
     return m.call(_mean, values)
 
