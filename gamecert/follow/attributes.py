@@ -118,7 +118,8 @@ def _of_number(m: Machine, number: Any, name: str) -> Any:
     types = types_of(number)
     if not any(hasattr(one, name) for one in (*types, int)):
         m.throw(AttributeError(f"a number has no attribute {name!r}"))
-    if name in NUMBER_METHODS and any(hasattr(one, name) for one in types):
+    lacking = types & {bool, int} and name != "is_integer"  # as `sum` of an empty array is
+    if name in NUMBER_METHODS and any(hasattr(one, name) for one in types) and not lacking:
         return MethodType(NUMBER_METHODS[name], number)
     raise CannotFollow(f".{name} of a number depends on its type, and cannot be followed")
 

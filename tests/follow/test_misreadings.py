@@ -124,3 +124,10 @@ def test_the_standard_library_gives_floats_that_raise(divisor):
 def test_a_mean_of_some_of_numpys_integers_is_refused():
     assert statistics.mean(np.arange(2)) == 0
     is_refused(lambda n, g, x: statistics.mean([k for k in np.arange(3) if k > x]))
+
+
+def test_an_empty_sum_has_no_item():
+    with pytest.raises(AttributeError):
+        sum(np.ones(0)).item()
+    is_refused(lambda n, g, x: sum(np.array(g[:n])).item())
+    agrees(lambda n, g, x: np.sum(g[:n]).item())
