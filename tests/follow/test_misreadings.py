@@ -131,3 +131,22 @@ def test_an_empty_sum_has_no_item():
         sum(np.ones(0)).item()
     is_refused(lambda n, g, x: sum(np.array(g[:n])).item())
     agrees(lambda n, g, x: np.sum(g[:n]).item())
+
+
+def a_row_as_a_member(n, g, x):
+    a = np.zeros(2)
+    if x > 0:
+        a[0] = np.array([x, x])
+    a[1:] = np.array([x])
+    return a[1]
+
+
+def an_axis_too_many(n, g, x):
+    a = np.zeros(2)
+    a += np.array([[x, x]]) if x > 0 else np.array([x, x])
+    return a[1]
+
+
+@pytest.mark.parametrize("function", [a_row_as_a_member, an_axis_too_many])
+def test_what_is_stored_in_an_array_must_fit(function):
+    agrees(function)

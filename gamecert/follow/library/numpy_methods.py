@@ -53,6 +53,8 @@ def _operator(name: str, function: Any) -> None:
                 narrow = old and new and "f" in kinds(new) and "i" in kinds(old)
                 if narrow or (old == BOOLS and new != BOOLS) or (old and not new):
                     raise CannotFollow("this array cannot hold the result; use dtype=float")
+                if type(result) is Array and result.ndim > array.ndim:
+                    m.throw(ValueError("the result has more axes than the array that is changed"))
                 m.call(operator.setitem, array, ..., result)
 
             m.split(m.call(function, array, other), store)
@@ -206,8 +208,11 @@ def _set(m: Machine, array: Any, key: Any, value: Any) -> None:
 
     def store(known: Any, new: Array) -> None:
         stored = np.asarray(converted(m, new, array.types))
+        if new.ndim:  # for its errors: an array of objects would take a whole row as one member
+            m.natively(operator.setitem, np.zeros(array.shape), known, np.zeros(new.shape))
         m.touch(root(array))
-        m.natively(operator.setitem, np.asarray(array), known, stored if new.ndim else stored[()])
+        content = stored.flat[0] if new.size == 1 else stored
+        m.natively(operator.setitem, np.asarray(array), known, content)
 
     def convert(known: Any) -> None:
         if array.types is None and not is_number(value) and not isinstance(value, np.ndarray):
