@@ -150,3 +150,22 @@ def an_axis_too_many(n, g, x):
 @pytest.mark.parametrize("function", [a_row_as_a_member, an_axis_too_many])
 def test_what_is_stored_in_an_array_must_fit(function):
     agrees(function)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda n, g, x: math.log(2 + x * x, base=2),
+        lambda n, g, x: {}.get(1, default=x),
+        lambda n, g, x: {}.setdefault(1, default=x),
+        lambda n, g, x: dict.fromkeys([1], value=x)[1],
+        lambda n, g, x: next(iter([]), default=x),
+        lambda n, g, x: max(*[x, 1], default=0),
+        lambda n, g, x: min(*[], default=x),
+    ],
+)
+def test_a_keyword_that_python_rejects_is_rejected(function):
+    with pytest.raises(TypeError):
+        function(0, None, 1)
+    with pytest.raises((TypeError, CannotFollow)):
+        followed(function)

@@ -30,7 +30,7 @@ primitive(iter)(over)
 
 
 @primitive(next)
-def _next(m: Machine, iterator: Any, default: Any = ABSENT) -> Any:
+def _next(m: Machine, iterator: Any, default: Any = ABSENT, /) -> Any:
     return pull(m, iterator, lambda: m.throw(StopIteration()) if default is ABSENT else default)
 
 
@@ -66,17 +66,19 @@ def _all(iterable: Any, /) -> bool:
 
 @equivalent(max)
 def _max(*values: Any, key: Any = None, default: Any = _NONE) -> Any:
-    return _extreme(operator.gt, values[0] if len(values) == 1 else values, key, default)
+    return _extreme(operator.gt, values, key, default)
 
 
 @equivalent(min)
 def _min(*values: Any, key: Any = None, default: Any = _NONE) -> Any:
-    return _extreme(operator.lt, values[0] if len(values) == 1 else values, key, default)
+    return _extreme(operator.lt, values, key, default)
 
 
-def _extreme(beats: Any, members: Any, key: Any, default: Any) -> Any:
+def _extreme(beats: Any, values: Any, key: Any, default: Any) -> Any:
     """The first of the best."""
-    best = _NONE
+    if not values or (len(values) > 1 and default is not _NONE):
+        raise TypeError("expected several arguments, or one iterable and perhaps a default")
+    best, members = _NONE, values[0] if len(values) == 1 else values
     if _has_gaps(members):
         entries = [(member,) if key is None else (key(member), member) for member in members]
         members, key = _without_gaps(entries), _NONE

@@ -64,7 +64,7 @@ def _value(m: Machine, mapping: Any, key: Any) -> Any:
 
 
 @primitive(dict.get)
-def _get(m: Machine, mapping: Any, key: Any, default: Any = None) -> Any:
+def _get(m: Machine, mapping: Any, key: Any, default: Any = None, /) -> Any:
     return keyed(m, key, lambda k: m.present(dict.get(mapping, k, ABSENT), lambda: default))
 
 
@@ -179,12 +179,12 @@ def _tally(counts: Any, iterable: Any) -> None:
 
 
 @equivalent(dict.fromkeys)
-def _from_keys(keys: Any, value: Any = None) -> Any:
+def _from_keys(keys: Any, value: Any = None, /) -> Any:
     return {key: value for key in keys}  # noqa: C420
 
 
 @equivalent(dict.setdefault)
-def _set_default(mapping: Any, key: Any, default: Any = None) -> Any:
+def _set_default(mapping: Any, key: Any, default: Any = None, /) -> Any:
     if key not in mapping:
         mapping[key] = default
     return mapping[key]

@@ -38,6 +38,8 @@ def _of_number(function: Any, method: str = "") -> Callable[[Callable[..., Any]]
         @primitive(function)
         def dispatch(m: Machine, value: Any = 0, /, *others: Any, **named: Any) -> Any:
             def one(x: Any) -> Any:
+                if is_finite(x) and named and function is not round:
+                    m.throw(TypeError(f"{function.__name__}() takes no keyword arguments"))
                 if is_finite(x):
                     return model(m, x, *others, **named)
                 if getattr(x, "shape", None) == ():
