@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
+from gamecert.follow.expression import FunctionName
 from gamecert.follow.iteration import Lazy, listed
 from gamecert.follow.machine import Machine
 from gamecert.follow.reachable import LIBRARIES, Scope, names_in, reachable
@@ -31,6 +32,7 @@ _IMPURE = frozenset(
 
 
 UNREPEATABLE = _RANDOM | _IMPURE
+_UNKNOWN = Symbolic, Unknown, FunctionName  # A Seq or a Function holds its name.
 
 
 def module_of(function: Any) -> str:
@@ -60,7 +62,7 @@ def is_native(function: Any) -> bool:
 
 
 def is_known(values: Iterable[Any]) -> bool:
-    return not any(isinstance(value, Symbolic | Unknown) for value, _ in reachable(values))
+    return not any(isinstance(value, _UNKNOWN) for value, _ in reachable(values))
 
 
 def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str, Any]) -> Any:
@@ -72,7 +74,7 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
     named = {key: _ordinary(m, value, copies) for key, value in keywords.items()}
     before = list(reachable([function, given, named]))
     for value, _ in before:
-        if isinstance(value, Symbolic | Unknown) or hasattr(type(value), "stands_for"):
+        if isinstance(value, _UNKNOWN) or hasattr(type(value), "stands_for"):
             raise CannotFollow(f"{name} is followed on known values only")
         if id(value) in m.unordered or isinstance(value, Iterator):
             raise CannotFollow(f"{name} cannot be given an iterator, or what has lost its order")

@@ -9,6 +9,7 @@ from gamecert.follow import objects
 from gamecert.follow.attributes import attribute
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.iteration import members_of
+from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.paths import Junction
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.values import Spanned
@@ -89,7 +90,7 @@ def _one(
         case ast.MatchStar(name):
             go_on([], name)
         case ast.MatchSequence(patterns):
-            if type(subject) is Spanned:
+            if type(subject) in (Spanned, Seq, Tail):
                 raise CannotFollow("a sequence of symbolic length cannot be matched")
             if isinstance(subject, Sequence) and not isinstance(subject, str | bytes | bytearray):
                 members_of(m, subject, lambda members: sequence(patterns, members))

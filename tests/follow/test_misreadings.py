@@ -169,3 +169,23 @@ def test_a_keyword_that_python_rejects_is_rejected(function):
         function(0, None, 1)
     with pytest.raises((TypeError, CannotFollow)):
         followed(function)
+
+
+def first_of_the_rest(n, g, x):
+    match g[1:]:
+        case [first, *_]:
+            return first
+    return 0
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        first_of_the_rest,
+        lambda n, g, x: g[0] if np.iterable(g) else 0,
+        lambda n, g, x: g[0] if isinstance(g, list) else 0,
+    ],
+)
+def test_a_seq_is_no_plain_object(function):
+    assert function(0, [1, 1], 0) == 1
+    is_refused(function)

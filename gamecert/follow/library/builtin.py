@@ -13,7 +13,7 @@ from gamecert.follow.attributes import attribute, named
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import members_of
 from gamecert.follow.library.spanned import make_range
-from gamecert.follow.library.unbounded import Tail
+from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
@@ -79,6 +79,8 @@ def _isinstance(m: Machine, value: Any, kind: Any) -> Any:
     def one(value: Any, kind: Any) -> Any:
         if type(value) is Spanned:
             return m.natively(issubclass, value.kind, kind)
+        if type(value) is Seq and any(m.natively(issubclass, t, kind) for t in (list, tuple)):
+            raise CannotFollow("a Seq stands for any sequence, so its type cannot be followed")
         if isinstance(value, Unknown):
             alike = {Text: (str,), Tail: (list, tuple)}.get(type(value), (NoneType,))
             if any(issubclass(one, kind) for one in alike) or not _is_concrete(kind):
