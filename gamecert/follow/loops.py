@@ -83,6 +83,8 @@ class _Variable:
     def set(self, m: Machine, value: Any) -> None:
         if value is UNREADABLE and isinstance(self.place, list):
             raise Inexact(f"a {type(self.place).__name__} is changed in a loop of symbolic length")
+        if value is UNREADABLE and hasattr(self.place, "flat"):  # Reading a member checks nothing.
+            raise Unreadable("in a loop of symbolic length, an array must hold finite numbers")
         m.touch(self.place)
         content = state.read(self.place)
         if self.key is not ABSENT:

@@ -189,3 +189,13 @@ def first_of_the_rest(n, g, x):
 def test_a_seq_is_no_plain_object(function):
     assert function(0, [1, 1], 0) == 1
     is_refused(function)
+
+
+def test_a_member_of_an_array_may_start_as_infinity():
+    def untouched(n, g, x):
+        best = np.full(2, np.inf)
+        for t in range(n):
+            best[0] = min(best[0], g[t])
+        return 9 if best[0] == np.inf else best[0]
+
+    agrees(untouched)
