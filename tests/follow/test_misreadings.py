@@ -199,3 +199,13 @@ def test_a_member_of_an_array_may_start_as_infinity():
         return 9 if best[0] == np.inf else best[0]
 
     agrees(untouched)
+
+
+def test_ravel_of_chosen_columns_is_no_view():
+    def corner(n, g, x):
+        swapped = np.array([[x, 1.0], [2, 3]])[:, [1, 0]]
+        swapped.ravel()[0] = 9
+        return swapped[0, 0]
+
+    assert corner(0, None, 0) == 1
+    is_refused(corner)

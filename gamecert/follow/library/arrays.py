@@ -287,11 +287,11 @@ def rearranged(m: Machine, result: Any, inputs: Sequence[Array]) -> Any:
         return m.born(parts) if isinstance(result, list) else tuple(parts)
     if not isinstance(result, np.ndarray):
         return result
+    m.transposed |= result.ndim > 1 and not result.flags.c_contiguous
     viewed = next((one for one in inputs if root(one) is root(result)), None)
     if viewed is not None:
         view = result.view(Array)
         view.types = viewed.types
-        m.transposed |= view.ndim > 1 and not view.flags.c_contiguous
         return view
     types = joint_types(inputs)
     members = (
