@@ -30,7 +30,7 @@ from gamecert.follow.reachable import Scope, names_in
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.spans import joined
 from gamecert.follow.term import Formula
-from gamecert.follow.values import ABSENT, Maybe, Text, has_span
+from gamecert.follow.values import ABSENT, Maybe, has_span
 
 Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -310,10 +310,6 @@ class Evaluator:
 
     def value_Yield(self, expr: ast.Yield) -> None:
         self._yield(self.value(expr.value) if expr.value else None)
-
-    def value_YieldFrom(self, expr: ast.YieldFrom) -> Any:
-        each(self.m, self.value(expr.value), self._yield)
-        return Text()  # What the inner generator returns is not kept, so it cannot be used.
 
     def _yield(self, value: Any) -> None:
         if self._consumer is None or self._trying:

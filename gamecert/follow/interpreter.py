@@ -56,7 +56,10 @@ class Frame(Evaluator):
     run_Global = run_Nonlocal = run_Pass
 
     def run_Expr(self, statement: ast.Expr) -> None:
-        self.value(statement.value)
+        if isinstance(statement.value, ast.YieldFrom):  # Its value is not kept, so none may use it.
+            each(self.m, self.value(statement.value.value), self._yield)
+        else:
+            self.value(statement.value)
 
     def run_Return(self, statement: ast.Return) -> None:
         self.m.park(self._end, self.value(statement.value) if statement.value else None)

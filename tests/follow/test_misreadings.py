@@ -209,3 +209,12 @@ def test_ravel_of_chosen_columns_is_no_view():
 
     assert corner(0, None, 0) == 1
     is_refused(corner)
+
+
+def test_the_value_of_yield_from_is_refused():
+    def members():
+        left = yield from [1]
+        yield 5 if left is None else 7
+
+    assert sum(members()) == 6
+    is_refused(lambda n, g, x: sum(members()))
