@@ -7,6 +7,7 @@ from typing import Any
 
 from gamecert.core.exact import excerpt
 from gamecert.follow import state
+from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
 from gamecert.follow.objects import lookup, special, type_of
 from gamecert.follow.obligations import now
@@ -35,6 +36,8 @@ def attribute(m: Machine, owner: Any, name: str) -> Any:
 
 def _attribute(m: Machine, owner: Any, name: str) -> Any:
     def missing() -> Any:
+        if type(owner) is Seq and hasattr(list, name):
+            raise CannotFollow(f"a Seq has no end, so it has no .{name}; take x[:n] first")
         if not isinstance(owner, type) and lookup(type(owner), "__getattr__") is not ABSENT:
             return special(m, owner, "__getattr__", name)
         return m.throw(AttributeError(f"{excerpt(owner)} has no attribute {name!r}"))

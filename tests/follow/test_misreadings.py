@@ -184,6 +184,7 @@ def first_of_the_rest(n, g, x):
         first_of_the_rest,
         lambda n, g, x: g[0] if np.iterable(g) else 0,
         lambda n, g, x: g[0] if isinstance(g, list) else 0,
+        lambda n, g, x: g[0] if hasattr(g, "__len__") else 0,
     ],
 )
 def test_a_seq_is_no_plain_object(function):
