@@ -196,10 +196,10 @@ def test_a_member_of_an_array_may_start_as_infinity():
     def untouched(n, g, x):
         best = np.full(2, np.inf)
         for t in range(n):
-            best[0] = min(best[0], g[t])
+            best[0] = g[t]
         return 9 if best[0] == np.inf else best[0]
 
-    agrees(untouched)
+    assert compare(untouched, number=float, size=Nat)
 
 
 def test_ravel_of_chosen_columns_is_no_view():
