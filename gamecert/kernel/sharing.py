@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from hashlib import sha256
 from typing import Any
 
-from gamecert.kernel.reading import compact, index
+from gamecert.kernel.reading import index
 from gamecert.kernel.work import spend, work_left
 
 _costs: ContextVar[dict[str, int] | None] = ContextVar("replayed", default=None)
@@ -32,7 +32,8 @@ def fingerprint(statement: Any, steps: list[Any], earlier: list[str], point: Any
     """Of all that a replay reads. A step names a lemma by its place, which differs elsewhere."""
     used = [earlier[index(s["lemma"], len(earlier))] for s in steps if "lemma" in s]
     rest = [s | {"lemma": None} if "lemma" in s else s for s in steps]
-    return sha256(compact([statement, point, rest, used]).encode()).hexdigest()
+    # Not JSON, which writes a tuple as a list and the key None as "null".
+    return sha256(repr([statement, point, rest, used]).encode()).hexdigest()
 
 
 def once(key: str, replay: Callable[[], None]) -> None:

@@ -49,3 +49,12 @@ def test_steps_count_only_with_the_lemmas_that_they_used():
     with Sharing()():
         assert accepted(CITING) and accepted(other)
         assert not accepted(CITING | {"proof": CITING["proof"] | {"lemmas": swapped}})
+
+
+def test_what_json_would_write_alike_is_told_apart():
+    steps = CITING["proof"]["steps"]
+    tupled = [step | {"from": tuple(step["from"])} if "from" in step else step for step in steps]
+    forged = CITING | {"proof": CITING["proof"] | {"steps": tupled}}
+    assert not accepted(forged)
+    with Sharing()():
+        assert accepted(CITING) and not accepted(forged)
