@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
 from itertools import chain
 from typing import TypeAlias
 
@@ -15,8 +14,9 @@ Monomial: TypeAlias = tuple[int, ...]
 MAX_PRODUCTS = 250_000
 MAX_DEGREE = 1024
 MAX_BITS = 100_000
-_whole = lru_cache(1024)(Fraction)  # Most coefficients are small integers, and slow to make.
-_UNIT = _whole(1)
+# Most coefficients are small integers, and slow to make. The table is fixed, since a certificate
+# could fill a cache with numbers of one hash.
+_SMALL = {n: Fraction(n) for n in range(-512, 513)}
 
 
 class Polynomial:
@@ -77,7 +77,7 @@ class Polynomial:
     def value(self) -> Fraction | None:
         """The polynomial's value, if it is a constant."""
         if not self.terms:
-            return _whole(0)
+            return _SMALL[0]
         return self.terms.get(()) if len(self.terms) == 1 else None
 
     def scaled(self) -> "Polynomial":
@@ -87,6 +87,10 @@ class Polynomial:
             return self
         lead = abs(lead)
         return Polynomial((monomial, value / lead) for monomial, value in self.terms.items())
+
+
+def _whole(n: int) -> Fraction:
+    return _SMALL[n] if -512 <= n <= 512 else Fraction(n)
 
 
 def _plus(x: Fraction, y: Fraction) -> Fraction:
@@ -114,7 +118,7 @@ def constant(value: Fraction | int) -> Polynomial:
 
 
 def symbol(number: int) -> Polynomial:
-    return Polynomial([((number,), _UNIT)])
+    return Polynomial([((number,), _SMALL[1])])
 
 
 def total(summands: Iterable[Polynomial]) -> Polynomial:

@@ -1,5 +1,8 @@
 """What would cost far more than its size is refused, and what is merely long is not."""
 
+import sys
+from time import process_time
+
 import pytest
 
 from gamecert.kernel import certificate, work
@@ -72,6 +75,18 @@ def test_a_long_proof_pays_for_itself(monkeypatch):
 def test_a_vast_term_is_refused(term, reason):
     with pytest.raises(Rejected, match=reason):
         check(same(term))
+
+
+def test_numbers_of_one_hash_take_no_longer():
+    def seconds(gap):
+        terms = " ".join(f"(* {2**960 + k * gap} x{k})" for k in range(1100))
+        term = "(- 0 " * 20 + f"(+ {terms})" + ")" * 20
+        negated = forall(" ".join(f"x{k}" for k in range(1100)), [], f"(= {term} {term})")
+        start = process_time()
+        assert accepted(negated)
+        return process_time() - start
+
+    assert seconds(sys.hash_info.modulus) < 4 * seconds(1) + 0.1
 
 
 def test_deep_nesting_is_refused():
