@@ -47,7 +47,9 @@ def _tables(market: Any) -> str:
 
 
 def _market_answer(answer: Any) -> str:
-    count = int(long_rational(answer["equilibrium_count"]))
+    count, bottom = long_rational(answer["equilibrium_count"]).as_integer_ratio()
+    if bottom != 1:
+        raise NotExported("the count of equilibria is not whole")
     return _answer(count, answer["pure_equilibria"], answer)
 
 

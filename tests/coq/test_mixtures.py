@@ -101,6 +101,13 @@ def test_pieces_must_follow_on():
         export(altered(diagram, pieces=diagram["statement"]["pieces"][1:]))
 
 
+def test_a_count_is_not_rounded():
+    diagram = swept(NUISANCE)
+    first, *rest = diagram["statement"]["pieces"]
+    with pytest.raises(NotExported, match="not whole"):
+        export(altered(diagram, pieces=[first | {"equilibrium_count": "3/2"}, *rest]))
+
+
 def test_what_coq_does_not_check_is_named():
     listed = one_equilibrium(CHICKEN).certificate
     enclosure = [[{"between": ["0", "1"]}] * 2] * 2
