@@ -44,7 +44,7 @@ def test_a_mutant_gains_nothing_from_the_proof_that_it_resembles(name):
 
 
 def test_steps_count_only_with_the_lemmas_that_they_used():
-    other = next(p for p in PROOFS.values() if p["statement"]["kind"] == "forall")
+    other = PROOFS["unbounded"]
     swapped = [{"statement": other["statement"], "steps": other["proof"]["steps"]}]
     with Sharing()():
         assert accepted(CITING) and accepted(other)
