@@ -115,7 +115,9 @@ class Script:
                 return self._have(step, facts)
             case "witness" | "induction":
                 axiom = f"{rule}_{step['formula'][0]} {_operands(step['formula'])}"
-                return [f"destruct ({axiom}) as [{text(step['name'])} {label}]."]
+                # `destruct` would search every hypothesis for the axiom, which takes far longer.
+                opened = f"intro {text(step['name'])}; intro {label}"
+                return [f"refine (@ex_ind _ _ False _ ({axiom})); {opened}."]
             case "integer":
                 supposing = "".join(f"suppose S{k}; " for k in range(len(facts[-1]) - 2))
                 supposing = "intro; " if len(facts[-1]) == 3 else supposing
