@@ -60,6 +60,11 @@ class _Premises(Obligation):
         return [language.formula(self.formula)[0]]
 
 
+class _Facts(Deduction):
+    def refute(self, premises: list[Expr], proof: Any) -> None:
+        """`Script` replays each consequence itself, to record it."""
+
+
 class Script:
     """The lemmas of one certificate, and the data that they refer to."""
 
@@ -97,7 +102,7 @@ class Script:
         lines = [f"intro {name}." for name in declared(variables, functions)]
         lines += [f"intro H{number}." for number in range(len(equations))]
         lines += [f"refine (by_contradiction _ _); intro H{len(equations)}."]
-        deduction = Deduction(given, [lemma for lemma, _ in earlier])
+        deduction = _Facts(given, [lemma for lemma, _ in earlier])
         self._earlier, self._unknowns = earlier, {}
         for step in steps:
             deduction.step(step)

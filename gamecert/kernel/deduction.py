@@ -116,10 +116,13 @@ class Deduction:
                 supposed.append(self._formula(source))
                 premises.append(supposed[-1])
         formula = self._formula(written)
-        abstraction = Abstraction([*premises, ("not", formula)])
+        self.refute([*premises, ("not", formula)], proof)
+        return implies(supposed, formula) if supposed else formula
+
+    def refute(self, premises: list[Expr], proof: Any) -> None:
+        abstraction = Abstraction(premises)
         language = abstraction.language()
         refute(language, [language.formula(one)[0] for one in abstraction.formulas], proof)
-        return implies(supposed, formula) if supposed else formula
 
     def _use(self, number: Any, at: Any) -> Expr:
         """A lemma's recursions stand for any functions that satisfy their equations."""
