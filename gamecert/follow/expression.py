@@ -141,6 +141,11 @@ def is_total(expr: Expr) -> bool:
     return isinstance(expr, str) or expr.total
 
 
+def is_sure(expr: Expr) -> bool:
+    """Whether it is defined at every point, whatever the earlier turns of a loop have left."""
+    return is_total(expr) and not any(name.is_state for name in free_in(expr))
+
+
 def constant(expr: Expr) -> Fraction | None:
     return _fraction(expr) if isinstance(expr, str) and not expr.isidentifier() else None
 
@@ -185,7 +190,7 @@ def either(test: Expr, a: Expr, b: Expr) -> Expr:
     opposite = negate(test)
     a = TRUE if a is test else FALSE if a is opposite else a
     b = FALSE if b is test else TRUE if b is opposite else b
-    if a is b and test.total:
+    if a is b and is_sure(test):
         return a
     if b is FALSE:
         return associate("and", [test, a])

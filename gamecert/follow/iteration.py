@@ -352,7 +352,7 @@ def compacted(m: Machine, slots: Sequence[Any], then: Callable[[list[Any]], Any]
     shapes: dict[int, tuple[Expr, list[Any]]] = {0: (TRUE, [])}
     for guard, value in map(guarded, slots):
         m.effects += 1
-        known = True if guard is TRUE else m.path.decides(guard)
+        known = True if guard is TRUE else m.decides(guard)
         longer = {n + 1: (test, [*members, value]) for n, (test, members) in shapes.items()}
         if known is not None:
             shapes = longer if known else shapes

@@ -17,8 +17,7 @@ from gamecert.follow.expression import (
     UNDEFINED,
     as_term,
     associate,
-    free_in,
-    is_total,
+    is_sure,
     negate,
     node,
 )
@@ -181,7 +180,7 @@ class Paths:
 
     def require(self, term: Expr, like: Obligation | None = None) -> None:
         """The code has computed this term, so it fails wherever the term is undefined."""
-        if not is_total(term) or any(name.is_state for name in free_in(term)):
+        if not is_sure(term):
             self.effects += 1
             if not self.excused:
                 self.path.obligations.add(term, like, generator=self.generator)
@@ -189,7 +188,9 @@ class Paths:
     def decides(self, test: Expr) -> bool | None:
         """What the current path knows of the test. A cache may not take that to another path."""
         known = self.path.decides(test)
-        self.effects += known is not None and test is not TRUE and test is not FALSE
+        if known is not None and test is not TRUE and test is not FALSE:
+            self.effects += 1
+            self.require(test)  # On nan, both s > 0 and s <= 0 are false.
         return known
 
     def insist(self, test: Expr) -> None:
