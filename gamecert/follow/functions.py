@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from functools import wraps
+from itertools import count
 from typing import Any, TypeVar, cast
 
 from gamecert.follow import objects
@@ -38,6 +39,8 @@ from gamecert.kernel.syntax import Expr
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
+
+_runs = count(1)
 
 POINT: ContextVar[Mapping[str, Any] | None] = ContextVar("point", default=None)
 """While it is set, these words work on plain numbers, so that a claim can run natively."""
@@ -107,7 +110,7 @@ def real(name: str) -> Real:
     reserved = (BOUND_PREFIX, NAMED_PREFIX, "_r")
     if not isinstance(name, str) or not name.isidentifier():
         raise CannotFollow(f"{name!r} cannot be the name of a variable")
-    if name.startswith(reserved) and name[2:].isdigit():
+    if name.startswith(reserved) and name[2:].replace("_", "").isdigit():
         raise CannotFollow(f"{name!r} cannot be the name of a variable")
     return Real(Name(name))
 
@@ -236,6 +239,7 @@ def run(function: Callable[..., T], *arguments: Any) -> T:
     if POINT.get() is not None:
         return function(*arguments)
     m = Interpreter()
+    m.prefix += f"{next(_runs)}_"  # The result may meet the loops of a claim, or of another run.
     followed = follow(m, lambda: m.call(function, *arguments))
     return cast(T, where_sound(followed.value, followed))
 

@@ -127,7 +127,7 @@ class _Loop:
         for variable in self.variables.values():
             if id(variable) not in grown:
                 carried += steps(variable.shape, variable.values[0], variable.values[-1])
-        solved = Recurrences(index, carried, m.recursions)
+        solved = Recurrences(index, carried, m.recursions, m.prefix)
         leaves = associate("or", (one.guard for one in turn.exits))
 
         def settle(at: Expr) -> None:

@@ -21,6 +21,7 @@ class Machine(Paths, ABC):
         self.integrals = 0  # how many are being built
         self.stating: set[CodeType] = set()  # the claim's own code, in which `&` is a connective
         self.recursions: dict[Any, Any] = {}
+        self.prefix = "_r"  # of their names
         self.transposed = False  # whether some array has not been in C's order
         self.clamps = False  # whether it was not plain that some slice lies inside its list
         self.recurring: dict[Any, Any] = {}  # what the calls that a function makes of itself mean

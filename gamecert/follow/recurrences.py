@@ -84,7 +84,9 @@ class _Entry(NamedTuple):
 
 
 class Recurrences:
-    def __init__(self, index: Bound, carried: list[Carried], known: dict[Any, Any]) -> None:
+    def __init__(
+        self, index: Bound, carried: list[Carried], known: dict[Any, Any], prefix: str
+    ) -> None:
         """`known` has the recursions so far: two calls of one loop must give one function."""
         self._index, self._low = index, index.low
         self._solutions: dict[Bound, Solution] = {}
@@ -97,7 +99,7 @@ class Recurrences:
             pending.remove(solvable[0])
         self.recursive = pending
         if pending:
-            self._recur(pending, known)
+            self._recur(pending, known, prefix)
 
     def at(self, expr: Expr, index: Expr) -> Expr:
         """An expression in the state, when the loop has come to this index."""
@@ -225,7 +227,7 @@ class Recurrences:
 
         return solution
 
-    def _recur(self, group: list[Carried], known: dict[Any, Any]) -> None:
+    def _recur(self, group: list[Carried], known: dict[Any, Any], prefix: str) -> None:
         names, counter = {one.name for one in group}, Bound("0")
         steps = [self.at(one.step, total(self._low, counter)) for one in group]
         own = {*names, counter, *(one.position for one in group)}
@@ -233,7 +235,7 @@ class Recurrences:
         outer = [name for name in _bound_names(everything) if name not in own]
         if any(name.takes_index for name in outer):
             raise Inexact("this inner loop and the outer loop's list depend on each other")
-        made = [FunctionName(f"_r{len(known) + k + 1}") for k in range(len(group))]
+        made = [FunctionName(f"{prefix}{len(known) + k + 1}") for k in range(len(group))]
 
         def applied(functions: list[FunctionName], k: int, turns: Expr, *j: Expr) -> Expr:
             return node("apply", functions[k], turns, *outer, *j)
