@@ -121,7 +121,7 @@ def _of_number(m: Machine, number: Any, name: str) -> Any:
     types = types_of(number)
     if not any(hasattr(one, name) for one in (*types, int)):
         m.throw(AttributeError(f"a number has no attribute {name!r}"))
-    lacking = types & {bool, int} and name != "is_integer"  # as `sum` of an empty array is
+    lacking = types & {bool, int, float} and name != "is_integer"  # as `sum` of an empty array is
     if name in NUMBER_METHODS and any(hasattr(one, name) for one in types) and not lacking:
         return MethodType(NUMBER_METHODS[name], number)
     raise CannotFollow(f".{name} of a number depends on its type, and cannot be followed")
@@ -131,7 +131,9 @@ def named(m: Machine, name: Any, then: Callable[[str], Any]) -> Any:
     """`then` of each name that a computed one can be."""
     if type(name) is Text:
         raise CannotFollow("a string that depends on the variables may only be printed")
-    return m.split(name, lambda one: named(m, one, then)) if type(name) is Choice else then(name)
+    if type(name) is Choice:
+        return m.split(name, lambda one: named(m, one, then))
+    return then(name) if isinstance(name, str) else m.throw(TypeError("a name must be a string"))
 
 
 def _store(m: Machine, owner: Any, name: str, value: Any) -> None:

@@ -8,7 +8,7 @@ from enum import EnumType
 from functools import cache, partial
 from importlib import import_module
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, MethodWrapperType
-from typing import Any
+from typing import Any, NoReturn
 
 from gamecert.core.exact import excerpt
 from gamecert.follow import native, objects, spans
@@ -22,6 +22,7 @@ from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine
 from gamecert.follow.obligations import now
 from gamecert.follow.reachable import LIBRARIES, is_library
 from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.rehearsal import is_rehearsed, rehearse
 from gamecert.follow.source import syntax
 from gamecert.follow.term import is_number, mentioned, term_expr
 from gamecert.follow.values import ABSENT, Choice, Spanned, has_span, is_finite
@@ -30,6 +31,10 @@ MAX_DEPTH = 1000
 
 _STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _CACHED = type(cache(len))
+_TAKE_KEYWORDS = (
+    "max min zip dict dict.update str.format collections.deque itertools.product itertools.repeat "
+    "itertools.zip_longest functools.partial types.SimpleNamespace warnings.warn str int"
+).split()
 _MODULES = (
     "builtin sequences spanned mappings iterators iterator_tools ordering mathematics standard"
 ).split()
@@ -41,6 +46,7 @@ _NUMPY_MODULES = [
 class Interpreter(Machine):
     def __init__(self) -> None:
         super().__init__()
+        self._in_numpy = False  # whether one of its models is running, inside `try`
         self.load_models()
 
     def load_models(self) -> None:
@@ -112,12 +118,35 @@ class Interpreter(Machine):
             owner = objects.coalesced(self, owner) if hasattr(model, "only_reads") else owner
             return self.split(owner, lambda one: self._model(function, [one, *others], keywords))
         try:
-            return model(self, *arguments, **keywords)
-        except TypeError as error:
-            if error.__traceback__ and error.__traceback__.tb_next:
+            if not _takes(function, len(arguments), *keywords) or _is_foreign(function, arguments):
+                raise TypeError
+            if not is_rehearsed(function):
+                return model(self, *arguments, **keywords)
+            return self._rehearsed(function, model, arguments, keywords)
+        except (AttributeError, IndexError, TypeError, ValueError) as error:  # the model's own
+            inner = error.__traceback__ and error.__traceback__.tb_next
+            if (inner and _is_ours(function)) or type(error).__module__ != "builtins":
                 raise
             name = native.name_of(function)
-            raise CannotFollow(f"{name} cannot be followed with these arguments") from None
+            raise CannotFollow(f"{name} cannot be followed with these arguments") from error
+
+    def _rehearsed(self, function: Any, model: Any, arguments: Any, keywords: Any) -> Any:
+        """A handler would see which error the model raises, so then the rehearsal comes first."""
+        if not self.handlers:
+            result = model(self, *arguments, **keywords)
+            rehearse(function, arguments, keywords)
+            return result
+        rehearse(function, arguments, keywords)
+        outer, self._in_numpy = self._in_numpy, native.module_of(function).startswith("numpy")
+        try:
+            return model(self, *arguments, **keywords)
+        finally:
+            self._in_numpy = outer
+
+    def throw(self, error: BaseException) -> NoReturn:
+        if self._in_numpy and type(error).__name__ in ("TypeError", "AxisError"):
+            raise CannotFollow(f"NumPy need not raise this error, which may be caught: {error}")
+        super().throw(error)
 
     def _instance(self, kind: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
         new = objects.lookup(kind, "__new__")
@@ -250,7 +279,26 @@ class Interpreter(Machine):
         return value
 
 
-def _is_ours(function: FunctionType) -> bool:
+@cache
+def _takes(function: Any, count: int, /, *keywords: str) -> bool:
+    """Whether the function itself accepts such a call. Its model may accept more."""
+    try:
+        inspect.signature(function).bind(*range(count), **dict.fromkeys(keywords))
+    except TypeError:
+        return not callable(function)  # a field, such as an array's `T`
+    except ValueError:  # It has no signature.
+        numpy = native.module_of(function) == "numpy"
+        return not keywords or numpy or native.name_of(function) in _TAKE_KEYWORDS
+    return True
+
+
+def _is_foreign(method: Any, arguments: Sequence[Any]) -> bool:
+    """Whether a method of a built-in type is called on something else."""
+    kind = getattr(method, "__objclass__", None)
+    return bool(kind and arguments and not isinstance(arguments[0], (kind, Spanned)))
+
+
+def _is_ours(function: Any) -> bool:
     return native.module_of(function).startswith("gamecert.")
 
 

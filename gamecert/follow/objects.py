@@ -11,7 +11,7 @@ from gamecert.follow import scalars
 from gamecert.follow.binding import less
 from gamecert.follow.expression import TRUE, is_total, negate
 from gamecert.follow.finite_values import by_cases
-from gamecert.follow.library.unbounded import Tail
+from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import CannotFollow
@@ -52,7 +52,7 @@ def type_of(value: Any) -> type:
         return next(iter(value.types))
     if type(value) is Spanned:
         return value.kind
-    if isinstance(value, Unknown):
+    if isinstance(value, Unknown | Seq):
         raise CannotFollow("the type of this value cannot be followed")
     return getattr(type(value), "stands_for", type(value))
 
@@ -80,6 +80,8 @@ def special(m: Machine, value: Any, name: str, *arguments: Any) -> Any:
     if type(value) is Spanned:
         method = lookup(value.kind, name)
     if method is ABSENT or method is None:
+        if type(value) is Seq and m.handlers and hasattr(list, name):
+            raise CannotFollow("a Seq has no end, so this cannot be done to it; take x[:n] first")
         return NotImplemented
     return m.call(method, value, *arguments)
 
@@ -145,7 +147,10 @@ def binary(m: Machine, op: Operator, a: Any, b: Any, *, in_place: bool = False) 
         a, b = a if in_place else coalesced(m, a), coalesced(m, b)
         return both(m, a, b, lambda x, y: binary(m, op, x, y, in_place=in_place))
     if Text in (type(a), type(b)):
-        return Text()
+        other = b if type(a) is Text else a
+        joins = op is operator.add and isinstance(other, str | Text)
+        if joins or (op is operator.mul and type(other) is int):
+            return Text()
     name = op.__name__.strip("_")
     attempts = _in_order(a, f"__{name}__", b, f"__r{name}__" if type(a) is not type(b) else "")
     if in_place and not (isinstance(a, list) and _is_array(b)):

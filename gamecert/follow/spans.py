@@ -32,8 +32,8 @@ from gamecert.follow.expression import (
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import Inexact
-from gamecert.follow.scalars import is_integer, kinds
-from gamecert.follow.term import REAL, Real, is_number, term_expr
+from gamecert.follow.scalars import is_integer, is_numpy, kinds
+from gamecert.follow.term import REAL, Real, is_number, is_truth, term_expr
 from gamecert.follow.values import (
     Maybe,
     Span,
@@ -216,6 +216,8 @@ def whole(m: Machine, value: Any) -> Expr:
     """An index or an end of a range. Python raises an error unless it is an integer."""
     if not is_number(value):
         raise Inexact("an index into a list of symbolic length must be one number")
+    if is_truth(value) and is_numpy(types_of(value)):
+        raise Inexact("NumPy's truth values are no indices; use int()")
     term = term_expr(value)
     if not is_integer(value):
         if kinds(types_of(value)).isdisjoint("bi") and types_of(value) != REAL:

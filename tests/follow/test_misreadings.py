@@ -1,7 +1,9 @@
 """Code that is easy to misread has CPython's value and errors, or is refused."""
 
+import contextlib
 import copy
 import enum
+import itertools
 import math
 import statistics
 from collections import Counter
@@ -219,3 +221,73 @@ def test_the_value_of_yield_from_is_refused():
 
     assert sum(members()) == 6
     is_refused(lambda n, g, x: sum(members()))
+
+
+def test_nan_fails_both_a_test_and_its_opposite():
+    def branching(n, g, x):
+        s = np.log(x)
+        if s > 0:
+            return 1
+        if s <= 0:
+            return 1
+        raise ValueError
+
+    def carried(n, g, x):
+        s, count = np.float64(1), 0
+        for t in range(n):
+            count += 1 if s > 0 or s <= 0 else 0
+            s = np.log(g[t])
+        return count
+
+    agrees(branching)
+    agrees(carried)
+
+
+def test_an_inner_product_with_a_number_keeps_the_axes():
+    agrees(lambda n, g, x: np.inner(x, np.array([[1, 2], [3, 4]]))[0, 1])
+
+
+def test_a_formatted_number_is_a_scalar():
+    agrees(lambda n, g, x: np.isscalar(f"{x:.2f}") + x)
+
+
+def squared_in_place(n, g, x):
+    v = np.array([x, 1.0])
+    v @= v
+    return v[0]
+
+
+def length_or_zero(n, g, x):
+    try:
+        return len(g)
+    except TypeError:
+        return 0
+
+
+def changed_natively(n, g, x):
+    def exponentiated(v):
+        try:
+            return np.exp(v, out=v)[0]
+        except ValueError:
+            return 0
+
+    return exponentiated(np.zeros(1)) + x
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        squared_in_place,
+        length_or_zero,
+        changed_natively,
+        lambda n, g, x: np.searchsorted([], [x, 1]),
+        lambda n, g, x: sum(itertools.islice([x, 1, 2], 2.0)),
+        lambda n, g, x: max(np.float64(x), 0.0).item(),
+        lambda n, g, x: print(f"{x:d}") or x,
+        lambda n, g, x: print("x is " + f"{x}" + 1) or x,
+        lambda n, g, x: print(", ".join([x, x])) or x,
+    ],
+)
+def test_what_python_rejects_is_not_followed_as_if_it_ran(function):
+    with contextlib.suppress(CannotFollow):
+        assert not compare(function, number=float, size=Nat, strict=False)

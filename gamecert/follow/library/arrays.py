@@ -14,7 +14,7 @@ from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import is_integer, is_known, kinds, typed
 from gamecert.follow.term import Types, is_number
-from gamecert.follow.values import Choice, Spanned, is_finite, types_of
+from gamecert.follow.values import Choice, Spanned, Text, is_finite, types_of
 
 BOOLS: Types = frozenset({np.bool_})
 INTEGERS: Types = frozenset({np.int64})
@@ -42,9 +42,7 @@ class Array(np.ndarray[Any, Any]):
         if not all(map(is_known, self.flat)):
             return self
         dtype = next(iter(self.types)) if self.types and len(self.types) == 1 else object
-        copy: Any = np.array(np.asarray(self), dtype)
-        copy.flags.writeable = False
-        return copy
+        return np.array(np.asarray(self), dtype)
 
     def updated_where(self, m: Machine, mask: Any, update: Callable[[Any], Any]) -> bool:
         """`self[mask] op= number`, with no case for each mask."""
@@ -142,6 +140,9 @@ def to_python(value: Any) -> Any:
     return typed(value, frozenset(_TO_PYTHON.get(one, one) for one in types_of(value)))
 
 
+primitive(to_python)(lambda m, value: to_python(value))
+
+
 def converted(m: Machine, array: Array, types: Types | None) -> Any:
     members = (cast(m, x, types) if types else to_python(x) for x in array.flat)
     return make(m, members, array.shape, types)
@@ -202,7 +203,7 @@ def _nested(m: Machine, value: Any) -> Any:
         spans.refuse()
     if isinstance(value, Seq | Tail):
         raise CannotFollow("a Seq has no end, so it makes no array; take x[:n] first")
-    if type(value) is Lazy or isinstance(value, str | dict | set) or hasattr(value, "__len__"):
+    if type(value) in (Lazy, Text) or hasattr(value, "__len__"):
         raise CannotFollow("an array is made of numbers, in lists, tuples or arrays")
     return value
 
@@ -305,6 +306,21 @@ def joint_types(arrays: Sequence[Array]) -> Types | None:
     if any(array.types is None for array in arrays):
         return None
     return common_types(typed(0, array.types or FLOATS) for array in arrays)
+
+
+def of_kinds(value: Any, allowed: str) -> Any:
+    """The number or array itself. On objects, and at times on booleans, NumPy has other rules."""
+
+
+@primitive(of_kinds)
+def _of_kinds(m: Machine, value: Any, allowed: str) -> Any:
+    def check(one: Any) -> None:
+        types = types_of(one) if is_number(one) else one.types
+        if not types or kinds(types).isdisjoint(allowed):
+            refuse("this function of NumPy's is not followed on such a dtype; use dtype=float")
+
+    m.split(value if is_number(value) else m.call(np.asarray, value), check)
+    return value
 
 
 def refuse(reason: str) -> None:

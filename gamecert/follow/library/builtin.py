@@ -77,6 +77,8 @@ def _new(m: Machine, kind: Any, *arguments: Any, **keywords: Any) -> Any:
 @primitive(isinstance)
 def _isinstance(m: Machine, value: Any, kind: Any) -> Any:
     def one(value: Any, kind: Any) -> Any:
+        if isinstance(kind, Unknown):
+            raise CannotFollow("this type depends on the variables")
         if type(value) is Spanned:
             return m.natively(issubclass, value.kind, kind)
         if type(value) is Seq and any(m.natively(issubclass, t, kind) for t in (list, tuple)):

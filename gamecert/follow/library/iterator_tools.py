@@ -48,11 +48,11 @@ def _flatten(iterables: Any) -> Iterator[Any]:
 
 @equivalent(itertools.accumulate)
 def _accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    total = _NONE if initial is None else initial
+    total, add = _NONE if initial is None else initial, operator.add if func is None else func
     if initial is not None:
         yield total
     for member in iterable:
-        total = member if total is _NONE else (func or operator.add)(total, member)
+        total = member if total is _NONE else add(total, member)
         yield total
 
 
@@ -69,6 +69,7 @@ def _pairwise(iterable: Any, /) -> Iterator[Any]:
 def _islice(iterable: Any, /, *ends: Any) -> Iterator[Any]:
     start, stop, step = (0, ends[0], 1) if len(ends) == 1 else (*ends, 1)[:3]
     start, step = start or 0, 1 if step is None else step
+    range(start), range(step), range(0 if stop is None else stop)  # They must be integers.
     if start < 0 or step < 1 or (stop is not None and stop < 0):
         raise ValueError("islice() takes no negative index")
     if stop is not None and max(start, stop) == 0:

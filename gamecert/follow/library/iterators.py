@@ -129,6 +129,7 @@ def _filled(m: Machine, members: list[Any]) -> Any:
 
 @equivalent(enumerate)
 def _enumerate(iterable: Any, start: int = 0) -> Iterator[Any]:
+    range(start)  # It must be an integer.
     for member in iterable:
         yield start, member
         start += 1

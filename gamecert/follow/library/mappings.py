@@ -27,6 +27,8 @@ def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
             return members(value, [])
         if type(value) is Seq:  # It stands for a tuple, which is a key by its members.
             raise CannotFollow("a key depends on the variables")
+        if isinstance(value, set):  # As the member to look for in a set, Python freezes it.
+            raise CannotFollow("a set is no key; use a frozenset")
         if isinstance(value, float) and value == value and abs(value) != float("inf"):
             if rational(float(value)) != rational(value):  # Two keys could round to one float.
                 raise CannotFollow("a key is a float that has been rounded; use a Fraction")
@@ -48,6 +50,7 @@ def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
 
 
 _BY_IDENTITY = vars(object)["__hash__"]
+_NONE = object()
 
 
 def _presence(slot: Any) -> Any:
@@ -104,7 +107,7 @@ def _clear(m: Machine, container: Any) -> None:
 primitive(dict.__len__)(lambda m, mapping: count(dict.values(mapping)))
 primitive(dict.__iter__, set.__iter__)(over)
 for _method in (dict.keys, dict.values, dict.items):
-    primitive(_method)(lambda m, mapping, method=_method: method(mapping))
+    primitive(_method)(lambda m, mapping, *, method=_method: method(mapping))
 for _view in DICT_VIEWS:
     primitive(vars(_view)["__len__"])(lambda m, view: count(dict.values(mapping_of(view))))
 primitive(vars(DICT_VIEWS[0])["__contains__"])(lambda m, keys, k: _has_key(m, mapping_of(keys), k))
@@ -139,11 +142,14 @@ def _items(mapping: Any) -> Any:
     return [(key, mapping[key]) for key in mapping.keys()]  # noqa: SIM118
 
 
-@primitive(dict, dict.copy)
+@primitive(dict)
 def _dictionary(m: Machine, /, *other: Any, **named: Any) -> Any:
     made = m.born({})
     _update(m, made, *other, **named)
     return made
+
+
+primitive(dict.copy)(lambda m, mapping: _dictionary(m, mapping))
 
 
 @primitive(defaultdict)
@@ -162,7 +168,7 @@ def _default(mapping: Any, key: Any) -> Any:
 
 
 @primitive(Counter)
-def _counter(m: Machine, iterable: Any = ()) -> Any:
+def _counter(m: Machine, iterable: Any = (), /) -> Any:
     if type(iterable) is Choice:
         return m.split(iterable, lambda one: _counter(m, one))
     made = m.born(Counter())
@@ -191,10 +197,10 @@ def _set_default(mapping: Any, key: Any, default: Any = None, /) -> Any:
 
 
 @equivalent(dict.pop)
-def _pop(mapping: Any, key: Any, *default: Any) -> Any:
+def _pop(mapping: Any, key: Any, default: Any = _NONE, /) -> Any:
     if key not in mapping:
-        if default:
-            return default[0]
+        if default is not _NONE:
+            return default
         raise KeyError(key)
     value = mapping[key]
     del mapping[key]
@@ -274,11 +280,14 @@ def _add_all(m: Machine, members: set[Any], iterable: Any) -> None:
     each(m, iterable, lambda member: m.call(set.add, members, member))
 
 
-@primitive(set, set.copy)
+@primitive(set)
 def _set_of(m: Machine, iterable: Any = ()) -> Any:
     made = m.born(set())
     _add_all(m, made, iterable)
     return made
+
+
+primitive(set.copy)(lambda m, members: _set_of(m, members))
 
 
 @primitive(frozenset)

@@ -262,7 +262,9 @@ def _exact_mean(m: Machine, data: Any) -> Any:
     numbers = filter(is_number, spans.leaves(values))
     if any(scalars.is_numpy(types_of(x)) and is_integer(x) for x in numbers):
         raise CannotFollow("statistics.mean rounds NumPy's integers; use np.mean")
-    return m.call(_mean, values)
+    mean = m.call(_mean, values)  # Of integers, it is an integer if it is whole.
+    whole = all(is_number(x) and is_integer(x) for x in spans.leaves(values))
+    return typed(mean, types_of(mean) | INT) if whole else mean
 
 
 @equivalent(statistics.median)

@@ -25,7 +25,7 @@ from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.spans import whole
-from gamecert.follow.term import Real
+from gamecert.follow.term import Real, is_number
 
 
 @primitive(np.asarray, np.asanyarray)
@@ -66,6 +66,8 @@ def _full(m: Machine, shape: Any, fill_value: Any, dtype: Any = None) -> Any:
 def _full_like(m: Machine, a: Any, fill_value: Any, dtype: Any = None) -> Any:
     def like(array: Array) -> Any:
         types = array.types if dtype is None else types_named(dtype)
+        if not is_number(fill_value) and fill_value is not None:
+            refuse("np.full_like is followed for one number")
         return make(m, [cast(m, fill_value, types)] * array.size, array.shape, types)
 
     return with_arrays(m, [a], like)
@@ -117,5 +119,7 @@ def _steps(start: Any, stop: Any, step: Any) -> list[Any]:
 def _linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any:
     if num < 0:
         raise ValueError("the number of samples is negative")
+    if not (np.isscalar(start) and np.isscalar(stop)) and not num:
+        refuse("np.linspace between arrays needs a sample")
     parts = max(num - 1, 1) if endpoint else num
     return np.array([start + (stop - start) * k / parts for k in range(num)], float)

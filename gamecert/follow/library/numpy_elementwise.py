@@ -17,6 +17,8 @@ from gamecert.follow.library.arrays import (
     elementwise,
     joint_types,
     make,
+    of_kinds,
+    refuse,
     with_arrays,
 )
 from gamecert.follow.library.builtin import Suppressing
@@ -26,7 +28,7 @@ from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import is_numpy, typed
 from gamecert.follow.term import INT, Formula, Real, Types, is_number
-from gamecert.follow.values import is_finite, types_of
+from gamecert.follow.values import Text, is_finite, types_of
 
 
 @primitive(np.errstate)
@@ -81,9 +83,12 @@ for _function, _name in ((np.sqrt, "sqrt"), (np.log, "ln"), (np.exp, "exp")):
     _of_floats(_function, lambda m, x, name=_name: real_function(m, name, x, FLOATS))
 _of_floats(np.log2, lambda m, x: logarithm(m, x, 2, FLOATS))
 _of_floats(np.log10, lambda m, x: logarithm(m, x, 10, FLOATS))
-_universal(np.floor, lambda m, x: typed(m.call(math.floor, x), types_of(x)))
-_universal(np.ceil, lambda m, x: typed(m.call(math.ceil, x), types_of(x)))
-equivalent(np.log1p)(lambda x: np.log(np.add(1, x)))
+for _function, _op in ((np.floor, math.floor), (np.ceil, math.ceil)):  # Objects give integers.
+    _universal(
+        _function,
+        lambda m, x, op=_op: typed(m.call(op, x), types_of(x) if is_numpy(types_of(x)) else INT),
+    )
+equivalent(np.log1p)(lambda x: np.log(np.add(1, of_kinds(x, "if"))))
 equivalent(np.expm1)(lambda x: np.exp(x) - 1)
 equivalent(np.exp2)(lambda x: np.power(2.0, x))
 equivalent(np.cosh)(lambda x: (np.exp(x) + np.exp(np.negative(x))) / 2)
@@ -92,11 +97,15 @@ equivalent(np.tanh)(lambda x: np.sinh(x) / np.cosh(x))
 equivalent(np.logaddexp)(lambda a, b: np.log(np.exp(a) + np.exp(b)))
 equivalent(np.square)(lambda x: np.power(x, 2))
 equivalent(np.fabs)(lambda x: np.abs(np.asarray(x, float)))
-equivalent(np.logical_and)(lambda a, b: np.not_equal(a, 0) & np.not_equal(b, 0))
-equivalent(np.logical_or)(lambda a, b: np.not_equal(a, 0) | np.not_equal(b, 0))
-equivalent(np.logical_xor)(lambda a, b: np.not_equal(a, 0) ^ np.not_equal(b, 0))
+equivalent(np.logical_and)(lambda a, b: _truths(a) & _truths(b))
+equivalent(np.logical_or)(lambda a, b: _truths(a) | _truths(b))
+equivalent(np.logical_xor)(lambda a, b: _truths(a) ^ _truths(b))
 equivalent(np.maximum)(lambda a, b: np.where(np.greater(b, a), b, a)[()])
 equivalent(np.minimum)(lambda a, b: np.where(np.less(b, a), b, a)[()])
+
+
+def _truths(a: Any) -> Any:
+    return np.not_equal(of_kinds(a, "bif"), 0)
 
 
 @equivalent(np.sign)
@@ -107,7 +116,7 @@ def _sign(x: Any) -> Any:
 
 @primitive(np.round, np.around)
 def _round(m: Machine, a: Any, decimals: Any = 0) -> Any:
-    return elementwise(m, lambda x: m.call(round, x, decimals), [a])
+    return elementwise(m, lambda x: m.call(round, x, decimals), [m.call(of_kinds, a, "if")])
 
 
 @equivalent(np.clip)
@@ -148,6 +157,8 @@ def _flatnonzero(a: Any) -> Any:
 
 @equivalent(np.nonzero)
 def _nonzero(a: Any) -> Any:
+    if not np.ndim(a):
+        refuse("np.nonzero needs an array with an axis")
     return tuple([positions[np.not_equal(a, 0)] for positions in np.indices(np.shape(a))])
 
 
@@ -160,4 +171,6 @@ equivalent(np.allclose)(lambda *given, **named: bool(np.isclose(*given, **named)
 equivalent(np.array_equal)(lambda a, b: np.shape(a) == np.shape(b) and bool(np.equal(a, b).all()))
 
 
-primitive(np.isscalar)(lambda m, x: m.split(x, lambda one: is_number(one) or np.isscalar(one)))
+primitive(np.isscalar)(
+    lambda m, x: m.split(x, lambda one: is_number(one) or type(one) is Text or np.isscalar(one))
+)

@@ -16,6 +16,7 @@ from gamecert.follow.library.arrays import (
     converted,
     make,
     rearranged,
+    refuse,
     root,
     to_python,
     types_named,
@@ -53,6 +54,8 @@ def _operator(name: str, function: Any) -> None:
                 narrow = old and new and "f" in kinds(new) and "i" in kinds(old)
                 if narrow or (old == BOOLS and new != BOOLS) or (old and not new):
                     raise CannotFollow("this array cannot hold the result; use dtype=float")
+                if name == "matmul" and (type(result) is not Array or result.shape != array.shape):
+                    raise CannotFollow("`@=` needs a square matrix on its right")
                 if type(result) is Array and result.ndim > array.ndim:
                     m.throw(ValueError("the result has more axes than the array that is changed"))
                 m.call(operator.setitem, array, ..., result)
@@ -94,7 +97,9 @@ def _truth(array: Any) -> bool:
 
 
 @equivalent(_OWN["fill"])
-def _fill(array: Any, value: Any) -> None:
+def _fill(array: Any, value: Any, /) -> None:
+    if not np.isscalar(value):
+        refuse("fill() is followed for one number")
     array[...] = value
 
 
@@ -164,7 +169,8 @@ def _with_key(m: Machine, array: Any, key: Any, then: Callable[[Any], Any]) -> A
                 if isinstance(member, Symbolic):
                     return concretely(m, member, lambda k: members(index, [*values, k]))  # noqa: B023
                 values = [*values, member]
-            dtype = None if values else bool if index.types == BOOLS else int
+            listed = not isinstance(parts[len(done)], np.ndarray)  # An empty list has no dtype.
+            dtype = None if values else int if listed else next(iter(index.types or [object]))
             return known([*done, np.array(values, dtype).reshape(index.shape)])
 
         return m.split(parts[len(done)], one)

@@ -17,9 +17,11 @@ from gamecert.follow.library.arrays import (
     converted,
     make,
     refuse,
+    to_python,
     with_arrays,
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
+from gamecert.follow.native import is_known
 from gamecert.follow.term import Types, formula_expr
 
 
@@ -54,7 +56,9 @@ equivalent(np.ptp)(lambda a, axis=None: np.max(a, axis) - np.min(a, axis))
 equivalent(np.trace)(lambda a: np.sum(np.diagonal(a), -1))
 equivalent(np.std)(lambda *given, **named: np.sqrt(np.var(*given, **named)))
 equivalent(np.outer)(lambda a, b: np.ravel(a)[:, None] * np.ravel(b))
-equivalent(np.inner)(lambda a, b: np.dot(a, np.swapaxes(b, -1, -2) if np.ndim(b) > 1 else b))
+equivalent(np.inner)(
+    lambda a, b: np.dot(a, np.swapaxes(b, -1, -2) if np.ndim(b) > 1 and np.ndim(a) else b)
+)
 
 
 @equivalent(np.mean)
@@ -79,7 +83,7 @@ def _average(a: Any, *, weights: Any = None) -> Any:
         return np.mean(a)
     if np.shape(a) != np.shape(weights):
         raise TypeError("the weights must have the array's shape")
-    if (total := np.sum(weights).item()) == 0:
+    if (total := to_python(np.sum(weights))) == 0:
         raise ZeroDivisionError("the weights sum to zero")
     return np.sum(np.multiply(a, 1.0) * weights) / total
 
@@ -109,6 +113,10 @@ def _scan(function: Any, lane_of: Any, types: Types | None = None, prepare: Any 
 
     @primitive(function)
     def model(m: Machine, a: Any, axis: Any = None if prepare else -1, **options: Any) -> Any:
+        if not is_known([options]) or options.keys() - {"kind", "stable"}:
+            refuse(f"np.{function.__name__} cannot be followed with these options")
+        m.natively(function, [0], **options)  # for its errors
+
         def scanned(array: Array) -> Any:
             array = prepare(m, array) if prepare else array
             plain = np.asarray(array).ravel() if axis is None else np.asarray(array)
@@ -161,8 +169,8 @@ def _diff(a: Any, *, axis: int = -1) -> Any:
     return np.moveaxis(moved[1:] - moved[:-1], 0, axis)
 
 
-equivalent(np.searchsorted)(
-    lambda a, v, side="left": np.int64(
-        (bisect.bisect_left if side == "left" else bisect.bisect)(a, v)
-    )
-)
+@equivalent(np.searchsorted)
+def _searchsorted(a: Any, v: Any, side: str = "left") -> Any:
+    if np.ndim(a) != 1 or np.ndim(v) or side not in ("left", "right"):
+        refuse('np.searchsorted is followed for a vector, a number, and "left" or "right"')
+    return np.int64((bisect.bisect_left if side == "left" else bisect.bisect)(a, v))

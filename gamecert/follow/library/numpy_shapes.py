@@ -12,12 +12,17 @@ from gamecert.follow.library.arrays import (
     rearranged,
     refuse,
     root,
+    scalar_or,
     with_array,
     with_arrays,
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.values import has_span
+from gamecert.follow.scalars import is_numpy
+from gamecert.follow.term import is_number
+from gamecert.follow.values import has_span, types_of
+
+_KEEP_SCALARS = (np.reshape, np.squeeze, np.transpose, np.moveaxis)
 
 
 def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None:
@@ -33,6 +38,8 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
                 "order",
             }:
                 raise CannotFollow(f"{native.name_of(function)} needs known sizes and positions")
+            if others and function in (np.atleast_1d, np.atleast_2d):
+                refuse(f"np.{function.__name__} is followed for one array at a time")
             plain = [np.asarray(array) for array in inputs]
             given = plain if arrays else [plain]
             made = m.natively(method or function, *given, *others, **keywords)
@@ -41,7 +48,8 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
             if m.transposed and function.__name__ in ("ravel", "reshape") and plain[0].ndim > 1:
                 cause = "this array may or may not be a view; use flatten() or copy()"
                 m.freeze([root(result), root(inputs[0])], cause)
-            return result
+            keeps = is_number(arguments[0]) and is_numpy(types_of(arguments[0]))
+            return scalar_or(result) if keeps and function in _KEEP_SCALARS else result
 
         def several(parts: list[Any]) -> Any:
             plain = function in (np.concatenate, np.hstack) and len(arguments) == 1 and not keywords
@@ -64,12 +72,12 @@ for _name in (
 for _name in ("concatenate", "stack", "vstack", "hstack", "column_stack"):
     moving(getattr(np, _name), arrays=None)
 moving(np.append, arrays=2)
-equivalent(np.triu)(
-    lambda a, k=0: np.where(np.tri(len(a), len(a[0]), k - 1, bool), np.zeros_like(a), a)
-)
-equivalent(np.tril)(
-    lambda a, k=0: np.where(np.tri(len(a), len(a[0]), k, bool), a, np.zeros_like(a))
-)
+equivalent(np.triu)(lambda a, k=0: np.where(_below(a, k - 1), np.zeros_like(a), a))
+equivalent(np.tril)(lambda a, k=0: np.where(_below(a, k), a, np.zeros_like(a)))
+
+
+def _below(a: Any, k: int) -> Any:
+    return np.tri(*np.shape(a)[-2:], k=k, dtype=bool)
 
 
 @equivalent(np.fill_diagonal)

@@ -18,6 +18,7 @@ from gamecert.follow.library.arrays import (
     INTEGERS,
     cast,
     common_types,
+    to_python,
     types_named,
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
@@ -34,6 +35,8 @@ def vector(m: Machine, members: Any, types: Types | None = None) -> Spanned:
     """A new one, of these types or else of those that its members call for."""
     if type(members) is not Spanned and not isinstance(members, list | tuple | np.ndarray):
         spans.refuse()
+    if isinstance(members, np.ndarray) and not spans.opened(m.call(np.asarray, members)):
+        spans.refuse("an operation with this array")
     slots = listed(m, members)
     numbers = list(spans.leaves(slots))
     if not all(map(is_number, numbers)):
@@ -114,7 +117,7 @@ primitive(_OWN["__len__"], _OWN["size"], np.size, spans=True)(
 )
 equivalent(_OWN["shape"], np.shape, spans=True)(lambda a: (np.size(a),))
 primitive(_OWN["ndim"], np.ndim, spans=True)(lambda m, a: (_read(m, a), 1)[1])
-equivalent(_OWN["tolist"], spans=True)(lambda a: [member.item() for member in a])
+equivalent(_OWN["tolist"], spans=True)(lambda a: [to_python(member) for member in a])
 equivalent(np.flip, spans=True)(lambda a: np.asarray(a)[::-1])
 equivalent(np.diff, spans=True)(lambda a: np.asarray(a)[1:] - np.asarray(a)[:-1])
 equivalent(np.append, spans=True)(
@@ -154,7 +157,7 @@ def _operand(m: Machine, value: Any) -> Any:
     array = m.call(np.asarray, value)
     if getattr(array, "ndim", 2) > 1:
         raise Inexact("an array of symbolic length has one axis; use a list of such arrays")
-    return array.flat[0] if array.size == 1 else vector(m, array)
+    return array.flat[0] if array.size == 1 and array.types else vector(m, array)
 
 
 def by_member(function: Any, scalar: Any) -> None:

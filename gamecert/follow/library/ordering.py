@@ -5,14 +5,18 @@ import heapq
 from collections.abc import Callable
 from typing import Any
 
-from gamecert.follow.iteration import members_of
+from gamecert.follow.iteration import DICT_VIEWS, Lazy, members_of
 from gamecert.follow.library.sequences import without_gaps
 from gamecert.follow.machine import F, Machine, equivalent, primitive
+from gamecert.follow.refusal import CannotFollow
 
-equivalent(heapq.nsmallest)(lambda n, iterable, key=None: sorted(iterable, key=key)[: max(n, 0)])
-equivalent(heapq.nlargest)(
-    lambda n, iterable, key=None: sorted(iterable, key=key, reverse=True)[: max(n, 0)]
-)
+equivalent(heapq.nsmallest)(lambda n, iterable, key=None: _first(n, iterable, key, False))
+equivalent(heapq.nlargest)(lambda n, iterable, key=None: _first(n, iterable, key, True))
+
+
+def _first(n: int, iterable: Any, key: Any, reverse: bool) -> list[Any]:
+    """If none is asked for, none is looked at."""
+    return (sorted(iterable, key=key, reverse=reverse) if n > 0 else list(iterable))[: max(n, 0)]
 
 
 def _rise(heap: list[Any], position: int, top: int) -> None:
@@ -99,6 +103,8 @@ def _bisect(is_before: Any, members: Any) -> int:
 
 @primitive(_bisect)
 def _bisect_present(m: Machine, is_before: Any, members: Any) -> Any:
+    if isinstance(members, (dict, set, frozenset, Lazy, *DICT_VIEWS)):
+        raise CannotFollow("bisect needs a list, a tuple or an array")
     return members_of(m, members, lambda some: m.call(_halving, is_before, some, 0, len(some)))
 
 

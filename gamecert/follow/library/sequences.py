@@ -24,7 +24,7 @@ from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import sealed
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.term import INT, Real, is_number
-from gamecert.follow.values import Maybe, Span, guarded, has_span, spanning
+from gamecert.follow.values import Maybe, Span, guarded, has_span, spanning, types_of
 
 _kind: Any
 _method: Any
@@ -75,7 +75,7 @@ def _extend(m: Machine, members: list[Any], iterable: Any) -> Any:
 
 
 primitive(list.__iadd__)(lambda m, members, iterable: _extend(m, members, iterable) or members)
-primitive(list.__init__)(lambda m, members, iterable=(): _extend(m, members, iterable))
+equivalent(list.__init__)(lambda own, given=(), /: list.clear(own) or list.extend(own, given))
 
 
 @primitive(list.__add__)
@@ -222,7 +222,9 @@ def _repeat_in_place(members: list[Any], times: Any) -> Any:
 
 @primitive(range.__contains__)
 def _in_range(m: Machine, members: range, wanted: Any) -> Any:
-    return wanted in members if type(wanted) is int else m.call(_is_step, members, wanted)
+    if type(wanted) is int:
+        return wanted in members
+    return m.split(wanted, lambda x: m.call(_is_step if is_number(x) else has, members, x))
 
 
 @primitive(range.__contains__, spans=True)
@@ -305,6 +307,9 @@ for _kind in (list, tuple):
 
 @primitive(sorted)
 def _sorted(m: Machine, iterable: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
+    if not types_of(reverse) <= {bool, int}:
+        raise CannotFollow("`reverse` must be Python's True or False; use bool()")
+
     def ordered(members: list[Any]) -> Any:
         keys = members if key is None else [m.call(key, member) for member in members]
         if all(type(one) in (int, str) for one in keys) and type(reverse) is bool:

@@ -51,7 +51,7 @@ def _attrgetter(m: Machine, *names: Any) -> Any:
 
 
 @primitive(operator.itemgetter.__call__, operator.attrgetter.__call__)
-def _get(m: Machine, getter: Any, value: Any) -> Any:
+def _get(m: Machine, getter: Any, value: Any, /) -> Any:
     def one(key: Any) -> Any:
         if isinstance(getter, operator.itemgetter):
             return objects.item(m, value, key)
