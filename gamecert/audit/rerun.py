@@ -10,25 +10,31 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import chain
 from random import Random
+from traceback import walk_tb
 from typing import Any
 from zlib import crc32
 
 from gamecert.audit.evaluation import Values, exactly, rounding
 from gamecert.audit.result import Finding
+from gamecert.audit.statements import ForAll
 from gamecert.audit.stating import Stated, called, formulas_of
 from gamecert.follow import state
 from gamecert.follow.expression import Node, has_binder, subterms, variables
 from gamecert.follow.functions import POINT, plain_truth
+from gamecert.follow.native import is_known
 from gamecert.follow.term import formula_expr
 from gamecert.follow.values import Choice
 from gamecert.kernel.syntax import COMPARISONS
 
 Point = Mapping[str, Any]
+Number = Callable[[Fraction], Any]
 
 _FIRST_POINTS, _MOST_POINTS, _MOST_ATTEMPTS = 4, 12, 40
 _LONGEST_TAIL = 60
 _MOST_WORK = 10_000  # in nodes evaluated while points are chosen
+_LIMITS = OverflowError, RecursionError, MemoryError
 
 
 def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -> str:
@@ -47,8 +53,15 @@ def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) ->
     for given in (*start, *_spread(stated, nodes, names)):
         point = {name: given.get(name, Fraction(0)) for name in names}
         inside = Values([], point, exactly)
-        natively = _truths(build, stated, point) if all(inside[f] for f in stated.assumed) else None
-        if natively is not None and len(natively) == len(roots):
+        if not all(inside[f] for f in stated.assumed):
+            continue
+        natively = _truths(build, stated, point, Fraction)
+        if isinstance(natively, TypeError | AttributeError):  # NumPy may need floats.
+            natively = _truths(build, stated, point, float)
+        if isinstance(natively, Exception):
+            if _is_lost(build, stated, point, natively):
+                return f"run natively, the code raises {natively!r:.200}, at {_place(point)}"
+        elif len(natively) == len(roots):
             wrong = list(zip(roots, natively, strict=True))
             for number in (float if stated.machine.rounded else rounding, exactly):
                 values = Values(nodes, point, number)
@@ -56,9 +69,48 @@ def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) ->
                 if not wrong:
                     break
             else:
-                place = ", ".join(f"{name} = {value}" for name, value in point.items())
-                return f"run natively, the code does not do what was followed, at {place:.300}"
+                return f"run natively, the code does not do what was followed, at {_place(point)}"
     return ""
+
+
+def _place(point: Point) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point.items())[:300]
+
+
+def _is_lost(build: Callable[..., Any], stated: Stated, point: Point, error: Exception) -> bool:
+    """Whether the code fails on numbers of every type, where it was followed as free of errors."""
+    assert stated.machine is not None and stated.followed is not None
+    if not _is_own(error, stated):
+        return False
+    path = stated.followed.path
+    owed, guards = [one.term for one in path.obligations], [f.guard for f in path.failures or ()]
+    given = [
+        [*map(formula_expr, part.given if isinstance(part, ForAll) else formulas_of(part))]
+        for part in stated.returned
+    ]
+    nodes = subterms([*owed, *guards, *chain(*given)])
+    for number in (float if stated.machine.rounded else rounding, exactly):
+        values = Values(nodes, point, number)
+        safe = all(values[t] is not None for t in owed) and all(values[g] is False for g in guards)
+        if not safe or not any(all(values[f] for f in formulas) for formulas in given):
+            return False
+    runs = (_truths(build, stated, point, number) for number in (Fraction, float, _whole_as_int))
+    # A term from a module's own lines is no number, so the native run may fail on it.
+    return all(_is_own(run, stated) for run in runs) and is_known([build])
+
+
+def _is_own(outcome: object, stated: Stated) -> bool:
+    """Whether it is an error that is not due to our words, to floats, or to a `_Table`'s end."""
+    if not isinstance(outcome, Exception) or isinstance(outcome, _LIMITS):
+        return False
+    _, *frames = (frame for frame, _ in walk_tb(outcome.__traceback__))
+    ours = any(frame.f_globals.get("__name__", "").startswith("gamecert.") for frame in frames)
+    return not ours and not (type(outcome) is IndexError and "sequence" in stated.ranges.values())
+
+
+def _whole_as_int(value: Fraction) -> Any:
+    """A real variable that is an index stands for an integer."""
+    return int(value) if value.denominator == 1 else float(value)
 
 
 def _spread(stated: Stated, nodes: list[Node], names: list[str]) -> Iterator[Point]:
@@ -98,7 +150,7 @@ class _Table:
 
     seed: float
     parts: int  # of the unit interval
-    number: type = Fraction
+    number: Number = Fraction
 
     def __call__(self, *arguments: Any) -> Any:
         place = f"{self.seed} {[round(float(one), 6) + 0.0 for one in arguments]}"
@@ -114,7 +166,7 @@ class _Table:
         return self(*key)
 
 
-def _as(number: type, point: Point) -> dict[str, Any]:
+def _as(number: Number, point: Point) -> dict[str, Any]:
     return {n: replace(v, number=number) if callable(v) else number(v) for n, v in point.items()}
 
 
@@ -131,28 +183,26 @@ def _draw(random: Random, words: str, attempt: int, largest: int) -> Any:
     return Fraction(random.randint(low, 1 if words == "Boolean" else min(reach + 3, largest)))
 
 
-def _truths(build: Callable[..., Any], stated: Stated, point: Point) -> list[bool] | None:
-    """On fractions, or else on floats, which NumPy may need. None if the code raises an error."""
+def _truths(
+    build: Callable[..., Any], stated: Stated, point: Point, number: Number
+) -> list[bool] | Exception:
+    """Those of the formulas on numbers of this type, or else the error that the code raises."""
     assert stated.machine is not None and stated.followed is not None
-    for number in (Fraction, float):
-        kinds = {"integer": int, "natural": int, "Boolean": bool}
-        whole = {n: kinds[words](point[n]) for n, words in stated.ranges.items() if words in kinds}
-        values = _as(number, point) | whole
-        arguments, keywords = called(build, {name: values[name] for name in stated.ranges})
-        token = POINT.set(values)
-        try:
-            with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
-                built = build(*arguments, **keywords)
-            parts = built if isinstance(built, list) else [built]
-            return [plain_truth(formula) for part in parts for formula in formulas_of(part)]
-        except (TypeError, AttributeError):
-            continue
-        except Exception:  # The point need not meet the hypotheses.
-            break
-        finally:
-            POINT.reset(token)
-            for place, before, _ in stated.followed.path.journal.values():
-                state.write(place, before)
-            for cache in stated.machine.caches.values():
-                cache.function.cache_clear()
-    return None
+    kinds = {"integer": int, "natural": int, "Boolean": bool}
+    whole = {n: kinds[words](point[n]) for n, words in stated.ranges.items() if words in kinds}
+    values = _as(number, point) | whole
+    arguments, keywords = called(build, {name: values[name] for name in stated.ranges})
+    token = POINT.set(values)
+    try:
+        with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+            built = build(*arguments, **keywords)
+        parts = built if isinstance(built, list) else [built]
+        return [plain_truth(formula) for part in parts for formula in formulas_of(part)]
+    except Exception as error:
+        return error
+    finally:
+        POINT.reset(token)
+        for place, before, _ in stated.followed.path.journal.values():
+            state.write(place, before)
+        for cache in stated.machine.caches.values():
+            cache.function.cache_clear()

@@ -1,15 +1,35 @@
 """Parameters mean what they say, and no test is green on a claim that was not proved."""
 
 import functools
+import math
 import operator
 import subprocess
 import sys
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
-from gamecert.claims import CannotFollow, Exists, ForAll, Nat, check, claim, implies, real, unit
+from gamecert.audit.rerun import disagreement
+from gamecert.audit.result import Finding
+from gamecert.audit.stating import state
+from gamecert.claims import (
+    CannotFollow,
+    Exists,
+    ForAll,
+    Nat,
+    check,
+    claim,
+    for_all,
+    implies,
+    ln,
+    real,
+    sqrt,
+    square,
+    unit,
+)
 from gamecert.follow import scalars, spans
+from gamecert.follow.paths import Paths
 
 CALLS = []
 
@@ -133,6 +153,55 @@ def test_a_fault_that_shows_only_in_an_empty_loop_is_no_verdict(monkeypatch):
     monkeypatch.setattr(spans, "clamped", lambda count: count)
     checked = check(length)
     assert checked.verdict == "open" and "run natively" in checked.reason
+
+
+def test_an_error_that_the_follower_loses_is_no_verdict(monkeypatch):
+    def lossy(x):
+        return ForAll(given=[x <= 0], then=math.sqrt(x) is not None)
+
+    monkeypatch.setattr(Paths, "require", lambda *_: None)
+    checked = check(lossy)
+    assert checked.verdict == "open" and "the code raises ValueError" in checked.reason
+
+
+def asserted(x):
+    assert 0.1 * x + 0.2 * x == 0.3 * x
+    return ForAll(then=x == x)
+
+
+ROOT = sqrt(2)
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        asserted,
+        lambda x: ForAll(then=implies(x > 0, 1 / x > 0)),
+        lambda x: ForAll(then=implies(x > 1, ln(x) > 0)),
+        lambda x: ForAll(then=x * x >= 0, but_not=1 / x > 0, using=[square(1 / x)]),
+        lambda x: ForAll(given=[x == 1], then=len(range(x)) == 1),
+        lambda x: ForAll(then=math.exp(1000 + x) > 0),
+        lambda x: ForAll(then=np.exp(ROOT * x) > 0),
+    ],
+)
+def test_an_error_that_is_followed_or_is_the_guards_own_is_no_disagreement(build):
+    assert disagreement(build, state(build), Finding("holds")) == ""
+
+
+def halved(n):
+    x = 1
+    for _ in range(n):
+        x = x * x / 2
+    return x
+
+
+def test_a_loop_at_the_top_of_a_module_is_not_the_claims_own():
+    outside = for_all(lambda k: halved(k) >= 0, over=Nat)
+
+    def both(n: Nat):
+        return ForAll(given=[outside, n == 0], then=halved(n) == 1)
+
+    assert "is not new" not in check(both).reason
 
 
 def test_rounding_at_a_tie_is_no_disagreement():
