@@ -121,7 +121,7 @@ def _of_number(m: Machine, number: Any, name: str) -> Any:
     types = types_of(number)
     if not any(hasattr(one, name) for one in (*types, int)):
         m.throw(AttributeError(f"a number has no attribute {name!r}"))
-    lacking = types & {bool, int, float} and name != "is_integer"  # as `sum` of an empty array is
+    lacking = not all(hasattr(one, name) for one in types & {bool, int, float})  # as `sum([])` is
     if name in NUMBER_METHODS and any(hasattr(one, name) for one in types) and not lacking:
         return MethodType(NUMBER_METHODS[name], number)
     raise CannotFollow(f".{name} of a number depends on its type, and cannot be followed")

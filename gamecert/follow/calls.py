@@ -35,6 +35,7 @@ _TAKE_KEYWORDS = (
     "max min zip dict dict.update str.format collections.deque itertools.product itertools.repeat "
     "itertools.zip_longest functools.partial types.SimpleNamespace warnings.warn str int"
 ).split()
+_NUMPY_ERRORS = "IndexError LinAlgError ValueError ZeroDivisionError".split()  # that models raise
 _MODULES = (
     "builtin sequences spanned mappings iterators iterator_tools ordering mathematics standard"
 ).split()
@@ -144,7 +145,7 @@ class Interpreter(Machine):
             self._in_numpy = outer
 
     def throw(self, error: BaseException) -> NoReturn:
-        if self._in_numpy and type(error).__name__ in ("TypeError", "AxisError"):
+        if self._in_numpy and type(error).__name__ not in _NUMPY_ERRORS:
             raise CannotFollow(f"NumPy need not raise this error, which may be caught: {error}")
         super().throw(error)
 

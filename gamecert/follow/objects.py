@@ -80,8 +80,8 @@ def special(m: Machine, value: Any, name: str, *arguments: Any) -> Any:
     if type(value) is Spanned:
         method = lookup(value.kind, name)
     if method is ABSENT or method is None:
-        if type(value) is Seq and m.handlers and hasattr(list, name):
-            raise CannotFollow("a Seq has no end, so this cannot be done to it; take x[:n] first")
+        if hasattr(list, name):
+            _refuse_seq(m, value)
         return NotImplemented
     return m.call(method, value, *arguments)
 
@@ -152,7 +152,8 @@ def binary(m: Machine, op: Operator, a: Any, b: Any, *, in_place: bool = False) 
         if joins or (op is operator.mul and type(other) is int):
             return Text()
     name = op.__name__.strip("_")
-    attempts = _in_order(a, f"__{name}__", b, f"__r{name}__" if type(a) is not type(b) else "")
+    differ = type(a) is not type(b) or (type(a) is Spanned and a.kind is not b.kind)
+    attempts = _in_order(a, f"__{name}__", b, f"__r{name}__" if differ else "")
     if in_place and not (isinstance(a, list) and _is_array(b)):
         attempts.insert(0, (a, f"__i{name}__", b))
     _refuse_numpy_with_list(a, b)
@@ -202,9 +203,16 @@ def _first(m: Machine, attempts: list[tuple[Any, str, Any]], otherwise: Callable
 
 def _unsupported(m: Machine, name: str, a: Any, b: Any) -> Any:
     for value in (a, b):
+        _refuse_seq(m, value)
         if isinstance(value, numbers.Number) and not is_number(value):
             raise CannotFollow(f"numbers of type {type(value).__name__} cannot be followed")
     return m.throw(TypeError(f"{excerpt(a)} and {excerpt(b)} do not support `{name}`"))
+
+
+def _refuse_seq(m: Machine, value: Any) -> None:
+    """A list would not raise the error that a handler is about to catch."""
+    if type(value) is Seq and m.handlers:
+        raise CannotFollow("a Seq has no end, so this cannot be done to it; take x[:n] first")
 
 
 def _is_array(value: Any) -> bool:

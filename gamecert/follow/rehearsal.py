@@ -17,29 +17,31 @@ from gamecert.follow.iteration import DICT_VIEWS, Lazy
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import REAL, Symbolic, Types, is_number
-from gamecert.follow.values import Row, Spanned, Text
+from gamecert.follow.values import Choice, Row, Spanned, Text
 
+_MODULES = ("numpy", "math", "statistics", "itertools")
 _TEXTS = (str, format, str.format, str.__mod__, str.join)
-_OTHERS = (*_TEXTS, enumerate, zip, map, filter, divmod, round, lru_cache)
+_OTHERS = (*_TEXTS, enumerate, zip, map, filter, reversed, divmod, round, lru_cache)
 # NumPy itself does these, and they take less time than a rehearsal would.
 _DIRECT = "__getitem__ __setitem__ __len__ shape ndim size dtype T".split()
 _WIDEST = "int int64 float float64 bool Fraction".split()
 
 
 class _NoSample(Exception):
-    """The value runs the user's code, or has no one type."""
+    """The value may run the user's code."""
 
 
 @cache
 def is_rehearsed(function: Any) -> bool:
-    modelled = native.module_of(function).partition(".")[0] in ("numpy", "math", "itertools")
+    modelled = native.module_of(function).partition(".")[0] in _MODULES
     return (modelled and function.__name__ not in _DIRECT) or function in _OTHERS
 
 
 def rehearse(function: Any, arguments: Any, keywords: dict[str, Any]) -> None:
     """Refuse the call if it raises an error whatever the variables are."""
     by_type = function in (*_TEXTS, itertools.islice)
-    for real in (float,) if function in _TEXTS else (float, int):  # A size may be a real variable.
+    # A real variable may be a size, and then stands for an integer.
+    for real in (float,) if function in (*_TEXTS, lru_cache) else (float, int):
         try:
             given = [_sample(value, real) for value in arguments]
             named = {key: _sample(value, real) for key, value in keywords.items()}
@@ -63,6 +65,8 @@ def _type(types: Types, real: type) -> type:
 
 def _sample(value: Any, real: type, depth: int = 6) -> Any:
     kind = type(value)
+    if kind is Choice:  # The hypotheses may rule None out.
+        return _sample(next(one for _, one in value.options if one is not None), real, depth)
     if isinstance(value, Symbolic):
         return _type(value.types, real)(1)
     if is_number(value) or kind in (NoneType, str, range, slice, type, BuiltinFunctionType):
@@ -76,11 +80,12 @@ def _sample(value: Any, real: type, depth: int = 6) -> Any:
         dtype = _type(types, float) if types else value.dtype
         return sys.modules["numpy"].ones(getattr(value, "shape", 1), dtype)
     if kind in (set, frozenset, *DICT_VIEWS):
-        return set()
+        return {}.keys() if kind in DICT_VIEWS else set()
     if kind in (dict, defaultdict, Counter) and depth:
         return {key: _sample(member, real, depth - 1) for key, member in value.items()}
     if kind in (list, tuple, deque, Spanned, Row) and depth:
         slots = spans.leaves(getattr(value, "slots", value))
         members = [_sample(member, real, depth - 1) for member in slots]
-        return tuple(members) if tuple in (kind, getattr(value, "kind", None)) else members
+        kind = getattr(value, "kind", kind)
+        return kind(members) if kind in (tuple, deque) else members
     raise _NoSample

@@ -267,6 +267,8 @@ def _with_infinity(m: Machine, op: Operator, a: Any, b: Any) -> Any:
     symbolic = [value for value in (a, b) if isinstance(value, Symbolic)]
     if symbolic and not (op in (operator.add, operator.sub) and is_total(symbolic[0].expr)):
         raise Inexact("infinity may only be compared with a symbolic value, or added to one")
+    if op is operator.pow and a == -math.inf and not is_integer(b):
+        raise Inexact("Python and NumPy differ on such a power of minus infinity")
     for value in symbolic:
         m.require(value.expr)
     result = m.natively(op, *(0 if isinstance(value, Symbolic) else value for value in (a, b)))

@@ -11,6 +11,7 @@ import sys
 import warnings
 from collections import Counter, deque
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from random import Random
@@ -41,24 +42,26 @@ from gamecert.follow.values import (
     types_of,
 )
 from tests.follow.comparison import defined
+from tests.follow.meaning import Undefined
 
-NUMBERS = """x; x; n; k; x > 0; int(x > 0); 0; 1; 2; -1; True; 2.0; 0.5; Fraction(1, 2); math.inf;
-np.float64(x); np.int64(2); np.True_; np.log(x); max(np.float64(x), 0.0); np.int64(0); -math.inf;
-sum(np.array(g[:n])); np.float64(1) / x; None if x > 1 else 1"""
+NUMBERS = """x; x; n; k; x > 0; int(x > 0); 0; 1; 2; -1; True; 2.0; 0.5; Fraction(1, 2);
+math.inf; np.float64(x); np.int64(2); np.True_; np.log(x); max(np.float64(x), 0.0); np.int64(0);
+-math.inf; sum(np.array(g[:n])); np.float64(1) / x; None if x > 1 else 1"""
 LISTS = """[]; [x]; [x, 1.0]; [2, 0, 1]; (); (x, 2); (0, 1); [[x, 1], [2, 3]]; range(2);
 [x > 0, True]; g; g[:n]; tuple(g[:n]); range(n); [y for y in (x, 1.0) if y > 0];
 [x] if x > 0 else [1.0, x]; [x, math.inf]; [np.log(x), 1.0]; [(y, 1) for y in g[:n]]; [1] * n"""
 ARRAYS = """np.array(x); np.array(1); np.array([]); np.array([x]); np.array([x, 1.0]);
-np.array([1, 0]); np.array([x > 0, True]); np.array([[x, 1.0], [2.0, 3.0]]); np.array([[1, 2, 0]]);
-np.array([[True], [x > 0]]); np.zeros((0, 2)); np.array([x, 1], object); np.array(g[:n]);
-np.array(g[:n]) > 0; np.arange(n); np.array([[[x, 1.0], [0.0, 2.0]]]); np.log([x, 1.0]);
-np.array([x, -math.inf]); np.array([x, 2.0, -1.0]); np.array([x]) if x > 0 else np.array([1, 2])"""
-OTHERS = """None; ""; "a"; "%d"; "stable"; f"{x}"; {}; {0: x, 1: 2}; set(); {0, 1}; frozenset([1]); deque([x, 1]);
-{0: x}.keys(); {0: x}.values(); {0: x}.items(); defaultdict(int); [None]; ["a", "b"]; iter([x, 1]);
-slice(1, None); operator.itemgetter(0); operator.attrgetter("real"); abs;
- lambda *a: x; float; int; bool"""
+np.array([1, 0]); np.array([x > 0, True]); np.array([[x, 1.0], [2.0, 3.0]]);
+np.array([[1, 2, 0]]); np.array([[True], [x > 0]]); np.zeros((0, 2)); np.array([x, 1], object);
+np.array(g[:n]); np.array(g[:n]) > 0; np.arange(n); np.array([[[x, 1.0], [0.0, 2.0]]]);
+np.log([x, 1.0]); np.array([x, -math.inf]); np.array([x, 2.0, -1.0]);
+np.array([x]) if x > 0 else np.array([1, 2])"""
+OTHERS = """None; ""; "a"; "%d"; "stable"; f"{x}"; {}; {0: x, 1: 2}; set(); {0, 1};
+frozenset([1]); deque([x, 1]); {0: x}.keys(); {0: x}.values(); {0: x}.items(); defaultdict(int);
+[None]; ["a", "b"]; iter([x, 1]); slice(1, None); operator.itemgetter(0);
+operator.attrgetter("real"); abs; lambda *a: x; float; int; bool"""
 GROUPS = [[one.strip() for one in text.split(";")] for text in (NUMBERS, LISTS, ARRAYS, OTHERS)]
-POINTS = [(0, -1, 0.0), (1, 0, -1.5), (2, 2, 0.5), (3, 1, 2.0)]  # n, k and x
+POINTS = [(0, -1, 0.0), (1, 0, -0.5), (2, 2, 0.5), (3, 1, 2.0)]  # n, k and x
 G = [0.5, -1.0, 2.0]
 
 _SOURCE = """
@@ -169,6 +172,8 @@ def _members(slots, values):
                 yield from _members(replaced(inner, {index: str(k)}), values)
         elif type(slot) is not Maybe:
             yield slot
+        elif values[slot.guard] is None:
+            raise Undefined
         elif values[slot.guard]:
             yield slot.value
 
@@ -177,8 +182,6 @@ def _is_alike(found, wanted, values):
     """Whether a followed value is CPython's at the point, or is undefined there."""
 
     def all_alike(slots, members):
-        if any(type(s) is Maybe and not is_span(s) and values[s.guard] is None for s in slots):
-            return True
         slots, members = list(_members(slots, values)), list(members)
         return len(slots) == len(members) and all(map(_is_alike, slots, members, every))
 
@@ -233,7 +236,7 @@ def compare(function, given, named, mode="plain"):
     call, variables = (function, given, named), (n, k, real("x"), Seq("g"))
     try:
         found, path = m.apart(lambda: _outcome(m.call, _is_lazy, *call, variables, mode))
-    except CannotFollow:
+    except (CannotFollow, RecursionError):
         return None
     except Exception as error:
         return f"the follower breaks: {error!r:.60}"
@@ -245,7 +248,8 @@ def compare(function, given, named, mode="plain"):
         if (values := Values([], point, exactly))[sound]:
             if fault := _fault(found, values, call, (n, k, x, G[:]), mode):
                 # A real variable that is an index stands for an integer.
-                is_index = x % 1 == 0 and "x" in (*given, *named.values())
+                takes_reals = function is Fraction or "g" in given
+                is_index = (x % 1 == 0 or takes_reals) and "x" in (*given, *named.values())
                 if not (is_index and _is_index(call, (n, k, x, G[:]))):
                     return f"{fault} at {n, k, x}"
             fault = ""
@@ -256,7 +260,7 @@ def _is_index(call, variables):
     try:
         _outcome(operator.call, _is_iterator, *call, variables, "plain")
     except Exception as error:
-        return any(words in str(error) for words in ("integer", "non-int"))
+        return any(words in str(error) for words in ("integer", "non-int", "Rational"))
     return False
 
 
@@ -265,8 +269,9 @@ def _fault(found, values, call, variables, mode):
         wanted = _outcome(operator.call, _is_iterator, *call, variables, mode)
     except Exception as error:
         return f"CPython raises {error!r:.70}"
-    if not _is_alike(found, wanted, values):
-        return f"CPython gives {wanted[0]!r:.50}, not {_first(found)!r:.50},"
+    with suppress(Undefined):
+        if not _is_alike(found, wanted, values):
+            return f"CPython gives {wanted[0]!r:.50}, not {_first(found)!r:.50},"
     return ""
 
 

@@ -291,3 +291,20 @@ def changed_natively(n, g, x):
 def test_what_python_rejects_is_not_followed_as_if_it_ran(function):
     with contextlib.suppress(CannotFollow):
         assert not compare(function, number=float, size=Nat, strict=False)
+
+
+def test_no_dtype_means_floats():
+    def stored(n, g, x):
+        a = np.zeros(1, dtype=None)
+        a[0] = x
+        return a.clip(0)[0]
+
+    agrees(stored)
+
+
+def test_equal_numbers_are_close_at_a_negative_tolerance():
+    agrees(lambda n, g, x: int(np.isclose(x, x, atol=g[0])))
+
+
+def test_two_types_can_be_unequal():
+    agrees(lambda n, g, x: x + (type(n) != float) + (type(n) != int))  # noqa: E721

@@ -268,6 +268,8 @@ def along(
     keepdims: bool = False,
 ) -> Any:
     """A reduction: `function` of each lane along the axes."""
+    if not isinstance(keepdims, int):
+        refuse("`keepdims` must be True or False")
     every = range(array.ndim)
     axes = m.natively(
         np.lib.array_utils.normalize_axis_tuple, every if axis is None else axis, array.ndim

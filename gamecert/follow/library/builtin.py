@@ -16,6 +16,7 @@ from gamecert.follow.library.spanned import make_range
 from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.rehearsal import rehearse
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import REAL, Float, Real, Symbolic, is_number
 from gamecert.follow.values import ABSENT, Choice, Spanned, Text, Unknown, types_of
@@ -49,7 +50,8 @@ primitive(vars(NoneType)["__bool__"])(lambda m, none: False)
 
 @equivalent(object.__ne__)
 def _unequal(a: Any, b: Any) -> Any:
-    equal = a.__eq__(b)
+    kind: Any = type(a)
+    equal = kind.__eq__(a, b)
     return equal if equal is NotImplemented else not equal
 
 
@@ -169,6 +171,8 @@ def _text(function: Callable[..., str]) -> None:
             return m.split(arguments[0], lambda one: model(m, one, *arguments[1:], **keywords))
         if native.is_known([arguments, keywords]):
             return native.call(m, function, arguments, keywords)
+        if function is str.__mod__ and getattr(arguments[-1], "kind", None) is tuple:
+            raise CannotFollow("a format takes a tuple of known length")
         return Text()
 
 
@@ -179,6 +183,7 @@ for _function in (str, repr, ascii, format, str.format, str.__mod__):
 @primitive(str.join)
 def _join(m: Machine, glue: str, parts: Any) -> Any:
     def joined(members: list[Any]) -> Any:
+        rehearse(str.join, [glue, members], {})  # An iterator has no sample.
         return m.natively(glue.join, members) if native.is_known(members) else Text()
 
     return members_of(m, parts, joined)

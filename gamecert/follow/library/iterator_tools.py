@@ -90,8 +90,8 @@ def _count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
 
 
 @equivalent(itertools.repeat)
-def _repeat(value: Any, times: Any = None) -> Iterator[Any]:
-    return (value for _ in (itertools.count() if times is None else range(times)))
+def _repeat(value: Any, times: Any = _NONE) -> Iterator[Any]:
+    return (value for _ in (itertools.count() if times is _NONE else range(times)))
 
 
 @equivalent(itertools.cycle)

@@ -137,6 +137,8 @@ def _enumerate(iterable: Any, start: int = 0) -> Iterator[Any]:
 
 @primitive(zip)
 def _zip(m: Machine, *iterables: Any, strict: Any = False) -> Any:
+    strict = objects.truth(m, strict)
+
     def start(body: Any) -> None:
         if any(map(has_span, iterables)):
             return in_step(m, iterables, strict, body)

@@ -174,7 +174,7 @@ def _counter(m: Machine, iterable: Any = (), /) -> Any:
     made = m.born(Counter())
     if isinstance(iterable, Mapping):
         _update(m, made, iterable)
-    else:
+    elif iterable is not None:
         m.call(_tally, made, iterable)
     return made
 

@@ -123,6 +123,8 @@ def _fraction(m: Machine, numerator: Any = 0, denominator: Any = None) -> Any:
             return m.natively(Fraction, top, bottom)
         if not is_finite(top) or not (bottom is None or is_finite(bottom)):
             raise CannotFollow("this Fraction cannot be followed")
+        if scalars.is_numpy(types_of(top)):
+            m.require(term_expr(top))  # Python raises an error on NumPy's nan.
         exact = typed(top, frozenset({Fraction}))
         if bottom is None:
             return exact
@@ -192,6 +194,8 @@ def _prod(iterable: Any, /, *, start: Any = 1) -> Any:
 
 @equivalent(math.isclose)
 def _isclose(a: Any, b: Any, *, rel_tol: float = 1e-09, abs_tol: float = 0.0) -> bool:
+    if rel_tol < 0 or abs_tol < 0:
+        raise ValueError("tolerances must be non-negative")
     if math.isinf(a) or math.isinf(b):
         return bool(a == b)
     return bool(abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol))

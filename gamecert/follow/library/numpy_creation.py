@@ -73,11 +73,21 @@ def _full_like(m: Machine, a: Any, fill_value: Any, dtype: Any = None) -> Any:
     return with_arrays(m, [a], like)
 
 
-equivalent(np.zeros)(lambda shape, dtype=float: np.full(shape, 0, dtype))
-equivalent(np.ones)(lambda shape, dtype=float: np.full(shape, 1, dtype))
+def _or_float(dtype: Any) -> Any:
+    return float if dtype is None else dtype
+
+
+equivalent(np.zeros)(lambda shape, dtype=None: np.full(shape, 0, _or_float(dtype)))
+equivalent(np.ones)(lambda shape, dtype=None: np.full(shape, 1, _or_float(dtype)))
 equivalent(np.zeros_like)(lambda a, dtype=None: np.full_like(a, 0, dtype))
 equivalent(np.ones_like)(lambda a, dtype=None: np.full_like(a, 1, dtype))
-equivalent(np.fromiter)(lambda iter, dtype: np.array(list(iter), dtype))
+
+
+@equivalent(np.fromiter)
+def _fromiter(iter: Any, dtype: Any) -> Any:
+    if (made := np.array(list(iter), _or_float(dtype))).ndim != 1:
+        refuse("np.fromiter is followed for numbers alone")
+    return made
 
 
 @primitive(np.empty)
@@ -119,7 +129,7 @@ def _steps(start: Any, stop: Any, step: Any) -> list[Any]:
 def _linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> Any:
     if num < 0:
         raise ValueError("the number of samples is negative")
-    if not (np.isscalar(start) and np.isscalar(stop)) and not num:
-        refuse("np.linspace between arrays needs a sample")
+    if not (np.isscalar(start) and np.isscalar(stop)) and not num * np.size(start) * np.size(stop):
+        refuse("np.linspace between arrays is not followed if it is empty")
     parts = max(num - 1, 1) if endpoint else num
     return np.array([start + (stop - start) * k / parts for k in range(num)], float)

@@ -121,6 +121,8 @@ def _round(m: Machine, a: Any, decimals: Any = 0) -> Any:
 
 @equivalent(np.clip)
 def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
+    if (a_min is not None or a_max is not None) and (min is not None or max is not None):
+        raise ValueError("np.clip is given its ends twice")
     low, high = min if a_min is None else a_min, max if a_max is None else a_max
     a = np.array(a)[()] if low is None else np.maximum(a, low)
     return a if high is None else np.minimum(a, high)
@@ -152,19 +154,20 @@ def _pick(m: Machine, condition: Any, a: Any, b: Any) -> Any:
 
 @equivalent(np.flatnonzero)
 def _flatnonzero(a: Any) -> Any:
-    return np.arange(np.size(a))[np.ravel(a) != 0]
+    return np.arange(np.size(a))[np.ravel(np.asarray(a, bool))]
 
 
 @equivalent(np.nonzero)
 def _nonzero(a: Any) -> Any:
     if not np.ndim(a):
         refuse("np.nonzero needs an array with an axis")
-    return tuple([positions[np.not_equal(a, 0)] for positions in np.indices(np.shape(a))])
+    return tuple([positions[np.asarray(a, bool)] for positions in np.indices(np.shape(a))])
 
 
 @equivalent(np.isclose)
 def _isclose(a: Any, b: Any, rtol: float = 1e-05, atol: float = 1e-08) -> Any:
-    return np.isfinite(b) & (np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b))
+    close = np.isfinite(b) & (np.abs(np.subtract(a, b)) <= atol + rtol * np.abs(b))
+    return close if np.all((rtol >= 0) & (atol >= 0)) else close | np.equal(a, b)
 
 
 equivalent(np.allclose)(lambda *given, **named: bool(np.isclose(*given, **named).all()))

@@ -68,18 +68,25 @@ for _name, _function in _OPERATORS.items():
     _operator(_name, _function)
 
 for _name in (
-    "sum prod min max argmin argmax any all mean var std cumsum cumprod clip dot round argsort "
+    "sum prod min max argmin argmax any all mean var std cumsum cumprod dot round argsort "
     "trace nonzero"
 ).split():
     equivalent(_OWN[_name])(getattr(np, _name))
     only_reads(_OWN[_name])
+
+
+@equivalent(_OWN["clip"])
+def _clip(array: Any, /, min: Any = None, max: Any = None) -> Any:
+    return np.clip(array, min, max)
+
+
 for _name in ("shape", "ndim", "size"):
     primitive(_OWN[_name])(lambda m, array, name=_name: getattr(array, name))
 for _name in (
     "T reshape transpose ravel flatten squeeze swapaxes diagonal repeat take copy"
 ).split():
     moving(_OWN[_name], _OWN[_name] if _name != "T" else np.transpose)
-only_reads(_OWN["copy"], _OWN["flatten"])
+only_reads(_OWN["clip"], _OWN["copy"], _OWN["flatten"])
 primitive(_OWN["__len__"])(lambda m, array: m.natively(len, array))
 equivalent(_OWN["__contains__"])(lambda array, wanted: (array == wanted).any())
 
@@ -142,8 +149,9 @@ def _as_python(number: Any) -> Any:
 primitive(_as_python)(lambda m, number: to_python(number))
 NUMBER_METHODS.update(
     item=_as_python,
+    clip=_clip,
     astype=lambda number, dtype: np.asarray(number, dtype)[()],
-    **{name: getattr(np, name) for name in ("sum", "any", "all", "min", "max", "clip", "round")},
+    **{name: getattr(np, name) for name in ("sum", "any", "all", "min", "max", "round")},
 )
 for _scalar in (np.bool_, np.int64, np.float64):
     primitive(_scalar)(

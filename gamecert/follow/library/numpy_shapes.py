@@ -77,7 +77,7 @@ equivalent(np.tril)(lambda a, k=0: np.where(_below(a, k), a, np.zeros_like(a)))
 
 
 def _below(a: Any, k: int) -> Any:
-    return np.tri(*np.shape(a)[-2:], k=k, dtype=bool)
+    return np.tri(np.shape(a)[-2:][0], np.shape(a)[-1], k, bool)
 
 
 @equivalent(np.fill_diagonal)

@@ -7,6 +7,7 @@ from typing import Any
 
 from gamecert.follow.iteration import DICT_VIEWS, Lazy, members_of
 from gamecert.follow.library.sequences import without_gaps
+from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import F, Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 
@@ -16,7 +17,8 @@ equivalent(heapq.nlargest)(lambda n, iterable, key=None: _first(n, iterable, key
 
 def _first(n: int, iterable: Any, key: Any, reverse: bool) -> list[Any]:
     """If none is asked for, none is looked at."""
-    return (sorted(iterable, key=key, reverse=reverse) if n > 0 else list(iterable))[: max(n, 0)]
+    count = len(range(n))
+    return sorted(iterable, key=key, reverse=reverse)[:count] if count else list(iterable)[:0]
 
 
 def _rise(heap: list[Any], position: int, top: int) -> None:
@@ -46,6 +48,8 @@ def _on_list(function: Any) -> Callable[[F], F]:
         @primitive(function)
         def settled(m: Machine, heap: Any, *others: Any) -> Any:
             def one(members: Any) -> Any:
+                if type(members) is Seq:
+                    raise CannotFollow("a Seq has no end, so it is no heap")
                 if not isinstance(members, list):
                     m.throw(TypeError("a heap must be a list"))
                 return without_gaps(m, members, lambda h: m.call(model, h, *others), changes=True)

@@ -24,7 +24,7 @@ from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import sealed
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.term import INT, Real, is_number
-from gamecert.follow.values import Maybe, Span, guarded, has_span, spanning, types_of
+from gamecert.follow.values import Choice, Maybe, Span, guarded, has_span, spanning, types_of
 
 _kind: Any
 _method: Any
@@ -190,7 +190,7 @@ def _by_position(method: Any, *, changes: bool = True, indexed: bool = True) -> 
             return spanned.item(m, members, arguments[0])
         if has_span(members):
             return spans.refuse(f"{method.__name__}()")
-        if method is list.__getitem__ and type(arguments[0]) is int and arguments[0] in (0, -1):
+        if method is list.__getitem__ and type(arguments[0]) is int and arguments in ((0,), (-1,)):
             return _first(m, list.copy(members)[:: 1 + 2 * arguments[0]])
         return without_gaps(m, members, locate, changes=changes)
 
@@ -205,7 +205,10 @@ for _method in (list.reverse, list.clear, deque.append, deque.appendleft, deque.
 
 @primitive(deque)
 def _deque(m: Machine, iterable: Any = (), maxlen: Any = None) -> Any:
-    return members_of(m, iterable, lambda members: m.born(m.natively(deque, members, maxlen)))
+    def made(members: list[Any]) -> Any:
+        return concretely(m, maxlen, lambda most: m.born(m.natively(deque, members, most)))
+
+    return members_of(m, iterable, made)
 
 
 @equivalent(deque.extend)
@@ -307,6 +310,8 @@ for _kind in (list, tuple):
 
 @primitive(sorted)
 def _sorted(m: Machine, iterable: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
+    if type(key) is Choice:
+        return m.split(key, lambda one: _sorted(m, iterable, key=one, reverse=reverse))
     if not types_of(reverse) <= {bool, int}:
         raise CannotFollow("`reverse` must be Python's True or False; use bool()")
 
