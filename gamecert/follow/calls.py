@@ -138,7 +138,8 @@ class Interpreter(Machine):
             rehearse(function, arguments, keywords)
             return result
         rehearse(function, arguments, keywords)
-        outer, self._in_numpy = self._in_numpy, native.module_of(function).startswith("numpy")
+        outer = self._in_numpy
+        self._in_numpy |= native.module_of(function).startswith("numpy")
         try:
             return model(self, *arguments, **keywords)
         finally:
