@@ -12,7 +12,7 @@ docs/report.png: reports/index.html
 	chromium --headless --no-sandbox --hide-scrollbars --window-size=1280,740 --screenshot=$@ $<
 
 test: .venv/with-test
-	$(BIN)/python -m pytest -n 2 --dist loadgroup
+	$(BIN)/python -m pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/with-lint
 	$(BIN)/ruff check .

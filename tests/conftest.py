@@ -20,13 +20,31 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Forks are slow once the process is large. The long groups go early, so that none is left for last.
+FIRST = (
+    "tests/algorithms/trade",
+    "coq",
+    "tests/instances/trade",
+    "tests/verify",
+    "tests/test_",
+)
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file's tests share one process. So do all of Coq's, which compile one library."""
+
+    def group(item):
+        return "coq" if "shared_workspace" in item.fixturenames else item.nodeid.partition(":")[0]
+
+    def rank(item):
+        return next(
+            (k for k, start in enumerate(FIRST) if group(item).startswith(start)), len(FIRST)
+        )
+
+    items.sort(key=rank)
     for item in items:
-        group = "coq" if "shared_workspace" in item.fixturenames else item.nodeid.partition(":")[0]
-        item.add_marker(pytest.mark.xdist_group(group))
+        item.add_marker(pytest.mark.xdist_group(group(item)))
 
 
 @dataclass
