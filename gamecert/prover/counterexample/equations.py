@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -101,6 +101,8 @@ def solutions(
     name: str, function: Expr, near: Fraction, point: Mapping[str, Ball]
 ) -> Iterator[tuple[Expr | Root, Ball]]:
     """Ways to write the root that is nearest to a number, the most readable first."""
+    if not _expanded(name, function)[2]:  # The variable cancels.
+        return
     function = _factor(name, _numerator(name, function), near)
     found = []
     for term in _closed_forms(name, function):
@@ -166,6 +168,7 @@ def _bracketed(
 ) -> Iterator[tuple[Root, Ball]]:
     """A root between two decimals: a wide interval reads better, and a narrow one proves more."""
 
+    @cache
     def sign(x: Fraction) -> int:
         with suppress(Undefined):
             value = Values({**point, name: ball(x)}).term(function)
