@@ -8,15 +8,13 @@ from gamecert.core.errors import InputError
 ROOT = Path(__file__).resolve().parents[2]
 """The folder that holds gamecert and the packages that were installed with it."""
 
-_MACHINERY = [ROOT / "gamecert" / name for name in ("audit", "follow", "prover")]
-
 
 class Clash(ImportError):
     """A user's module has the name of a package that is needed."""
 
 
 def describe(error: BaseException) -> str:
-    """An error on one line, with the innermost place that is not in this package's machinery."""
+    """An error on one line, with the innermost place that is not in this package."""
     import traceback
 
     if isinstance(error, ImportError) and (hidden := clash(error)):
@@ -24,7 +22,7 @@ def describe(error: BaseException) -> str:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not any(map(Path(frame.filename).is_relative_to, _MACHINERY))
+        if not Path(frame.filename).is_relative_to(ROOT / "gamecert")
         and not frame.filename.startswith("<")
         and frame.name != "import_module"
     ]

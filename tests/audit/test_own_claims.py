@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from fractions import Fraction
@@ -73,6 +74,17 @@ def test_the_command_names_the_line_that_cannot_be_followed(cli, tmp_path):
         run.status == 1 and "mine.py, line 5: math.sin is followed on known values only" in run.out
     )
     assert list((tmp_path / "out/certificates").iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "body", ["ForAll(then=type(x) is int)", "ForAll(given=[ForAll(then=x > 0)], then=x > 0)"]
+)
+def test_a_refusal_names_no_file_but_the_users(cli, tmp_path, body):
+    source = tmp_path / "mine.py"
+    source.write_text(f"from gamecert.claims import *\n@claim()\ndef mine(x):\n    return {body}")
+    run = cli("all", "--claims", source, "--out", tmp_path / "out", "--json")
+    reason = json.loads(run.out)["claims"][0]["reason"]
+    assert reason.startswith("mine.py, line 4: ") and reason.count(".py") == 1
 
 
 def test_a_division_by_zero_is_open():
