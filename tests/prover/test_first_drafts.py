@@ -1,6 +1,7 @@
 """Claims for every n as people first write them, with no hint: one for each method."""
 
 import math
+from functools import partial
 
 import pytest
 
@@ -123,7 +124,67 @@ def dominant(u: Function, s, x, y):
     return ForAll(given=[strictly, for_all(lambda d: u(x, y) >= u(d, y))], then=x == s)
 
 
-TRUE = [one_place, triangle, gauss, basel, pigeonhole, total_variation, stochastic, entropy]
+def descent(T: Nat, f: Seq, g: Seq, L, slack=0):
+    falls = all(f[t + 1] <= f[t] - g[t] ** 2 / (2 * L) for t in range(T))
+    squares = sum(g[t] ** 2 for t in range(T))
+    return ForAll(given=[L > 0, falls, f[T] >= 0], then=squares <= (2 - slack) * L * f[0])
+
+
+def falling_rates(T: Nat, d: Seq, w: Seq, D, slack=0):
+    near = all(0 <= d[t] <= D for t in range(T + 1))
+    rising = all(w[t] <= w[t + 1] for t in range(T - 1))
+    total = sum((d[t] - d[t + 1]) * w[t] for t in range(T))
+    return ForAll(given=[T >= 1, near, w[0] >= 0, rising], then=total <= (D - slack) * w[T - 1])
+
+
+def frank_wolfe(T: Nat, h: Seq, C, slack=0):
+    steps = all(h[t + 1] <= (1 - 2 / (t + 2)) * h[t] + 2 * C / (t + 2) ** 2 for t in range(T))
+    return ForAll(given=[C >= 0, T >= 1, steps], then=h[T] <= 2 * C / (T + 2) - slack)
+
+
+def cube_roots(T: Nat, slack=0):
+    return ForAll(then=sum(t ** (-1 / 3) for t in range(1, T + 1)) <= (1.5 - slack) * T ** (2 / 3))
+
+
+def greedy(k: Nat, gap: Seq, slack=0):
+    shrinks = all(gap[t + 1] <= (1 - 1 / k) * gap[t] for t in range(k))
+    return ForAll(given=[k >= 1, gap[0] >= 0, shrinks], then=gap[k] <= gap[0] / math.e - slack)
+
+
+def hybrid(n: Nat, a: Seq, b: Seq, slack=0):
+    apart = sum(abs(a[i] - b[i]) for i in range(n))
+    return ForAll(
+        given=[all(unit(a[i], b[i]) for i in range(n))],
+        then=abs(math.prod(a[:n]) - math.prod(b[:n])) <= (1 - slack) * apart,
+    )
+
+
+def cournot(n: Nat, q: Seq, slack=0):
+    def profit(i, own):
+        return own * (1 - (sum(q[:n]) - q[i] + own))
+
+    stable = all(for_all(lambda d, i=i: profit(i, d) <= profit(i, q[i])) for i in range(n))
+    return ForAll(given=[n >= 1, stable], then=sum(q[:n]) == n / (n + 1 + slack))
+
+
+def first_welfare_theorem(n: Nat, v: Function, p, x: Seq, y: Seq, slack=0):
+    best = all(for_all(lambda z, i=i: v(i, z) - p * z <= v(i, x[i]) - p * x[i]) for i in range(n))
+    return ForAll(
+        given=[best, sum(x[:n]) == sum(y[:n])],
+        then=sum(v(i, y[i]) for i in range(n)) + slack <= sum(v(i, x[i]) for i in range(n)),
+    )
+
+
+def symmetric_zero_sum(n: Nat, a: Seq, x: Seq, slack=0):
+    skew = all(a[i, j] == -a[j, i] for i in range(n) for j in range(n))
+    value = sum(x[i] * a[i, j] * x[j] for i in range(n) for j in range(n))
+    return ForAll(given=[skew], then=value == slack)
+
+
+SHARP = [descent, falling_rates, frank_wolfe, cube_roots, greedy, hybrid, cournot]
+SHARP += [first_welfare_theorem, symmetric_zero_sum]
+
+TRUE = [*SHARP, one_place, triangle, gauss, basel, pigeonhole, total_variation, stochastic, entropy]
 TRUE += [stock, whole, chebyshev, jensen, best_arm, bounded, crossing, queue, budget, dominant]
 
 
@@ -131,6 +192,24 @@ TRUE += [stock, whole, chebyshev, jensen, best_arm, bounded, crossing, queue, bu
 def test_it_is_proved(statement):
     checked = check(statement)
     assert checked, checked.reason
+
+
+@pytest.mark.parametrize("statement", SHARP)
+def test_it_is_refuted_when_it_is_made_stronger(statement):
+    assert check(partial(statement, slack=0.25)).verdict == "refuted"
+
+
+def test_a_flag_inside_a_sum_does_not_stop_the_search():
+    def ski_rental(T: Nat, price: Nat):
+        cost, owns = 0, False
+        for day in range(T):
+            if not owns:
+                owns = day + 1 >= price
+                cost += price if owns else 1
+        return ForAll(given=[price >= 1], then=cost <= 1.5 * min(T, price))
+
+    found = check(ski_rental).counterexample
+    assert found["T"] >= found["price"] > 2  # Buying on the last day costs 2·price − 1.
 
 
 def test_the_first_n_that_fails_may_be_large():

@@ -1,17 +1,19 @@
 """Hands the case that a model is in to the prover for real numbers, which knows ln and exp."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from gamecert.kernel.binders import FALSITY, QUANTIFIERS, implies, whole
 from gamecert.kernel.deduction import Abstraction, is_unknown
 from gamecert.kernel.reading import Rejected
 from gamecert.kernel.syntax import Expr
+from gamecert.prover.algebra import coefficients, symbols_of
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.hints import Square
-from gamecert.prover.induction.facts import Fact, by_tableau, have, suppose
+from gamecert.prover.induction.facts import Fact, Leaf, have, refutation, suppose
+from gamecert.prover.induction.formulas import pushed, replaced
 from gamecert.prover.induction.query import Query
-from gamecert.prover.induction.rewriting import unknowns
+from gamecert.prover.induction.rewriting import is_formula, unknowns
 from gamecert.prover.induction.solver import Model
 from gamecert.prover.rows import Step
 
@@ -26,7 +28,12 @@ class Case:
         self._space, self._normal, self._model = query.space, query.space.normal, model
         self._goal = list(self._comparisons(denied.formula, 1))
         facts = (fact for fact in query.facts if not query.is_routine(fact))
-        found = [c for fact in facts for c in self._comparisons(fact.formula, 1)]
+        found = [
+            c
+            for fact in facts
+            for c in self._comparisons(fact.formula, 1)
+            if c[0] != "not" or fact.step.get("rule") != "congruence"
+        ]
         others = {self._normal.literal(c): c for c in reversed(found) if c not in self._goal}
         self._names: dict[Expr, Expr] = {}
         self._others = []
@@ -40,8 +47,9 @@ class Case:
         """Try with only what speaks of the goal's own unknowns, and then of their neighbours."""
         near = set().union(*map(self._unknowns, self._goal))
         tried = None
-        for _ in range(2):
+        for narrowly in True, False:
             chosen = [c for c in self._others if self._unknowns(c) <= near]
+            chosen = self._opposed(chosen, narrowly)
             if chosen != tried and (fact := self._refuted(chosen, squares)):
                 return fact
             tried = chosen
@@ -49,12 +57,58 @@ class Case:
             near = near.union(*(names for names in linked if names & near))
         return None
 
+    def _opposed(self, chosen: list[Expr], narrowly: bool) -> list[Expr]:
+        """Less the bounds that nothing opposes and, narrowly, those on the goal's own side."""
+        goal = [self._sides(comparison) for comparison in self._goal]
+        sides = {comparison: self._sides(comparison) for comparison in chosen}
+        while True:
+            every = Counter(side for some in (*goal, *sides.values()) for side in some)
+            idle = {(s, sign) for s, sign in every if not (every[s, -sign] or every[s, 0])}
+            idle |= {(s, 0) for s, _ in every if sum(every[s, k] for k in (-1, 0, 1)) == 1}
+            if narrowly:
+                idle |= {(s, k) for some in goal for s, k in some if k and not every[s, 0]}
+            kept = {c: some for c, some in sides.items() if not some & idle}
+            if len(kept) == len(sides):
+                return list(kept)
+            sides = kept
+
+    def _sides(self, comparison: Expr) -> set[tuple[int, int]]:
+        """Each symbol in it, with 1 if it is bounded below, -1 if above, and otherwise 0."""
+        normal, form = self._normal, pushed(comparison)
+        for name, term in self._names.items():
+            form = replaced(form, name, term)
+        relation, left, right = form[1] if form[0] == "not" else form
+        gap, sides = normal.value(("-", right, left)), set[tuple[int, int]]()
+        for s in symbols_of([gap]):
+            expr, parts = normal.symbols[s].expr, coefficients(gap, s)
+            slope = (parts[1].value() if len(parts) == 2 and relation != "=" else None) or 0
+            if is_unknown(expr):
+                sides.add((s, (slope > 0) - (slope < 0)))
+            else:
+                inner = (normal.value(x) for x in unknowns(expr) if not is_formula(x))
+                sides |= {(x, 0) for x in symbols_of(inner)}
+        return {(s, 0 if (s, 0) in sides else sign) for s, sign in sides}
+
     def _refuted(self, chosen: list[Expr], squares: Sequence[Expr]) -> Fact | None:
+        """It is proved again from what it needed, so that it rules out the like cases too."""
+        idle: list[Expr] = []
+
+        def leaf(abstraction: Abstraction, budget: Budget) -> list[Step]:
+            usable = (r for r in squares if all(x in abstraction.unknowns for x in unknowns(r)))
+            hints = [Square(abstraction.abstract(root)) for root in usable]
+            steps, unused = refutation(abstraction, budget, hints)
+            idle[:] = (c for c in chosen if abstraction.abstract(c) in unused)
+            return steps
+
+        fact = self._proved(chosen, leaf)
+        needed = [comparison for comparison in chosen if comparison not in idle]
+        return (fact and idle and self._proved(needed, leaf)) or fact
+
+    def _proved(self, chosen: list[Expr], leaf: Leaf) -> Fact | None:
         cases = [suppose(comparison) for comparison in [*chosen, *self._goal[:-1]]]
         naming = [suppose(("=", name, term)) for name, term in self._names.items()]
         formulas = [*chosen, *self._goal]
         equations = self._space.rewriter.support(formulas, naming)
-        leaf = partial(_with_squares, squares)
         fact = have(
             ("not", self._goal[-1]) if self._goal else FALSITY, [*equations, *cases], leaf=leaf
         )
@@ -109,8 +163,3 @@ def refute_cases(query: Query, denied: Fact, squares: Sequence[Expr]) -> None:
         query.facts[fact] = None
         query.check()
         query.check("smt")
-
-
-def _with_squares(squares: Sequence[Expr], abstraction: Abstraction, budget: Budget) -> list[Step]:
-    usable = (root for root in squares if all(x in abstraction.unknowns for x in unknowns(root)))
-    return by_tableau(abstraction, budget, [Square(abstraction.abstract(root)) for root in usable])

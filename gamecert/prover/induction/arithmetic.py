@@ -7,10 +7,10 @@ from itertools import combinations, islice, permutations
 
 from gamecert.kernel.binders import implies
 from gamecert.kernel.deduction import Abstraction
-from gamecert.kernel.polynomial import Polynomial, symbol, total
+from gamecert.kernel.polynomial import ZERO, Polynomial, constant, symbol, total
 from gamecert.kernel.schemas import integer_parts
-from gamecert.kernel.syntax import Expr
-from gamecert.prover.algebra import coefficients, monomial, symbols_of
+from gamecert.kernel.syntax import COMPARISONS, Expr
+from gamecert.prover.algebra import coefficients, monomial, monomial_quotient, symbols_of
 from gamecert.prover.budget import Budget
 from gamecert.prover.induction.facts import Fact, have
 from gamecert.prover.induction.normal import Normal
@@ -52,6 +52,26 @@ def routine_facts(
                     rest = space.normal.expr(monomial(factors[:k] + factors[k + 1 :]))
                     facts.append(space.once((equation, rest), partial(_times, equation, rest)))
     return facts
+
+
+def divided(space: Workspace, survey: Survey, goal: Expr) -> Iterator[Fact]:
+    """The goal over each divisor that the hypotheses have, where it has been multiplied through."""
+    normal = space.normal
+    gap = normal.value(("-", goal[2], goal[1])) if goal[0] in COMPARISONS else ZERO
+    for s in survey.closed("inverse")[:_MAX_CLEARED]:
+        match list(normal.value(normal.symbols[s].expr[2]).terms.items()):
+            case [(factors, number)] if s not in symbols_of([gap]):
+                quotients = {m: monomial_quotient(m, factors) for m in gap.terms}
+                quotient = total(
+                    constant(gap.terms[m]) * monomial(m) * symbol(s)
+                    if rest is None
+                    else constant(gap.terms[m] / number) * monomial(rest)
+                    for m, rest in quotients.items()
+                )
+                if any(rest is not None for rest in quotients.values()):
+                    over = goal[0], "0", normal.expr(quotient)
+                    found = space.once(("cleared", over), partial(_cleared, space, over))
+                    yield from found[:1] if found else ()
 
 
 def enclosures(space: Workspace) -> Iterator[Fact]:

@@ -50,15 +50,23 @@ def suppose(formula: Expr) -> Fact:
 
 
 def by_tableau(abstraction: Abstraction, budget: Budget, hints: Sequence[Any] = ()) -> list[Step]:
+    return refutation(abstraction, budget, hints)[0]
+
+
+def refutation(
+    abstraction: Abstraction, budget: Budget, hints: Sequence[Any] = ()
+) -> tuple[list[Step], list[Expr]]:
+    """The steps, and the premises that they do not need."""
     language = abstraction.language()
     literals = [language.formula(formula)[0] for formula in abstraction.formulas]
     with language.logic.supposing(*literals):
         if language.logic.conflict is not None:
-            return []
+            return [], []
     branch = Branch(background=tuple(literals[:-1]), hinted=bool(hints))
     tableau = Tableau(language, budget, {})
     with language.logic.supposing(*literals[:-1]), closing(tableau.smt):
-        return tableau.refute(literals[-1:], hints, branch).steps
+        steps, needs = tableau.refute(literals[-1:], hints, branch)
+    return steps, [f for f, k in zip(abstraction.formulas, literals, strict=True) if k not in needs]
 
 
 def have(

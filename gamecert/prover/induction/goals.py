@@ -66,14 +66,18 @@ class Prover:
         if fact is None and effort.inductions:
             fact = self.by_induction(goal, known, replace(effort, guessing=False))
         if fact is None and effort.guessing and effort.inductions and form[0] != "and":
-            formulas, usual = [one.formula for one in known], replace(effort, guessing=False)
-            attempts = (
-                partial(self.by_induction, stronger, known, usual, [n])
-                for n in counters(self._normal, goal, known)[:1]
-                for stronger in for_induction(self._normal, form, n, formulas)
-            )
-            return self._by_way_of(attempts, goal, known, effort)
+            for n in counters(self._normal, goal, known)[:1]:
+                stronger = for_induction(self._normal, form, n, [one.formula for one in known])
+                return self.by_stronger(stronger, n, goal, known, effort)
         return fact
+
+    def by_stronger(
+        self, stronger: Iterable[Expr], n: str, goal: Expr, known: Sequence[Fact], effort: Effort
+    ) -> Fact | None:
+        """From the first of these statements that an induction on n proves."""
+        usual = replace(effort, guessing=False)
+        attempts = (partial(self.by_induction, one, known, usual, [n]) for one in stronger)
+        return self._by_way_of(attempts, goal, known, effort)
 
     def supposing(self, goal: Expr, known: Sequence[Fact], attempt: Attempt) -> Fact | None:
         """A disjunction: its last member, if the others are false."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from gamecert.kernel.binders import FALSITY, body_at, implies, whole
 from gamecert.kernel.polynomial import ONE, ZERO, constant, symbol
@@ -45,6 +45,34 @@ def weighted_hypotheses(sums: Sums, enough: Callable[..., bool] = all) -> None:
                 body = "*", normal.expr(monomial(weight)), body_at(fold, INDEX)
                 name = "sum bounds its terms" if relation == "<" else BY_RELATION[relation]
                 sums.add(name, ("sum", INDEX, *fold[2:4], body))
+
+
+def at_entries(sums: Sums) -> None:
+    """Add up what holds at every real number, taken at the arguments that a sum's terms have."""
+    normal, tried = sums.normal, set[Expr]()
+    known = [fact.formula for fact in sums.known]
+    for fold in sums.present():
+        entries = (e for e in subterms(body_at(fold, INDEX)) if e[0] == "apply")
+        for entry, formula in product(dict.fromkeys(entries), known):
+            ranged = formula[0] == "all" and sums.range(formula) == sums.range(fold)
+            general = body_at(formula, INDEX) if ranged else formula
+            for point in _matches(general, entry) if general[0] == "forall" else ():
+                for relation, gap in _summed(body_at(general, point), ()):
+                    summed = "sum", INDEX, *fold[2:4], gap
+                    if normal.value(gap) != ZERO and summed not in tried:
+                        tried.add(summed)
+                        sums.add(BY_RELATION[relation], summed)
+            if len(tried) > _MAX_TRIES:
+                return
+
+
+def _matches(formula: Expr, entry: Expr) -> Iterator[Expr]:
+    """The arguments of the entry that vary with the index, and stand where the formula's does."""
+    for other in dict.fromkeys(e for e in subterms(formula) if e[:2] == entry[:2]):
+        for pattern, argument in zip(other[2:], entry[2:], strict=True):
+            bound = set(filter(is_bound, free_variables(argument)))
+            if pattern == formula[1] and bound == {INDEX}:
+                yield argument
 
 
 def at_bounds(sums: Sums) -> None:

@@ -1,10 +1,8 @@
 """Chooses the instances of the inequalities of Cauchy and Schwarz, and of Jensen."""
 
 import math
-import random
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import combinations, permutations
 
 from gamecert.kernel.binders import body_at
@@ -12,7 +10,7 @@ from gamecert.kernel.polynomial import Polynomial, constant, symbol
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import monomial
 from gamecert.prover.induction.normal import Normal
-from gamecert.prover.induction.numbers import FAILURES, estimate
+from gamecert.prover.induction.runs import sample
 from gamecert.prover.induction.sums import INDEX, Sums
 
 
@@ -21,7 +19,7 @@ def cauchy_schwarz(sums: Sums) -> None:
     present = sums.present()[:12]
     for low, high in dict.fromkeys(fold[2:4] for fold in present):
         bodies = [body_at(fold, INDEX) for fold in present if fold[2:4] == (low, high)]
-        sizes = {body: _sample(sums.normal, body) for body in [*bodies, "1"]}
+        sizes = {body: sample(sums.normal, body) for body in [*bodies, "1"]}
         for f, g in combinations(sizes, 2):
             for h in sizes:
                 if h not in (f, g) and math.isclose(sizes[h] ** 2, sizes[f] * sizes[g]):
@@ -31,10 +29,10 @@ def cauchy_schwarz(sums: Sums) -> None:
 def jensen(sums: Sums) -> None:
     """For a weighted sum of exp or ln, wherever that leads to a sum which is there already."""
     normal = sums.normal
-    present = {(fold[2:4], _sample(normal, body_at(fold, INDEX))) for fold in sums.present()}
+    present = {(fold[2:4], sample(normal, body_at(fold, INDEX))) for fold in sums.present()}
 
     def is_there(weights: Expr, body: Expr) -> bool:
-        size = _sample(normal, body)
+        size = sample(normal, body)
         others = (other for ends, other in present if ends == weights[2:4])
         return any(math.isclose(size, other) for other in (1, *others))
 
@@ -85,12 +83,3 @@ def _cancelled(normal: Normal, weight: Expr, top: Expr, bottom: Expr) -> Expr:
     above = map(normal.expr, (+powers).elements())
     below = (("/", "1", normal.expr(factor)) for factor in (-powers).elements())
     return normal.simplified(("*", *above, *below))
-
-
-def _sample(normal: Normal, body: Expr) -> float:
-    def lookup(unknown: Expr) -> float:
-        return random.Random(repr(normal.simplified(unknown))).uniform(1, 2)
-
-    with suppress(*FAILURES):
-        return float(estimate(body, lookup))
-    return math.nan

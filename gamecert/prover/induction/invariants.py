@@ -1,6 +1,7 @@
 """Guesses what holds at each step of a loop, or of a sequence with a recurrence as hypothesis."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 from gamecert.kernel.binders import FOLDS, Lambda, body_at, substitute, whole
 from gamecert.kernel.polynomial import ZERO, constant, total
@@ -13,6 +14,9 @@ from gamecert.prover.induction.workspace import Workspace
 from gamecert.prover.problem import free_variables
 
 _T = "_t"
+
+Instance: TypeAlias = tuple[str, dict[str, Expr], dict[str, Lambda]]
+"""A lemma of the library, with its values and its functions."""
 
 
 def signs_of_loops(space: Workspace) -> Iterator[list[Expr]]:
@@ -64,9 +68,18 @@ def signs_of_sequences(normal: Normal, known: Sequence[Expr]) -> Iterator[list[E
                 yield [_throughout(low, high, sign) for sign in _signs(entry)]
 
 
-def chains(
-    normal: Normal, known: Sequence[Expr]
-) -> Iterator[tuple[str, dict[str, Expr], dict[str, Lambda]]]:
+def decays(normal: Normal, goal: Expr, known: Sequence[Expr]) -> Iterator[Instance]:
+    """The library's lemma for each hypothesis that an entry is at most a multiple of the last."""
+    wanted = any(expr[0] == "exp" for expr in subterms(goal))
+    for low, high, (_, left, right) in _steps(known) if wanted else ():
+        before = normal.value(substitute(left, {_T: ("-", _T, "1")}))
+        match list(normal.split(normal.value(right), _T).items()):
+            case [(symbols, ratio)] if monomial(symbols) == before:
+                values = {"low": low, "high": high, "c": normal.expr(ratio)}
+                yield "decay", values, {"f": ((_T,), normal.expr(before))}
+
+
+def chains(normal: Normal, known: Sequence[Expr]) -> Iterator[Instance]:
     """The library's lemma for each hypothesis that something rises, or falls, at every step."""
     for low, high, (relation, left, right) in _steps(known):
         gap = normal.value(("-", right, left))

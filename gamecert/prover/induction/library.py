@@ -32,6 +32,28 @@ def _increasing(relation: str) -> Problem:
     return _lemma([*_WHOLE, rises], goal, hints=(Invariant("j", "low", "high", since),))
 
 
+def _decay() -> Problem:
+    """By c ≤ exp(c − 1) at each step."""
+
+    def bound(end: Expr) -> Expr:
+        return "*", _FIRST, ("exp", ("*", ("-", "c", "1"), ("-", end, "low")))
+
+    gain = "exp", ("*", ("-", "c", "1"), "t")
+    later = "exp", ("*", ("-", "c", "1"), ("+", "t", "1"))
+    given: list[Expr] = [("<=", "0", "c"), ("<=", "0", "a")]
+    facts = Fact("exp_sum", (gain[1], ("-", "c", "1"))), Fact("exp_tangent", (("-", "c", "1"), "0"))
+    step = Problem(
+        (*given, ("<=", "x", ("*", "a", gain)), ("<=", "y", ("*", "c", "x"))),
+        ("<=", "y", ("*", "a", later)),
+        facts,
+    )
+    at = {"a": _FIRST, "c": "c", "t": ("-", "i", "low"), "x": _F, "y": _NEXT}
+    hint = Invariant("i", "low", "high", ("<=", _F, bound("i")), (Use(step, tuple(at.items())),))
+    shrinks = _over("all", ("<=", _NEXT, ("*", "c", _F)))
+    hypotheses = [*_ORDERED, ("<=", "0", "c"), ("<=", "0", _FIRST), shrinks]
+    return _lemma(hypotheses, ("<=", _END, bound("high")), hints=(hint,))
+
+
 def _jensen() -> Problem:
     """Each term is at least the tangent at the mean."""
     mean = "/", _over("sum", ("*", _F, _G)), _SUM_F
@@ -116,6 +138,10 @@ LIBRARY = {
     "sum of integers": _lemma([*_WHOLE, _over("all", whole(_F))], whole(_SUM_F)),
     "product not negative": _lemma([*_WHOLE, _NOT_NEGATIVE], ("<=", "0", _over("product", _F))),
     "product positive": _lemma([*_WHOLE, _POSITIVE], ("<", "0", _over("product", _F))),
+    "product at most 1": _lemma(
+        [*_WHOLE, _NOT_NEGATIVE, _over("all", ("<=", _F, "1"))],
+        ("and", ("<=", "0", _over("product", _F)), ("<=", _over("product", _F), "1")),
+    ),
     "max": _extreme("max"),
     "min": _extreme("min"),
     "telescoping": _lemma(_ORDERED, ("=", _over("sum", ("-", _NEXT, _F)), ("-", _END, _FIRST))),
@@ -171,4 +197,5 @@ LIBRARY = {
     "log sum": _log_sum(),
     "increasing": _increasing("<="),
     "strictly increasing": _increasing("<"),
+    "decay": _decay(),
 }

@@ -6,11 +6,19 @@ from functools import partial
 
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.induction.conservation import conservation_laws
+from gamecert.prover.induction.equilibria import first_order_conditions
 from gamecert.prover.induction.facts import Fact
-from gamecert.prover.induction.formulas import subterms
+from gamecert.prover.induction.formulas import pushed, subterms
 from gamecert.prover.induction.goals import Prover
-from gamecert.prover.induction.invariants import chains, jointly, signs_of_loops, signs_of_sequences
+from gamecert.prover.induction.invariants import (
+    chains,
+    decays,
+    jointly,
+    signs_of_loops,
+    signs_of_sequences,
+)
 from gamecert.prover.induction.schemes import counters
+from gamecert.prover.induction.strengthening import by_parts
 from gamecert.prover.induction.workspace import Effort
 
 _SLIGHT = Effort(1, 0)
@@ -47,18 +55,34 @@ class Portfolio:
         wider = replace(usual, inductions=0, guessing=True)
         stages.insert(1 if early else len(stages), partial(prove, goal, known, wider))
         if effort.inductions:
+            stages.insert(1, partial(self._by_parts, goal, known, usual))
+            stages.insert(1, partial(self._by_equilibrium, goal, known, usual))
             stages.append(partial(self._by_guessing, goal, known, usual))
         for stage in stages:
             if fact := space.within(0.45, stage):
                 return fact
         return prove(goal, known, slow)
 
+    def _by_equilibrium(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
+        prove, formulas = self._prover.prove, [fact.formula for fact in known]
+        guesses = first_order_conditions(self._space.normal, formulas)
+        more = [fact for guess in guesses if (fact := prove(guess, known, Effort(0, 0, True)))]
+        rest = [f for f in known if all(e[0] != "forall" for e in subterms(f.formula))]
+        return prove(goal, [*rest, *more], replace(effort, inductions=0)) if more else None
+
+    def _by_parts(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
+        normal, formulas = self._space.normal, [fact.formula for fact in known]
+        for n in counters(normal, goal, known)[:1]:
+            if stronger := by_parts(normal, pushed(goal), n):
+                signs = self._invariants(signs_of_sequences(normal, formulas), known)
+                return self._prover.by_stronger([stronger], n, goal, [*known, *signs], effort)
+        return None
+
     def _by_guessing(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
         space, prover, formulas = self._space, self._prover, [fact.formula for fact in known]
         slightly = partial(prover.prove, known=known, effort=_SLIGHT)
-        more = [
-            f for chain in chains(space.normal, formulas) if (f := space.lemma(*chain, slightly))
-        ]
+        lemmas = [*decays(space.normal, goal, formulas), *chains(space.normal, formulas)]
+        more = [fact for lemma in lemmas if (fact := space.lemma(*lemma, slightly))]
         if more and (fact := prover.prove(goal, [*known, *more], replace(effort, inductions=0))):
             return fact
         more += self._invariants(signs_of_sequences(space.normal, formulas), known)

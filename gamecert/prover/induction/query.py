@@ -8,7 +8,7 @@ from gamecert.kernel.binders import FOLDS, implies, substitute, whole
 from gamecert.kernel.polynomial import ONE, Polynomial
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import symbols_of
-from gamecert.prover.induction.arithmetic import on_integers, routine_facts
+from gamecert.prover.induction.arithmetic import divided, on_integers, routine_facts
 from gamecert.prover.induction.facts import Fact, have, suppose
 from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.instances import (
@@ -101,6 +101,11 @@ class Query:
                 for term in self._terms:
                     self._instance(formula, term)
         self.glance()
+
+    def divide(self, goal: Expr) -> None:
+        facts = list(divided(self.space, self.survey, goal))
+        self.facts |= dict.fromkeys(facts)
+        self._routine.update(facts)
 
     def try_critical_points(self, thorough: bool) -> None:
         """For quantifiers over the reals, where matching finds nothing."""

@@ -3,12 +3,15 @@
 import math
 import random
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
+from gamecert.kernel.binders import QUANTIFIERS
 from gamecert.kernel.syntax import Expr
-from gamecert.prover.induction.numbers import estimate
+from gamecert.prover.induction.normal import Normal
+from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.problem import free_variables
 
 MOST_STEPS = 256
@@ -60,6 +63,19 @@ class Run:
         for argument in [count - 1, *rest] if count else rest:
             bound[equation[1]], equation = argument, equation[2]
         return _short(self.value((equation[-1] if count else equation)[2], bound))
+
+
+def sample(normal: Normal, term: Expr, seed: int = 0, least: int = 1) -> float:
+    """With each unknown drawn from an interval of length 1. NaN where the term has no value."""
+
+    def lookup(unknown: Expr) -> float:
+        if unknown[0] in QUANTIFIERS:
+            raise LookupError
+        return least + random.Random(f"{seed}{normal.simplified(unknown)}").random()
+
+    with suppress(*FAILURES):
+        return float(estimate(term, lookup))
+    return math.nan
 
 
 def _short(value: Any) -> Any:

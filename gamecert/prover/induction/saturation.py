@@ -10,6 +10,7 @@ from gamecert.prover.induction.facts import Fact
 from gamecert.prover.induction.formulas import pushed
 from gamecert.prover.induction.hypotheses import (
     at_bounds,
+    at_entries,
     in_pairs,
     summed_hypotheses,
     weighted_hypotheses,
@@ -19,7 +20,7 @@ from gamecert.prover.induction.inequalities import cauchy_schwarz, jensen
 from gamecert.prover.induction.query import Query
 from gamecert.prover.induction.sums import Sums
 from gamecert.prover.induction.survey import Survey
-from gamecert.prover.induction.termwise import termwise
+from gamecert.prover.induction.termwise import symmetrised, termwise
 from gamecert.prover.induction.workspace import Effort, Prove, Workspace
 
 
@@ -64,13 +65,15 @@ def _stages(sums: Sums, goal: Expr, own: Survey, effort: Effort) -> Iterator[Cal
     every = sums.query.survey if effort.depth > 1 else own
     yield sums.integers
     yield from (partial(rule, sums) for rule in (summed_hypotheses, identities, summed_hypotheses))
+    yield partial(sums.query.divide, goal)
     yield partial(cauchy_schwarz, sums)
     yield partial(termwise, sums, goal)
     yield partial(sums.signs, list(own.folds), goal)
     yield partial(sums.signs, list(every.folds), goal)
     yield partial(termwise, sums, goal)
     if effort.depth > 1:
-        yield from (partial(rule, sums) for rule in (weighted_hypotheses, jensen))
+        yield from (partial(rule, sums) for rule in (weighted_hypotheses, jensen, at_entries))
+        yield partial(symmetrised, sums, goal)
     if effort.guessing:
         yield from (partial(rule, sums) for rule in (in_pairs, at_bounds))
         yield partial(weighted_hypotheses, sums, any)

@@ -67,22 +67,37 @@ def for_induction(normal: Normal, goal: Expr, n: str, known: Sequence[Expr]) -> 
             entries = [e for e in subterms(goal[1]) if e[0] == "apply" and e == left]
             if relation in ("<", "<=") and entries and any(map(normal.end_of, subterms(right))):
                 yield replaced(goal, left, right)  # as in Grönwall's lemma
-    ahead = []
-    for factors, number in gap.terms.items():
-        folds = [s for s in factors if normal.symbols[s].kind == "sum"]
-        if len(folds) != 1 or n not in free_variables((fold := normal.symbols[folds[0]].expr)[3]):
-            continue
-        last = body_at(fold, ("-", fold[3], "1"))
-        weight = constant(number) * monomial(tuple(s for s in factors if s not in folds))
-        entries = [e for e in subterms(last) if e[0] == "apply"]
-        if not entries and number < 0 and len(gap.terms) <= 2:
+    for weight, last in _last_terms(normal, gap, n) if len(gap.terms) <= 2 else ():
+        if not _entries(last) and max(weight.terms.values()) < 0:
             # The tail of a sum of t^−p is about t/(p − 1) times the last term.
             for share in ("1", "2", "1/2"):
                 yield "<=", ("*", share, normal.expr(-weight), n, last), normal.expr(gap)
-        elif entries and all(normal.value(e[-1]) == normal.value(n) for e in entries):
-            ahead.append(weight * normal.value(last))
-    if ahead:  # Summation by parts leaves them at the end.
-        yield "<=", normal.expr(total(ahead)), normal.expr(gap)
+
+
+def by_parts(normal: Normal, goal: Expr, n: str) -> Expr | None:
+    """The goal with room for the terms that summation by parts leaves at the end."""
+    if goal[0] not in ("<", "<="):
+        return None
+    gap = normal.value(("-", goal[2], goal[1]))
+    ahead = [
+        weight * normal.value(last)
+        for weight, last in _last_terms(normal, gap, n)
+        if any(normal.value(entry[-1]) == normal.value(n) for entry in _entries(last))
+    ]
+    return ("<=", normal.expr(total(ahead)), normal.expr(gap)) if ahead else None
+
+
+def _last_terms(normal: Normal, gap: Polynomial, n: str) -> Iterator[tuple[Polynomial, Expr]]:
+    """Of each sum up to n, with the factor that the sum has."""
+    for factors, number in gap.terms.items():
+        folds = [s for s in factors if normal.symbols[s].kind == "sum"]
+        if len(folds) == 1 and n in free_variables((fold := normal.symbols[folds[0]].expr)[3]):
+            weight = constant(number) * monomial(tuple(s for s in factors if s not in folds))
+            yield weight, body_at(fold, ("-", fold[3], "1"))
+
+
+def _entries(term: Expr) -> list[Expr]:
+    return [expr for expr in subterms(term) if expr[0] == "apply"]
 
 
 def _exp(normal: Normal, exponent: Polynomial) -> Expr:

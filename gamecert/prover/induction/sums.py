@@ -64,6 +64,8 @@ class Sums:
                 if not (fact := self.add(name, fold, quickly=True)):
                     break
                 self.known.append(fact)
+                if name == "product not negative":
+                    self.add("product at most 1", fold, quickly=True)
 
     def nonzero_terms(self) -> None:
         """A sum that is not 0 has a term of its own sign, and what holds of all holds of that."""

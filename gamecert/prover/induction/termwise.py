@@ -1,12 +1,11 @@
 """Compares the two sides of a goal term by term."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 from operator import mul
-from random import Random
 
+from gamecert.kernel.binders import body_at, substitute
 from gamecert.kernel.polynomial import ONE, ZERO, Polynomial, constant, total
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import (
@@ -16,10 +15,10 @@ from gamecert.prover.algebra import (
     pseudo_divide,
     symbols_of,
 )
-from gamecert.prover.induction.formulas import exceptions, pushed, subterms
+from gamecert.prover.induction.formulas import exceptions, pushed, replaced, subterms
 from gamecert.prover.induction.identities import identities
-from gamecert.prover.induction.normal import Normal
-from gamecert.prover.induction.numbers import FAILURES, estimate
+from gamecert.prover.induction.normal import Normal, is_closed
+from gamecert.prover.induction.runs import sample
 from gamecert.prover.induction.sums import BY_RELATION, INDEX, Sums
 
 _MULTIPLIERS = tuple(map(Fraction, ("0", "1", "-1", "1/2", "-1/2", "2", "-2")))
@@ -48,6 +47,26 @@ def termwise(sums: Sums, goal: Expr) -> None:
                 if share[0] == "if":
                     identities(sums)
                 break
+
+
+def symmetrised(sums: Sums, goal: Expr) -> None:
+    """A double sum over a square is half the sum of each term and its mirror image."""
+    match goal:
+        case (relation, left, right) if relation in BY_RELATION and relation != "<":
+            gap = "-", right, left
+        case _:
+            return
+    for fold in dict.fromkeys(e for e in subterms(gap) if e[0] == "sum"):
+        inner = body_at(fold, INDEX)
+        if inner[0] != "sum" or inner[2:4] != fold[2:4] or not is_closed(fold):
+            continue
+        sign = sums.normal.value(("-", replaced(gap, fold, "1"), replaced(gap, fold, "0"))).value()
+        if sign and sums.normal.value(replaced(gap, fold, "0")) == ZERO:
+            term = body_at(inner, "_other")
+            both = "+", term, substitute(term, {INDEX: "_other", "_other": INDEX})
+            row = "sum", "_other", *fold[2:4], ("*", str(sign), both)
+            if sums.add(BY_RELATION[relation], ("sum", INDEX, *fold[2:4], row)):
+                identities(sums)
 
 
 def _collected(sums: Sums, gap: Polynomial, ends: object) -> tuple[Polynomial, Polynomial]:
@@ -91,28 +110,19 @@ def _by_multipliers(sums: Sums, body: Polynomial, rest: Polynomial, ends: object
     gaps = ((*_collected(sums, normal.value(("-", f[2], f[1])), ends), f[0]) for f in forms)
     known = [gap for gap in gaps if gap[0] != ZERO][:3]
     options = [[c for c in _MULTIPLIERS if c >= 0 or relation == "="] for *_, relation in known]
-
-    def sample(polynomial: Polynomial, seed: int) -> float:
-        def lookup(unknown: Expr) -> float:
-            return Random(f"{seed}{normal.simplified(unknown)}").random()
-
-        return float(estimate(normal.expr(polynomial), lookup))
-
-    with suppress(*FAILURES):
-        terms = [body, *(weights for weights, *_ in known)]
-        rows = [[sample(term, seed) for term in terms] for seed in range(12 if known else 0)]
-        for chosen in product(*options) if known else ():
-            weights, mass = (
-                total(constant(c) * pair[k] for c, pair in zip(chosen, known, strict=True))
-                for k in (0, 1)
-            )
-            left = (rest - mass).value()
-            if left is not None and left >= 0:
-                slack = (own - sum(map(mul, chosen, others)) for own, *others in rows)
-                if min(slack) > -1e-9:
-                    if not any(chosen):
-                        return
-                    yield normal.expr(-weights)
+    terms = [normal.expr(term) for term in (body, *(weights for weights, *_ in known))]
+    rows = [[sample(normal, t, seed, 0) for t in terms] for seed in range(12 if known else 0)]
+    for chosen in product(*options) if known else ():
+        weights, mass = (
+            total(constant(c) * pair[k] for c, pair in zip(chosen, known, strict=True))
+            for k in (0, 1)
+        )
+        left = (rest - mass).value()
+        slack = (own - sum(map(mul, chosen, others)) for own, *others in rows)
+        if left is not None and left >= 0 and all(value > -1e-9 for value in slack):
+            if not any(chosen):
+                return
+            yield normal.expr(-weights)
 
 
 def _each(normal: Normal, amount: Polynomial, count: Polynomial) -> Expr:
