@@ -29,6 +29,7 @@ def test_a_certificate_gives_n_and_the_list():
         ("(< (min i -1 1 (apply x i)) 0)", "{-1 ↦ -1/2, 0 ↦ 0}"),
         ("(< 0 (apply x (apply x 1)))", "{1/2 ↦ 1/4, 1 ↦ 1/2}"),
         ("(and (< 0 (apply x 1)) (forall y (= (apply x y) (apply x y))))", "(x ↦ x/2)"),
+        ("(exists y (< 0 (if (< y 5) (apply x 0) (apply x 2))))", "[0, 1/2, 1]"),
     ],
 )
 def test_it_shows_what_the_statement_reads(goal, text):

@@ -1,6 +1,8 @@
 """Claims for every n as people first write them, with no hint: one for each method."""
 
 import math
+from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 import pytest
@@ -181,8 +183,58 @@ def symmetric_zero_sum(n: Nat, a: Seq, x: Seq, slack=0):
     return ForAll(given=[skew], then=value == slack)
 
 
+def inverse_cubes(T: Nat, slack=0):
+    return ForAll(then=sum(1 / t**3 for t in range(1, T + 1)) <= 1.21 - slack)
+
+
+def exponential_series(n: Nat, slack=0):
+    return ForAll(then=sum(1 / math.factorial(k) for k in range(n)) <= 2.75 - slack)
+
+
+def confidence_radii(T: Nat, slack=0):
+    radii = sum(math.sqrt(ln(T) / t) for t in range(1, T + 1))
+    return ForAll(given=[T >= 1], then=radii <= (2 - 2 * slack) * math.sqrt(T * ln(T)))
+
+
+def means(n: Nat, x: Seq, slack=0):
+    positive = all(x[i] > 0 for i in range(n))
+    return ForAll(given=[positive, sum(x[:n]) == n], then=math.prod(x[:n]) <= 1 - slack)
+
+
+def regret_by_arm(T: Nat, K: Nat, arm: Seq, gap: Seq, slack=0):
+    played = all(integer(arm[t]) and 0 <= arm[t] < K for t in range(T))
+    by_arm = sum(gap[k] * sum(1 for t in range(T) if arm[t] == k) for k in range(K))
+    return ForAll(given=[played], then=sum(gap[arm[t]] for t in range(T)) == by_arm + slack)
+
+
+def budget_balance(n: Nat, h: Seq, slack=0):
+    paid = (h[i] - sum(h[j] for j in range(n) if j != i) / (n - 1) for i in range(n))
+    return ForAll(given=[n >= 2], then=sum(paid) == slack)
+
+
+def contraction(n: Nat, p: Seq, u: Seq, v: Seq, apart, slack=0):
+    near = all(abs(u[i] - v[i]) <= apart for i in range(n))
+    a, b = (sum(p[i] * x[i] for i in range(n)) for x in (u, v))
+    return ForAll(given=[*weights(n, p), near], then=abs(a - b) <= (1 - slack) * apart)
+
+
+def replicator(T: Nat, p, a: Seq, b: Seq, slack=0):
+    share = p
+    for t in range(T):
+        share = share * exp(a[t]) / (share * exp(a[t]) + (1 - share) * exp(b[t]))
+    return ForAll(given=[0 < p < 1], then=slack < share < 1)
+
+
+def cyclic_monotonicity(n: Nat, u: Function, price: Function, x: Seq, slack=0):
+    truthful = for_all(lambda a, b: u(a, a) - price(a) >= u(a, b) - price(b))
+    gain = sum(u(x[i], x[i]) - u(x[i], x[i + 1]) for i in range(n))
+    return ForAll(given=[x[n] == x[0], truthful], then=gain >= slack)
+
+
 SHARP = [descent, falling_rates, frank_wolfe, cube_roots, greedy, hybrid, cournot]
-SHARP += [first_welfare_theorem, symmetric_zero_sum]
+SHARP += [first_welfare_theorem, symmetric_zero_sum, inverse_cubes, exponential_series, means]
+SHARP += [confidence_radii, regret_by_arm, budget_balance, contraction, replicator]
+SHARP += [cyclic_monotonicity]
 
 TRUE = [*SHARP, one_place, triangle, gauss, basel, pigeonhole, total_variation, stochastic, entropy]
 TRUE += [stock, whole, chebyshev, jensen, best_arm, bounded, crossing, queue, budget, dominant]
@@ -197,6 +249,14 @@ def test_it_is_proved(statement):
 @pytest.mark.parametrize("statement", SHARP)
 def test_it_is_refuted_when_it_is_made_stronger(statement):
     assert check(partial(statement, slack=0.25)).verdict == "refuted"
+
+
+def test_an_equilibrium_is_found_as_a_counterexample():
+    def output_is_small(n: Nat, q: Seq):
+        return replace(cournot(n, q), then=sum(q[:n]) <= 0.7)
+
+    found = check(output_is_small).counterexample
+    assert found["n"] >= 3 and found["q"] == [Fraction(1, found["n"] + 1)] * int(found["n"])
 
 
 def test_a_flag_inside_a_sum_does_not_stop_the_search():

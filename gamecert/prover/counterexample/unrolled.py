@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from gamecert.kernel.binders import FOLDS, QUANTIFIERS, body_at
+from gamecert.kernel.binders import BINDERS, FOLDS, QUANTIFIERS, body_at
 from gamecert.kernel.real import definitions
 from gamecert.kernel.syntax import Expr, expression, expressions
 from gamecert.prover.counterexample.balls import (
@@ -18,8 +18,9 @@ from gamecert.prover.counterexample.balls import (
     ball,
     fraction,
 )
+from gamecert.prover.problem import free_variables
 
-_LONGEST = 200
+_LONGEST, _ANY = 200, "_any"
 _JOINED = {"sum": "+", "product": "*", "all": "and", "any": "or"}
 
 
@@ -97,6 +98,9 @@ class Unrolled(Values):
         """Work out every comparison, even once the truth is known."""
         try:
             with suppress(Undefined):
+                if formula[0] in QUANTIFIERS and len(formula) == 3:
+                    self._visit_everywhere(formula)
+                    return
                 if formula[0] in QUANTIFIERS:
                     formula = ("and", *self.members(formula))
                 if formula[0] not in ("and", "or", "not"):
@@ -106,6 +110,27 @@ class Unrolled(Values):
                     self._visit(member)
         except (Unknown, RecursionError):
             self._inexact |= self._functions(formula)
+
+    def _visit_everywhere(self, expr: Expr) -> None:
+        """Under a quantifier over the reals, every branch may be taken."""
+        if isinstance(expr, str):
+            self._inexact |= self._functions(expr)
+        elif expr[0] == "apply":
+            if _ANY in free_variables(expr):
+                raise Unknown
+            with suppress(Undefined):
+                self.term(expr)
+        else:
+            if expr[0] not in BINDERS:
+                parts = expr[1:]
+            elif len(expr) == 3:
+                parts = [body_at(expr, _ANY)]
+            elif _ANY in free_variables(("+", *expr[2:4])):
+                raise Unknown
+            else:
+                parts = self.members(expr)
+            for part in parts:
+                self._visit_everywhere(part)
 
     def _functions(self, expr: Expr) -> set[str]:
         if isinstance(expr, str):

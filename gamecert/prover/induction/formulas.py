@@ -22,12 +22,12 @@ def replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
     return expr if isinstance(expr, str) else tuple(replaced(part, old, new) for part in expr)
 
 
-def exceptions(expr: Expr, index: str) -> Iterator[tuple[Expr, Expr]]:
-    """Each test of whether the index is some one term, and that term."""
+def exceptions(expr: Expr, index: str, outer: str = "") -> Iterator[tuple[Expr, Expr]]:
+    """Each test of whether the index is one term, and that term, in which `outer` may be free."""
     for test in subterms(expr):
         if test[0] == "=" and index in test[1:]:
             m = test[1] if test[2] == index else test[2]
-            if not any(map(is_bound, free_variables(m))):
+            if not any(map(is_bound, set(free_variables(m)) - {outer})):
                 yield test, m
 
 

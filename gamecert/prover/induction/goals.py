@@ -75,7 +75,8 @@ class Prover:
         self, stronger: Iterable[Expr], n: str, goal: Expr, known: Sequence[Fact], effort: Effort
     ) -> Fact | None:
         """From the first of these statements that an induction on n proves."""
-        usual = replace(effort, guessing=False)
+        numbers = all(expr[0] != "apply" for expr in subterms(goal))  # Its steps are small.
+        usual = replace(effort, guessing=False, thorough=effort.thorough or numbers)
         attempts = (partial(self.by_induction, one, known, usual, [n]) for one in stronger)
         return self._by_way_of(attempts, goal, known, effort)
 
@@ -192,7 +193,7 @@ class Prover:
     ) -> Fact | None:
         """The goal, and what it says of the logarithms of its sides."""
         fact = self.prove(goal, known, effort)
-        if fact is None or not wanted or goal[0] == "all":
+        if fact is None or not wanted or goal[0] in ("all", "and"):
             return fact
         both = fact, self.space.named("ln_increasing", goal[2], goal[1])
         return have(("and", *(one.formula for one in both)), both)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice, product
 
-from gamecert.kernel.binders import FALSITY, body_at, implies, whole
+from gamecert.kernel.binders import FALSITY, body_at, implies, substitute, whole
 from gamecert.kernel.polynomial import ONE, ZERO, constant, symbol
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import monomial, monomial_quotient, symbols_of
@@ -56,8 +56,8 @@ def at_entries(sums: Sums) -> None:
         for entry, formula in product(dict.fromkeys(entries), known):
             ranged = formula[0] == "all" and sums.range(formula) == sums.range(fold)
             general = body_at(formula, INDEX) if ranged else formula
-            for point in _matches(general, entry) if general[0] == "forall" else ():
-                for relation, gap in _summed(body_at(general, point), ()):
+            for instance in _matching(general, entry):
+                for relation, gap in _summed(instance, ()):
                     summed = "sum", INDEX, *fold[2:4], gap
                     if normal.value(gap) != ZERO and summed not in tried:
                         tried.add(summed)
@@ -66,13 +66,18 @@ def at_entries(sums: Sums) -> None:
                 return
 
 
-def _matches(formula: Expr, entry: Expr) -> Iterator[Expr]:
-    """The arguments of the entry that vary with the index, and stand where the formula's does."""
+def _matching(formula: Expr, entry: Expr) -> Iterator[Expr]:
+    """The instances of a formula for all reals that mention this entry."""
+    names: list[str] = []
+    while formula[0] == "forall":
+        names.append(f"_any{len(names)}")
+        formula = body_at(formula, names[-1])
+    if not names or set(filter(is_bound, free_variables(entry))) != {INDEX}:
+        return
     for other in dict.fromkeys(e for e in subterms(formula) if e[:2] == entry[:2]):
-        for pattern, argument in zip(other[2:], entry[2:], strict=True):
-            bound = set(filter(is_bound, free_variables(argument)))
-            if pattern == formula[1] and bound == {INDEX}:
-                yield argument
+        values = {x: at for x, at in zip(other[2:], entry[2:], strict=True) if x in names}
+        if len(values) == len(names) and INDEX in free_variables(("+", *values.values())):
+            yield substitute(formula, values)
 
 
 def at_bounds(sums: Sums) -> None:

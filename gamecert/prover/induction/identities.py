@@ -5,7 +5,7 @@ from itertools import permutations
 
 from flint import fmpq_poly
 
-from gamecert.kernel.binders import FALSITY, body_at, implies, substitute, whole
+from gamecert.kernel.binders import FALSITY, TRUTH, body_at, implies, substitute, whole
 from gamecert.kernel.polynomial import ONE, ZERO
 from gamecert.kernel.schemas import unfold
 from gamecert.kernel.syntax import Expr
@@ -23,6 +23,7 @@ def identities(sums: Sums) -> None:
         for rule in (_swapped, _single_term, _unrolled, _closed_form):
             sums.query.add(sums.space.once((rule, fold), partial(rule, sums, fold)))
         _geometric(sums, fold)
+        _single_inner_term(sums, fold)
     for a, b in permutations(present[:12], 2):
         low, high = (normal.value(("-", a[k], b[k])) for k in (2, 3))
         mirror = "-", ("+", a[2], a[3], "-1"), INDEX
@@ -62,6 +63,21 @@ def _single_term(sums: Sums, fold: Expr) -> Fact | None:
         change = ("-", body, replaced(body, test, FALSITY))
         return sums.lemma("single term", fold, f=change, m=m)
     return None
+
+
+def _single_inner_term(sums: Sums, fold: Expr) -> None:
+    """The same for a sum inside, where m turns on the outer index and is taken to be in range."""
+    body = body_at(fold, INDEX)
+    for inner in dict.fromkeys(e for e in subterms(body) if e[0] == "sum"):
+        term = body_at(inner, "_other")
+        for test, m in exceptions(term, "_other", INDEX):
+            if INDEX in free_variables(m) and sums.effort.depth > 0:
+                usual = replaced(term, test, FALSITY)
+                change = substitute(("-", replaced(term, test, TRUTH), usual), {"_other": m})
+                simpler = "+", ("sum", "_other", *inner[2:4], usual), change
+                gap = substitute(("-", body, replaced(body, inner, simpler)), {})
+                sums.add("sum of zeros", ("sum", INDEX, *fold[2:4], gap))
+                return
 
 
 def _unrolled(sums: Sums, fold: Expr) -> Fact | None:

@@ -1,12 +1,12 @@
-"""Chooses the instances of the inequalities of Cauchy and Schwarz, and of Jensen."""
+"""Chooses the instances of the inequalities of Cauchy and Schwarz, of Jensen, and of means."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from gamecert.kernel.binders import body_at
-from gamecert.kernel.polynomial import Polynomial, constant, symbol
+from gamecert.kernel.binders import body_at, substitute
+from gamecert.kernel.polynomial import ONE, Polynomial, constant, symbol
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import monomial
 from gamecert.prover.induction.normal import Normal
@@ -24,6 +24,17 @@ def cauchy_schwarz(sums: Sums) -> None:
             for h in sizes:
                 if h not in (f, g) and math.isclose(sizes[h] ** 2, sizes[f] * sizes[g]):
                     sums.add("Cauchy-Schwarz", ("sum", INDEX, low, high, f), g=g, h=h)
+
+
+def products_below_exp(sums: Sums) -> None:
+    """Wherever a product stands beside the sums of its factors' parts."""
+    normal = sums.normal
+    present = {sums.term(fold) for fold in sums.present()} | {ONE}
+    for s in sums.query.survey.closed("product")[:4]:
+        fold = substitute(normal.symbols[s].expr, {})
+        parts = {monomial(m) for m in normal.split(sums.term(fold), INDEX)}
+        if parts != {ONE} and parts <= present:
+            sums.add("product below exp", fold)
 
 
 def jensen(sums: Sums) -> None:

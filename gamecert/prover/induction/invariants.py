@@ -20,7 +20,7 @@ Instance: TypeAlias = tuple[str, dict[str, Expr], dict[str, Lambda]]
 
 
 def signs_of_loops(space: Workspace) -> Iterator[list[Expr]]:
-    """For each number or list in a loop: that it stays positive, or else not negative; or whole."""
+    """For each number or list in a loop: its sign, or else that it is a probability; or whole."""
     exprs = [expr for fact in space.first for expr in subterms(substitute(fact.formula, {}))]
     ranged = (e for e in exprs if len(e) == 5 and e[0] in (*FOLDS, "all"))
     ranges = list(dict.fromkeys(e[2:4] for e in ranged if _is_closed(("+", *e[2:4]))))[:3]
@@ -38,6 +38,8 @@ def signs_of_loops(space: Workspace) -> Iterator[list[Expr]]:
         if arity:
             others = [ends for ends in ranges if ends[1] != counts[0]]
             signs = [("all", "_p", *ends, sign) for sign in signs for ends in others]
+        else:
+            signs += [("and", sign, (sign[0], sign[2], "1")) for sign in signs]
         yield [_throughout("0", counts[0], sign) for sign in signs]
         if not arity and _is_count(space.normal, name):
             yield [_throughout("0", counts[0], whole(("apply", name, _T)))]
@@ -51,7 +53,7 @@ def _is_count(normal: Normal, name: str) -> bool:
 
 def jointly(guesses: list[list[Expr]]) -> list[Expr]:
     """The signs of a loop's numbers may each rest on the others'."""
-    plain = [options for options in guesses if len(options) == 2]
+    plain = [options[:2] for options in guesses if len(options) > 1]
     alike = [options for options in plain if options[0][:4] == plain[0][0][:4]]
     together = zip(*alike, strict=True) if len(alike) > 1 else ()
     return [(*signs[0][:4], ("and", *(sign[4] for sign in signs))) for signs in together]

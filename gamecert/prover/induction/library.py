@@ -54,6 +54,26 @@ def _decay() -> Problem:
     return _lemma(hypotheses, ("<=", _END, bound("high")), hints=(hint,))
 
 
+def _product_below_exp() -> Problem:
+    """By x ≤ exp(x − 1) for each factor."""
+
+    def goal(end: Expr) -> Expr:
+        product = _over("product", _F, high=end)
+        bound = "exp", _over("sum", ("-", _F, "1"), high=end)
+        return "and", ("<=", "0", product), ("<=", product, bound)
+
+    rise = "-", "x", "1"
+    step = Problem(
+        (("<=", "0", "x"), ("<=", "p", ("exp", "s"))),
+        ("<=", ("*", "p", "x"), ("exp", ("+", "s", rise))),
+        (Fact("exp_sum", ("s", rise)), Fact("exp_tangent", (rise, "0"))),
+    )
+    _, _, (_, product, (_, total)) = goal("j")
+    use = Use(step, (("x", _function("f", "j")), ("p", product), ("s", total)))
+    hint = Invariant("j", "low", "high", goal("j"), (use,))
+    return _lemma([*_ORDERED, _NOT_NEGATIVE], goal("high"), hints=(hint,))
+
+
 def _jensen() -> Problem:
     """Each term is at least the tangent at the mean."""
     mean = "/", _over("sum", ("*", _F, _G)), _SUM_F
@@ -198,4 +218,5 @@ LIBRARY = {
     "increasing": _increasing("<="),
     "strictly increasing": _increasing("<"),
     "decay": _decay(),
+    "product below exp": _product_below_exp(),
 }

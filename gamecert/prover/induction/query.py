@@ -18,7 +18,7 @@ from gamecert.prover.induction.instances import (
     patterns,
     violating,
 )
-from gamecert.prover.induction.normal import is_bound, step_of
+from gamecert.prover.induction.normal import LONGEST, is_bound, step_of
 from gamecert.prover.induction.solver import Model
 from gamecert.prover.induction.survey import Survey
 from gamecert.prover.induction.workspace import Workspace
@@ -63,6 +63,7 @@ class Query:
             size = len(self.facts)
             self._skolemise()
             self._unfold()
+            self._evaluate()
             self._instantiate()
             self.check()
             if len(self.facts) == size:
@@ -207,6 +208,20 @@ class Query:
                     self.unfold(expr)
             elif end - ONE in ends or end.terms.get((), 0) > 0:
                 self.unfold(expr)
+
+    def _evaluate(self) -> None:
+        """Where it is asked whether n is some number, so are the values of sums of numbers."""
+        normal = self._normal
+        asked = [normal.value(("-", a, b)) for r, a, b in self.survey.comparisons if r == "="]
+        for fold in (normal.symbols[s].expr for s in self.survey.closed(*FOLDS) if asked):
+            entries = any(e[0] == "apply" for e in subterms(fold))
+            if entries or free_variables((*fold[:3], "0", fold[4])):
+                continue
+            for end in filter(None, ((normal.value(fold[3]) - gap).value() for gap in asked)):
+                if end <= LONGEST and end.denominator == 1:
+                    other = (*fold[:3], str(end), fold[4])
+                    key = "alike", frozenset((fold, other))
+                    self.add(self.space.once(key, partial(self._fold_congruence, fold, other)))
 
     def _alike(self, a: Expr, b: Expr) -> bool:
         return self._body(a) == self._body(b) or a[0] == "sum"

@@ -16,7 +16,7 @@ from gamecert.prover.induction.hypotheses import (
     weighted_hypotheses,
 )
 from gamecert.prover.induction.identities import identities
-from gamecert.prover.induction.inequalities import cauchy_schwarz, jensen
+from gamecert.prover.induction.inequalities import cauchy_schwarz, jensen, products_below_exp
 from gamecert.prover.induction.query import Query
 from gamecert.prover.induction.sums import Sums
 from gamecert.prover.induction.survey import Survey
@@ -74,8 +74,10 @@ def _stages(sums: Sums, goal: Expr, own: Survey, effort: Effort) -> Iterator[Cal
     if effort.depth > 1:
         yield from (partial(rule, sums) for rule in (weighted_hypotheses, jensen, at_entries))
         yield partial(symmetrised, sums, goal)
+        yield partial(identities, sums)
     if effort.guessing:
         yield from (partial(rule, sums) for rule in (in_pairs, at_bounds))
+        yield partial(products_below_exp, sums)
         yield partial(weighted_hypotheses, sums, any)
         yield partial(identities, sums)
         yield partial(sums.signs, list(every.folds), goal)

@@ -7,7 +7,7 @@ from gamecert.kernel.polynomial import ONE, Polynomial
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import symbols_of
 from gamecert.prover.induction.facts import Fact
-from gamecert.prover.induction.formulas import pushed, subterms
+from gamecert.prover.induction.formulas import pushed, replaced, subterms
 from gamecert.prover.induction.normal import Normal, is_bound
 from gamecert.prover.problem import free_variables
 
@@ -56,22 +56,27 @@ def bases(normal: Normal, goal: Expr, n: str, known: Sequence[Fact]) -> list[Exp
 def generalised(normal: Normal, goal: Expr, n: str) -> Iterator[Expr]:
     """The goal with a counter for n: outside the bodies of folds, everywhere, or in ends."""
 
-    def replaced(expr: Expr, outside: bool) -> Expr:
+    def counted(expr: Expr, outside: bool) -> Expr:
         if isinstance(expr, str):
             return COUNTER if outside and expr == n else expr
         end = normal.end_of(expr)
         head = 2 if expr[0] == "apply" or expr[0] in BINDERS else 1
         operands = (
             [
-                substitute(operand, {n: COUNTER}) if operand is end else replaced(operand, outside)
+                substitute(operand, {n: COUNTER}) if operand is end else counted(operand, outside)
                 for operand in expr[head:]
             ]
             if expr[0] not in FOLDS
-            else [expr[2], substitute(expr[3], {n: COUNTER}), replaced(expr[4], False)]
+            else [expr[2], substitute(expr[3], {n: COUNTER}), counted(expr[4], False)]
         )
         return (*expr[:head], *operands)
 
-    forms = (replaced(goal, True), substitute(goal, {n: COUNTER}), replaced(goal, False))
+    forms = [counted(goal, True), substitute(goal, {n: COUNTER}), counted(goal, False)]
+    for fold in (expr for expr in subterms(goal) if expr[0] in FOLDS):
+        for factor in (e for e in subterms(fold[4]) if e[0] == "ln"):
+            if not any(map(is_bound, free_variables(substitute(factor, {fold[1]: "_0"})))):
+                # What is the same in every term, as ln T is, stays so in the bound.
+                forms[0] = replaced(forms[0], substitute(factor, {n: COUNTER}), factor)
     return (
         form
         for form in dict.fromkeys(substitute(f, {}) for f in forms)

@@ -8,13 +8,17 @@ from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import monomial, symbols_of
 from gamecert.prover.induction.formulas import conjuncts, pushed, replaced, subterms
 from gamecert.prover.induction.normal import Normal, is_bound
+from gamecert.prover.induction.series import with_tails
 from gamecert.prover.problem import free_variables
 
 
 def reductions(normal: Normal, goal: Expr) -> Iterator[Expr]:
-    """An upper bound on a maximum, or on ln or √ of a sum, as a bound on what is inside."""
+    """An upper bound on a maximum, or on |·|, ln or √ of a sum, as a bound on what is inside."""
     if goal[0] not in ("<", "<="):
         return
+    match goal[1]:
+        case ("if", ("<" | "<=", *_), a, b) if any(e[0] == "sum" for e in subterms(goal[1])):
+            yield "and", (goal[0], a, goal[2]), (goal[0], b, goal[2])
     gap = normal.value(("-", goal[2], goal[1]))
     for factors, number in gap.terms.items():
         expr = normal.expr(monomial(factors))
@@ -67,11 +71,9 @@ def for_induction(normal: Normal, goal: Expr, n: str, known: Sequence[Expr]) -> 
             entries = [e for e in subterms(goal[1]) if e[0] == "apply" and e == left]
             if relation in ("<", "<=") and entries and any(map(normal.end_of, subterms(right))):
                 yield replaced(goal, left, right)  # as in Grönwall's lemma
-    for weight, last in _last_terms(normal, gap, n) if len(gap.terms) <= 2 else ():
-        if not _entries(last) and max(weight.terms.values()) < 0:
-            # The tail of a sum of t^−p is about t/(p − 1) times the last term.
-            for share in ("1", "2", "1/2"):
-                yield "<=", ("*", share, normal.expr(-weight), n, last), normal.expr(gap)
+    for weight, fold in _sums(normal, gap, n) if len(gap.terms) <= 2 else ():
+        if not _entries(fold) and max(weight.terms.values()) < 0:
+            yield from with_tails(fold, normal.expr(-weight), normal.expr(gap), n)
 
 
 def by_parts(normal: Normal, goal: Expr, n: str) -> Expr | None:
@@ -81,19 +83,20 @@ def by_parts(normal: Normal, goal: Expr, n: str) -> Expr | None:
     gap = normal.value(("-", goal[2], goal[1]))
     ahead = [
         weight * normal.value(last)
-        for weight, last in _last_terms(normal, gap, n)
+        for weight, fold in _sums(normal, gap, n)
+        for last in [body_at(fold, ("-", fold[3], "1"))]
         if any(normal.value(entry[-1]) == normal.value(n) for entry in _entries(last))
     ]
     return ("<=", normal.expr(total(ahead)), normal.expr(gap)) if ahead else None
 
 
-def _last_terms(normal: Normal, gap: Polynomial, n: str) -> Iterator[tuple[Polynomial, Expr]]:
-    """Of each sum up to n, with the factor that the sum has."""
+def _sums(normal: Normal, gap: Polynomial, n: str) -> Iterator[tuple[Polynomial, Expr]]:
+    """Those up to n, each with its factor."""
     for factors, number in gap.terms.items():
         folds = [s for s in factors if normal.symbols[s].kind == "sum"]
         if len(folds) == 1 and n in free_variables((fold := normal.symbols[folds[0]].expr)[3]):
             weight = constant(number) * monomial(tuple(s for s in factors if s not in folds))
-            yield weight, body_at(fold, ("-", fold[3], "1"))
+            yield weight, fold
 
 
 def _entries(term: Expr) -> list[Expr]:

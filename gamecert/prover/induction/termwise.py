@@ -65,8 +65,7 @@ def symmetrised(sums: Sums, goal: Expr) -> None:
             term = body_at(inner, "_other")
             both = "+", term, substitute(term, {INDEX: "_other", "_other": INDEX})
             row = "sum", "_other", *fold[2:4], ("*", str(sign), both)
-            if sums.add(BY_RELATION[relation], ("sum", INDEX, *fold[2:4], row)):
-                identities(sums)
+            sums.add(BY_RELATION[relation], ("sum", INDEX, *fold[2:4], row))
 
 
 def _collected(sums: Sums, gap: Polynomial, ends: object) -> tuple[Polynomial, Polynomial]:

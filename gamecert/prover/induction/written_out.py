@@ -11,6 +11,7 @@ from gamecert.kernel.sentence import Sentence
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.budget import GaveUp
 from gamecert.prover.induction.formulas import subterms
+from gamecert.prover.induction.instances import critical_points
 from gamecert.prover.induction.normal import LONGEST, Normal
 from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.workspace import equations_of
@@ -18,6 +19,7 @@ from gamecert.prover.problem import Problem, free_variables
 
 _ELSEWHERE = "1009/97"  # It stands for every place that a table does not list.
 _SAMPLES = ("0", "1", "-1", "2", "1/2", _ELSEWHERE)
+_MOST_POINTS = 3  # at which a comparison is nearest to failing, as at a best response
 _NEUTRAL = {"sum": "0", "product": "1"}
 _JOINS = {"sum": "+", "product": "*", "all": "and", "any": "or", "forall": "and", "exists": "or"}
 
@@ -94,7 +96,9 @@ class WrittenOut:
             if sign == (1 if binder[0] == "exists" else -1):
                 self._chosen.append(next(self._names))
                 return self._chosen[-1:]
-            return [*_SAMPLES, *self._sentence.variables]
+            points = critical_points(self._normal, substitute(binder, self._sizes))[:_MOST_POINTS]
+            guarded = (("if", ("=", point[2], "0"), "0", point) for point in points)
+            return [*_SAMPLES, *self._sentence.variables, *guarded]
         low, high = (math.ceil(estimate(self._write(end), {}.__getitem__)) for end in binder[2:4])
         if high - low > LONGEST:
             raise GaveUp
