@@ -1,13 +1,13 @@
 """What the function of a claim returns: one of these, or a list of them."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, get_args
 
 from gamecert.core.exact import excerpt
-from gamecert.follow.expression import Bound, conjuncts
+from gamecert.follow.expression import Bound, associate, conjuncts, is_total, negate
 from gamecert.follow.functions import (
     POINT,
     all_of,
@@ -18,7 +18,16 @@ from gamecert.follow.functions import (
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.quantifiers import arity, at_bound
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.term import INT, Truth, formula_expr, is_number, is_truth, mentioned, term_expr
+from gamecert.follow.term import (
+    INT,
+    Formula,
+    Truth,
+    formula_expr,
+    is_number,
+    is_truth,
+    mentioned,
+    term_expr,
+)
 from gamecert.follow.values import has_span
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.decide import EFFORT, Certificate
@@ -128,11 +137,15 @@ def _follow_statement(kind: Any) -> None:
         for name in ("counterexample", "witness"):
             if isinstance(point := keywords.get(name), dict):
                 keywords[name] = {x: _suggested(m, value) for x, value in point.items()}
+        m.doubts.current = m.doubts.of(m.doubts.results, keywords.get("given"))
 
         def made(given: list[Any], named: dict[str, Any]) -> Any:
             formulas = [named.get(name) for name in ("given", "then", "such_that")]
             if any(isinstance(one, _Statement) for one in members(formulas)):
                 raise CannotFollow("statements do not nest; write for_all or for_some inside one")
+            if isinstance(hypotheses := named.get("given"), list):
+                hypotheses[:] = _without_doubt(m, hypotheses)
+            m.doubts.current = 0  # The next statement does not rest on this one.
             for listed in (named.get("given"), named.get("such_that")):
                 if isinstance(listed, list):  # An array of comparisons gives each of them.
                     listed[:] = map(over_slot, members(listed))
@@ -144,6 +157,21 @@ def _follow_statement(kind: Any) -> None:
             return m.natively(kind, *given, **named)
 
         return with_plain_arguments(m, arguments, keywords, made)
+
+
+def _without_doubt(m: Machine, hypotheses: list[Any]) -> Iterator[Any]:
+    """Each is undefined where the code that computed it fails, unless others rule that out."""
+    done = 0
+    for position, hypothesis in enumerate(hypotheses):
+        doubts = m.doubts.behind(hypothesis)
+        for member in members([hypothesis]):
+            if member is not True and (safe := m.safe_from(doubts & ~done)):
+                done |= doubts
+                sure = members(m.doubts.sure(hypotheses[position:]))
+                excuses = filter(is_total, (negate(formula_expr(over_slot(h))) for h in sure))
+                first = associate("or", [*excuses, associate("and", safe)])
+                member = Formula(associate("and", [first, formula_expr(over_slot(member))]))
+            yield member
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from gamecert.follow.values import Choice
 class _Cache:
     function: Any  # kept alive, since its id is the key
     inputs: Watch
-    results: dict[Hashable, tuple[Any, object, object]] = field(default_factory=dict)
+    results: dict[Hashable, tuple[Any, object, object, int]] = field(default_factory=dict)
 
 
 def call_cached(
@@ -35,6 +35,7 @@ def call_cached(
     # A result that rests on a test, or that may be undefined, serves on its own path alone.
     if key in cache.results and cache.results[key][1] in (None, m.path):
         m.effects += cache.results[key][1] is not None
+        m.doubts.current |= cache.results[key][3]
         return cache.results[key][0]
     effects, births, oldest, m.oldest_change = m.effects, m.births, m.oldest_change, math.inf
     start = now()
@@ -47,7 +48,8 @@ def call_cached(
     m.path.obligations.keep(start, -1)
     m.freeze((value for value, _ in reachable([result]) if m.birth(value) >= births), impure)
     if m.effects == effects or not m.handlers:
-        cache.results[key] = result, None if m.effects == effects else m.path, given
+        path = None if m.effects == effects else m.path
+        cache.results[key] = result, path, given, m.doubts.current if path else 0
     return result
 
 

@@ -26,10 +26,10 @@ from gamecert.follow.iteration import (
 from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import Machine
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import Scope, names_in
+from gamecert.follow.reachable import Scope, names_in, reachable
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.spans import joined
-from gamecert.follow.term import Formula
+from gamecert.follow.term import Formula, is_number
 from gamecert.follow.values import ABSENT, Maybe, has_span
 
 Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -70,6 +70,9 @@ class Evaluator:
         file = self.code.co_filename
         self._shown = not file.startswith(_HIDDEN) and not (file == "<string>" and m.place)
         self._shown |= "-packages" in file and not file.startswith(_HIDDEN[0])
+        # Code that states hypotheses has its doubts kept by variable. Elsewhere they add up.
+        self._states = self._shown and (self.code in m.stating or "ForAll" in self.code.co_names)
+        self._doubted = m.doubts.current  # what each expression of the running statement rests on
 
     def place(self, part: ast.AST) -> Place | None:
         return (self.code.co_filename, part.lineno) if self._shown else None  # type: ignore[attr-defined]
@@ -82,10 +85,28 @@ class Evaluator:
             method = _METHODS.get(type(expr))
             if method is None:
                 raise CannotFollow(f"the expression {type(expr).__name__} cannot be followed")
-            return method(self, expr)
+            return self._apart(method, expr) if self._shown else method(self, expr)
         except CannotFollow as refusal:
             refusal.at(self.place(expr))
             raise
+
+    def _apart(self, method: Callable[["Evaluator", Any], Any], expr: ast.expr) -> Any:
+        """Its value, which does not rest on the doubts of the expressions beside it."""
+        doubts = self.m.doubts
+        beside, doubts.current = doubts.current, self._doubted
+        try:
+            result = method(self, expr)
+            if isinstance(result, Formula) or (self._states and not is_number(result)):
+                doubts.note(doubts.results, result)
+            return result
+        finally:
+            doubts.current |= beside
+
+    def _read_doubts(self, cell: CellType | None, value: Any) -> None:
+        doubts = self.m.doubts
+        holds_state = not isinstance(value, FunctionType | type)
+        for one in (cell, *(one for one, _ in reachable([value] * holds_state))):
+            doubts.current |= doubts.of(doubts.places, one)
 
     def value_Constant(self, expr: ast.Constant) -> Any:
         return expr.value
@@ -97,6 +118,8 @@ class Evaluator:
         else:
             found = self.namespace.get(name, ABSENT)
             found = vars(builtins).get(name, ABSENT) if found is ABSENT else found
+        if self._states and self.m.doubts.places:
+            self._read_doubts(cell, found)
         if found is ABSENT or type(found) is Maybe:
             self.m.unset_reads += 1
             error = UnboundLocalError if cell else NameError
@@ -157,6 +180,8 @@ class Evaluator:
         if isinstance(result, Formula) and self.code in self.m.stating:
             operands = [side.expr for side in (left, right) if isinstance(side, Formula)]
             self.m.path.obligations.connected(result.expr, operands, self.m.generator)
+        if isinstance(result, Formula) and type(expr.op) is ast.BitAnd:
+            self.m.doubts.conjuncts[id(result)] = result, [left, right]
         return result
 
     def value_UnaryOp(self, expr: ast.UnaryOp) -> Any:

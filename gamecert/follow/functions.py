@@ -222,12 +222,16 @@ def any_of(formulas: Iterable[Truth]) -> Formula:
 
 
 def _joined(m: Machine, connective: str, formulas: Any) -> Formula:
-    operands = [formula_expr(over_slot(slot, connective)) for slot in listed(m, formulas)]
+    slots = listed(m, formulas)
+    operands = [formula_expr(over_slot(slot, connective)) for slot in slots]
     whole = associate(connective, operands)
     if len(whole) > 2 and whole[0] == connective:  # A repeated member says nothing new.
         whole = associate(connective, {member.serial: member for member in whole[1:]}.values())
     m.path.obligations.connected(whole, operands, m.generator)
-    return Formula(whole)
+    result = Formula(whole)
+    if connective == "and":
+        m.doubts.conjuncts[id(result)] = result, slots
+    return result
 
 
 primitive(all_of)(lambda m, formulas: _joined(m, "and", formulas))

@@ -35,16 +35,26 @@ class Frame(Evaluator):
         if len(body) == 1 and type(body[0]) is ast.Return and body[0].value:
             self.at(body[0])
             return self.value(body[0].value)
-        return self.m.until(self._end, lambda: self.block(body))
+        self._all_doubts = 0
+        try:
+            return self.m.until(self._end, lambda: self.block(body))
+        finally:
+            self.m.doubts.current |= self._all_doubts
 
     def block(self, body: list[ast.stmt]) -> None:
+        doubts, outer = self.m.doubts, self._doubted
         for statement in body:
             self.at(statement)
+            self._doubted = before = doubts.current
             try:
                 getattr(self, f"run_{type(statement).__name__}", self._refuse)(statement)
             except CannotFollow as refusal:
                 refusal.at(self.place(statement))
                 raise
+            finally:
+                self._all_doubts |= doubts.current
+                if self._states:
+                    self._doubted, doubts.current = outer, before
 
     def _refuse(self, statement: ast.stmt) -> None:
         kind = type(statement).__name__

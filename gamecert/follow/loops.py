@@ -188,6 +188,8 @@ class _Loop:
         for failure in turn.failures or ():
             safe = associate("or", [negate(failure.guard), node("=", UNDEFINED, "0")])
             self.m.require(over("all", safe))
+        for bit, safe in turn.doubts:
+            self.m.doubt(over("all", safe), bit)
 
     def _probe(self) -> Path:
         """Follow one turn from any state of the shapes found so far, and note what it leaves."""

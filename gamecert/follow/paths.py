@@ -11,6 +11,7 @@ from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 from gamecert.follow import state
+from gamecert.follow.doubts import Doubts
 from gamecert.follow.expression import (
     FALSE,
     TRUE,
@@ -33,6 +34,7 @@ MAX_OPEN_TESTS = 1000
 
 
 _serials = count()
+_NOWHERE = node("=", UNDEFINED, "0")
 
 
 class Stopped(BaseException):
@@ -71,6 +73,7 @@ class Path:
         self.children = 0
         self.whole = True  # False once a part of it has been merged with a path outside it
         self.failures: list[Failure] | None = None  # a list, if errors go no further than this
+        self.doubts: list[tuple[int, Expr]] = []  # if so: each, and what is defined outside it
         self.exits: list[Exit] = []  # if it is a turn of a symbolic loop: where that is left
         if parent:
             parent.children += 1
@@ -110,6 +113,7 @@ class Paths:
         self.place: Place | None = None  # the user's line that is running
         self.handlers: list[Junction] = []
         self.tests: list[Expr] = []
+        self.doubts = Doubts()
         self.effects = 0  # how often a result came to depend on the path that it was computed on
         self.unordered: set[int] = set()  # the sets and dictionaries whose order has been lost
         self.watchers: dict[int, list[Callable[[], None]]] = {}  # told when an object changes
@@ -161,6 +165,8 @@ class Paths:
             raise Inexact(self._frozen[owner][1])
         self._notify(place)
         self.record(place)
+        if self.doubts.current:
+            self.doubts.note(self.doubts.places, _owner(place))
 
     def freeze(self, objects: Iterable[Any], cause: str) -> None:
         """A later change to one of these is refused, for this cause."""
@@ -197,6 +203,25 @@ class Paths:
         """What the code does where this fails is not followed, so nothing is defined there."""
         if not self.decides(test):
             self.require(node("if", test, "0", UNDEFINED))
+            self.doubt(associate("or", [test, _NOWHERE]))
+
+    def doubt(self, safe: Expr, bit: int = 0) -> None:
+        """What is being computed is right only where this formula is defined. It is true there."""
+        top, guard = self._reached()
+        top.doubts.append((bit := bit or self.doubts.new(), associate("or", [negate(guard), safe])))
+        self.doubts.current |= bit
+
+    def safe_from(self, doubts: int) -> list[Expr]:
+        return [safe for bit, safe in self._reached()[0].doubts if bit & doubts]
+
+    def _reached(self) -> tuple[Path, Expr]:
+        """The path at which errors end, and where in it the current one lies."""
+        tests, path = [], self.path
+        while path.failures is None:
+            assert path.parent is not None
+            tests.append(path.test)
+            path = path.parent
+        return path, associate("and", reversed(tests))
 
     def branch(self, test: Expr, yes: Callable[[], Any], no: Callable[[], Any]) -> Any:
         """The value of `yes()` where the test holds, and of `no()` elsewhere."""
@@ -280,12 +305,10 @@ class Paths:
 
     def fail(self, error: BaseException) -> NoReturn:
         """As `throw`, past every handler."""
-        tests, path = [], self.path
-        while path.failures is None:
-            assert path.parent is not None
-            tests.append(path.test)
-            path = path.parent
-        path.failures.append(Failure(associate("and", reversed(tests)), error, self.place))
+        top, guard = self._reached()
+        assert top.failures is not None
+        top.failures.append(Failure(guard, error, self.place))
+        self.doubt(_NOWHERE)
         self.discard()
 
     def gather(self, junction: Junction) -> Any:

@@ -12,7 +12,7 @@ from gamecert.follow import native, objects, scalars, spans
 from gamecert.follow.attributes import NUMBER_METHODS
 from gamecert.follow.binding import at_most, both
 from gamecert.follow.enclosure import known_floor
-from gamecert.follow.expression import TRUE, node
+from gamecert.follow.expression import TRUE, defined, is_sure, node
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import listed
 from gamecert.follow.machine import Machine, equivalent, primitive
@@ -173,9 +173,17 @@ def logarithm(m: Machine, x: Any, base: Any = None, types: Types = FLOAT) -> Any
 
 _of_number(math.log2)(lambda m, x: logarithm(m, x, 2))
 _of_number(math.log10)(lambda m, x: logarithm(m, x, 10))
-_of_number(math.isnan)(lambda m, x: m.require(term_expr(x)) or False)
-_of_number(math.isinf)(lambda m, x: m.require(term_expr(x)) or False)
-_of_number(math.isfinite)(lambda m, x: m.require(term_expr(x)) or True)
+_of_number(math.isnan)(lambda m, x: not _is_finite(m, x))
+_of_number(math.isinf)(lambda m, x: not _is_finite(m, x))
+
+
+@_of_number(math.isfinite)
+def _is_finite(m: Machine, x: Any) -> bool:
+    """What the code does with NumPy's nan and infinity is not followed."""
+    m.require(term := term_expr(x))
+    if not is_sure(term):
+        m.doubt(defined(term))
+    return True
 
 
 @equivalent(math.pow)
