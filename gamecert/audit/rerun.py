@@ -22,7 +22,7 @@ from gamecert.audit.statements import ForAll
 from gamecert.audit.stating import Stated, called, formulas_of
 from gamecert.follow import state
 from gamecert.follow.expression import Node, has_binder, subterms, variables
-from gamecert.follow.functions import POINT, plain_truth
+from gamecert.follow.functions import POINT, plain_truth, sqrt
 from gamecert.follow.native import is_known
 from gamecert.follow.term import formula_expr
 from gamecert.follow.values import Choice
@@ -104,6 +104,8 @@ def _is_own(outcome: object, stated: Stated) -> bool:
     if not isinstance(outcome, Exception) or isinstance(outcome, _LIMITS):
         return False
     _, *frames = (frame for frame, _ in walk_tb(outcome.__traceback__))
+    if frames and frames[-1].f_code is sqrt.__code__:  # A word has only called `math`.
+        frames.pop()
     ours = any(frame.f_globals.get("__name__", "").startswith("gamecert.") for frame in frames)
     return not ours and not (type(outcome) is IndexError and "sequence" in stated.ranges.values())
 

@@ -63,6 +63,8 @@ def _word(plain: Callable[..., Any], *, connective: bool = False) -> Callable[[F
         def followed(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
             def built(given: list[Any], named: dict[str, Any]) -> Any:
                 made = build(*given, **named)
+                if plain in (math.sqrt, math.log, math.floor):
+                    m.call(plain, *given, *named.values())  # for its errors
                 if connective:
                     m.path.obligations.connected(made.expr, mentioned([given, named]), m.generator)
                 return made

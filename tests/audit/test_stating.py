@@ -363,3 +363,26 @@ def test_pytest_checks_each_claim_of_a_test_file(tmp_path):
 def test_a_nested_statement_is_pointed_to_the_quantifiers(build):
     with pytest.raises(CannotFollow, match="write for_all or for_some"):
         check(build)
+
+
+def entropy(p):
+    term = -p * ln(p)
+    return 0 if p == 0 else term
+
+
+def root_or_zero(x):
+    try:
+        return sqrt(x)
+    except ValueError:
+        return 0
+
+
+def test_a_word_raises_the_errors_of_math():
+    assert check(lambda p: ForAll(given=[unit(p)], then=entropy(p) >= 0)).verdict == "open"
+    assert check(lambda p: ForAll(given=[0 < p <= 1], then=entropy(p) >= 0)).verdict == "holds"
+    assert check(lambda x: ForAll(then=root_or_zero(x) >= 0)).verdict == "holds"
+
+
+def test_a_words_error_that_the_follower_loses_is_no_verdict(monkeypatch):
+    monkeypatch.setattr(Paths, "require", lambda *_: None)
+    assert "raises ValueError" in check(lambda x: ForAll(then=[sqrt(x), x][1] == x)).reason
