@@ -61,12 +61,16 @@ def _key(m: Machine, value: Any) -> Any:
         return type(value), value.types, value.expr if type(value.expr) is str else id(value.expr)
     if type(value) is Float:
         return value.types, value.exact
-    if type(value) is not Choice and type(value).__hash__ is None:
+    if type(value) is Choice:
+        m.split(value, lambda one: _key(m, one) and None)  # for its errors
+    elif type(value).__hash__ is None:
         m.throw(TypeError(f"unhashable type: '{type(value).__name__}'"))
     equality = getattr(type(value).__eq__, "__code__", None)
     fields = getattr(value, "__dataclass_fields__", {}).values()
     generated = equality and equality.co_filename == "<string>" and all(f.compare for f in fields)
     if equality and not generated and type(value) not in (Choice, Fraction):
         raise Inexact(f"a cache would take two unlike {type(value).__name__}s for equal")
+    if generated:  # Its hash is that of its fields.
+        _key(m, tuple(getattr(value, f.name, None) for f in fields if f.hash is not False))
     plain = type(value).__module__ in ("builtins", "fractions")
     return (type(value), value) if plain else id(value)

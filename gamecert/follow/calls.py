@@ -135,9 +135,9 @@ class Interpreter(Machine):
         """A handler would see which error the model raises, so then the rehearsal comes first."""
         if not self.handlers:
             result = model(self, *arguments, **keywords)
-            rehearse(function, arguments, keywords)
+            rehearse(self, function, arguments, keywords)
             return result
-        rehearse(function, arguments, keywords)
+        rehearse(self, function, arguments, keywords)
         outer = self._in_numpy
         self._in_numpy |= native.module_of(function).startswith("numpy")
         try:

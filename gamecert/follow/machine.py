@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from gamecert.follow.paths import Paths
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.values import Choice
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -50,6 +51,8 @@ class Machine(Paths, ABC):
         except (CannotFollow, RecursionError, MemoryError):
             raise
         except Exception as error:
+            if Choice in map(type, (*arguments, *keywords.values())):
+                raise CannotFollow("this argument cannot depend on the variables") from None
             self.throw(error.with_traceback(None))
 
 

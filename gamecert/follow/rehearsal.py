@@ -10,14 +10,18 @@ from collections import Counter, defaultdict, deque
 from functools import cache, lru_cache, partial
 from operator import attrgetter, itemgetter
 from types import BuiltinFunctionType, FunctionType, MethodType, NoneType
-from typing import Any
+from typing import Any, TypeAlias
 
 from gamecert.follow import native, spans
+from gamecert.follow.expression import negate
 from gamecert.follow.iteration import DICT_VIEWS, Lazy
 from gamecert.follow.library.unbounded import Seq
+from gamecert.follow.machine import Machine
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import REAL, Symbolic, Types, is_number
 from gamecert.follow.values import Choice, Row, Spanned, Text
+
+Picks: TypeAlias = dict[Choice, Any]  # the option that is tried for each
 
 _MODULES = ("numpy", "math", "statistics", "itertools")
 _TEXTS = (str, format, str.format, str.__mod__, str.join)
@@ -37,25 +41,39 @@ def is_rehearsed(function: Any) -> bool:
     return (modelled and function.__name__ not in _DIRECT) or function in _OTHERS
 
 
-def rehearse(function: Any, arguments: Any, keywords: dict[str, Any]) -> None:
-    """Refuse the call if it raises an error whatever the variables are."""
+def rehearse(m: Machine, function: Any, arguments: Any, keywords: dict[str, Any]) -> None:
+    """Refuse the call if it raises an error whatever the variables are.
+
+    If that depends on which of several values it is given, the hypotheses must rule those out.
+    """
+    picks: Picks = {}
+    if reason := _rejection(function, arguments, keywords, picks):
+        raise CannotFollow(reason)
+    for choice, first in list(picks.items()):
+        for guard, option in choice.options:
+            unlike = type(option) is not type(first)
+            if unlike and _rejection(function, arguments, keywords, picks | {choice: option}):
+                m.insist(negate(guard))
+
+
+def _rejection(function: Any, arguments: Any, keywords: dict[str, Any], picks: Picks) -> str:
     by_type = function in (*_TEXTS, itertools.islice)
     # A real variable may be a size, and then stands for an integer.
     for real in (float,) if function in (*_TEXTS, lru_cache) else (float, int):
         try:
-            given = [_sample(value, real) for value in arguments]
-            named = {key: _sample(value, real) for key, value in keywords.items()}
+            given = [_sample(value, real, picks) for value in arguments]
+            named = {key: _sample(value, real, picks) for key, value in keywords.items()}
         except _NoSample:
-            return
+            return ""
         try:
             with warnings.catch_warnings(action="ignore"):
                 function(*given, **named)
-            return
+            return ""
         except Exception as error:
             if real is float and not by_type and not isinstance(error, TypeError | AttributeError):
-                return  # That may be due to the samples' values and lengths.
+                return ""  # That may be due to the samples' values and lengths.
             reason = f"{native.name_of(function)} raises an error on such arguments: {error}"
-    raise CannotFollow(reason)
+    return reason
 
 
 def _type(types: Types, real: type) -> type:
@@ -63,10 +81,11 @@ def _type(types: Types, real: type) -> type:
     return real if types == REAL else min(types, key=lambda one: _WIDEST.index(one.__name__))
 
 
-def _sample(value: Any, real: type, depth: int = 6) -> Any:
+def _sample(value: Any, real: type, picks: Picks, depth: int = 6) -> Any:
     kind = type(value)
-    if kind is Choice:  # The hypotheses may rule None out.
-        return _sample(next(one for _, one in value.options if one is not None), real, depth)
+    if kind is Choice:
+        first = next(one for _, one in value.options if one is not None)
+        return _sample(picks.setdefault(value, first), real, picks, depth)
     if isinstance(value, Symbolic):
         return _type(value.types, real)(1)
     if is_number(value) or kind in (NoneType, str, range, slice, type, BuiltinFunctionType):
@@ -82,10 +101,10 @@ def _sample(value: Any, real: type, depth: int = 6) -> Any:
     if kind in (set, frozenset, *DICT_VIEWS):
         return {}.keys() if kind in DICT_VIEWS else set()
     if kind in (dict, defaultdict, Counter) and depth:
-        return {key: _sample(member, real, depth - 1) for key, member in value.items()}
+        return {key: _sample(one, real, picks, depth - 1) for key, one in value.items()}
     if kind in (list, tuple, deque, Spanned, Row) and depth:
         slots = spans.leaves(getattr(value, "slots", value))
-        members = [_sample(member, real, depth - 1) for member in slots]
+        members = [_sample(member, real, picks, depth - 1) for member in slots]
         kind = getattr(value, "kind", kind)
         return kind(members) if kind in (tuple, deque) else members
     raise _NoSample

@@ -3,11 +3,13 @@
 import contextlib
 import copy
 import enum
+import functools
 import itertools
 import math
 import statistics
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 from types import SimpleNamespace
 
 import numpy as np
@@ -308,3 +310,75 @@ def test_equal_numbers_are_close_at_a_negative_tolerance():
 
 def test_two_types_can_be_unequal():
     agrees(lambda n, g, x: x + (type(n) != float) + (type(n) != int))  # noqa: E721
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda winner, x: print("%d pays %f" % (winner, x)),  # noqa: UP031
+        lambda winner, x: print("{} for {:d}".format(x, winner)),  # noqa: UP032
+        lambda winner, x: print(", ".join([winner and "first", f"{x}"])),
+        lambda winner, x: math.isclose(math.inf, winner),
+    ],
+)
+def test_an_argument_may_be_none_on_some_paths(use):
+    assert compare(lambda n, g, x: [use(None if x > 0 else 1, x), x][1], number=float, size=Nat)
+
+
+def test_an_axis_that_depends_on_the_variables_raises_no_error_of_its_own():
+    def total(n, g, x):
+        try:
+            return np.sum(np.sum(np.ones((2, 2)), axis=None if x > 0 else 1))
+        except TypeError:
+            return 0
+
+    assert total(0, None, 1) == total(0, None, 0) == 4
+    is_refused(total)
+
+
+@dataclass(frozen=True)
+class Profile:
+    bids: object
+
+
+@pytest.mark.parametrize("wrapped", [lambda bids: bids, Profile])
+def test_a_cache_hashes_all_that_it_is_given(wrapped):
+    def cached(n, g, x):
+        return functools.cache(lambda _: 1)(wrapped([x] if x > 0 else (x,)))
+
+    assert compare(cached, number=float, size=Nat)
+
+
+def test_enumerate_checks_its_start_at_once():
+    assert compare(lambda n, g, x: [enumerate([], 1 if x > 0 else None), x][1], size=Nat)
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [lambda: np.linspace(Fraction(1), 2, 3), lambda: np.arange(1, 2, Fraction(1, 2))],
+)
+def test_a_grid_of_fractions_raises_on_a_division_by_zero(grid):
+    assert compare(lambda n, g, x: [grid() / x, grid()[1]][1], number=float, size=Nat)
+
+
+def test_an_empty_vector_has_numpys_greatest_size():
+    def largest(n, g, x):
+        try:
+            return np.linalg.norm(np.array(g[:n]), np.inf)
+        except ValueError:
+            return -1
+
+    assert compare(largest, number=float, size=Nat)
+
+
+def test_an_array_does_not_raise_a_lists_error_on_a_float_index():
+    def middle(n, g, x):
+        try:
+            return np.array(g[:n])[n / 2]
+        except IndexError:
+            return 0
+        except TypeError:
+            return 1
+
+    assert middle(2, [1, 1], 0) == 0
+    is_refused(middle)

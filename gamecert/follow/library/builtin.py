@@ -183,7 +183,7 @@ for _function in (str, repr, ascii, format, str.format, str.__mod__):
 @primitive(str.join)
 def _join(m: Machine, glue: str, parts: Any) -> Any:
     def joined(members: list[Any]) -> Any:
-        rehearse(str.join, [glue, members], {})  # An iterator has no sample.
+        rehearse(m, str.join, [glue, members], {})  # An iterator has no sample.
         return m.natively(glue.join, members) if native.is_known(members) else Text()
 
     return members_of(m, parts, joined)

@@ -129,7 +129,11 @@ def _filled(m: Machine, members: list[Any]) -> Any:
 
 @equivalent(enumerate)
 def _enumerate(iterable: Any, start: int = 0) -> Iterator[Any]:
-    range(start)  # It must be an integer.
+    range(start)  # It must be an integer, even if no member is asked for.
+    return _numbered(iterable, start)
+
+
+def _numbered(iterable: Any, start: int) -> Iterator[Any]:
     for member in iterable:
         yield start, member
         start += 1

@@ -173,8 +173,6 @@ def logarithm(m: Machine, x: Any, base: Any = None, types: Types = FLOAT) -> Any
 
 _of_number(math.log2)(lambda m, x: logarithm(m, x, 2))
 _of_number(math.log10)(lambda m, x: logarithm(m, x, 10))
-_of_number(math.isnan)(lambda m, x: not _is_finite(m, x))
-_of_number(math.isinf)(lambda m, x: not _is_finite(m, x))
 
 
 @_of_number(math.isfinite)
@@ -184,6 +182,10 @@ def _is_finite(m: Machine, x: Any) -> bool:
     if not is_sure(term):
         m.doubt(defined(term))
     return True
+
+
+_of_number(math.isnan)(lambda m, x: not _is_finite(m, x))
+_of_number(math.isinf)(lambda m, x: not _is_finite(m, x))
 
 
 @equivalent(math.pow)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.spans import whole
 from gamecert.follow.term import Real, is_number
+from gamecert.follow.values import types_of
 
 
 @primitive(np.asarray, np.asanyarray)
@@ -118,7 +120,15 @@ def _arange(m: Machine, *ends: Any, dtype: Any = None) -> Any:
         or len(made) != len(np.arange(*ends))
     ):
         raise Inexact("rounding decides what this np.arange gives; use np.linspace")
-    return _array(m, made, dtype or float)
+    return _array(m, made, dtype or _dtype_between(*ends))
+
+
+def _dtype_between(*ends: Any) -> type:
+    """A Fraction makes an array of objects, on which a division by zero is an error."""
+    return object if any(is_number(end) and types_of(end) == {Fraction} for end in ends) else float
+
+
+primitive(_dtype_between)(lambda m, *ends: _dtype_between(*ends))
 
 
 def _steps(start: Any, stop: Any, step: Any) -> list[Any]:
@@ -132,4 +142,5 @@ def _linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True) -> An
     if not (np.isscalar(start) and np.isscalar(stop)) and not num * np.size(start) * np.size(stop):
         refuse("np.linspace between arrays is not followed if it is empty")
     parts = max(num - 1, 1) if endpoint else num
-    return np.array([start + (stop - start) * k / parts for k in range(num)], float)
+    members = [start + (stop - start) * k / parts for k in range(num)]
+    return np.array(members, _dtype_between(start, stop))

@@ -24,6 +24,8 @@ from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.native import is_known
 from gamecert.follow.term import Types, formula_expr
 
+_EMPTY_HAS_NORM = np.lib.NumpyVersion(np.__version__) >= "2.3.0"  # Before, it was an error.
+
 
 def _counted(m: Machine, array: Array) -> Any:
     """A sum or a product counts booleans as integers."""
@@ -102,6 +104,8 @@ def _norm(x: Any, ord: Any = None, axis: Any = None) -> Any:
     if ord is None or ord == 2:
         return np.sqrt(np.sum(np.asarray(x, float) ** 2, axis))
     if ord == math.inf:
+        if _EMPTY_HAS_NORM and not np.size(sizes):
+            return np.sum(sizes, axis)
         return np.max(sizes, axis)
     if not ord >= 1:
         refuse("np.linalg.norm is followed for orders from 1 on")

@@ -23,7 +23,7 @@ from gamecert.follow.library.arrays import (
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import Inexact
-from gamecert.follow.scalars import is_numpy, kinds, typed
+from gamecert.follow.scalars import is_integer, is_numpy, kinds, typed
 from gamecert.follow.term import INT, Real, Types, is_number, term_expr
 from gamecert.follow.values import Maybe, Spanned, has_span, types_of
 from gamecert.kernel.syntax import Expr
@@ -254,12 +254,14 @@ def _get(m: Machine, array: Any, key: Any) -> Any:
         return Spanned(np.ndarray, array.store, array.types, lambda store: pick(base(store)))
     if _is_mask(m, array, key):
         return vector(m, m.call(_chosen, array, key), array.types)
-    return spanned.item(m, array, _index(key))
+    return spanned.item(m, array, _index(m, key))
 
 
-def _index(key: Any) -> Any:
+def _index(m: Machine, key: Any) -> Any:
     if not is_number(key) or "b" in kinds(types_of(key)):
         spans.refuse("this index")
+    if m.handlers and not is_integer(key):  # NumPy raises another error than a list does.
+        raise Inexact("an index must be an integer; use int() or math.floor")
     return key
 
 
@@ -284,4 +286,4 @@ def _set(m: Machine, array: Any, key: Any, value: Any) -> Any:
             new = full(m, Real(spans.extent(array.slots), INT), new, array.types)
         _same_length(m, array, new)
         return spanned.set_item(m, array.store, slice(None), vector(m, new, array.types))
-    return spanned.set_item(m, array.store, _index(key), cast(m, value, array.types))
+    return spanned.set_item(m, array.store, _index(m, key), cast(m, value, array.types))
