@@ -18,7 +18,7 @@ from gamecert.follow.values import Choice
 class _Cache:
     function: Any  # kept alive, since its id is the key
     inputs: Watch
-    results: dict[Hashable, tuple[Any, object, object]] = field(default_factory=dict)
+    results: dict[Hashable, tuple[Any, object, object, int]] = field(default_factory=dict)
 
 
 def call_cached(
@@ -35,6 +35,7 @@ def call_cached(
     # A result that rests on a test, or that may be undefined, serves on its own path alone.
     if key in cache.results and cache.results[key][1] in (None, m.path):
         m.effects += cache.results[key][1] is not None
+        m.doubts.current |= cache.results[key][3]
         return cache.results[key][0]
     effects, births, oldest, m.oldest_change = m.effects, m.births, m.oldest_change, math.inf
     start = now()
@@ -47,7 +48,8 @@ def call_cached(
     m.path.obligations.keep(start, -1)
     m.freeze((value for value, _ in reachable([result]) if m.birth(value) >= births), impure)
     if m.effects == effects or not m.handlers:
-        cache.results[key] = result, None if m.effects == effects else m.path, given
+        path = None if m.effects == effects else m.path
+        cache.results[key] = result, path, given, m.doubts.current if path else 0
     return result
 
 
@@ -59,12 +61,16 @@ def _key(m: Machine, value: Any) -> Any:
         return type(value), value.types, value.expr if type(value.expr) is str else id(value.expr)
     if type(value) is Float:
         return value.types, value.exact
-    if type(value) is not Choice and type(value).__hash__ is None:
+    if type(value) is Choice:
+        m.split(value, lambda one: _key(m, one) and None)  # for its errors
+    elif type(value).__hash__ is None:
         m.throw(TypeError(f"unhashable type: '{type(value).__name__}'"))
     equality = getattr(type(value).__eq__, "__code__", None)
     fields = getattr(value, "__dataclass_fields__", {}).values()
     generated = equality and equality.co_filename == "<string>" and all(f.compare for f in fields)
     if equality and not generated and type(value) not in (Choice, Fraction):
         raise Inexact(f"a cache would take two unlike {type(value).__name__}s for equal")
+    if generated:  # Its hash is that of its fields.
+        _key(m, tuple(getattr(value, f.name, None) for f in fields if f.hash is not False))
     plain = type(value).__module__ in ("builtins", "fractions")
     return (type(value), value) if plain else id(value)

@@ -63,6 +63,8 @@ def _word(plain: Callable[..., Any], *, connective: bool = False) -> Callable[[F
         def followed(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
             def built(given: list[Any], named: dict[str, Any]) -> Any:
                 made = build(*given, **named)
+                if plain in (math.sqrt, math.log, math.floor):
+                    m.call(plain, *given, *named.values())  # for its errors
                 if connective:
                     m.path.obligations.connected(made.expr, mentioned([given, named]), m.generator)
                 return made
@@ -222,12 +224,16 @@ def any_of(formulas: Iterable[Truth]) -> Formula:
 
 
 def _joined(m: Machine, connective: str, formulas: Any) -> Formula:
-    operands = [formula_expr(over_slot(slot, connective)) for slot in listed(m, formulas)]
+    slots = listed(m, formulas)
+    operands = [formula_expr(over_slot(slot, connective)) for slot in slots]
     whole = associate(connective, operands)
     if len(whole) > 2 and whole[0] == connective:  # A repeated member says nothing new.
         whole = associate(connective, {member.serial: member for member in whole[1:]}.values())
     m.path.obligations.connected(whole, operands, m.generator)
-    return Formula(whole)
+    result = Formula(whole)
+    if connective == "and":
+        m.doubts.conjuncts[id(result)] = result, slots
+    return result
 
 
 primitive(all_of)(lambda m, formulas: _joined(m, "and", formulas))
