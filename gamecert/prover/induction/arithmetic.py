@@ -1,6 +1,6 @@
 """Facts about the numbers that a query mentions, so that linear reasoning goes further."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice, permutations
@@ -38,7 +38,7 @@ def on_integers(space: Workspace, survey: Survey) -> Iterator[Fact]:
 
 
 def routine_facts(
-    space: Workspace, survey: Survey, values: Mapping[Polynomial, Expr]
+    space: Workspace, survey: Survey, values: Mapping[Polynomial, Iterable[Expr]]
 ) -> list[Fact]:
     """Those that the prover for real numbers finds by itself. `values` are equations for folds."""
     found = (space.once(("cleared", c), partial(_cleared, space, c)) for c in survey.comparisons)
@@ -48,7 +48,7 @@ def routine_facts(
     for gap in [*gaps, *(gap for _, gap in cleared)] if values else ():
         for factors in gap.terms:
             for k, factor in enumerate(factors if len(factors) > 1 else ()):
-                if equation := values.get(symbol(factor)):
+                for equation in values.get(symbol(factor), ()):
                     rest = space.normal.expr(monomial(factors[:k] + factors[k + 1 :]))
                     facts.append(space.once((equation, rest), partial(_times, equation, rest)))
     return facts

@@ -46,7 +46,7 @@ class Query:
         self.model: Model | None = None
         self._routine: set[Fact] = set()
         self._comparing = False
-        self._steps: dict[Polynomial, Expr] = {}
+        self._equations: defaultdict[Polynomial, dict[Expr, None]] = defaultdict(dict)
         self._checked: dict[str, int] = {}
         for fact in facts:
             self.add(fact)
@@ -74,7 +74,7 @@ class Query:
         solver = self.space.solver
         for _ in range(_MAX_REFINEMENTS):
             self.facts |= dict.fromkeys(on_integers(self.space, self.survey))
-            routine = routine_facts(self.space, self.survey, self._steps)
+            routine = routine_facts(self.space, self.survey, self._equations)
             self.facts |= dict.fromkeys(routine)
             self._routine.update(routine)
             if self._checked.get(engine) == len(self.facts):
@@ -163,9 +163,13 @@ class Query:
         if end is not None:
             fact = self.space.once(("unfold", expr), partial(self._last_step, expr, end))
             self.add(fact)
-            self._steps[self._normal.value(expr)] = fact.formula[-1]
+            self.equate(expr, fact.formula[-1])
             if any(self._normal.value(x) == self._normal.value(expr) for x in self.survey.integers):
                 self.survey.add(whole(fact.formula[-1][2]))
+
+    def equate(self, expr: Expr, equation: Expr) -> None:
+        """The equation is multiplied by each factor that the expression is met with."""
+        self._equations[self._normal.value(expr)][equation] = None
 
     def is_routine(self, fact: Fact) -> bool:
         """Whether the prover for real numbers would find it by itself."""
@@ -201,7 +205,7 @@ class Query:
             if expr[0] in FOLDS:
                 self.add(self.space.once(("range", expr), partial(self._range, expr)))
                 if expr[0] == "sum" and self._body(expr) == ONE:
-                    self._steps[normal.value(expr)] = "=", expr, ("-", expr[3], expr[2])
+                    self.equate(expr, ("=", expr, ("-", expr[3], expr[2])))
                 alike = (other for e, other in ended if e[0] == expr[0] and self._alike(e, expr))
                 gaps = [(end - other).value() for other in (normal.value(expr[2]), *alike)]
                 if any(gap in (1, 2, 3) for gap in gaps):

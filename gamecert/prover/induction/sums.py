@@ -93,6 +93,8 @@ class Sums:
             )
             found += [fact] if fact else []
         self.query.add(fact)
+        if fact and name in ("telescoping", "splitting", "shifting", "reversing"):
+            self.query.equate(fold, fact.formula[-1])
         return fact
 
     def _relevant(self, term: Expr) -> list[Fact]:
