@@ -231,12 +231,64 @@ def cyclic_monotonicity(n: Nat, u: Function, price: Function, x: Seq, slack=0):
     return ForAll(given=[x[n] == x[0], truthful], then=gain >= slack)
 
 
+def regret_terms(T: Nat, r: Seq, d: Seq, rate, G, slack=0):
+    steps = all(r[t] <= (d[t] - d[t + 1]) / (2 * rate) + rate * G**2 / 2 for t in range(T))
+    bound = d[0] / (2 * rate) + rate * G**2 * T / 2
+    return ForAll(given=[rate > 0, steps, d[T] >= 0], then=sum(r[:T]) <= bound - slack)
+
+
+def halving(mistakes: Nat, W: Seq, slack=0):
+    halves = all(W[t + 1] <= W[t] / 2 for t in range(mistakes))
+    return ForAll(
+        given=[W[0] >= 1, W[mistakes] >= 1, halves], then=mistakes + slack <= math.log2(W[0])
+    )
+
+
+def discounted(T: Nat, d, u: Seq, M, slack=0):
+    average = (1 - d) * sum(d**t * u[t] for t in range(T))
+    bounded = all(abs(u[t]) <= M for t in range(T))
+    return ForAll(given=[0 <= d < 1, M >= 0, bounded], then=abs(average) <= (1 - slack) * M)
+
+
+def total_weight(T: Nat, loss: Seq, slack=0):
+    w = [math.prod(exp(-loss[t, k]) for t in range(T)) for k in range(2)]
+    best = min(sum(loss[t, k] for t in range(T)) for k in range(2))
+    return ForAll(then=sum(w) >= (1 + slack) * exp(-best))
+
+
+def unequal_costs(n: Nat, q: Seq, c: Seq, slack=0):
+    def profit(i, own):
+        return own * (1 - (sum(q[:n]) - q[i] + own) - c[i])
+
+    stable = for_all(lambda d: all(profit(i, d) <= profit(i, q[i]) for i in range(n)))
+    return ForAll(given=[stable], then=(n + 1) * sum(q[:n]) == n - sum(c[:n]) + slack)
+
+
+def topkis(u: Function, a, b, x, y):
+    complements = for_all(
+        lambda p, q, s, t: implies(p < q and s < t, u(q, t) - u(p, t) > u(q, s) - u(p, s))
+    )
+    best = [for_all(lambda d: u(d, a) <= u(x, a)), for_all(lambda d: u(d, b) <= u(y, b))]
+    return ForAll(given=[a < b, complements, *best], then=x <= y)
+
+
 SHARP = [descent, falling_rates, frank_wolfe, cube_roots, greedy, hybrid, cournot]
 SHARP += [first_welfare_theorem, symmetric_zero_sum, inverse_cubes, exponential_series, means]
 SHARP += [confidence_radii, regret_by_arm, budget_balance, contraction, replicator]
-SHARP += [cyclic_monotonicity]
+SHARP += [cyclic_monotonicity, regret_terms, halving, discounted, total_weight, unequal_costs]
 
-TRUE = [*SHARP, one_place, triangle, gauss, basel, pigeonhole, total_variation, stochastic, entropy]
+TRUE = [
+    *SHARP,
+    topkis,
+    one_place,
+    triangle,
+    gauss,
+    basel,
+    pigeonhole,
+    total_variation,
+    stochastic,
+    entropy,
+]
 TRUE += [stock, whole, chebyshev, jensen, best_arm, bounded, crossing, queue, budget, dominant]
 
 

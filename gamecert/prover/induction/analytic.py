@@ -11,7 +11,7 @@ from gamecert.prover.algebra import coefficients, symbols_of
 from gamecert.prover.budget import Budget, GaveUp
 from gamecert.prover.hints import Square
 from gamecert.prover.induction.facts import Fact, Leaf, have, refutation, suppose
-from gamecert.prover.induction.formulas import pushed, replaced
+from gamecert.prover.induction.formulas import pushed, replaced, subterms
 from gamecert.prover.induction.query import Query
 from gamecert.prover.induction.rewriting import is_formula, unknowns
 from gamecert.prover.induction.solver import Model
@@ -32,7 +32,7 @@ class Case:
             c
             for fact in facts
             for c in self._comparisons(fact.formula, 1)
-            if c[0] != "not" or fact.step.get("rule") != "congruence"
+            if not _is_incidental(c, fact.step.get("rule"))
         ]
         others = {self._normal.literal(c): c for c in reversed(found) if c not in self._goal}
         self._names: dict[Expr, Expr] = {}
@@ -44,10 +44,10 @@ class Case:
                 self._others.append(comparison)
 
     def refutation(self, squares: Sequence[Expr]) -> Fact | None:
-        """Try with only what speaks of the goal's own unknowns, and then of their neighbours."""
+        """Try with only what speaks of the goal's own unknowns, and then of those nearby."""
         near = set().union(*map(self._unknowns, self._goal))
         tried = None
-        for narrowly in True, False:
+        for narrowly in True, False, False:
             chosen = [c for c in self._others if self._unknowns(c) <= near]
             chosen = self._opposed(chosen, narrowly)
             if chosen != tried and (fact := self._refuted(chosen, squares)):
@@ -82,10 +82,11 @@ class Case:
         for s in symbols_of([gap]):
             expr, parts = normal.symbols[s].expr, coefficients(gap, s)
             slope = (parts[1].value() if len(parts) == 2 and relation != "=" else None) or 0
-            if is_unknown(expr):
+            if is_unknown(expr) and expr not in self._names:
                 sides.add((s, (slope > 0) - (slope < 0)))
             else:
-                inner = (normal.value(x) for x in unknowns(expr) if not is_formula(x))
+                within = unknowns(self._names.get(expr, expr))
+                inner = (normal.value(x) for x in within if not is_formula(x))
                 sides |= {(x, 0) for x in symbols_of(inner)}
         return {(s, 0 if (s, 0) in sides else sign) for s, sign in sides}
 
@@ -151,6 +152,13 @@ class Case:
                 yield from self._comparisons(rewrite.result, sign)
         elif formula != whole(formula[2]):
             yield formula if sign > 0 else ("not", formula)
+
+
+def _is_incidental(comparison: Expr, rule: str | None) -> bool:
+    """Whether it is just the way in which a model meets an axiom."""
+    if rule == "integer":
+        return any(expr[0] == "floor" for expr in subterms(comparison))
+    return rule == "congruence" and comparison[0] == "not"
 
 
 def refute_cases(query: Query, denied: Fact, squares: Sequence[Expr]) -> None:

@@ -7,7 +7,7 @@ from itertools import combinations, islice, permutations
 
 from gamecert.kernel.binders import implies
 from gamecert.kernel.deduction import Abstraction
-from gamecert.kernel.polynomial import ZERO, Polynomial, constant, symbol, total
+from gamecert.kernel.polynomial import ZERO, Monomial, Polynomial, constant, symbol, total
 from gamecert.kernel.schemas import integer_parts
 from gamecert.kernel.syntax import COMPARISONS, Expr
 from gamecert.prover.algebra import coefficients, monomial, monomial_quotient, symbols_of
@@ -19,7 +19,7 @@ from gamecert.prover.induction.survey import Survey
 from gamecert.prover.induction.workspace import Workspace
 from gamecert.prover.rows import Step, cases
 
-_MAX_CLEARED = 6
+_MAX_CLEARED, _MAX_SIGNS = 6, 40
 
 
 def on_integers(space: Workspace, survey: Survey) -> Iterator[Fact]:
@@ -72,6 +72,19 @@ def divided(space: Workspace, survey: Survey, goal: Expr) -> Iterator[Fact]:
                     over = goal[0], "0", normal.expr(quotient)
                     found = space.once(("cleared", over), partial(_cleared, space, over))
                     yield from found[:1] if found else ()
+
+
+def signs_of_products(space: Workspace, products: Iterable[Monomial]) -> Iterator[Fact]:
+    """A positive parameter or reciprocal keeps the sign of what it multiplies."""
+    normal = space.normal
+    pairs = (
+        (("c", normal.symbols[s].expr), ("x", normal.expr(monomial(m[:k] + m[k + 1 :]))))
+        for m in products
+        for k, s in enumerate(m)
+        if normal.symbols[s].kind in ("variable", "inverse") and all(map(normal.is_closed, m))
+    )
+    for pair in islice(dict.fromkeys(pairs), _MAX_SIGNS):
+        yield from filter(None, [space.once(pair, partial(space.lemma, "scaling", dict(pair), {}))])
 
 
 def enclosures(space: Workspace) -> Iterator[Fact]:

@@ -13,13 +13,21 @@ from gamecert.prover.problem import free_variables
 _AGENT, _DEVIATION = "_agent", "_deviation"
 
 
-def first_order_conditions(normal: Normal, known: Sequence[Expr]) -> Iterator[Expr]:
-    """A polynomial gain from deviating is 0 at an agent's own action, and has no slope there."""
+def by_agent(known: Sequence[Expr]) -> Iterator[Expr]:
+    """What is said of each deviation for all agents, said of each agent for all deviations."""
     for formula in known:
-        for part in conjuncts(body_at(formula, _AGENT)) if formula[0] == "all" else ():
-            if part[0] == "forall":
-                for condition in _stationary(normal, body_at(part, _DEVIATION)):
-                    yield substitute(("all", _AGENT, *formula[2:4], condition), {})
+        if formula[0] == "forall" and (inner := body_at(formula, _DEVIATION))[0] == "all":
+            each = "forall", _DEVIATION, body_at(inner, _AGENT)
+            if _DEVIATION not in free_variables(("+", *inner[2:4])):
+                yield substitute(("all", _AGENT, *inner[2:4], each), {})
+
+
+def first_order_conditions(normal: Normal, formula: Expr) -> Iterator[Expr]:
+    """A polynomial gain from deviating is 0 at an agent's own action, and has no slope there."""
+    for part in conjuncts(body_at(formula, _AGENT)) if formula[0] == "all" else ():
+        if part[0] == "forall":
+            for condition in _stationary(normal, body_at(part, _DEVIATION)):
+                yield substitute(("all", _AGENT, *formula[2:4], condition), {})
 
 
 def _stationary(normal: Normal, body: Expr) -> Iterator[Expr]:

@@ -181,12 +181,12 @@ class Prover:
     def _reductions(
         self, goal: Expr, known: Sequence[Fact], effort: Effort
     ) -> Iterator[Callable[[], Fact | None]]:
-        plain = replace(effort, inductions=0, guessing=False)
+        plain = replace(effort, inductions=0)
         logarithmic = any(expr[0] == "ln" for expr in subterms(goal))
         for inner in reductions(self._normal, goal):
             yield partial(self._with_logarithms, inner, known, plain, logarithmic)
         for later in unrolled(self._normal, goal):  # An inner loop needs its own induction.
-            yield partial(self.prove, later, known, replace(plain, inductions=1))
+            yield partial(self.prove, later, known, replace(plain, inductions=1, guessing=False))
 
     def _with_logarithms(
         self, goal: Expr, known: Sequence[Fact], effort: Effort, wanted: bool

@@ -142,6 +142,10 @@ def _summed(formula: Expr, points: Sequence[Expr]) -> Iterator[tuple[str, Expr]]
             for relation, gap in _summed(member, points):
                 if relation != "<":
                     yield relation, ("if", pushed(("not", exempt)), gap, "0")
+        case ("<" | "<=" as relation, ("if", ("<", x, "0"), negated, other), right) if x == other:
+            for side in x, negated:  # of |x|
+                yield from _summed((relation, side, right), points)
+            yield "<=", ("-", right, pushed(formula)[1])
         case ("<" | "<=" | "=" as relation, left, right) if left != ("floor", right):
             yield relation, ("-", right, left)
             if relation == "<":

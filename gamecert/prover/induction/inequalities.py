@@ -12,6 +12,7 @@ from gamecert.prover.algebra import monomial
 from gamecert.prover.induction.normal import Normal
 from gamecert.prover.induction.runs import sample
 from gamecert.prover.induction.sums import INDEX, Sums
+from gamecert.prover.problem import free_variables
 
 
 def cauchy_schwarz(sums: Sums) -> None:
@@ -35,6 +36,19 @@ def products_below_exp(sums: Sums) -> None:
         parts = {monomial(m) for m in normal.split(sums.term(fold), INDEX)}
         if parts != {ONE} and parts <= present:
             sums.add("product below exp", fold)
+
+
+def products_as_exp(sums: Sums) -> None:
+    """A product of exponentials; and a power, where it meets another, or exp or ln."""
+    normal, survey = sums.normal, sums.query.survey
+    products = [substitute(normal.symbols[s].expr, {}) for s in survey.closed("product")]
+    mixed = len(products) > 1 or survey.closed("exp", "ln")
+    for fold in products[:4]:
+        term = normal.expr(sums.term(fold))
+        if term[0] == "exp":
+            sums.add("product of exp", fold, g=term[1])
+        elif mixed and INDEX not in free_variables(term):
+            sums.add("ln of a product", fold)
 
 
 def jensen(sums: Sums) -> None:

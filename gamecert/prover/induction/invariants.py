@@ -7,7 +7,7 @@ from gamecert.kernel.binders import FOLDS, Lambda, body_at, substitute, whole
 from gamecert.kernel.polynomial import ZERO, constant, total
 from gamecert.kernel.schemas import integer_parts
 from gamecert.kernel.syntax import COMPARISONS, Expr
-from gamecert.prover.algebra import monomial
+from gamecert.prover.algebra import coefficients, monomial, symbols_of
 from gamecert.prover.induction.formulas import conjuncts, subterms
 from gamecert.prover.induction.normal import Normal, is_bound
 from gamecert.prover.induction.workspace import Workspace
@@ -72,13 +72,17 @@ def signs_of_sequences(normal: Normal, known: Sequence[Expr]) -> Iterator[list[E
 
 def decays(normal: Normal, goal: Expr, known: Sequence[Expr]) -> Iterator[Instance]:
     """The library's lemma for each hypothesis that an entry is at most a multiple of the last."""
-    wanted = any(expr[0] == "exp" for expr in subterms(goal))
-    for low, high, (_, left, right) in _steps(known) if wanted else ():
-        before = normal.value(substitute(left, {_T: ("-", _T, "1")}))
-        match list(normal.split(normal.value(right), _T).items()):
-            case [(symbols, ratio)] if monomial(symbols) == before:
-                values = {"low": low, "high": high, "c": normal.expr(ratio)}
-                yield "decay", values, {"f": ((_T,), normal.expr(before))}
+    exponential = any(expr[0] == "exp" for expr in subterms(goal))
+    for low, high, (_, left, right) in _steps(known):
+        before, ends = substitute(left, {_T: ("-", _T, "1")}), {"low": low, "high": high}
+        for s in symbols_of([normal.value(before)]) if left[0] == "apply" else ():
+            rest, *ratios = map(normal.expr, coefficients(normal.value(right), s))
+            if rest != "0" or len(ratios) != 1 or ratios == ["1"]:
+                continue
+            if exponential and _T not in free_variables(ratios[0]):
+                yield "decay", ends | {"c": ratios[0]}, {"f": ((_T,), before)}
+            else:
+                yield "Gronwall", ends, {"f": ((_T,), before), "g": ((_T,), ratios[0])}
 
 
 def chains(normal: Normal, known: Sequence[Expr]) -> Iterator[Instance]:

@@ -54,6 +54,37 @@ def _decay() -> Problem:
     return _lemma(hypotheses, ("<=", _END, bound("high")), hints=(hint,))
 
 
+def _gronwall() -> Problem:
+    def goal(end: Expr) -> Expr:
+        return "<=", _function("f", end), ("*", _FIRST, _over("product", _G, high=end))
+
+    steps = _over("all", ("and", ("<=", "0", _G), ("<=", _NEXT, ("*", _G, _F))))
+    hint = Invariant("j", "low", "high", goal("j"))
+    return _lemma([*_ORDERED, steps], goal("high"), "fg", hints=(hint,))
+
+
+def _product_of_exp() -> Problem:
+    def goal(end: Expr) -> Expr:
+        return "=", _over("product", _F, high=end), ("exp", _over("sum", _G, high=end))
+
+    step = Fact("exp_sum", (goal("j")[2][1], _function("g", "j")))
+    hint = Invariant("j", "low", "high", goal("j"), (step,))
+    return _lemma(
+        [*_ORDERED, _over("all", ("=", _F, ("exp", _G)))], goal("high"), "fg", hints=(hint,)
+    )
+
+
+def _ln_of_a_product() -> Problem:
+    def goal(end: Expr) -> Expr:
+        product = _over("product", _F, high=end)
+        logarithm = "=", ("ln", product), _over("sum", ("ln", _F), high=end)
+        return "and", ("<", "0", product), logarithm
+
+    step = Fact("ln_product", (_over("product", _F, high="j"), _function("f", "j")))
+    hint = Invariant("j", "low", "high", goal("j"), (step,))
+    return _lemma([*_ORDERED, _POSITIVE], goal("high"), hints=(hint,))
+
+
 def _product_below_exp() -> Problem:
     """By x ≤ exp(x − 1) for each factor."""
 
@@ -218,5 +249,8 @@ LIBRARY = {
     "increasing": _increasing("<="),
     "strictly increasing": _increasing("<"),
     "decay": _decay(),
+    "Gronwall": _gronwall(),
+    "product of exp": _product_of_exp(),
+    "ln of a product": _ln_of_a_product(),
     "product below exp": _product_below_exp(),
 }

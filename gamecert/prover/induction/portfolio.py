@@ -6,7 +6,7 @@ from functools import partial
 
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.induction.conservation import conservation_laws
-from gamecert.prover.induction.equilibria import first_order_conditions
+from gamecert.prover.induction.equilibria import by_agent, first_order_conditions
 from gamecert.prover.induction.facts import Fact
 from gamecert.prover.induction.formulas import pushed, subterms
 from gamecert.prover.induction.goals import Prover
@@ -57,6 +57,7 @@ class Portfolio:
         if effort.inductions:
             stages.insert(1, partial(self._by_parts, goal, known, usual))
             stages.insert(1, partial(self._by_equilibrium, goal, known, usual))
+            stages.append(partial(self._by_decay, goal, known, usual))
             stages.append(partial(self._by_guessing, goal, known, usual))
         for stage in stages:
             if fact := space.within(0.45, stage):
@@ -65,10 +66,25 @@ class Portfolio:
 
     def _by_equilibrium(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
         prove, formulas = self._prover.prove, [fact.formula for fact in known]
-        guesses = first_order_conditions(self._space.normal, formulas)
-        more = [fact for guess in guesses if (fact := prove(guess, known, Effort(0, 0, True)))]
         rest = [f for f in known if all(e[0] != "forall" for e in subterms(f.formula))]
+        more: list[Fact] = []
+        for formula in [*formulas, *by_agent(formulas)]:
+            guesses = list(first_order_conditions(self._space.normal, formula))
+            if guesses and (stable := prove(formula, known, _SLIGHT)):
+                given = [stable, *rest]
+                more += filter(None, (prove(one, given, Effort(0, 0, True)) for one in guesses))
         return prove(goal, [*rest, *more], replace(effort, inductions=0)) if more else None
+
+    def _by_decay(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
+        """The bound at the end takes the place of what is known of each step."""
+        space, prove = self._space, self._prover.prove
+        slightly = partial(prove, known=known, effort=_SLIGHT)
+        lemmas = decays(space.normal, goal, [fact.formula for fact in known])
+        if not (more := [fact for one in lemmas if (fact := space.lemma(*one, slightly))]):
+            return None
+        rest = [fact for fact in known if fact.formula[0] != "all"]
+        wider = replace(effort, inductions=0, thorough=True, guessing=True)
+        return prove(goal, [*rest, *more], wider)
 
     def _by_parts(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
         normal, formulas = self._space.normal, [fact.formula for fact in known]
@@ -81,8 +97,9 @@ class Portfolio:
     def _by_guessing(self, goal: Expr, known: list[Fact], effort: Effort) -> Fact | None:
         space, prover, formulas = self._space, self._prover, [fact.formula for fact in known]
         slightly = partial(prover.prove, known=known, effort=_SLIGHT)
-        lemmas = [*decays(space.normal, goal, formulas), *chains(space.normal, formulas)]
-        more = [fact for lemma in lemmas if (fact := space.lemma(*lemma, slightly))]
+        more = [
+            f for chain in chains(space.normal, formulas) if (f := space.lemma(*chain, slightly))
+        ]
         if more and (fact := prover.prove(goal, [*known, *more], replace(effort, inductions=0))):
             return fact
         more += self._invariants(signs_of_sequences(space.normal, formulas), known)

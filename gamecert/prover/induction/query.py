@@ -8,7 +8,12 @@ from gamecert.kernel.binders import FOLDS, implies, substitute, whole
 from gamecert.kernel.polynomial import ONE, Polynomial
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.algebra import symbols_of
-from gamecert.prover.induction.arithmetic import divided, on_integers, routine_facts
+from gamecert.prover.induction.arithmetic import (
+    divided,
+    on_integers,
+    routine_facts,
+    signs_of_products,
+)
 from gamecert.prover.induction.facts import Fact, have, suppose
 from gamecert.prover.induction.formulas import subterms
 from gamecert.prover.induction.instances import (
@@ -80,19 +85,21 @@ class Query:
             if self._checked.get(engine) == len(self.facts):
                 return
             self._checked[engine] = len(self.facts)
-            if engine != "linear" and solver.is_linear(list(self.facts)):
+            if engine != "linear" and not (products := solver.products(list(self.facts))):
                 return
             answer = solver.check(list(self.facts), engine)
             if isinstance(answer, list):
                 raise Conflict(answer)
             if answer is None:
+                if engine == "smt":
+                    self.glance(signs_of_products(self.space, products))
                 return
             self.model = answer
             self._congruences(answer)
 
-    def glance(self) -> None:
-        """With the facts just as they are."""
-        if isinstance(answer := self.space.solver.check(list(self.facts), "linear"), list):
+    def glance(self, more: Iterable[Fact] = ()) -> None:
+        """With the facts just as they are, and these for this once."""
+        if isinstance(answer := self.space.solver.check([*self.facts, *more], "linear"), list):
             raise Conflict(answer)
 
     def try_terms(self) -> None:
@@ -254,6 +261,8 @@ class Query:
                 if all(map(normal.is_closed, symbols_of([normal.value(operand)]))):
                     operands[place][normal.value(operand)] = None
         indices = [x for x in self.survey.integers if x in self._axioms.witnesses]
+        names = dict.fromkeys(free_variables(("and", *self.survey.comparisons)))
+        points = [x for x in names if x in self._axioms.witnesses and x not in indices]
         done: set[Expr] = set()
         while pending := [formula for formula in self.survey.universal if formula not in done]:
             size = len(self.facts)
@@ -266,6 +275,8 @@ class Query:
                 if len(formula) == 5:
                     terms += [x for x in indices if not found or self._same_range(x, formula)]
                     terms = [term for term in terms if not self._outside(term, formula)]
+                elif not found:
+                    terms += points
                 for term in [*self._terms, *terms[:_MAX_INSTANCES]]:
                     self._instance(formula, term)
             if len(self.facts) >= _MAX_FACTS:

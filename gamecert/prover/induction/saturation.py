@@ -16,7 +16,12 @@ from gamecert.prover.induction.hypotheses import (
     weighted_hypotheses,
 )
 from gamecert.prover.induction.identities import identities
-from gamecert.prover.induction.inequalities import cauchy_schwarz, jensen, products_below_exp
+from gamecert.prover.induction.inequalities import (
+    cauchy_schwarz,
+    jensen,
+    products_as_exp,
+    products_below_exp,
+)
 from gamecert.prover.induction.query import Query
 from gamecert.prover.induction.sums import Sums
 from gamecert.prover.induction.survey import Survey
@@ -77,7 +82,7 @@ def _stages(sums: Sums, goal: Expr, own: Survey, effort: Effort) -> Iterator[Cal
         yield partial(identities, sums)
     if effort.guessing:
         yield from (partial(rule, sums) for rule in (in_pairs, at_bounds))
-        yield partial(products_below_exp, sums)
+        yield from (partial(rule, sums) for rule in (products_as_exp, products_below_exp))
         yield partial(weighted_hypotheses, sums, any)
         yield partial(identities, sums)
         yield partial(sums.signs, list(every.folds), goal)

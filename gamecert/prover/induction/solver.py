@@ -69,10 +69,12 @@ class Solver(Smt):
                     core = rest
         return [facts[position] for position in core]
 
-    def is_linear(self, facts: Sequence[Fact]) -> bool:
+    def products(self, facts: Sequence[Fact]) -> list[Monomial]:
+        """The monomials that make the facts nonlinear."""
         nodes = self._cone(self._normal.literal(fact.formula) for fact in facts)[0]
         atoms = self._normal.atoms
-        return all(len(m) <= 1 for node in nodes if node in atoms for m in atoms[node].terms)
+        monomials = (m for node in nodes if node in atoms for m in atoms[node].terms)
+        return list(dict.fromkeys(m for m in monomials if len(m) > 1))
 
     def _answer(
         self, literals: list[int], engine: str, share: float = 1

@@ -96,6 +96,8 @@ class WrittenOut:
             if sign == (1 if binder[0] == "exists" else -1):
                 self._chosen.append(next(self._names))
                 return self._chosen[-1:]
+            if sum(expr[0] == binder[0] for expr in subterms(binder)) > 2:
+                return list(_SAMPLES[:2])  # Their number is raised to a high power.
             points = critical_points(self._normal, substitute(binder, self._sizes))[:_MOST_POINTS]
             guarded = (("if", ("=", point[2], "0"), "0", point) for point in points)
             return [*_SAMPLES, *self._sentence.variables, *guarded]
