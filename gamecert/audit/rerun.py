@@ -24,7 +24,7 @@ from gamecert.follow import state
 from gamecert.follow.expression import Node, has_binder, subterms, variables
 from gamecert.follow.functions import POINT, plain_truth, sqrt
 from gamecert.follow.native import is_known
-from gamecert.follow.term import formula_expr
+from gamecert.follow.term import formula_expr, is_truth
 from gamecert.follow.values import Choice
 from gamecert.kernel.syntax import COMPARISONS
 
@@ -199,7 +199,12 @@ def _truths(
         with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
             built = build(*arguments, **keywords)
         parts = built if isinstance(built, list) else [built]
-        return [plain_truth(formula) for part in parts for formula in formulas_of(part)]
+        followed = (formula for part in stated.returned for formula in formulas_of(part))
+        return [  # A number may be the −2 that `~True` is.
+            plain_truth(formula) if is_truth(next(followed, True)) else bool(formula)
+            for part in parts
+            for formula in formulas_of(part)
+        ]
     except Exception as error:
         return error
     finally:

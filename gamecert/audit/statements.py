@@ -28,7 +28,7 @@ from gamecert.follow.term import (
     mentioned,
     term_expr,
 )
-from gamecert.follow.values import has_span
+from gamecert.follow.values import Choice, has_span
 from gamecert.kernel.syntax import Expr
 from gamecert.prover.decide import EFFORT, Certificate
 from gamecert.prover.hints import Hint, fact, has_greatest, is_greatest, lemma, split, square
@@ -137,13 +137,20 @@ def _follow_statement(kind: Any) -> None:
         for name in ("counterexample", "witness"):
             if isinstance(point := keywords.get(name), dict):
                 keywords[name] = {x: _suggested(m, value) for x, value in point.items()}
-        m.doubts.current = m.doubts.of(m.doubts.results, keywords.get("given"))
+        field = "such_that" if kind is Exists else "given"  # Its negation takes them as given.
+        value = keywords.get(field)
+        doubts = (
+            0 if value is None else m.doubts.behind(value) | m.doubts.of(m.doubts.places, value)
+        )
+        m.doubts.current = doubts
 
         def made(given: list[Any], named: dict[str, Any]) -> Any:
+            nonlocal doubts
+            doubts = m.doubts.current = doubts | m.doubts.current
             formulas = [named.get(name) for name in ("given", "then", "such_that")]
             if any(isinstance(one, _Statement) for one in members(formulas)):
                 raise CannotFollow("statements do not nest; write for_all or for_some inside one")
-            if isinstance(hypotheses := named.get("given"), list):
+            if isinstance(hypotheses := named.get(field), list):
                 hypotheses[:] = _without_doubt(m, hypotheses)
             m.doubts.current = 0  # The next statement does not rest on this one.
             for listed in (named.get("given"), named.get("such_that")):
@@ -156,7 +163,9 @@ def _follow_statement(kind: Any) -> None:
             m.path.obligations.stated(mentioned([given, named]), math.inf, births)
             return m.natively(kind, *given, **named)
 
-        return with_plain_arguments(m, arguments, keywords, made)
+        statement = with_plain_arguments(m, arguments, keywords, made)
+        m.doubts.selecting |= doubts if type(statement) is Choice else 0
+        return statement
 
 
 def _without_doubt(m: Machine, hypotheses: list[Any]) -> Iterator[Any]:
@@ -167,11 +176,19 @@ def _without_doubt(m: Machine, hypotheses: list[Any]) -> Iterator[Any]:
         for member in members([hypothesis]):
             if member is not True and (safe := m.safe_from(doubts & ~done)):
                 done |= doubts
-                sure = members(m.doubts.sure(hypotheses[position:]))
-                excuses = filter(is_total, (negate(formula_expr(over_slot(h))) for h in sure))
-                first = associate("or", [*excuses, associate("and", safe)])
-                member = Formula(associate("and", [first, formula_expr(over_slot(member))]))
+                member = where_safe(member, excluded(m, hypotheses[position:]), safe)
             yield member
+
+
+def excluded(m: Machine, hypotheses: Sequence[Any]) -> Expr:
+    """That one of those which rest on no doubt is false."""
+    sure = members(m.doubts.sure(hypotheses))
+    return associate("or", filter(is_total, (negate(formula_expr(over_slot(h))) for h in sure)))
+
+
+def where_safe(hypothesis: Any, excuse: Expr, safe: list[Expr]) -> Formula:
+    first = associate("or", [excuse, associate("and", safe)])
+    return Formula(associate("and", [first, formula_expr(over_slot(hypothesis))]))
 
 
 @dataclass(frozen=True)

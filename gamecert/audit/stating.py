@@ -6,7 +6,16 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation
+from gamecert.audit.statements import (
+    Certified,
+    Exists,
+    ForAll,
+    Instances,
+    Part,
+    Simulation,
+    excluded,
+    where_safe,
+)
 from gamecert.core.exact import excerpt
 from gamecert.follow import bounds, source
 from gamecert.follow.calls import Interpreter
@@ -106,17 +115,23 @@ def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | No
         m = Interpreter()
         if hasattr(function := inspect.unwrap(build), "__code__"):
             m.stating = set(source.nested(function.__code__))
-        calls = range(earlier + 1)
-        return m, follow(m, lambda: [m.call(build, *arguments, **keywords) for _ in calls][-1])
+
+        def last() -> Any:
+            for _ in range(earlier):
+                m.call(build, *arguments, **keywords)
+                m.forget_doubts()
+            return m.call(build, *arguments, **keywords)
+
+        return m, follow(m, last)
 
     m, followed = after(0)
-    returned = _parts(followed.value)
+    returned = _returned(m, followed)
     # A slice is plainer if it is known to lie inside its list. The bounds stay hypotheses.
     assumed = bounds.assume(integers, _hypotheses(returned)) if m.clamps else []
     if assumed:
         m, followed = after(0)
-        returned = _parts(followed.value)
-    if m.changed_outside and _plain(returned) != _plain(_parts(after(1)[1].value)):
+        returned = _returned(m, followed)
+    if m.changed_outside and _plain(returned) != _plain(_returned(*after(1))):
         raise CannotFollow("called again, it states something else: it changes an outside object")
     parts = [_complete(part, followed, assumed, unknowns, ranges) for part in returned]
     return Stated(parts, ranges, returned, m, followed, assumed)
@@ -138,6 +153,32 @@ def _value(unknown: Real, words: str) -> Any:
     if words == "Boolean":
         return unknown == 1
     return unknown if words in ("real", "rational") else Real(unknown.expr, INT)
+
+
+def _returned(m: Interpreter, followed: Followed) -> list[Part]:
+    """If failing code picks among statements, its failure needs an excuse from each of them."""
+    parts = _parts(followed.value)
+    safe = [formula for bits, formula in followed.path.doubts if bits & m.doubts.selecting]
+    m.doubts.current = m.doubts.selecting  # for a hypothesis of which nothing is known
+    for place, part in enumerate(parts if safe else ()):
+        field = "such_that" if isinstance(part, Exists) else "given"
+        options = _options(followed.value, place)
+        if len(options) > 1 and (hypotheses := getattr(part, field, None)):
+            excuse = associate("and", (excluded(m, getattr(one, field)) for one in options))
+            changes: Any = {field: [where_safe(hypotheses[0], excuse, safe), *hypotheses[1:]]}
+            parts[place] = replace(part, **changes)
+    return parts
+
+
+def _options(value: Any, place: int) -> list[Any]:
+    """The statements that are joined into the one at this place."""
+    if type(value) is Choice:
+        return [part for _, option in value.options for part in _options(option, place)]
+    for member in value if isinstance(value, list) else ():
+        if place < (count := len(_parts(member))):
+            return _options(member, place)
+        place -= count
+    return [value]
 
 
 def _parts(value: Any) -> list[Part]:

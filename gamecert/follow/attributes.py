@@ -160,6 +160,8 @@ def _store(m: Machine, owner: Any, name: str, value: Any) -> None:
         m.throw(AttributeError(f"{excerpt(owner)} has no attribute {name!r}"))
     else:
         m.touch(vars(owner))
+        if isinstance(owner, ModuleType):
+            m.doubts.change(m.doubts.variable(vars(owner), name))
         vars(owner)[name] = value
 
 

@@ -14,6 +14,10 @@ class Doubts:
         self.places: dict[int, tuple[Any, int]] = {}  # the objects that were changed in doubt
         self.results: dict[int, tuple[Any, int]] = {}  # what may become a hypothesis
         self.conjuncts: dict[int, tuple[Any, list[Any]]] = {}  # what `&` or `all_of` has joined
+        self.changes: list[Any] = []  # each object, each time that it is changed
+        self.selecting = 0  # those that may decide which statement a claim returns
+        self.handled = 0  # those of the errors that the running handlers have caught
+        self._globals: dict[tuple[int, str], object] = {}
         self._count = 0
 
     def new(self) -> int:
@@ -23,6 +27,20 @@ class Doubts:
     def note(self, table: dict[int, tuple[Any, int]], value: Any) -> None:
         """The value is kept, so that no other takes its id."""
         table[id(value)] = value, self.current | self.of(table, value)
+
+    def spread(self, since: int, doubts: int) -> None:
+        """What was changed rests on these too: an arm may be followed before the one that fails."""
+        for value in self.changes[since:] if doubts else ():
+            self.places[id(value)] = value, doubts | self.of(self.places, value)
+
+    def change(self, value: Any) -> None:
+        self.changes.append(value)
+        if self.current:
+            self.note(self.places, value)
+
+    def variable(self, namespace: dict[str, Any], name: str) -> object:
+        """What stands for a module's variable, which has no cell."""
+        return self._globals.setdefault((id(namespace), name), object())
 
     def behind(self, result: Any) -> int:
         return self.of(self.results, result, self.current)

@@ -7,7 +7,7 @@ import sysconfig
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from types import CellType, CodeType, FunctionType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeAlias
 
 from gamecert.follow import objects, source, state
@@ -26,11 +26,11 @@ from gamecert.follow.iteration import (
 from gamecert.follow.library.unbounded import Tail
 from gamecert.follow.machine import Machine
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import Scope, names_in, reachable
+from gamecert.follow.reachable import Scope, is_library, names_in, reachable
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.spans import joined
 from gamecert.follow.term import Formula, is_number
-from gamecert.follow.values import ABSENT, Maybe, has_span
+from gamecert.follow.values import ABSENT, Choice, Maybe, has_span
 
 Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -98,14 +98,26 @@ class Evaluator:
             result = method(self, expr)
             if isinstance(result, Formula) or (self._states and not is_number(result)):
                 doubts.note(doubts.results, result)
+            if self._states and doubts.current:
+                members = result if type(result) is list else [result]
+                doubts.selecting |= doubts.current if Choice in map(type, members) else 0
             return result
         finally:
             doubts.current |= beside
 
-    def _read_doubts(self, cell: CellType | None, value: Any) -> None:
+    def _read_doubts(self, name: str, cell: CellType | None, value: Any) -> None:
+        """Those of a variable, and of all that the code can read through its value."""
         doubts = self.m.doubts
-        holds_state = not isinstance(value, FunctionType | type)
-        for one in (cell, *(one for one, _ in reachable([value] * holds_state))):
+        if type(value) is ModuleType:
+            value = None if is_library(vars(value)) else Scope(vars(value), names_in(self.code))
+        elif type(value) is FunctionType and value.__code__ in self.m.stating:
+            value = vars(value)  # It reads its own variables in this way.
+        read = [doubts.variable(self.namespace, name) if cell is None else cell]
+        for one, _ in reachable([value]):
+            read.append(one)
+            if type(one) is Scope:
+                read += (doubts.variable(one.variables, named) for named in one.names)
+        for one in read:
             doubts.current |= doubts.of(doubts.places, one)
 
     def value_Constant(self, expr: ast.Constant) -> Any:
@@ -119,7 +131,7 @@ class Evaluator:
             found = self.namespace.get(name, ABSENT)
             found = vars(builtins).get(name, ABSENT) if found is ABSENT else found
         if self._states and self.m.doubts.places:
-            self._read_doubts(cell, found)
+            self._read_doubts(name, cell, found)
         if found is ABSENT or type(found) is Maybe:
             self.m.unset_reads += 1
             error = UnboundLocalError if cell else NameError
@@ -131,6 +143,7 @@ class Evaluator:
             assign(self.m, self.cells[name], value)
         else:
             self.m.touch(self.namespace)
+            self.m.doubts.change(self.m.doubts.variable(self.namespace, name))
             self.namespace[name] = value
 
     def bind(self, target: ast.expr, value: Any) -> None:

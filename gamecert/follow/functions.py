@@ -47,8 +47,8 @@ POINT: ContextVar[Mapping[str, Any] | None] = ContextVar("point", default=None)
 
 
 def plain_truth(value: Any) -> bool:
-    """Of a formula on plain numbers. `~` makes −1 or −2 of a bool, and the last bit is right."""
-    return bool(value & 1) if type(value) is int else bool(value)
+    """Of a formula on plain numbers. `~` makes −1 of False, and −2 of True."""
+    return bool(value) and not (type(value) is int and value == -2)
 
 
 def _word(plain: Callable[..., Any], *, connective: bool = False) -> Callable[[F], F]:

@@ -22,6 +22,7 @@ from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import formula_expr, is_number
 
 _SIMPLE = ast.Constant, ast.Name  # Reading one twice changes nothing.
+_CATCHING = ast.Try, ast.With
 _WORDS = {"ClassDef": "a class defined here", "TryStar": "`except*`", "AsyncFunctionDef": "`async`"}
 
 
@@ -35,7 +36,7 @@ class Frame(Evaluator):
         if len(body) == 1 and type(body[0]) is ast.Return and body[0].value:
             self.at(body[0])
             return self.value(body[0].value)
-        self._all_doubts = 0
+        self._all_doubts, self._of_the_call = 0, self._doubted
         try:
             return self.m.until(self._end, lambda: self.block(body))
         finally:
@@ -46,6 +47,7 @@ class Frame(Evaluator):
         for statement in body:
             self.at(statement)
             self._doubted = before = doubts.current
+            earlier, self._all_doubts, changes = self._all_doubts, 0, len(doubts.changes)
             try:
                 getattr(self, f"run_{type(statement).__name__}", self._refuse)(statement)
             except CannotFollow as refusal:
@@ -54,7 +56,10 @@ class Frame(Evaluator):
             finally:
                 self._all_doubts |= doubts.current
                 if self._states:
+                    doubts.spread(changes, self._all_doubts)
+                    doubts.selecting |= self._all_doubts if type(statement) in _CATCHING else before
                     self._doubted, doubts.current = outer, before
+                self._all_doubts |= earlier
 
     def _refuse(self, statement: ast.stmt) -> None:
         kind = type(statement).__name__
@@ -72,6 +77,8 @@ class Frame(Evaluator):
             self.value(statement.value)
 
     def run_Return(self, statement: ast.Return) -> None:
+        if self._states:  # The tests that lead here select the statement, and are no part of it.
+            self._doubted = self._of_the_call
         self.m.park(self._end, self.value(statement.value) if statement.value else None)
 
     def run_Assign(self, statement: ast.Assign) -> None:
@@ -224,7 +231,7 @@ class Frame(Evaluator):
         finally:
             self._end, self._loops = outer_end, outer_loops
         for junction, target in ((finished, end), *zip(inner, outer, strict=True), (raised, None)):
-            with contextlib.suppress(Stopped):
+            with contextlib.suppress(Stopped), self._after(junction):
                 value = m.gather(junction)
                 self.block(final)
                 m.park(target, value) if target else m.split(value, m.throw)
@@ -241,9 +248,20 @@ class Frame(Evaluator):
                     self.block(body)
                 self.block(orelse)
                 m.park(end)
-            m.split(m.gather(raised), handle)
+            with self._after(raised):
+                m.split(m.gather(raised), handle)
 
         m.until(end, attempt)
+
+    @contextlib.contextmanager
+    def _after(self, raised: Junction) -> Iterator[None]:
+        """A failure in a handler is one of the code whose error it caught."""
+        doubts, outer = self.m.doubts, self.m.doubts.handled
+        doubts.handled |= raised.doubts
+        try:
+            yield
+        finally:
+            doubts.handled = outer
 
     @contextlib.contextmanager
     def _catching(self, raised: Junction) -> Iterator[None]:

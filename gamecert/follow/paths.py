@@ -100,11 +100,12 @@ class Path:
 class Junction:
     """Where paths meet: the end of a function, of a loop, of a turn of a loop, or a handler."""
 
-    __slots__ = ("parked", "serial")
+    __slots__ = ("doubts", "parked", "serial")
 
     def __init__(self) -> None:
         self.serial = next(_serials)
         self.parked: list[tuple[Path, Any]] = []
+        self.doubts = 0  # of a handler: those of its errors, in case it does not deal with them
 
 
 class Paths:
@@ -165,8 +166,6 @@ class Paths:
             raise Inexact(self._frozen[owner][1])
         self._notify(place)
         self.record(place)
-        if self.doubts.current:
-            self.doubts.note(self.doubts.places, _owner(place))
 
     def freeze(self, objects: Iterable[Any], cause: str) -> None:
         """A later change to one of these is refused, for this cause."""
@@ -180,6 +179,7 @@ class Paths:
         """As `touch`, for a change that no code can notice, such as filling a cache."""
         owner = id(_owner(place))
         journal = self.path.journal
+        self.doubts.change(_owner(place))
         if owner not in self.path.private and (key := state.identity(place)) not in journal:
             journal[key] = [place, state.read(place), None]
             self.changed_outside |= owner not in self._born
@@ -208,11 +208,15 @@ class Paths:
     def doubt(self, safe: Expr, bit: int = 0) -> None:
         """What is being computed is right only where this formula is defined. It is true there."""
         top, guard = self._reached()
-        top.doubts.append((bit := bit or self.doubts.new(), associate("or", [negate(guard), safe])))
+        bit = bit or self.doubts.new()
+        top.doubts.append((bit | self.doubts.handled, associate("or", [negate(guard), safe])))
         self.doubts.current |= bit
 
     def safe_from(self, doubts: int) -> list[Expr]:
         return [safe for bit, safe in self._reached()[0].doubts if bit & doubts]
+
+    def forget_doubts(self) -> None:
+        self._reached()[0].doubts.clear()
 
     def _reached(self) -> tuple[Path, Expr]:
         """The path at which errors end, and where in it the current one lies."""
@@ -300,6 +304,8 @@ class Paths:
         self.effects += 1
         # Python turns StopIteration into another error where it leaves a generator.
         if len(self.handlers) > (self.outside_generator if isinstance(error, StopIteration) else 0):
+            self.doubts.current |= (bit := self.doubts.new())
+            self.handlers[-1].doubts |= bit | self.doubts.handled
             self.park(self.handlers[-1], error)
         self.fail(error)
 

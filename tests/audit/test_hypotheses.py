@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from gamecert.claims import ForAll, Nat, Seq, all_of, check
+from gamecert.claims import Exists, ForAll, Nat, Seq, all_of, check
 
 
 def winner(a, b):
@@ -17,6 +17,14 @@ def winner(a, b):
 class Auction:
     def run(self, a, b):
         self.winner = winner(a, b)
+
+    def run_by_cases(self, a, b):
+        if a > b:
+            self.winner = 0
+        elif a < b:
+            self.winner = 1
+        else:
+            raise NotImplementedError("a tie")
 
 
 def in_the_hypothesis(a, b):
@@ -50,9 +58,123 @@ def in_a_loop(n: Nat, g: Seq):
     return ForAll(given=(winner(g[i], 0) == 0 for i in range(n)), then=all(v > 0 for v in g[:n]))
 
 
+LAST = 0
+
+
+def _record(a, b):
+    global LAST
+    LAST = winner(a, b)
+
+
+def _last():
+    return LAST
+
+
+def through_a_global(a, b):
+    _record(a, b)
+    return ForAll(given=[_last() == 0], then=a > b)
+
+
+def _auction():
+    last = 0
+
+    def run(a, b):
+        nonlocal last
+        last = winner(a, b)
+
+    return run, lambda: last
+
+
+def through_a_closure(a, b):
+    run, last = _auction()
+    run(a, b)
+    return ForAll(given=[last() == 0], then=a > b)
+
+
+def set_before_the_failing_arm(a, b):
+    auction = Auction()
+    auction.run_by_cases(a, b)
+    return ForAll(given=[auction.winner == 0], then=a > b)
+
+
+class Round:
+    def __init__(self, *bids):
+        self.bids = bids
+
+    @functools.cached_property
+    def winner(self):
+        return winner(*self.bids)
+
+
+def through_a_cached_property(a, b):
+    played = Round(a, b)
+    print(played.winner)
+    return ForAll(given=[played.winner == 0], then=a > b)
+
+
+def past_a_handler(a, b):
+    try:
+        first = winner(a, b)
+    except KeyError:
+        first = 1
+    return ForAll(given=[first == 0], then=a > b)
+
+
+def past_finally(a, b):
+    try:
+        first = winner(a, b)
+    finally:
+        print("done")
+    return ForAll(given=[first == 0], then=a > b)
+
+
+def through_a_break(a, b):
+    first, passed = winner(a, b), 0
+    for bidder in range(2):
+        if bidder == first:
+            break
+        passed += 1
+    return ForAll(given=[passed == 0], then=a > b)
+
+
+def by_an_early_return(a, b):
+    if winner(a, b) == 0:
+        return ForAll(then=a > b)
+    return ForAll(given=[a < b], then=a != b)
+
+
+def by_the_choice_of_hypotheses(a, b):
+    return ForAll(given=[a >= b] if winner(a, b) == 0 else [a < b], then=a != b)
+
+
+def _picked(place, first, second):
+    return [first if place == 0 else second]
+
+
+def by_a_helpers_choice(a, b):
+    return _picked(winner(a, b), ForAll(then=a > b), ForAll(given=[a < b], then=a != b))
+
+
+def through_keywords(a, b):
+    fields = {"given": [], "then": a > b}
+    fields["given"].append(1 - winner(a, b))
+    return ForAll(**fields)
+
+
 @pytest.mark.parametrize(
     ("build", "point"),
     [
+        (through_a_global, (0, 0)),
+        (through_a_closure, (0, 0)),
+        (set_before_the_failing_arm, (0, 0)),
+        (through_a_cached_property, (0, 0)),
+        (past_a_handler, (0, 0)),
+        (past_finally, (0, 0)),
+        (through_a_break, (0, 0)),
+        (by_an_early_return, (0, 0)),
+        (by_the_choice_of_hypotheses, (0, 0)),
+        (by_a_helpers_choice, (0, 0)),
+        (through_keywords, (0, 0)),
         (in_the_hypothesis, (0, 0)),
         (through_a_test, (0, 0)),
         (through_an_alias, (0, 0)),
@@ -77,12 +199,47 @@ def infinite(a, b):
     return ForAll(given=[unbounded or b > 0], then=b > 0)
 
 
-@pytest.mark.parametrize(("build", "point"), [(stretched, (1, 3, [1, 1, 1])), (infinite, (1, 0))])
+def flagged(a, b):
+    unbounded = False
+    if not np.isfinite(np.float64(a) / b):
+        unbounded = True
+    return ForAll(given=[unbounded or b > 0], then=b > 0)
+
+
+@pytest.mark.parametrize(
+    ("build", "point"), [(stretched, (1, 3, [1, 1, 1])), (infinite, (1, 0)), (flagged, (1, 0))]
+)
 def test_a_result_does_not_excuse_what_is_not_followed(build, point):
     with np.errstate(divide="ignore"):
         native = build(*point)
     assert all(native.given) and not native.then
     assert check(build, timeout=1).verdict == "open"
+
+
+def test_what_is_not_followed_refutes_no_existence():
+    def build(n: Nat, m: Nat, g: Seq):
+        return Exists(such_that=[n == 1, len(np.array(g[:n]) + np.array(g[:m])) == 3, m == 3])
+
+    assert all(build(1, 3, [1, 1, 1]).such_that)
+    assert check(build, timeout=1).verdict == "open"
+
+
+def each_statement_excuses_it(a, b):
+    if winner(a, b) == 0:
+        return ForAll(given=[a != b], then=a > b)
+    return ForAll(given=[a != b], then=a < b)
+
+
+def selected_by_a_parameter(n: Nat, g: Seq):
+    top = max(g[:n])
+    if n == 1:
+        return ForAll(then=top == g[0])
+    return ForAll(given=[n >= 2], then=top >= g[1])
+
+
+def recorded(a, b):
+    _record(a, b)
+    return ForAll(given=[a != b, _last() == 0], then=a > b)
 
 
 def _stated_apart(a, b):
@@ -111,7 +268,18 @@ def one_for_each_bidder(n: Nat, g: Seq):
         lambda a, b: ForAll(given=_hypotheses(a, b), then=a > b),
         lambda a, b: _stated_apart(a, b),
         one_for_each_bidder,
+        each_statement_excuses_it,
+        selected_by_a_parameter,
+        recorded,
     ],
 )
 def test_another_hypothesis_excuses_it(build):
     assert check(build).verdict == "holds"
+
+
+@pytest.mark.parametrize("where", [lambda n: n == 2, lambda n: n == -2])
+def test_an_integer_is_a_hypothesis_unless_it_is_zero(where):
+    def build(n: int):
+        return ForAll(given=[n, where(n)], then=n == 0)
+
+    assert check(build).verdict == "refuted"

@@ -21,6 +21,7 @@ from gamecert.follow.scalars import concretely, exact_root, is_integer, is_known
 from gamecert.follow.term import (
     FLOAT,
     INT,
+    Formula,
     Real,
     Types,
     formula_expr,
@@ -176,16 +177,17 @@ _of_number(math.log10)(lambda m, x: logarithm(m, x, 10))
 
 
 @_of_number(math.isfinite)
-def _is_finite(m: Machine, x: Any) -> bool:
-    """What the code does with NumPy's nan and infinity is not followed."""
+def _is_finite(m: Machine, x: Any) -> Any:
+    """It is undefined on NumPy's nan and infinity, and so is all that a test of it decides."""
     m.require(term := term_expr(x))
-    if not is_sure(term):
-        m.doubt(defined(term))
-    return True
+    if is_sure(term):
+        return True
+    m.doubt(defined(term))
+    return Formula(defined(term))
 
 
-_of_number(math.isnan)(lambda m, x: not _is_finite(m, x))
-_of_number(math.isinf)(lambda m, x: not _is_finite(m, x))
+_of_number(math.isnan)(lambda m, x: objects.falsehood(m, _is_finite(m, x)))
+_of_number(math.isinf)(lambda m, x: objects.falsehood(m, _is_finite(m, x)))
 
 
 @equivalent(math.pow)
