@@ -37,7 +37,8 @@ _TAKE_KEYWORDS = (
 ).split()
 _NUMPY_ERRORS = "IndexError LinAlgError ValueError ZeroDivisionError".split()  # that models raise
 _MODULES = (
-    "builtin sequences spanned mappings iterators iterator_tools ordering mathematics standard"
+    "builtin texts sequences spanned mappings iterators iterator_tools ordering mathematics "
+    "standard"
 ).split()
 _NUMPY_MODULES = [
     f"numpy_{name}" for name in "creation elementwise reductions algebra methods".split()

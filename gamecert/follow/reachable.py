@@ -104,6 +104,8 @@ def _members(value: Any) -> list[Any]:
             return [*dict.keys(value), *dict.values(value), *attributes]
         case list() | tuple() | set() | frozenset() | deque():
             return [*value, *attributes]
+        case BaseException():
+            return [type(value), value.args, *attributes]
         case MethodType():
             return [value.__self__, value.__func__]
         case partial():

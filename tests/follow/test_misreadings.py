@@ -382,3 +382,58 @@ def test_an_array_does_not_raise_a_lists_error_on_a_float_index():
 
     assert middle(2, [1, 1], 0) == 0
     is_refused(middle)
+
+
+@dataclass
+class Bid:
+    price: float
+    rival: object = None
+
+
+class Share:
+    def __init__(self, total):
+        self.total = total
+
+    def __repr__(self):
+        return f"Share({1 / self.total})"
+
+
+class Price:
+    def __init__(self, value):
+        self.value = value
+
+    def __format__(self, spec):
+        return format(math.sqrt(self.value), spec)
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        lambda x: print(Share(x)),
+        lambda x: print({"shares": [Bid(1, Share(x))]}),
+        lambda x: print([Share(x)] if x < 1 else None),
+        lambda x: print(ValueError(Share(x))),
+        lambda x: f"{Share(x)!r:>20}",
+        lambda x: f"{Price(x):.2f}",
+        lambda x: f"{Bid(x) if x > 0 else x:.2f}",
+        lambda x: "{0.price:.1f} {0.rival}".format(Bid(x, Share(x))),
+        lambda x: "%s at %.1f%%" % (Share(x), x),  # noqa: UP031
+    ],
+)
+def test_a_text_has_the_errors_of_the_objects_own_methods(show):
+    assert compare(lambda n, g, x: [show(x), x][1], number=float, size=Nat)
+
+
+def test_an_object_is_no_number_in_a_format():
+    is_refused(lambda n, g, x: print("%.2f" % Bid(x)) or x)  # noqa: UP031
+
+
+def test_a_counter_adds_what_it_is_updated_with():
+    def votes(n, g, x):
+        counts = Counter()
+        counts.update({0: x})
+        counts.update(int(v > 0) for v in g[:2])
+        counts.update({1: x, 2: 1})
+        return counts[0] + 3 * counts[1] + 9 * counts[2]
+
+    assert compare(votes, number=float, size=Nat)

@@ -3,7 +3,6 @@
 import contextlib
 import numbers
 import operator
-from collections.abc import Callable
 from fractions import Fraction
 from types import NoneType
 from typing import Any, NamedTuple
@@ -11,15 +10,13 @@ from typing import Any, NamedTuple
 from gamecert.follow import native, objects
 from gamecert.follow.attributes import attribute, named
 from gamecert.follow.finite_values import possible
-from gamecert.follow.iteration import members_of
 from gamecert.follow.library.spanned import make_range
 from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.rehearsal import rehearse
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import REAL, Float, Real, Symbolic, is_number
-from gamecert.follow.values import ABSENT, Choice, Spanned, Text, Unknown, types_of
+from gamecert.follow.values import ABSENT, Spanned, Text, Unknown, types_of
 
 for _name in ("add sub mul truediv floordiv mod pow matmul and_ or_ xor lshift rshift").split():
     _op = getattr(operator, _name)
@@ -34,7 +31,6 @@ primitive(len)(lambda m, value: objects.required(m, value, "__len__"))
 primitive(operator.setitem)(lambda m, c, k, value: objects.required(m, c, "__setitem__", k, value))
 primitive(operator.delitem)(lambda m, c, key: objects.required(m, c, "__delitem__", key))
 primitive(slice)(lambda m, *ends: m.natively(slice, *ends))
-primitive(print)(lambda m, *values, **options: None)
 primitive(callable)(lambda m, value: m.split(value, callable))
 primitive(type)(lambda m, value: m.split(value, objects.type_of))
 primitive(super)(lambda m, kind, owner: m.split(owner, lambda one: m.natively(super, kind, one)))
@@ -160,33 +156,6 @@ def _is_equal(m: Machine, a: Any, b: Any) -> Any:
         return (x is y and not is_number(x)) or objects.compare(m, operator.eq, x, y)
 
     return objects.both(m, a, b, equal)
-
-
-def _text(function: Callable[..., str]) -> None:
-    """A string with a symbolic value in it is known only to be a string."""
-
-    @primitive(function)
-    def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
-        if arguments and type(arguments[0]) is Choice:
-            return m.split(arguments[0], lambda one: model(m, one, *arguments[1:], **keywords))
-        if native.is_known([arguments, keywords]):
-            return native.call(m, function, arguments, keywords)
-        if function is str.__mod__ and getattr(arguments[-1], "kind", None) is tuple:
-            raise CannotFollow("a format takes a tuple of known length")
-        return Text()
-
-
-for _function in (str, repr, ascii, format, str.format, str.__mod__):
-    _text(_function)
-
-
-@primitive(str.join)
-def _join(m: Machine, glue: str, parts: Any) -> Any:
-    def joined(members: list[Any]) -> Any:
-        rehearse(m, str.join, [glue, members], {})  # An iterator has no sample.
-        return m.natively(glue.join, members) if native.is_known(members) else Text()
-
-    return members_of(m, parts, joined)
 
 
 def _comparison(method: Any) -> None:

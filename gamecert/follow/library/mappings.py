@@ -169,19 +169,29 @@ def _default(mapping: Any, key: Any) -> Any:
 
 @primitive(Counter)
 def _counter(m: Machine, iterable: Any = (), /) -> Any:
-    if type(iterable) is Choice:
-        return m.split(iterable, lambda one: _counter(m, one))
-    made = m.born(Counter())
-    if isinstance(iterable, Mapping):
-        _update(m, made, iterable)
-    elif iterable is not None:
-        m.call(_tally, made, iterable)
+    _count(m, made := m.born(Counter()), iterable)
     return made
+
+
+@primitive(Counter.update)
+def _count(m: Machine, counts: Any, iterable: Any = None, /) -> None:
+    if type(iterable) is Choice:
+        m.split(iterable, lambda one: _count(m, counts, one))
+    elif iterable is not None:
+        m.call(_add_counts if isinstance(iterable, Mapping) else _tally, counts, iterable)
+
+
+def _add_counts(counts: Any, others: Any) -> None:
+    if not counts:  # Python then copies the values, whatever they are.
+        dict.update(counts, others)
+    else:
+        for key, number in others.items():
+            counts[key] = number + counts.get(key, 0)
 
 
 def _tally(counts: Any, iterable: Any) -> None:
     for member in iterable:
-        counts[member] += 1
+        counts[member] = counts.get(member, 0) + 1
 
 
 @equivalent(dict.fromkeys)
