@@ -47,6 +47,7 @@ from gamecert.follow.values import (
 from gamecert.kernel.syntax import Expr
 
 _MOST_PROBES = 12
+_MOST_PEELED = 2  # as the two highest bids need
 
 
 @dataclass
@@ -98,14 +99,23 @@ class _Variable:
 
 
 def loop(m: Machine, low: Expr, high: Expr, body: Callable[[Expr], object]) -> None:
-    def peeled() -> None:
-        body(low)
-        _Loop(m, Bound(total(low, "1"), high, after_first=True), body).run()
+    """A variable may start as None or infinity, and be a number after a turn or two."""
 
-    try:
-        _Loop(m, Bound(low, high), body).run()
-    except Unreadable:  # A variable starts as None or infinity, and is a number after one turn.
-        m.branch(less(low, high), peeled, lambda: None)
+    def after(turns: int) -> None:
+        start = total(low, str(turns)) if turns else low
+
+        def peeled() -> None:
+            body(start)
+            after(turns + 1)
+
+        try:
+            _Loop(m, Bound(start, high, after_first=turns == 1), body).run()
+        except Unreadable:
+            if turns == _MOST_PEELED:
+                raise
+            m.branch(less(start, high), peeled, lambda: None)
+
+    after(0)
 
 
 class _Loop:

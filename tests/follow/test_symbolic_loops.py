@@ -74,6 +74,24 @@ def from_infinity(n, g, x):
     return x if where is None else best * where
 
 
+def second_price(n, g, x):
+    first = second = -math.inf
+    for bid in g[:n]:
+        if bid > first:
+            first, second = bid, first
+        elif bid > second:
+            second = bid
+    return max(second, x)
+
+
+def two_turns_back(n, g, x):
+    last = before = None
+    for t in range(1, n):
+        x += 0 if before is None else before * t
+        last, before = g[t], last
+    return x
+
+
 def history(n, g, x):
     seen = [x]
     for t in range(n):
@@ -143,7 +161,7 @@ def conditional_loop(n, g, x):
 FUNCTIONS = [
     *(descent, weights_rebuilt, weights_in_place, coupled_list, first_above, stops_when_rich),
     *(from_infinity, history, fibonacci, vector, counts_in_place, learns, drops_a_quotient),
-    *(last_turn, conditional_loop),
+    *(last_turn, conditional_loop, second_price, two_turns_back),
     lambda n, g, x: sum(g[t] * t for t in range(2, n)),
     lambda n, g, x: sum(g[s] / g[t] for t in range(n) for s in range(t) if g[s] > x),
     lambda n, g, x: math.prod(1 - g[t] for t in range(n, 0, -1)),
