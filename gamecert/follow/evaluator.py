@@ -94,8 +94,11 @@ class Evaluator:
         """Its value, which does not rest on the doubts of the expressions beside it."""
         doubts = self.m.doubts
         beside, doubts.current = doubts.current, self._doubted
+        changes = len(doubts.changes)
         try:
             result = method(self, expr)
+            if self._states and type(expr) is ast.Call:
+                doubts.spread(changes, doubts.current)
             if isinstance(result, Formula) or (self._states and not is_number(result)):
                 doubts.note(doubts.results, result)
             if self._states and doubts.current:
@@ -140,6 +143,8 @@ class Evaluator:
 
     def store(self, name: str, value: Any) -> None:
         if name in self.cells:
+            if self.m.path.depth == 1:  # Under no test, nothing is left of its old value.
+                self.m.doubts.places.pop(id(self.cells[name]), None)
             assign(self.m, self.cells[name], value)
         else:
             self.m.touch(self.namespace)

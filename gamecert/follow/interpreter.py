@@ -179,10 +179,18 @@ class Frame(Evaluator):
         m.until(end, loop)
 
     def _turn(self, body: list[ast.stmt], end: Junction) -> None:
-        again = Junction()
+        again, changes = Junction(), len(self.m.doubts.changes)
+
+        def turn() -> None:
+            try:
+                self.block(body)
+            finally:
+                if self._states and again.parked:  # A `continue` has skipped some of the changes.
+                    self.m.doubts.spread(changes, self._all_doubts)
+
         self._loops.append((end, again))
         try:
-            self.m.until(again, lambda: self.block(body))
+            self.m.until(again, turn)
         finally:
             self._loops.pop()
 

@@ -137,6 +137,28 @@ def through_a_break(a, b):
     return ForAll(given=[passed == 0], then=a > b)
 
 
+def through_a_continue(a, b):
+    first, won = winner(a, b), False
+    for turn in range(2):
+        if turn == 1:
+            return ForAll(given=[won], then=a > b)
+        if first == 1:
+            continue
+        won = True
+    return None
+
+
+def through_a_helpers_return(a, b):
+    won = []
+
+    def settle():
+        if winner(a, b) == 1:
+            return
+        won.append(0)
+
+    return settle() or ForAll(given=[len(won) == 1], then=a > b)
+
+
 def by_an_early_return(a, b):
     if winner(a, b) == 0:
         return ForAll(then=a > b)
@@ -171,6 +193,8 @@ def through_keywords(a, b):
         (past_a_handler, (0, 0)),
         (past_finally, (0, 0)),
         (through_a_break, (0, 0)),
+        (through_a_continue, (0, 0)),
+        (through_a_helpers_return, (0, 0)),
         (by_an_early_return, (0, 0)),
         (by_the_choice_of_hypotheses, (0, 0)),
         (by_a_helpers_choice, (0, 0)),
@@ -237,6 +261,15 @@ def selected_by_a_parameter(n: Nat, g: Seq):
     return ForAll(given=[n >= 2], then=top >= g[1])
 
 
+def reuses_a_variable(a, b):
+    wins, given = 0, []
+    for reserve in range(2):
+        wins += winner(a, b + reserve) == 0
+    for reserve in range(2):
+        given.append(a != b + reserve)
+    return ForAll(given=[*given, wins == 2], then=a > b + 1)
+
+
 def recorded(a, b):
     _record(a, b)
     return ForAll(given=[a != b, _last() == 0], then=a > b)
@@ -271,6 +304,7 @@ def one_for_each_bidder(n: Nat, g: Seq):
         each_statement_excuses_it,
         selected_by_a_parameter,
         recorded,
+        reuses_a_variable,
     ],
 )
 def test_another_hypothesis_excuses_it(build):
