@@ -1,5 +1,6 @@
 """The sizes, sequences and functions that are worth trying as a counterexample."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -9,7 +10,7 @@ from typing import Any
 from gamecert.kernel.binders import BINDERS, Lambda, substitute, whole
 from gamecert.kernel.sentence import Sentence
 from gamecert.kernel.syntax import Expr
-from gamecert.prover.induction.formulas import conjuncts, subterms
+from gamecert.prover.induction.formulas import conjuncts, pushed, subterms
 from gamecert.prover.induction.normal import LONGEST
 from gamecert.prover.induction.numbers import FAILURES, estimate
 from gamecert.prover.induction.runs import MOST_STEPS, Run
@@ -78,9 +79,16 @@ def long_failures(sentence: Sentence) -> Iterator[dict[str, Any]]:
             if run.work > _MOST_WORK:
                 break
             with suppress(*FAILURES):
-                if run.value(failure, {names[0]: Fraction(size)}):
+                at = {names[0]: Fraction(size)}
+                if run.value(failure, at) and not _is_rounding(run, rest.goal, at):
                     yield instance_of(values | {names[0]: str(size)}, functions)
                     break
+
+
+def _is_rounding(run: Run, goal: Expr, at: Mapping[str, Fraction]) -> bool:
+    """A bound that is tight in the limit seems to fail once floats cannot tell its sides apart."""
+    relation, *sides = pushed(goal)
+    return relation in ("<", "<=") and math.isclose(*(run.value(side, at) for side in sides))
 
 
 def instance_of(values: Mapping[str, Expr], functions: Mapping[str, Lambda]) -> dict[str, Any]:
