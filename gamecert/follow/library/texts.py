@@ -6,7 +6,6 @@ An object's own `__str__`, `__repr__` and `__format__` are followed, since they 
 import dataclasses
 import re
 import sys
-from _string import formatter_field_name_split  # type: ignore[import-not-found]
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -102,12 +101,15 @@ class _Fields(Formatter):
         self.m = m
 
     def get_field(self, field_name: str, args: Any, kwargs: Any) -> Any:
-        first, steps = formatter_field_name_split(field_name)
+        name, *attributes = field_name.split(".")
+        first = int(name) if name.isdecimal() else name
+        if "[" in field_name:
+            raise CannotFollow(f"the field {field_name!r} is not followed; use an f-string")
         if first not in (*range(len(args)), *kwargs):
             raise CannotFollow(f"the format has no argument for its field {field_name!r}")
         value = self.get_value(first, args, kwargs)
-        for is_attribute, key in steps:
-            value = (attribute if is_attribute else objects.item)(self.m, value, key)
+        for key in attributes:
+            value = attribute(self.m, value, key)
         return value, first
 
     def convert_field(self, value: Any, conversion: str | None) -> Any:
