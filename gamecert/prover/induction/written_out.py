@@ -34,6 +34,7 @@ class WrittenOut:
         """Raises `GaveUp` if it takes more than `room` terms."""
         self._sentence, self._sizes, self._room = sentence, sizes, room
         self._chosen: list[str] = []
+        self._deep = False
         self._normal = Normal(equations_of(sentence.equations))
         self._entries: dict[str, dict[tuple[Expr, ...], str]] = {f: {} for f in sentence.functions}
         self._varying: set[tuple[Expr, ...]] = set()  # arguments that are not all numbers
@@ -44,7 +45,7 @@ class WrittenOut:
 
     def problem(self) -> Problem:
         formulas = (*self._sentence.hypotheses, self._sentence.goal)
-        *hypotheses, goal = (self._write(formula, 1) for formula in formulas)
+        *hypotheses, goal = map(self._formula, formulas)
         return Problem(tuple(hypotheses), ("not", goal), definitions=tuple(self._named))
 
     def witness(self, point: Mapping[str, Expr]) -> tuple[dict[str, Any], list[Expr]]:
@@ -63,6 +64,10 @@ class WrittenOut:
                 body = ("if", _equal(parameters, at), values[name], body)
             witness[f] = {"parameters": parameters, "body": body}
         return witness, list(dict.fromkeys(values[name] for name in self._chosen))[:4]
+
+    def _formula(self, formula: Expr) -> Expr:
+        self._deep = _depth(formula) > 2
+        return self._write(formula, 1)
 
     def _write(self, expr: Expr, sign: int = 0) -> Expr:
         if isinstance(expr, str):
@@ -96,8 +101,8 @@ class WrittenOut:
             if sign == (1 if binder[0] == "exists" else -1):
                 self._chosen.append(next(self._names))
                 return self._chosen[-1:]
-            if sum(expr[0] == binder[0] for expr in subterms(binder)) > 2:
-                return list(_SAMPLES[:2])  # Their number is raised to a high power.
+            if self._deep:  # The number of samples is raised to a high power.
+                return list(_SAMPLES[:2])
             points = critical_points(self._normal, substitute(binder, self._sizes))[:_MOST_POINTS]
             guarded = (("if", ("=", point[2], "0"), "0", point) for point in points)
             return [*_SAMPLES, *self._sentence.variables, *guarded]
@@ -155,6 +160,13 @@ class WrittenOut:
                     return ("and",) if value else ("or",)
                 return str(value)
         return expr
+
+
+def _depth(expr: Expr) -> int:
+    """That of its quantifiers over the reals."""
+    if isinstance(expr, str):
+        return 0
+    return (expr[0] in ("forall", "exists")) + max(map(_depth, expr[1:]), default=0)
 
 
 def _are_numbers(terms: tuple[Expr, ...]) -> bool:
