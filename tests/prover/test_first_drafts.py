@@ -264,6 +264,18 @@ def unequal_costs(n: Nat, q: Seq, c: Seq, slack=0):
     return ForAll(given=[stable], then=(n + 1) * sum(q[:n]) == n - sum(c[:n]) + slack)
 
 
+def cheapest(n: Nat, cost: Seq, slack=0):
+    chosen = min(range(n), key=lambda i: cost[i])
+    return ForAll(given=[n >= 1], then=n * cost[chosen] + slack <= sum(cost[:n]))
+
+
+def tit_for_tat(T: Nat, other: Seq, slack=0):
+    own, given_away = 1, 0
+    for t in range(T):
+        given_away, own = given_away + own - other[t], other[t]
+    return ForAll(given=[unit(other[:T])], then=given_away <= 1 - slack)
+
+
 def topkis(u: Function, a, b, x, y):
     complements = for_all(
         lambda p, q, s, t: implies(p < q and s < t, u(q, t) - u(p, t) > u(q, s) - u(p, s))
@@ -275,6 +287,7 @@ def topkis(u: Function, a, b, x, y):
 SHARP = [descent, falling_rates, frank_wolfe, cube_roots, greedy, hybrid, cournot]
 SHARP += [first_welfare_theorem, symmetric_zero_sum, inverse_cubes, exponential_series, means]
 SHARP += [confidence_radii, regret_by_arm, budget_balance, contraction, replicator]
+SHARP += [cheapest, tit_for_tat]
 SHARP += [cyclic_monotonicity, regret_terms, halving, discounted, total_weight, unequal_costs]
 
 TRUE = [

@@ -24,6 +24,7 @@ def identities(sums: Sums) -> None:
             sums.query.add(sums.space.once((rule, fold), partial(rule, sums, fold)))
         _geometric(sums, fold)
         _single_inner_term(sums, fold)
+        _lagged(sums, fold)
     for a, b in permutations(present[:12], 2):
         low, high = (normal.value(("-", a[k], b[k])) for k in (2, 3))
         mirror = "-", ("+", a[2], a[3], "-1"), INDEX
@@ -78,6 +79,17 @@ def _single_inner_term(sums: Sums, fold: Expr) -> None:
                 gap = substitute(("-", body, replaced(body, inner, simpler)), {})
                 sums.add("sum of zeros", ("sum", INDEX, *fold[2:4], gap))
                 return
+
+
+def _lagged(sums: Sums, fold: Expr) -> None:
+    """A loop's previous value is its first one, and then the terms of another sum."""
+    body, test = body_at(fold, INDEX), ("<", fold[2], INDEX)
+    if test in subterms(body):
+        later = {INDEX: ("+", INDEX, "1")}
+        own, other = (substitute(term, later) for term in (body, replaced(body, test, TRUTH)))
+        if sums.normal.value(other) in map(sums.term, sums.present()):
+            sums.add("sum of zeros", ("sum", INDEX, *fold[2:4], ("-", own, other)))
+            sums.add("telescoping", fold)
 
 
 def _unrolled(sums: Sums, fold: Expr) -> Fact | None:

@@ -43,6 +43,29 @@ def signs_of_loops(space: Workspace) -> Iterator[list[Expr]]:
         yield [_throughout("0", counts[0], sign) for sign in signs]
         if not arity and _is_count(space.normal, name):
             yield [_throughout("0", counts[0], whole(("apply", name, _T)))]
+        elif not arity and (chosen := _argmax(space.normal, name)):
+            yield [_throughout("0", counts[0], guess) for guess in chosen]
+
+
+def _argmax(normal: Normal, name: str) -> list[Expr]:
+    """If it keeps the index of a turn that passes a test: where it lies, and that it is best."""
+    kept: Expr = "apply", name, _T
+    match normal.unrolled(kept, _T)[-1][-1][2]:
+        case ("if", test, new, old) if old == kept:
+            lead = normal.value(("-", new, _T)).value()
+        case _:
+            return []
+    if lead is None:
+        return []
+    within = "and", whole(kept), ("<=", kept, ("+", _T, str(max(lead - 1, 0))))
+    turn = {_T: ("-", kept, str(lead))}
+    pairs = (test[1:], test[:0:-1]) if test[0] in ("<", "<=") else ()
+    best = (
+        ("=", substitute(own, turn), rival)
+        for own, rival in pairs
+        if any(map(normal.end_of, subterms(rival)))
+    )
+    return [*(("and", within, equation) for equation in best), within]
 
 
 def _is_count(normal: Normal, name: str) -> bool:
