@@ -1,16 +1,19 @@
 """Reading and setting attributes, by Python's descriptor protocol."""
 
+import sys
 from collections.abc import Callable
 from functools import cached_property
-from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 from gamecert.core.exact import excerpt
 from gamecert.follow import state
+from gamecert.follow.library.properties import property_or_fallback
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
 from gamecert.follow.objects import lookup, special, type_of
 from gamecert.follow.obligations import now
+from gamecert.follow.reachable import is_library
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.spans import refuse
 from gamecert.follow.term import (
@@ -68,7 +71,11 @@ def _attribute(m: Machine, owner: Any, name: str) -> Any:
     if type(lookup(type(owner), "__getattribute__")) is FunctionType:
         raise CannotFollow(f"{type(owner).__name__} defines __getattribute__")
     found = lookup(type(owner), name)
-    if hasattr(type(found), "__set__"):
+    if isinstance(owner, BaseException) and _is_unmodelled(owner, found, name):
+        raise CannotFollow(f".{name} of a {type(owner).__name__} cannot be followed")
+    if type(found) is property and lookup(type(owner), "__getattr__") is not ABSENT:
+        return m.call(property_or_fallback, found.fget, owner, name)
+    if hasattr(type(found), "__set__") and hasattr(type(found), "__get__"):
         return m.present(_bound(m, found, owner, name), missing)
 
     def inherited() -> Any:
@@ -83,6 +90,13 @@ def _attribute(m: Machine, owner: Any, name: str) -> Any:
     if type(found) in (Maybe, Choice):
         return m.present(own.get(name, ABSENT), inherited)
     return m.present(own.get(name, ABSENT), lambda: bind(found))
+
+
+def _is_unmodelled(error: BaseException, found: Any, name: str) -> bool:
+    """What Python itself sets on an error. Only a class of the user's is sure of its `args`."""
+    module = sys.modules.get(type(error).__module__)
+    own = name == "args" and (module is None or not is_library(vars(module)))
+    return type(found) in (GetSetDescriptorType, MemberDescriptorType) and not own
 
 
 def _bound(m: Machine, found: Any, owner: Any, name: str) -> Any:

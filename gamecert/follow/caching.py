@@ -1,17 +1,17 @@
 """`functools.cache`. For a pure function it changes nothing, so purity is what is checked."""
 
-import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import combinations
 from typing import Any
 
 from gamecert.follow.machine import Machine
 from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Watch, reachable
 from gamecert.follow.refusal import Inexact
-from gamecert.follow.term import Float, Symbolic
-from gamecert.follow.values import Choice
+from gamecert.follow.term import REAL, Float, Symbolic, Types, is_number
+from gamecert.follow.values import Choice, types_of
 
 
 @dataclass
@@ -19,6 +19,26 @@ class _Cache:
     function: Any  # kept alive, since its id is the key
     inputs: Watch
     results: dict[Hashable, tuple[Any, object, object, int]] = field(default_factory=dict)
+    types: dict[Hashable, set[Types]] = field(default_factory=dict)  # of the numbers, by place
+    tests_types: bool = False
+
+    def note(self, value: Any, place: Hashable = ()) -> None:
+        if is_number(value):
+            types = types_of(value)
+            self.types.setdefault(place, set()).add(types | {int} if types >= REAL else types)
+        elif type(value) is Choice:
+            for _, option in value.options:
+                self.note(option, place)
+        elif isinstance(value, tuple) or hasattr(type(value), "__dataclass_fields__"):
+            members = value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()
+            for position, member in enumerate(members):
+                self.note(member, (place, position))
+
+    def check_types(self) -> None:
+        """To Python's cache 1, 1.0 and True are one key, so the first of them sets the result."""
+        pairs = (pair for seen in self.types.values() for pair in combinations(seen, 2))
+        if self.tests_types and any(a.isdisjoint(b) for a, b in pairs):
+            raise Inexact("a cache takes 1, 1.0 and True for one key; give it numbers of one type")
 
 
 def call_cached(
@@ -32,19 +52,19 @@ def call_cached(
     if cache.inputs.changed:
         raise Inexact(impure)
     key = _key(m, given)
+    cache.note(given)
+    cache.check_types()
+    type_tests = m.type_tests = m.type_tests + cache.tests_types
     # A result that rests on a test, or that may be undefined, serves on its own path alone.
     if key in cache.results and cache.results[key][1] in (None, m.path):
         m.effects += cache.results[key][1] is not None
         m.doubts.current |= cache.results[key][3]
         return cache.results[key][0]
-    effects, births, oldest, m.oldest_change = m.effects, m.births, m.oldest_change, math.inf
-    start = now()
-    try:
+    effects, births, start = m.effects, m.births, now()
+    with m.unchanging(impure):
         result = m.call(function.__wrapped__, *arguments, **keywords)
-    finally:
-        changed, m.oldest_change = m.oldest_change < births, min(oldest, m.oldest_change)
-    if changed:
-        raise Inexact(impure)
+    cache.tests_types |= m.type_tests != type_tests
+    cache.check_types()
     m.path.obligations.keep(start, -1)
     m.freeze((value for value, _ in reachable([result]) if m.birth(value) >= births), impure)
     if m.effects == effects or not m.handlers:

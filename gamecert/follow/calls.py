@@ -24,6 +24,7 @@ from gamecert.follow.reachable import LIBRARIES, is_library
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.rehearsal import is_rehearsed, rehearse
 from gamecert.follow.source import syntax
+from gamecert.follow.subclasses import refuse_overrides
 from gamecert.follow.term import is_number, mentioned, term_expr
 from gamecert.follow.values import ABSENT, Choice, Spanned, has_span, is_finite
 
@@ -35,10 +36,11 @@ _TAKE_KEYWORDS = (
     "max min zip dict dict.update str.format collections.deque itertools.product itertools.repeat "
     "itertools.zip_longest functools.partial types.SimpleNamespace warnings.warn str int"
 ).split()
+_TELL_TYPES = frozenset("isinstance type str repr format __mod__ array asarray full".split())
 _NUMPY_ERRORS = "IndexError LinAlgError ValueError ZeroDivisionError".split()  # that models raise
 _MODULES = (
-    "builtin texts sequences spanned mappings iterators iterator_tools ordering mathematics "
-    "standard"
+    "builtin texts sequences spanned mappings iterators iterator_tools ordering sorting "
+    "mathematics standard"
 ).split()
 _NUMPY_MODULES = [
     f"numpy_{name}" for name in "creation elementwise reductions algebra methods".split()
@@ -106,7 +108,11 @@ class Interpreter(Machine):
         return then(arguments)
 
     def _model(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        kind: Any
+        for kind in map(type, arguments):
+            refuse_overrides(kind)
         model = MODELS.get(function)
+        self.type_tests += getattr(function, "__name__", "") in _TELL_TYPES
         if function in SPAN_MODELS and any(map(has_span, arguments)):
             model = SPAN_MODELS[function]
         elif arguments and type(arguments[0]) is Spanned and hasattr(function, "__objclass__"):

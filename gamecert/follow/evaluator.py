@@ -5,7 +5,7 @@ import builtins
 import operator
 import sysconfig
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeAlias
@@ -18,8 +18,11 @@ from gamecert.follow.iteration import (
     Lazy,
     as_tuple,
     assign,
+    at_once,
     compacted,
     each,
+    has_order,
+    in_any_order,
     listed,
     members_of,
 )
@@ -292,7 +295,7 @@ class Evaluator:
 
     def value_Set(self, expr: ast.Set) -> Any:
         made = self.m.call(set, members := self._slots(expr.elts))
-        if len(members) > 2 and not any(type(member) is str for member in members):
+        if len(members) > 2:
             self.m.unordered.add(id(made))  # The compiler may have put them in another order.
         return made
 
@@ -309,15 +312,19 @@ class Evaluator:
         first = self.value(expr.generators[0].iter)
         own, others = _variables(expr)
 
-        def start(body: Body) -> None:
+        def start(body: Body, members: Any = first) -> None:
             cells = self.cells | {name: self.m.born(CellType()) for name in own}
-            Evaluator(self.m, self.function, cells)._generate(expr, 0, first, body)
+            Evaluator(self.m, self.function, cells)._generate(expr, 0, members, body)
 
         read = [self.cells[name] for name in others if name in self.cells]
         lazy = Lazy(self.m, start, first, *read, Scope(self.namespace, names_in(self.code)))
         lazy.filters = bool(expr.generators[0].ifs) and any(
             map(has_span, [first, *getattr(first, "sources", ())])
         )
+        if not has_order(self.m, first):
+            lazy.at_once = lambda: at_once(
+                self.m, lazy, partial(start, members=in_any_order(first))
+            )
         return lazy
 
     def _generate(self, expr: Comprehension, level: int, iterable: Any, body: Body) -> None:

@@ -289,13 +289,21 @@ class Frame(Evaluator):
                     self.store(handler.name, error)
                 self._handling.append(error)
                 try:
-                    self.block(handler.body)
+                    self._run_handler(handler)
                 finally:
                     self._handling.pop()
-                if handler.name:
-                    self._unbind(self.cells[handler.name])
                 return
         self.m.throw(error)
+
+    def _run_handler(self, handler: ast.ExceptHandler) -> None:
+        """Python deletes the error's name on every way out."""
+        if not handler.name:
+            self.block(handler.body)
+            return
+        name = ast.Name(handler.name, ast.Del())
+        final = [ast.Assign([name], ast.Constant(None)), ast.Delete([name])]
+        located = [ast.fix_missing_locations(ast.copy_location(one, handler)) for one in final]
+        self._finally(lambda: self.block(handler.body), located)
 
     def run_With(self, statement: ast.With) -> None:
         if not statement.items:

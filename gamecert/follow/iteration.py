@@ -4,11 +4,12 @@ So a generator's own tests and the body's nest like any others, and what the loo
 for is never computed.
 """
 
+import inspect
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from enum import EnumType
 from functools import partial
-from types import CellType
+from types import CellType, FunctionType
 from typing import Any, TypeAlias
 
 from gamecert.follow import spans
@@ -17,14 +18,16 @@ from gamecert.follow.expression import FALSE, TRUE, either, free_in
 from gamecert.follow.loops import loop
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import Merger
-from gamecert.follow.objects import special, type_of
+from gamecert.follow.objects import lookup, special, type_of
 from gamecert.follow.paths import Junction
 from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.rows import thawed
 from gamecert.follow.scalars import concretely
+from gamecert.follow.set_order import in_order
 from gamecert.follow.state import mapping_of
-from gamecert.follow.term import INT, Real
+from gamecert.follow.subclasses import refuse_overrides
+from gamecert.follow.term import INT, Real, Symbolic
 from gamecert.follow.values import (
     ABSENT,
     Choice,
@@ -44,11 +47,23 @@ Body: TypeAlias = Callable[[Any], object]
 DICT_VIEWS: tuple[Any, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _LEFT, _FINISHED = "left", "finished"
 
+MAX_GROWTH = 200
+"""Members that a loop may add to its own list, once some are there on some paths only."""
+
 
 class Lazy(Unknown):
     """An iterator. It goes on from where `next` stopped by starting again and skipping."""
 
-    __slots__ = ("filters", "sequence", "sources", "start", "taken", "watch")
+    __slots__ = (
+        "at_once",
+        "filters",
+        "sequence",
+        "sources",
+        "start",
+        "taken",
+        "unstarted",
+        "watch",
+    )
 
     def __init__(self, m: Machine, start: Callable[[Body], object], *sources: Any) -> None:
         self.start, self.sources = start, sources
@@ -56,6 +71,26 @@ class Lazy(Unknown):
         self.sequence: Sequence[Any] | None = None
         self.watch: Watch | None = None
         self.filters = False  # whether it picks from a sequence of symbolic length
+        self.at_once: Callable[[], Any] | None = None  # its members, if their order is not known
+        self.unstarted = _opened_at_once(m, sources)
+
+
+def _opened_at_once(m: Machine, sources: Sequence[Any]) -> Watch | None:
+    """Python calls `iter` when an iterator is made, and we when it starts. These can tell."""
+    watch = None
+    for source in sources:
+        for _, one in source.options if type(source) is Choice else [(TRUE, source)]:
+            if isinstance(one, (dict, set, deque, *DICT_VIEWS)):
+                watch = watch or Watch(m, [])
+                watch.add_alone(mapping_of(one) if isinstance(one, DICT_VIEWS) else one)
+            elif _is_eager(lookup(type(one), "__iter__")) and not isinstance(one, Symbolic):
+                watch = watch or Watch(m, [])
+                watch.add([one])
+    return watch
+
+
+def _is_eager(method: Any) -> bool:
+    return type(method) is FunctionType and not inspect.isgeneratorfunction(method)
 
 
 def over(m: Machine, iterable: Any) -> Any:
@@ -78,7 +113,9 @@ def over(m: Machine, iterable: Any) -> Any:
 
 
 def _is_built_in(iterable: Any) -> bool:
-    owner = next((base for base in type(iterable).__mro__ if "__iter__" in vars(base)), None)
+    kind: Any = type(iterable)
+    refuse_overrides(kind)
+    owner = next((base for base in kind.__mro__ if "__iter__" in vars(base)), None)
     if isinstance(iterable, Iterator) and type(iterable).__module__ in ("builtins", "itertools"):
         raise CannotFollow("an iterator that was made outside the claim is spent by one use")
     return owner in (
@@ -118,16 +155,24 @@ def each(m: Machine, iterable: Any, body: Body) -> None:
             each_unchanged(m, tuple(slots), body, [iterable])
     elif not _is_built_in(iterable):
         each(m, over(m, iterable), body)
-    elif isinstance(iterable, list | deque):
+    elif isinstance(iterable, list):
         _each_in_list(m, iterable, visit)
-    elif isinstance(iterable, (dict, set, *DICT_VIEWS)):
+    elif isinstance(iterable, deque):
+        each_unchanged(m, tuple(iterable), body, [iterable], "a deque")
+    elif isinstance(iterable, (dict, set, frozenset, *DICT_VIEWS)):
         _each_by_key(m, iterable, visit)
     else:
         for member in iterable:
             visit(member)
 
 
-def each_unchanged(m: Machine, iterable: Any, body: Body, sequences: Sequence[Any]) -> None:
+def each_unchanged(
+    m: Machine,
+    iterable: Any,
+    body: Body,
+    sequences: Sequence[Any],
+    what: str = "a list of symbolic length",
+) -> None:
     """A loop whose members were worked out from these sequences as they are now."""
     watch = Watch(m, [])
     for one in sequences:
@@ -138,7 +183,7 @@ def each_unchanged(m: Machine, iterable: Any, body: Body, sequences: Sequence[An
             body(member)
         finally:  # The body may leave the loop on another path.
             if watch.changed:
-                raise Inexact("a list of symbolic length is changed in a loop over it; use indices")
+                raise Inexact(f"{what} is changed in a loop over it; loop over a copy, or by index")
 
     each(m, iterable, turn)
 
@@ -146,18 +191,20 @@ def each_unchanged(m: Machine, iterable: Any, body: Body, sequences: Sequence[An
 def _each_in_list(m: Machine, members: Any, visit: Body) -> None:
     """By position, as Python does. A member that may be missing must not move under the loop."""
     passed: list[Expr] = []
-    length, plain = len(members), True
-    base: Any = list if isinstance(members, list) else deque
-    while len(passed) < base.__len__(members):
-        slot = base.__getitem__(members, len(passed))
+    first = length = list.__len__(members)
+    plain = True
+    while len(passed) < list.__len__(members):
+        slot = list.__getitem__(members, len(passed))
         passed.append(guarded(slot)[0])
         plain &= type(slot) is not Maybe
         visit(slot)
-        if not plain or base.__len__(members) != length:
-            now = [guarded(member)[0] for member in base.__iter__(members)]
-            if base is deque or len(now) < length or now[: len(passed)] != passed:
+        if not plain or list.__len__(members) != length:
+            now = [guarded(member)[0] for member in list.__iter__(members)]
+            if len(now) < length or now[: len(passed)] != passed:
                 raise CannotFollow("a list loses members during a loop over it; loop over a copy")
             length = len(now)
+            if not plain and length > first + MAX_GROWTH:
+                raise CannotFollow("a list may grow without end in a loop over it")
 
 
 def _each_in_span(m: Machine, slot: Any, visit: Callable[[Any, Expr], object]) -> None:
@@ -206,45 +253,59 @@ def keeping_lengths(sequences: Sequence[Any], body: Body) -> Body:
     return turn
 
 
+def has_order(m: Machine, container: Any) -> bool:
+    """Whether it is known in which order a loop meets its members."""
+    if isinstance(container, set | frozenset):
+        return in_order(m, container) is not None
+    container = mapping_of(container) if isinstance(container, DICT_VIEWS) else container
+    return id(container) not in m.unordered or len(container) < 2
+
+
 def _each_by_key(m: Machine, container: Any, visit: Body) -> None:
-    if isinstance(container, DICT_VIEWS):
-        view, container = DICT_VIEWS.index(type(container)), mapping_of(container)
-    else:
-        view = 0
-    keys = list(container)
-    members = [guarded(key)[1] for key in keys]
-    if isinstance(container, set) and all(type(one) is int and 0 <= one < 8 for one in members):
-        keys.sort(key=lambda key: guarded(key)[1])  # Each has the slot of its own number.
-    elif id(container) in m.unordered and len(keys) > 1:
+    view = DICT_VIEWS.index(type(container)) if isinstance(container, DICT_VIEWS) else 0
+    container = mapping_of(container) if isinstance(container, DICT_VIEWS) else container
+    if not has_order(m, container):
         raise CannotFollow(f"the order of this {type(container).__name__} is not known; sort it")
-    guards = [] if isinstance(container, set) else [guarded(v)[0] for v in dict.values(container)]
-    for position, key in enumerate(keys):
-        if isinstance(container, set):
-            visit(key)
-        else:
-            guard, value = guarded(dict.get(container, key, ABSENT))
-            if guard is not guards[position]:
-                break
-            member = (key, value, (key, value))[view]
-            visit(member if guard is TRUE else Maybe(guard, member))
+    if isinstance(container, set | frozenset):
+        each_unchanged(m, in_order(m, container), visit, [container], "a set")
+        return
+    keys, guards = list(container), [guarded(v)[0] for v in dict.values(container)]
+    for key, before in zip(keys, guards, strict=True):
+        guard, value = guarded(dict.get(container, key, ABSENT))
+        if guard is not before:
+            break
+        member = (key, value, (key, value))[view]
+        visit(member if guard is TRUE else Maybe(guard, member))
         if len(container) != len(keys):
             break
     else:
-        if isinstance(container, set) or guards == [guarded(v)[0] for v in dict.values(container)]:
+        if guards == [guarded(v)[0] for v in dict.values(container)] and keys == list(container):
             return
     raise CannotFollow(f"a {type(container).__name__} changes its keys during a loop over it")
 
 
 def in_any_order(iterable: Any) -> Any:
     """For what gives the same result in every order, such as a sum."""
-    if type(iterable) is set:
+    if type(iterable) in (set, frozenset):
         return list(iterable)
+    if type(iterable) is Lazy and iterable.at_once:
+        return iterable.at_once()
     if type(iterable) not in (dict, *DICT_VIEWS):
         return iterable
     view = DICT_VIEWS.index(type(iterable)) if type(iterable) is not dict else 0
     items = dict.items(iterable if type(iterable) is dict else mapping_of(iterable))
     slots = ((key, *guarded(slot)) for key, slot in items)
     return [maybe(guard, (key, value, (key, value))[view]) for key, guard, value in slots]
+
+
+def at_once(m: Machine, lazy: Lazy, start: Callable[[Body], object]) -> Any:
+    """All that a generator yields when it starts in some order. None may rest on that order."""
+    taken = lazy.taken.cell_contents
+    if m.handlers or type(taken) is not int or taken or (lazy.unstarted and lazy.unstarted.changed):
+        return lazy
+    assign(m, lazy.taken, _LEFT)
+    with m.unchanging("a loop over a set or a dictionary whose order is not known has an effect"):
+        return listed(m, Lazy(m, start))
 
 
 def _resume(m: Machine, lazy: Lazy, taken: Any, body: Body) -> None:
@@ -286,6 +347,8 @@ def _skipping(m: Machine, lazy: Lazy, skip: int, body: Body) -> None:
 
 
 def _run(m: Machine, lazy: Lazy, body: Body) -> None:
+    if lazy.unstarted and lazy.unstarted.changed:
+        raise CannotFollow("a container is changed after an iterator over it was made; use a list")
     outside = partial(m.setting, "outside_generator", m.outside_generator, body)
     m.setting("outside_generator", len(m.handlers), lazy.start, outside)
 

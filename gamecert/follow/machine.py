@@ -1,12 +1,14 @@
 """The state of one run of the interpreter, and the table of what library functions mean."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import CodeType
 from typing import Any, TypeVar
 
 from gamecert.follow.paths import Paths
-from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.values import Choice
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,6 +31,8 @@ class Machine(Paths, ABC):
         self.rounded = False  # whether floats would round where a known number was worked out
         self.call_start = 0, 0  # `now()` and `births`, before the latest call's arguments
         self.unset_reads = 0  # how often a variable was read that may have no value
+        self.type_tests = 0  # how often the code did what may tell 1 from 1.0 or True
+        self.tables: dict[int, tuple[int, Any]] = {}  # each set's `Table`, and the set
         self.caches: dict[int, Any] = {}
 
     @abstractmethod
@@ -44,6 +48,17 @@ class Machine(Paths, ABC):
         if self.steps > MAX_STEPS:
             raise CannotFollow(f"the code takes over {MAX_STEPS:,} steps: is a loop unbounded?")
 
+    @contextmanager
+    def unchanging(self, cause: str) -> Iterator[None]:
+        """The code is refused, for this cause, if it changes what was there before it."""
+        births, oldest, self.oldest_change = self.births, self.oldest_change, math.inf
+        try:
+            yield
+        finally:
+            changed, self.oldest_change = self.oldest_change, min(oldest, self.oldest_change)
+        if changed < births:
+            raise Inexact(cause)
+
     def natively(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         """Run what cannot look inside a symbolic value. An error is the code's own."""
         try:
@@ -51,7 +66,10 @@ class Machine(Paths, ABC):
         except (CannotFollow, RecursionError, MemoryError):
             raise
         except Exception as error:
-            if Choice in map(type, (*arguments, *keywords.values())):
+            kinds = set(map(type, (*arguments, *keywords.values())))
+            if Choice in kinds or any(
+                hasattr(getattr(k, "__index__", 0), "__code__") for k in kinds
+            ):
                 raise CannotFollow("this argument cannot depend on the variables") from None
             self.throw(error.with_traceback(None))
 

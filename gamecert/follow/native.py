@@ -9,10 +9,11 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 from gamecert.follow.expression import FunctionName
-from gamecert.follow.iteration import Lazy, listed
+from gamecert.follow.iteration import Lazy, has_order, listed
 from gamecert.follow.machine import Machine
 from gamecert.follow.reachable import LIBRARIES, Scope, names_in, reachable
 from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.set_order import table_of
 from gamecert.follow.term import Symbolic
 from gamecert.follow.values import Unknown
 
@@ -73,11 +74,17 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
     given = [_ordinary(m, value, copies) for value in arguments]
     named = {key: _ordinary(m, value, copies) for key, value in keywords.items()}
     before = list(reachable([function, given, named]))
+    unordered = [
+        *(value for value, _ in before if id(value) in m.unordered),
+        *(value for value in (*given, *named.values()) if not has_order(m, value)),
+    ]
+    if unordered and not _ignores_order(function):
+        raise CannotFollow(f"{name} cannot be given a set or a dictionary whose order is not known")
     for value, _ in before:
         if isinstance(value, _UNKNOWN) or hasattr(type(value), "stands_for"):
             raise CannotFollow(f"{name} is followed on known values only")
-        if id(value) in m.unordered or isinstance(value, Iterator):
-            raise CannotFollow(f"{name} cannot be given an iterator, or what has lost its order")
+        if isinstance(value, Iterator | BaseException):  # An error may have a model's words.
+            raise CannotFollow(f"{name} cannot be given an iterator or an error")
         if _draws(value):
             raise Inexact(f"{name} may draw random numbers; pass the draws in as variables")
     simple = module_of(function) in PURE and not any(callable(v) for v, _ in before[1:])
@@ -97,7 +104,15 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
         raise Inexact(f"{name} is not repeatable: it draws random numbers, or keeps a state")
     if module_of(function) == "math" and type(result) is float and math.isfinite(result):
         raise Inexact(f"{name} gives a float that has been rounded")
+    if unordered and isinstance(result, set | frozenset):
+        m.unordered.add(id(result))
+        table_of(m, result)  # This also keeps it alive, so that no other object gets its id.
     return _adopted(m, result, before, copies, name)
+
+
+def _ignores_order(function: Any) -> bool:
+    of_sets = getattr(function, "__objclass__", None) in (set, frozenset)
+    return of_sets and function.__name__ not in ("pop", "__iter__", "__repr__", "__reduce__")
 
 
 def _ordinary(m: Machine, value: Any, copies: list[Any]) -> Any:

@@ -4,6 +4,7 @@ import numbers
 import operator
 import sys
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from gamecert.core.exact import excerpt
@@ -155,7 +156,10 @@ def binary(m: Machine, op: Operator, a: Any, b: Any, *, in_place: bool = False) 
     differ = type(a) is not type(b) or (type(a) is Spanned and a.kind is not b.kind)
     attempts = _in_order(a, f"__{name}__", b, f"__r{name}__" if differ else "")
     if in_place and not (isinstance(a, list) and _is_array(b)):
-        attempts.insert(0, (a, f"__i{name}__", b))
+        # A list is extended or repeated only if the other side has no method for it.
+        own = not is_number(b) and type(lookup(type(b), f"__r{name}__")) is FunctionType
+        first = [(b, f"__r{name}__", a)] if own and isinstance(a, list) else []
+        attempts = [*first, (a, f"__i{name}__", b), *attempts]
     _refuse_numpy_with_list(a, b)
     return _first(m, attempts, lambda: _unsupported(m, name, a, b))
 
@@ -240,6 +244,7 @@ def unary(m: Machine, op: Operator, value: Any) -> Any:
 def identical(m: Machine, a: Any, b: Any) -> Any:
     if Choice in (type(a), type(b)):
         return both(m, a, b, lambda x, y: identical(m, x, y))
+    m.type_tests += is_number(a) and is_number(b)
     for one, other in ((a, b), (b, a)):
         if isinstance(one, Symbolic) and type(other) is bool:
             if bool not in one.types:

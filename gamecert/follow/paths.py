@@ -117,7 +117,7 @@ class Paths:
         self.doubts = Doubts()
         self.effects = 0  # how often a result came to depend on the path that it was computed on
         self.unordered: set[int] = set()  # the sets and dictionaries whose order has been lost
-        self.watchers: dict[int, list[Callable[[], None]]] = {}  # told when an object changes
+        self.watchers: dict[int, list[Callable[[], None]]] = {}  # told once, when an object changes
         self._frozen: dict[int, tuple[object, str]] = {}
         self.remade: dict[int, object] = {}  # each stands for whichever list a loop leaves there
         self.changed_outside = False
@@ -172,7 +172,7 @@ class Paths:
         self._frozen.update((id(one), (one, cause)) for one in objects)
 
     def _notify(self, place: Any) -> None:
-        for watcher in self.watchers.get(id(_owner(place)), ()):
+        for watcher in self.watchers.pop(id(_owner(place)), ()):
             watcher()
 
     def record(self, place: Any) -> None:

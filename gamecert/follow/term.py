@@ -16,6 +16,7 @@ from typing import Any, NoReturn, TypeAlias
 from gamecert.core.exact import excerpt
 from gamecert.follow.expression import FALSE, TRUE, associate, negate, node, shared, subterms
 from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.subclasses import refuse_overrides
 from gamecert.kernel.syntax import Expr, show
 
 Number: TypeAlias = "Real | Formula | Fraction | int | float"
@@ -228,6 +229,7 @@ def is_number(value: object) -> bool:
 
 @cache
 def _is_number_type(kind: type) -> bool:
+    refuse_overrides(kind)
     numpy_bool = (kind.__module__, kind.__name__) == ("numpy", "bool")
     return numpy_bool or issubclass(kind, Symbolic | numbers.Real)
 

@@ -20,6 +20,10 @@ BOOLS: Types = frozenset({np.bool_})
 INTEGERS: Types = frozenset({np.int64})
 FLOATS: Types = frozenset({np.float64})
 
+# By these an object makes NumPy treat it as more than one member.
+_HOOKS = (
+    "__len__ __array__ __array_interface__ __array_ufunc__ __array_function__ __array_priority__"
+).split()
 _OF_KIND = {"b": np.bool_, "i": np.int64, "f": np.float64, "q": Fraction}
 _TO_PYTHON: dict[type, type] = {np.bool_: bool, np.int64: int, np.float64: float}
 
@@ -153,6 +157,12 @@ def with_array(m: Machine, value: Any, then: Callable[[Any], Any], dtype: Any = 
 
     def one(given: Any) -> Any:
         if not isinstance(given, np.ndarray):
+            if (
+                hasattr(given, "__dict__")
+                and not isinstance(given, list | tuple)
+                and not is_number(given)
+            ):
+                raise CannotFollow("NumPy may call this object's own methods; put it in a list")
             return m.split(_nested(m, given), lambda nested: then(_from_nested(m, nested, dtype)))
         array = given if type(given) is Array else _from_outside(m, given)
         wanted = array.types if dtype is None else types_named(dtype)
@@ -203,7 +213,8 @@ def _nested(m: Machine, value: Any) -> Any:
         spans.refuse()
     if isinstance(value, Seq | Tail):
         raise CannotFollow("a Seq has no end, so it makes no array; take x[:n] first")
-    if type(value) in (Lazy, Text) or hasattr(value, "__len__"):
+    hooked = not is_number(value) and any(hasattr(type(value), name) for name in _HOOKS)
+    if type(value) in (Lazy, Text) or hooked:
         raise CannotFollow("an array is made of numbers, in lists, tuples or arrays")
     return value
 

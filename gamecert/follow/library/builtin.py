@@ -13,6 +13,7 @@ from gamecert.follow.finite_values import possible
 from gamecert.follow.library.spanned import make_range
 from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
+from gamecert.follow.reachable import is_library
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import REAL, Float, Real, Symbolic, is_number
@@ -51,9 +52,16 @@ def _unequal(a: Any, b: Any) -> Any:
     return equal if equal is NotImplemented else not equal
 
 
-@equivalent(divmod)
-def _divmod(a: Any, b: Any) -> Any:
-    return a // b, a % b
+@primitive(divmod)
+def _divmod(m: Machine, a: Any, b: Any) -> Any:
+    def pair(*given: Any) -> Any:
+        if not all(
+            is_number(one) or hasattr(type(one), "shape") or type(one) is Spanned for one in given
+        ):
+            return native.call(m, divmod, given, {})
+        return tuple(objects.binary(m, op, *given) for op in (operator.floordiv, operator.mod))
+
+    return objects.both(m, a, b, pair)
 
 
 @primitive(pow)
@@ -77,6 +85,8 @@ def _isinstance(m: Machine, value: Any, kind: Any) -> Any:
     def one(value: Any, kind: Any) -> Any:
         if isinstance(kind, Unknown):
             raise CannotFollow("this type depends on the variables")
+        if _has_own_test(kind):
+            raise CannotFollow("a metaclass's `__instancecheck__` cannot be followed")
         if type(value) is Spanned:
             return m.natively(issubclass, value.kind, kind)
         if type(value) is Seq and any(m.natively(issubclass, t, kind) for t in (list, tuple)):
@@ -96,6 +106,14 @@ def _isinstance(m: Machine, value: Any, kind: Any) -> Any:
         return answers.pop()
 
     return objects.both(m, value, kind, one)
+
+
+def _has_own_test(kind: Any) -> bool:
+    members = kind if isinstance(kind, tuple) else getattr(kind, "__args__", None)
+    if isinstance(members, tuple):
+        return any(map(_has_own_test, members))
+    test = objects.lookup(type(kind), "__instancecheck__")
+    return hasattr(test, "__globals__") and not is_library(test.__globals__)
 
 
 def _is_concrete(kind: Any) -> bool:

@@ -138,7 +138,10 @@ def _dropwhile(test: Any, iterable: Any, /) -> Iterator[Any]:
 
 @equivalent(itertools.zip_longest)
 def _zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
-    iterators = [iter(iterable) for iterable in iterables]
+    return _padded([iter(iterable) for iterable in iterables], fillvalue)
+
+
+def _padded(iterators: list[Any], fillvalue: Any) -> Iterator[Any]:
     while True:
         row = [next(iterator, _NONE) for iterator in iterators]
         if all(member is _NONE for member in row):

@@ -2,13 +2,14 @@
 
 import functools
 import operator
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 from gamecert.follow import objects, spans
 from gamecert.follow.iteration import (
+    DICT_VIEWS,
     Lazy,
-    compacted,
     each,
     each_unchanged,
     in_any_order,
@@ -21,6 +22,7 @@ from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.rows import sealed, thawed
+from gamecert.follow.state import mapping_of
 from gamecert.follow.term import is_number
 from gamecert.follow.values import ABSENT, Maybe, Spanned, has_span, is_span
 
@@ -50,7 +52,7 @@ def _total(iterable: Any, total: Any) -> Any:
 
 @equivalent(any)
 def _any(iterable: Any, /) -> bool:
-    for member in iterable:  # noqa: SIM110
+    for member in in_any_order(iterable):  # noqa: SIM110
         if member:
             return True
     return False
@@ -58,7 +60,7 @@ def _any(iterable: Any, /) -> bool:
 
 @equivalent(all)
 def _all(iterable: Any, /) -> bool:
-    for member in iterable:  # noqa: SIM110
+    for member in in_any_order(iterable):  # noqa: SIM110
         if not member:
             return False
     return True
@@ -186,24 +188,28 @@ def _filter(test: Any, iterable: Any, /) -> Iterator[Any]:
 
 @primitive(reversed)
 def _reversed(m: Machine, sequence: Any) -> Any:
+    def copied(container: Any, backwards: Any) -> Lazy:
+        """Python reads the container itself as it goes, so that must not change."""
+        watch = Watch(m, [])
+        watch.add_alone(getattr(container, "store", container))
+
+        def start(body: Any) -> None:
+            if watch.changed:
+                raise Inexact("a container is changed after reversed() took it")
+            each_unchanged(m, backwards, body, [container], "what reversed() took")
+
+        return Lazy(m, start, container)
+
     def one(members: Any) -> Any:
-        if has_span(members):
-            watch, backwards = Watch(m, [members]), objects.item(m, members, slice(None, None, -1))
-
-            def start(body: Any) -> None:
-                if watch.changed:
-                    raise Inexact("a list of symbolic length is changed after reversed() took it")
-                each_unchanged(m, backwards, body, [members])
-
-            return Lazy(m, start, members)
-        if isinstance(members, list) and Maybe in map(type, members):
-            return over(m, compacted(m, members, lambda present: tuple(reversed(present))))
-        if isinstance(members, dict) or hasattr(members, "mapping"):
-            return over(m, listed(m, members)[::-1])
-        if callable(own := objects.lookup(type(members), "__reversed__")) and hasattr(
-            own, "__code__"
-        ):
+        if hasattr(own := objects.lookup(type(members), "__reversed__"), "__code__"):
             return m.call(own, members)
+        if has_span(members):
+            return copied(members, objects.item(m, members, slice(None, None, -1)))
+        if isinstance(members, list) and Maybe in map(type, members):
+            return copied(members, list.copy(members)[::-1])
+        if isinstance(members, (dict, deque, *DICT_VIEWS)):
+            whole = mapping_of(members) if isinstance(members, DICT_VIEWS) else members
+            return copied(whole, listed(m, members)[::-1])
         return m.call(_backwards, members, m.call(len, members))
 
     return m.split(sequence, one)

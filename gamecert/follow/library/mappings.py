@@ -7,13 +7,14 @@ from typing import Any
 from gamecert.follow import native, objects, state
 from gamecert.follow.expression import TRUE
 from gamecert.follow.finite_values import possible
-from gamecert.follow.iteration import DICT_VIEWS, each, in_any_order, members_of, over
+from gamecert.follow.iteration import DICT_VIEWS, Lazy, each, in_any_order, members_of, over
 from gamecert.follow.library.builtin import has
 from gamecert.follow.library.sequences import count
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
+from gamecert.follow.set_order import Table, new_set, note, note_addition, table_of
 from gamecert.follow.state import mapping_of
 from gamecert.follow.term import Formula, Real, is_number, rational
 from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown, guarded
@@ -101,6 +102,8 @@ def _delete(m: Machine, mapping: Any, key: Any) -> None:
 @primitive(dict.clear, set.clear)
 def _clear(m: Machine, container: Any) -> None:
     m.touch(container)
+    if isinstance(container, set):
+        note(m, container, Table.FILLED)  # This reads the order that it had.
     (set if isinstance(container, set) else dict).clear(container)
 
 
@@ -237,7 +240,7 @@ def _equal(left: Any, right: Any) -> Any:
 
 @equivalent(dict.__ne__)
 def _unequal(left: Any, right: Any) -> Any:
-    return not left == right if isinstance(right, dict) else NotImplemented  # noqa: SIM201
+    return not _equal(left, right) if isinstance(right, dict) else NotImplemented
 
 
 def _slot(members: set[Any], known: Any) -> Any:
@@ -263,6 +266,10 @@ def _membership(method: Any) -> None:
     def model(m: Machine, members: set[Any], member: Any) -> None:
         def change(known: Any) -> None:
             m.touch(members)
+            if method is set.discard:
+                note(m, members, Table.THINNED)
+            elif not set.__contains__(members, known):
+                note_addition(m, members, known)
             if guarded(slot := _slot(members, known))[0] is not TRUE:
                 set.discard(members, slot)
             method(members, known)
@@ -283,16 +290,20 @@ def _remove(members: set[Any], member: Any) -> None:
 
 @primitive(set.update)
 def _add_all(m: Machine, members: set[Any], iterable: Any) -> None:
-    if isinstance(iterable, set):
-        if id(iterable) in m.unordered or not any(type(one) is str for one in iterable):
-            m.unordered.add(id(members))  # A copy may have another order.
-        iterable = list(iterable)
-    each(m, iterable, lambda member: m.call(set.add, members, member))
+    def add(one: Any) -> None:
+        is_set = isinstance(one, set | frozenset)
+        table = table_of(m, one) if is_set else Table.FILLED
+        note(m, members, table if table is Table.SHUFFLED else Table.FILLED)
+        if is_set or isinstance(one, (dict, *DICT_VIEWS)) or (type(one) is Lazy and one.at_once):
+            m.unordered.add(id(members))  # Python sizes the table ahead, or has another order.
+        each(m, in_any_order(one), lambda member: m.call(set.add, members, member))
+
+    m.split(iterable, add)
 
 
 @primitive(set)
 def _set_of(m: Machine, iterable: Any = ()) -> Any:
-    made = m.born(set())
+    made = new_set(m, set())
     _add_all(m, made, iterable)
     return made
 
@@ -302,10 +313,21 @@ primitive(set.copy)(lambda m, members: _set_of(m, members))
 
 @primitive(frozenset)
 def _frozen(m: Machine, iterable: Any = ()) -> Any:
-    return members_of(m, iterable, lambda members: keyed(m, tuple(members), frozenset))
+    source = _set_of(m, iterable)
+
+    def frozen(members: tuple[Any, ...]) -> Any:
+        made = frozenset(members)
+        m.tables[id(made)] = table_of(m, source), made
+        if id(source) in m.unordered or list(made) != list(source):
+            m.unordered.add(id(made))
+        return made
+
+    return members_of(m, list(source), lambda members: keyed(m, tuple(members), frozen))
 
 
-def _algebra(name: str, members: Callable[[Any, Any], Any]) -> None:
+def _algebra(
+    name: str, members: Callable[[Any, Any], Any], after: Callable[[Table, Table], Table]
+) -> None:
     """An operator on sets, and its form in place. Known sets keep Python's own order."""
     method = vars(set)[f"__{name}__"]
 
@@ -313,11 +335,13 @@ def _algebra(name: str, members: Callable[[Any, Any], Any]) -> None:
     def model(m: Machine, left: Any, right: Any) -> Any:
         if not isinstance(right, set | frozenset):
             return NotImplemented
-        if Maybe in map(type, (*left, *right)):
-            made = m.call(set, m.call(members, left, right))
+        table = after(table_of(m, left), table_of(m, right))
+        unsure = Maybe in map(type, (*left, *right))
+        if unsure:
+            note(m, made := m.call(set, m.call(members, left, right)), table)
         else:
-            made = m.born(method(left, right))
-        if Maybe in map(type, made) or m.unordered & {id(left), id(right)}:
+            made = new_set(m, method(left, right), table)
+        if unsure or m.unordered & {id(left), id(right)}:
             m.unordered.add(id(made))
         return made
 
@@ -326,11 +350,16 @@ def _algebra(name: str, members: Callable[[Any, Any], Any]) -> None:
         if (made := model(m, left, right)) is NotImplemented:
             return made
         m.touch(left)
+        note(m, left, Table.SHUFFLED if name == "or" and table_of(m, left) else table_of(m, made))
         state.write(left, list(made))
         m.unordered.add(id(left))
         return left
 
 
-_algebra("sub", lambda a, b: [x for x in in_any_order(a) if x not in b])
-_algebra("and", lambda a, b: [x for x in in_any_order(a) if x in b])
-_algebra("or", lambda a, b: [*in_any_order(a), *in_any_order(b)])
+_algebra(
+    "sub",
+    lambda a, b: [x for x in in_any_order(a) if x not in b],
+    lambda a, b: max(a, Table.THINNED),
+)
+_algebra("and", lambda a, b: [x for x in in_any_order(a) if x in b], max)
+_algebra("or", lambda a, b: [*in_any_order(a), *in_any_order(b)], max)

@@ -11,15 +11,6 @@ from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import F, Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 
-equivalent(heapq.nsmallest)(lambda n, iterable, key=None: _first(n, iterable, key, False))
-equivalent(heapq.nlargest)(lambda n, iterable, key=None: _first(n, iterable, key, True))
-
-
-def _first(n: int, iterable: Any, key: Any, reverse: bool) -> list[Any]:
-    """If none is asked for, none is looked at."""
-    count = len(range(n))
-    return sorted(iterable, key=key, reverse=reverse)[:count] if count else list(iterable)[:0]
-
 
 def _rise(heap: list[Any], position: int, top: int) -> None:
     parent = (position - 1) // 2

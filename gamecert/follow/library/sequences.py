@@ -12,7 +12,6 @@ from gamecert.follow.iteration import (
     as_tuple,
     compacted,
     each,
-    in_any_order,
     listed,
     members_of,
     over,
@@ -24,7 +23,7 @@ from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import sealed
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.term import INT, Real, is_number
-from gamecert.follow.values import Choice, Maybe, Span, guarded, has_span, spanning, types_of
+from gamecert.follow.values import Maybe, Span, guarded, has_span, spanning
 
 _kind: Any
 _method: Any
@@ -213,7 +212,7 @@ def _deque(m: Machine, iterable: Any = (), maxlen: Any = None) -> Any:
 
 @equivalent(deque.extend)
 def _extend_deque(members: Any, iterable: Any) -> None:
-    for member in list(iterable):
+    for member in list(iterable) if iterable is members else iterable:
         members.append(member)
 
 
@@ -270,11 +269,6 @@ def _remove(members: list[Any], wanted: Any) -> None:
     del members[members.index(wanted)]
 
 
-@equivalent(list.sort)
-def _sort(members: list[Any], *, key: Any = None, reverse: bool = False) -> None:
-    members[:] = sorted(members, key=key, reverse=reverse)
-
-
 def _lexicographic(kind: Any, op: Callable[[Any, Any], Any]) -> None:
     @primitive(vars(kind)[f"__{op.__name__}__"])
     def model(m: Machine, left: Any, right: Any) -> Any:
@@ -308,44 +302,4 @@ for _kind in (list, tuple):
         _lexicographic(_kind, _op)
 
 
-@primitive(sorted)
-def _sorted(m: Machine, iterable: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
-    if type(key) is Choice:
-        return m.split(key, lambda one: _sorted(m, iterable, key=one, reverse=reverse))
-    if not types_of(reverse) <= {bool, int}:
-        raise CannotFollow("`reverse` must be Python's True or False; use bool()")
-
-    def ordered(members: list[Any]) -> Any:
-        keys = members if key is None else [m.call(key, member) for member in members]
-        if all(type(one) in (int, str) for one in keys) and type(reverse) is bool:
-            positions = m.natively(sorted, range(len(keys)), key=keys.__getitem__, reverse=reverse)
-            return tuple(members[position] for position in positions)
-        if any(isinstance(one, set | frozenset) for one in keys):
-            raise CannotFollow("sets have no total order")
-        pairs = m.born(
-            [(k,) if key is None else (k, v) for k, v in zip(keys, members, strict=True)]
-        )
-        return m.call(_insertion_sort, pairs, reverse)
-
-    return listed(m, members_of(m, in_any_order(iterable) if key is None else iterable, ordered))
-
-
-def _insertion_sort(entries: list[Any], reverse: bool) -> tuple[Any, ...]:
-    """As a network of exchanges, so that each makes one test. It is stable, as Python's is."""
-    for end in range(1, len(entries)):
-        for k in range(end, 0, -1):
-            low, high = entries[k - 1], entries[k]
-            swapped = low[0] < high[0] if reverse else high[0] < low[0]
-            if _is_false(swapped):
-                break
-            entries[k - 1], entries[k] = (high, low) if swapped else (low, high)
-    return tuple([entry[-1] for entry in entries])
-
-
-def _is_false(value: Any) -> bool:
-    """Whether it is false at every point."""
-    return value is False
-
-
-primitive(_is_false)(lambda m, value: value is False)
 only_reads(list.copy, list.__len__, list.index, list.count)

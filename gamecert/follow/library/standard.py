@@ -13,14 +13,20 @@ from gamecert.follow import objects, spans, state
 from gamecert.follow.attributes import attribute
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.set_order import table_of
 from gamecert.follow.term import is_number
 from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown
 
 for _level in ("debug", "info", "warning", "error"):
     primitive(getattr(logging, _level), getattr(logging.Logger, _level))(lambda m, *_, **__: None)
-primitive(warnings.warn)(lambda m, *_, **__: None)
 primitive(functools.cache)(lambda m, function: m.split(function, functools.cache))
 equivalent(functools.wraps)(lambda inner: lambda outer: functools.update_wrapper(outer, inner))
+
+
+@primitive(warnings.warn)
+def _warn(m: Machine, message: Any, category: Any = None, *_: Any, **__: Any) -> None:
+    if category is not None and not (isinstance(category, type) and issubclass(category, Warning)):
+        raise CannotFollow("a warning's category must be a known subclass of Warning")
 
 
 @primitive(functools.update_wrapper)
@@ -117,7 +123,9 @@ def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:
     made = _empty_like(m, value)
     if copies is not None:
         copies[id(value)] = made
-    if id(value) in m.unordered:
+    if isinstance(value, set):
+        m.tables[id(made)] = table_of(m, value), made
+    if id(value) in m.unordered or isinstance(value, set):
         m.unordered.add(id(made))
     if isinstance(value, dict):
         state.write(made, {member(key): member(one) for key, one in dict.items(value)})

@@ -15,7 +15,7 @@ from typing import Any
 
 from gamecert.follow import native, objects
 from gamecert.follow.attributes import attribute
-from gamecert.follow.iteration import DICT_VIEWS, each, in_any_order, members_of
+from gamecert.follow.iteration import DICT_VIEWS, each, has_order, in_any_order, members_of
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.reachable import is_library, reachable
 from gamecert.follow.refusal import CannotFollow
@@ -70,7 +70,7 @@ def _members(m: Machine, value: Any) -> Any:
     if isinstance(value, dict | SimpleNamespace):
         return in_any_order(dict.items(value if isinstance(value, dict) else vars(value)))
     if isinstance(value, (list, tuple, deque, set, frozenset, *DICT_VIEWS)):
-        return list(value) if isinstance(value, frozenset) else in_any_order(value)
+        return in_any_order(value)
     if isinstance(value, BaseException):
         return value.args
     if hasattr(value, "flat"):
@@ -156,7 +156,10 @@ def _text(function: Callable[..., str], of_objects: Callable[..., Any]) -> None:
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
         if arguments and type(arguments[0]) is Choice:
             return m.split(arguments[0], lambda one: model(m, one, *arguments[1:], **keywords))
-        if native.is_known([arguments, keywords]):
+        # The errors that a model raises need not have Python's words.
+        reached = reachable([arguments, keywords])
+        unsure = (isinstance(one, BaseException) or not has_order(m, one) for one, _ in reached)
+        if native.is_known([arguments, keywords]) and not any(unsure):
             return native.call(m, function, arguments, keywords)
         if function is str.__mod__ and getattr(arguments[-1], "kind", None) is tuple:
             raise CannotFollow("a format takes a tuple of known length")

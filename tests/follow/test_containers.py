@@ -1,0 +1,429 @@
+"""The order in which CPython reads a container and calls back into the user's code."""
+
+import copy
+import enum
+import functools
+import heapq
+import itertools
+import operator
+import warnings
+from collections import deque
+from dataclasses import dataclass, field
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from gamecert.claims import CannotFollow, ForAll, check
+from gamecert.follow.functions import real, run
+from tests.follow.comparison import compare, defined, evaluate
+
+POINTS = list(itertools.product([Fraction(k, 2) for k in range(-2, 5)], repeat=2))
+
+
+def agrees(function):
+    assert any(value is not None for value in compare(function, POINTS))
+
+
+def is_refused(function, cause):
+    with pytest.raises(CannotFollow, match=rf"test_containers.py, line \d+: .*{cause}"):
+        run(function, real("x"), real("y"))
+
+
+def test_a_deque_is_extended_member_by_member():
+    def totals(x, y):
+        running = deque([0])
+        running.extend(running[-1] + v for v in (x, y, 1))
+        running.extend(running)
+        return list(running)
+
+    agrees(totals)
+
+
+def test_a_list_is_empty_while_it_is_sorted():
+    def by_distance(x, y):
+        bids = [x, y, 1]
+        bids.sort(key=lambda bid: abs(bid - sum(bids)))
+        return bids
+
+    agrees(by_distance)
+
+
+def test_the_first_few_take_each_key_as_its_member_comes():
+    def walk(x, y):
+        state = [0]
+        for step in (x, y, 1):
+            state[0] += step
+            yield state
+
+    def highest(x, y):
+        seen = []
+        heapq.nlargest(0, map(seen.append, (x, y)))
+        best = heapq.nlargest(2, enumerate(walk(x, y)), key=lambda pair: pair[1][0])
+        return len(seen), [turn for turn, _ in best]
+
+    agrees(highest)
+
+
+class Offer:
+    def __init__(self, price, margin=0):
+        self.price, self.margin = price, margin
+
+    def __lt__(self, other):
+        return self.price < other.price - self.margin
+
+
+def ranked(x, y, margin):
+    return [offer.price for offer in sorted(Offer(price, margin) for price in (2, x, y, 0))]
+
+
+def test_a_sort_by_an_order_of_the_users():
+    agrees(lambda x, y: ranked(x, y, 0))
+
+
+def test_a_sort_by_what_is_no_order_has_cpythons_result_or_none():
+    followed = run(lambda x, y: ranked(x, y, 1), real("x"), real("y"))
+    found = {point: evaluate(followed, dict(zip("xy", point, strict=True))) for point in POINTS}
+    assert found[0, 1] is None and found[0, 2] is not None
+    assert all(value in (None, ranked(*point, 1)) for point, value in found.items())
+
+
+def test_a_sort_may_not_count_its_comparisons():
+    class Counted(Offer):
+        def __lt__(self, other):
+            self.margin += 1
+            return self.price < other.price
+
+    is_refused(lambda x, y: sorted([Counted(x), Counted(y), Counted(0)])[0].margin, "has an effect")
+
+
+@dataclass(order=True)
+class Bid:
+    amount: float
+    bidder: int = field(compare=False)
+
+
+def test_the_first_few_of_objects():
+    agrees(lambda x, y: [b.bidder for b in heapq.nlargest(2, [Bid(x, 0), Bid(y, 1), Bid(0, 2)])])
+    is_refused(lambda x, y: heapq.nsmallest(2, map(Offer, (x, y, 0)))[0].price, "of their own")
+
+
+def test_no_handler_sees_a_sort_that_stopped_halfway():
+    def sorts(x):
+        bids = [x, 1]
+        try:
+            bids.sort(key=lambda bid: 1 / bid)
+        except ZeroDivisionError:
+            return False
+        return True
+
+    assert check(lambda x: ForAll(given=[not sorts(x) or x > 5], then=x > 5)).verdict != "holds"
+
+
+class Box:
+    def __init__(self, members):
+        self.members = members
+
+    def __iter__(self):
+        return iter(self.members)
+
+
+@pytest.mark.parametrize("take", [enumerate, zip, lambda c: (v for v in c)])
+@pytest.mark.parametrize(
+    ("make", "change"),
+    [
+        (dict.fromkeys, lambda c: c.setdefault(1)),
+        (set, lambda c: c.add(1)),
+        (deque, lambda c: c.append(1)),
+        (Box, lambda c: setattr(c, "members", [])),
+    ],
+)
+def test_a_container_may_not_change_before_its_iterator_starts(take, make, change):
+    def late(x, y):
+        container = make([0])
+        iterator = take(container)
+        change(container)
+        return len(list(iterator))
+
+    is_refused(late, "after an iterator")
+
+
+def test_a_full_deque_may_not_change_under_a_loop():
+    def slide(x, y):
+        window = deque([x, y], maxlen=2)
+        for value in window:
+            window.append(value)
+        return window[0]
+
+    is_refused(slide, "changed in a loop")
+
+
+@pytest.mark.parametrize("filtered", [True, False])
+def test_a_reversed_container_is_read_as_the_loop_goes(filtered):
+    def backwards(x, y, factor):
+        bids = [v for v in (1, x, y) if v > 0] if filtered else {0: x, 1: y}
+        total = 0
+        for value in reversed(bids if filtered else bids.values()):
+            total = 2 * total + value
+            if factor:
+                bids[0] *= factor
+        return total
+
+    agrees(lambda x, y: backwards(x, y, 0))
+    is_refused(lambda x, y: backwards(x, y, 2), "changed in a loop")
+
+
+def test_a_list_that_may_feed_itself_for_ever_is_refused():
+    def descend(x, y):
+        levels = [x]
+        levels.extend(v - 1 for v in levels if v > 0)
+        return len(levels)
+
+    is_refused(descend, "without end")
+
+
+ACTIONS = {"cooperate", "defect", "exit"}
+
+
+def test_a_set_of_strings_has_no_order():
+    is_refused(lambda x, y: max(ACTIONS, key=lambda action: x) == "exit", "order")
+    is_refused(lambda x, y: "".join(frozenset(ACTIONS))[0] == "c", "order")
+    is_refused(
+        lambda x, y: (bids := [x, y, 1]) and sum(len(a) * bids.pop() for a in ACTIONS), "order"
+    )
+
+
+def test_what_needs_no_order_takes_any_set():
+    def summaries(x, y):
+        return (
+            sum(x * len(action) for action in ACTIONS),
+            all(y < len(action) - 3 for action in ACTIONS - {"defect"}),
+            max(x * len(action) for action in frozenset(ACTIONS)),
+            len({action[0] for action in ACTIONS}.union("c")),
+        )
+
+    agrees(summaries)
+
+
+def test_a_small_integer_may_take_a_removed_ones_slot():
+    def rematched(x, y):
+        free = set(range(3))
+        free.discard(0)
+        free.discard(1)
+        free.add(0)
+        free.add(1)
+        return [x + agent for agent in free]
+
+    agrees(rematched)
+
+
+def set_program(random):
+    top = random.choice([3, 5, 8, 20])
+
+    def some():
+        return [random.randrange(top) for _ in range(random.randint(1, 5))]
+
+    makers = (
+        "set({})",
+        "set(dict.fromkeys({}))",
+        "set(frozenset({}))",
+        "{{v for v in {} if v != x}}",
+    )
+    steps = (
+        *("{a}.add({k})", "{a}.discard({k})", "{a}.discard({k})", "{a} = {a} {op} {b}"),
+        *("{a} {op}= {b}", "{a}.update({b})", "{a} = copy.copy({b})", "{a} = set({b})"),
+    )
+    lines = [f"{name} = {random.choice(makers).format(some())}" for name in "st"]
+    for _ in range(random.randint(0, 5)):
+        a, b = random.sample("st", 2)
+        step = random.choice(steps).format(a=a, b=b, k=some()[0], op=random.choice("-&|"))
+        lines.append(random.choice(["", "if y > 0: "]) + step)
+    lines.append("return x + sum(place**2 * (v + 1) for place, v in enumerate(s))")
+    return "def f(x, y):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def test_a_set_is_met_in_cpythons_order_after_any_history():
+    compared = 0
+    for seed in range(300):
+        text = set_program(Random(seed))
+        function = defined(text, f"<set {seed}>", {"copy": copy})["f"]
+        try:
+            compared += bool(compare(function, POINTS[::3], text))
+        except CannotFollow as refusal:
+            assert "order" in str(refusal)
+    assert compared > 150
+
+
+class Doubled(dict):
+    def __getitem__(self, key):
+        return 2 * dict.__getitem__(self, key)
+
+
+class FromOne(list):
+    def __getitem__(self, index):
+        return list.__getitem__(self, index - 1)
+
+
+class Parity(int):
+    def __add__(self, other):
+        return (int(self) + other) % 2
+
+
+class Rank(enum.IntEnum):
+    FIRST = 1
+    SECOND = 2
+
+    def __lt__(self, other):
+        return self.value > other.value
+
+
+class Side(enum.IntFlag):
+    BUY = 1
+    SELL = 2
+
+
+ODD = Parity(1)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x, y: Doubled(a=x).pop("a"),
+        lambda x, y: next(reversed(FromOne([x, y]))),
+        lambda x, y: ODD + int(x > y),
+        lambda x, y: min(Rank.FIRST, Rank.SECOND).value,
+        lambda x, y: ~Side.BUY + x,
+    ],
+)
+def test_a_subclass_may_not_replace_a_built_in_method(function):
+    is_refused(function, "replaces")
+
+
+class Point(NamedTuple):
+    x: float
+    index: int = 0
+
+    def __add__(self, other):
+        return Point(self.x + other.x)
+
+
+class History(list):
+    def last(self):
+        return self[-1]
+
+
+class Anything(dict):
+    def __eq__(self, other):
+        return True
+
+
+def test_a_subclass_may_add_methods_and_operators():
+    agrees(lambda x, y: ((Point(x) + Point(y)).x, History([x, y]).last()))
+    agrees(lambda x, y: (Anything(a=x) == {}, Anything(a=x) != Anything(a=y)))
+
+
+def test_a_list_leaves_plus_equals_to_the_other_side():
+    class Wins(Box):
+        def __radd__(self, other):
+            return [len(self.members)]
+
+    def extended(x, y):
+        bids = before = [x]
+        bids += Wins([y, y])
+        return bids, before
+
+    agrees(extended)
+
+
+def test_a_cache_may_not_tell_equal_keys_apart():
+    def twice(function, x):
+        cached = functools.cache(function)
+        return cached(x, 1), cached(x, True), cached(x, 1.0)
+
+    agrees(lambda x, y: twice(operator.mul, x))
+    is_refused(lambda x, y: twice(lambda _, v: isinstance(v, float), x), "one key")
+    is_refused(lambda x, y: twice(lambda _, v: v is True, x), "one key")
+
+
+@pytest.mark.parametrize(
+    "read",
+    [lambda e: "not in list" in str(e), lambda e: len(e.args), lambda e: e.__cause__ is None],
+)
+def test_the_words_of_pythons_own_errors_cannot_be_read(read):
+    def position(x, y):
+        try:
+            return [x].index(y)
+        except ValueError as error:
+            return read(error)
+
+    is_refused(position, "")
+
+
+def test_an_error_of_the_users_carries_its_values_and_loses_its_name():
+    class NoTrade(Exception):
+        pass
+
+    def gap(x, y):
+        error = found = 0
+        for _ in range(1):
+            try:
+                if x > y:
+                    raise NoTrade(x - y)
+            except NoTrade as error:
+                found = error.args[0]
+                break
+        return found if y > 0 else error
+
+    agrees(gap)
+
+
+class Fallback:
+    def __init__(self, bid):
+        self.bid = bid
+
+    @property
+    def price(self):
+        return self.bid if self.bid > 0 else object().price
+
+    def __getattr__(self, name):
+        return 9
+
+
+def test_a_property_that_fails_falls_back_on_getattr():
+    agrees(lambda x, y: getattr(Fallback(x), "price", y))
+
+
+class Positive(type):
+    def __instancecheck__(cls, value):
+        return value > 0
+
+
+class Hooked(metaclass=Positive):
+    def __init__(self, value):
+        self.value = value
+
+    def __divmod__(self, other):
+        return 1, 2
+
+    def __index__(self):
+        return self.value
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array([self.value, 1.0])
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x, y: isinstance(x, Hooked),
+        lambda x, y: divmod(Hooked(x), 2),
+        lambda x, y: [x, y][Hooked(int(x > y))],
+        lambda x, y: np.array([Hooked(x)]).size,
+        lambda x, y: np.sum(Offer(x)),
+        lambda x, y: warnings.warn("late", ValueError, stacklevel=1) or x,
+    ],
+)
+def test_a_hook_that_is_not_followed_is_refused(function):
+    is_refused(function, "")
