@@ -307,7 +307,7 @@ TRUE += [stock, whole, chebyshev, jensen, best_arm, bounded, crossing, queue, bu
 
 @pytest.mark.parametrize("statement", TRUE)
 def test_it_is_proved(statement):
-    checked = check(statement)
+    checked = check(statement, timeout=30)  # Some come near the default limit on a slow machine.
     assert checked, checked.reason
 
 

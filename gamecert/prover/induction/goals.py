@@ -23,6 +23,8 @@ from gamecert.prover.rows import Step
 Attempt: TypeAlias = Callable[[Expr, list[Fact]], Fact | None]
 """Proves a goal from what is known, or returns None."""
 
+_SHARE = 0.4  # of what is left, for one of several attempts
+
 
 class Prover:
     def __init__(self, space: Workspace) -> None:
@@ -78,7 +80,7 @@ class Prover:
         numbers = all(expr[0] != "apply" for expr in subterms(goal))  # Its steps are small.
         usual = replace(effort, guessing=False, thorough=effort.thorough or numbers)
         attempts = (partial(self.by_induction, one, known, usual, [n]) for one in stronger)
-        return self._by_way_of(attempts, goal, known, effort)
+        return self._by_way_of(attempts, goal, known, effort, 0.75 if numbers else _SHARE)
 
     def supposing(self, goal: Expr, known: Sequence[Fact], attempt: Attempt) -> Fact | None:
         """A disjunction: its last member, if the others are false."""
@@ -204,10 +206,11 @@ class Prover:
         goal: Expr,
         known: Sequence[Fact],
         effort: Effort,
+        share: float = _SHARE,
     ) -> Fact | None:
         """Each attempt is at a statement from which the goal follows at once."""
         last = replace(effort, inductions=0, guessing=False, thorough=True)
-        for fact in filter(None, (self.space.within(0.4, attempt) for attempt in attempts)):
+        for fact in filter(None, (self.space.within(share, attempt) for attempt in attempts)):
             if found := self.prove(goal, [*known, fact], last):
                 return found
         return None
