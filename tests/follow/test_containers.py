@@ -19,6 +19,7 @@ import pytest
 from gamecert.claims import CannotFollow, ForAll, check
 from gamecert.follow.functions import real, run
 from tests.follow.comparison import compare, defined, evaluate
+from tests.follow.every_n import followed
 
 POINTS = list(itertools.product([Fraction(k, 2) for k in range(-2, 5)], repeat=2))
 
@@ -84,8 +85,8 @@ def test_a_sort_by_an_order_of_the_users():
 
 
 def test_a_sort_by_what_is_no_order_has_cpythons_result_or_none():
-    followed = run(lambda x, y: ranked(x, y, 1), real("x"), real("y"))
-    found = {point: evaluate(followed, dict(zip("xy", point, strict=True))) for point in POINTS}
+    value = run(lambda x, y: ranked(x, y, 1), real("x"), real("y"))
+    found = {point: evaluate(value, dict(zip("xy", point, strict=True))) for point in POINTS}
     assert found[0, 1] is None and found[0, 2] is not None
     assert all(value in (None, ranked(*point, 1)) for point, value in found.items())
 
@@ -120,6 +121,18 @@ def test_no_handler_sees_a_sort_that_stopped_halfway():
         return True
 
     assert check(lambda x: ForAll(given=[not sorts(x) or x > 5], then=x > 5)).verdict != "holds"
+
+
+class Rough(NamedTuple):
+    price: float
+
+    def __lt__(self, other):
+        return self.price <= other.price + 1
+
+
+def test_no_member_of_a_filtered_list_is_compared_twice_by_a_users_order():
+    with pytest.raises(CannotFollow, match="Python's own order"):
+        followed(lambda n, g, x: min((v for v in g[:n] if v != 0), key=Rough, default=x))
 
 
 class Box:

@@ -17,6 +17,7 @@ from gamecert.follow.iteration import (
     over,
     pull,
 )
+from gamecert.follow.library.sorting import has_own_order
 from gamecert.follow.library.spanned import in_step
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.reachable import Watch
@@ -119,6 +120,8 @@ def _is_pieced(slots: list[Any]) -> bool:
 
 @primitive(_without_gaps)
 def _filled(m: Machine, members: list[Any]) -> Any:
+    if spans.is_filtered(members) and has_own_order(members):
+        raise Inexact("the best of a filtered list of symbolic length needs Python's own order")
     if _is_pieced(members):
         slots = sealed(m, tuple(members))
         whole = spans.tabulated(spans.length(slots), lambda k: spans.member(slots, k))

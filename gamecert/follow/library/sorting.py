@@ -47,7 +47,7 @@ def _sorted(m: Machine, iterable: Any, /, *, key: Any = None, reverse: Any = Fal
         if all(type(one) in (int, str) for one in keys) and type(reverse) is bool:
             positions = m.natively(sorted, range(len(keys)), key=keys.__getitem__, reverse=reverse)
             return tuple(members[position] for position in positions)
-        if _has_own_order(keys):
+        if has_own_order(keys):
             with m.unchanging("a comparison that a sort makes has an effect"):
                 _unhandled(m, _check_order, tuple(keys))
         pairs = m.born(
@@ -58,14 +58,14 @@ def _sorted(m: Machine, iterable: Any, /, *, key: Any = None, reverse: Any = Fal
     return listed(m, members_of(m, in_any_order(iterable) if key is None else iterable, ordered))
 
 
-def _has_own_order(value: Any) -> bool:
+def has_own_order(value: Any) -> bool:
     """Whether comparing it may compare sets, or run a method that the user wrote."""
     if is_number(value):
         return False
     if type(value) is Choice:
-        return any(_has_own_order(option) for _, option in value.options)
+        return any(has_own_order(option) for _, option in value.options)
     if type(value) is Maybe:
-        return _has_own_order(value.span.slots if is_span(value) else value.value)
+        return has_own_order(value.span.slots if is_span(value) else value.value)
     methods = (objects.lookup(type(value), name) for name in ("__lt__", "__gt__", "__eq__"))
     files = {method.__code__.co_filename for method in methods if hasattr(method, "__code__")}
     generated = files == {"<string>"} and hasattr(value, "__dataclass_fields__")
@@ -73,8 +73,8 @@ def _has_own_order(value: Any) -> bool:
         return True
     if generated:
         names = (name for name, field in value.__dataclass_fields__.items() if field.compare)
-        return _has_own_order([getattr(value, name, None) for name in names])
-    return isinstance(value, list | tuple | deque) and any(map(_has_own_order, value))
+        return has_own_order([getattr(value, name, None) for name in names])
+    return isinstance(value, list | tuple | deque) and any(map(has_own_order, value))
 
 
 def _check_order(keys: tuple[Any, ...]) -> None:
@@ -145,6 +145,6 @@ def _plain(keys: list[Any]) -> list[Any]:
 
 @primitive(_plain)
 def _refuse_own_order(m: Machine, keys: list[Any]) -> list[Any]:
-    if _has_own_order(keys):
+    if has_own_order(keys):
         raise CannotFollow("`heapq` cannot pick among objects with an order of their own; sort")
     return keys
