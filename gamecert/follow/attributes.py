@@ -8,7 +8,7 @@ from typing import Any
 
 from gamecert.core.exact import excerpt
 from gamecert.follow import state
-from gamecert.follow.library.properties import property_or_fallback
+from gamecert.follow.library.protocols import property_or_fallback
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
 from gamecert.follow.objects import lookup, special, type_of

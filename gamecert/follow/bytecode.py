@@ -12,6 +12,7 @@ from fractions import Fraction
 from types import CodeType
 from typing import Any
 
+from gamecert.follow.library.protocols import add_keywords
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import Float
@@ -33,7 +34,7 @@ _NOTHING = {
 _FIELDS = {1: "__defaults__", 2: "__kwdefaults__", 4: "__annotations__", 16: "__annotate__"}
 _ADDERS: dict[str, Any] = {
     "LIST_APPEND": list.append, "LIST_EXTEND": list.extend, "SET_ADD": set.add,
-    "SET_UPDATE": set.update, "DICT_UPDATE": dict.update, "DICT_MERGE": dict.update,
+    "SET_UPDATE": set.update, "DICT_UPDATE": dict.update, "DICT_MERGE": add_keywords,
 }  # fmt: skip
 
 

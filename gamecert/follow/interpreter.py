@@ -16,10 +16,12 @@ from gamecert.follow.enclosure import known_truth
 from gamecert.follow.evaluator import BINARY, Evaluator
 from gamecert.follow.iteration import each
 from gamecert.follow.library.builtin import Suppressing
-from gamecert.follow.paths import Junction, Stopped
+from gamecert.follow.paths import MAX_UNROLLED, Junction, Stopped
 from gamecert.follow.patterns import matches
-from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.state import read
 from gamecert.follow.term import formula_expr, is_number
+from gamecert.follow.values import has_span
 
 _SIMPLE = ast.Constant, ast.Name  # Reading one twice changes nothing.
 _CATCHING = ast.Try, ast.With
@@ -153,8 +155,11 @@ class Frame(Evaluator):
         m, end, finished = self.m, Junction(), Junction()
 
         def turns() -> None:
+            limit = m.path.depth + MAX_UNROLLED
             while True:
                 m.step()
+                if m.path.depth > limit and any(has_span(read(c)) for c in self.cells.values()):
+                    raise Inexact("this `while` may not end; count by 1 to a bound, or use `for`")
                 test = objects.test_of(m, self.value(statement.test))
                 if test.size < 100 and (known := known_truth(test)) is not None:
                     test = formula_expr(known)

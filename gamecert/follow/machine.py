@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from gamecert.follow.paths import Paths
 from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.term import is_number
 from gamecert.follow.values import Choice
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -66,12 +67,15 @@ class Machine(Paths, ABC):
         except (CannotFollow, RecursionError, MemoryError):
             raise
         except Exception as error:
-            kinds = set(map(type, (*arguments, *keywords.values())))
-            if Choice in kinds or any(
-                hasattr(getattr(k, "__index__", 0), "__code__") for k in kinds
-            ):
+            if any(map(_may_mislead, (*arguments, *keywords.values()))):
                 raise CannotFollow("this argument cannot depend on the variables") from None
             self.throw(error.with_traceback(None))
+
+
+def _may_mislead(value: Any) -> bool:
+    """Whether native code may have failed on it only because it depends on the variables."""
+    index = getattr(type(value), "__index__", None)
+    return type(value) is Choice or (hasattr(index, "__code__") and not is_number(value))
 
 
 MODELS: dict[Any, Callable[..., Any]] = {}

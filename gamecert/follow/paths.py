@@ -29,6 +29,9 @@ from gamecert.follow.values import ABSENT, Choice, Maybe
 from gamecert.kernel.syntax import Expr
 
 MAX_TESTS = 100_000
+MAX_UNROLLED = 50
+"""Open tests of a `while` or a recursion beside a symbolic length, where each turn costs more."""
+
 MAX_OPEN_TESTS = 1000
 """Tests whose arms have not met again. A loop on a symbolic condition ends here."""
 

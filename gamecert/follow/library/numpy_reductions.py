@@ -22,9 +22,16 @@ from gamecert.follow.library.arrays import (
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.native import is_known
-from gamecert.follow.term import Types, formula_expr
+from gamecert.follow.term import Types, formula_expr, is_number
 
 _EMPTY_HAS_NORM = np.lib.NumpyVersion(np.__version__) >= "2.3.0"  # Before, it was an error.
+
+
+def _of_numbers(array: Array) -> Array:
+    """NumPy adds and orders other objects by other steps than `sum`, `max` and `sorted` do."""
+    if array.types is None and not all(map(is_number, array.flat)):
+        refuse("this function of NumPy's is followed on numbers alone")
+    return array
 
 
 def _counted(m: Machine, array: Array) -> Any:
@@ -38,7 +45,7 @@ def _reduction(
     @primitive(*functions)
     def model(m: Machine, a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
         def reduced(array: Array) -> Any:
-            array = prepare(m, array)
+            array = prepare(m, _of_numbers(array))
             found = types or array.types
             return along(m, array, axis, lambda lane: m.call(fold, lane), found, keepdims=keepdims)
 
@@ -122,7 +129,7 @@ def _scan(function: Any, lane_of: Any, types: Types | None = None, prepare: Any 
         m.natively(function, [0], **options)  # for its errors
 
         def scanned(array: Array) -> Any:
-            array = prepare(m, array) if prepare else array
+            array = prepare(m, _of_numbers(array)) if prepare else _of_numbers(array)
             plain = np.asarray(array).ravel() if axis is None else np.asarray(array)
             moved, found = m.natively(np.moveaxis, plain, axis or 0, -1), types or array.types
             lanes = (

@@ -13,6 +13,7 @@ from gamecert.follow.binding import at_most, difference
 from gamecert.follow.expression import constant, same
 from gamecert.follow.finite_values import possible
 from gamecert.follow.machine import Machine, primitive
+from gamecert.follow.paths import MAX_UNROLLED
 from gamecert.follow.reachable import names_in
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.rows import containers
@@ -23,6 +24,7 @@ Arguments = dict[str, Any]
 
 _BASES = range(3, -2, -1)
 _LONGEST_LAG = 3
+_SHAPE = "a recursion of symbolic depth may only lower one integer by 1, 2 or 3"
 
 
 @dataclass
@@ -85,7 +87,14 @@ def call(m: Machine, function: Any, given: Arguments, start: Callable[[Arguments
     recursion, births, oldest = _Recursion(function, given, start), m.births, m.oldest_change
     plan = _plan(m, recursion, counters)
     if plan is None:
-        return recursion.run(m, given, start)
+        limit = m.path.depth + MAX_UNROLLED
+
+        def unrolled(inner: Arguments) -> Any:
+            if m.path.depth > limit:
+                raise Inexact(_SHAPE)
+            return start(inner)
+
+        return recursion.run(m, given, unrolled)
     n, m.oldest_change = given[recursion.counter], math.inf
     try:
         result = m.branch(
@@ -133,7 +142,7 @@ def _from_earlier(m: Machine, recursion: _Recursion, k: Any, earlier: tuple[Any,
             m.fail(RecursionError(f"{recursion.function.__name__} has passed its base case"))
         name, lag = _lag(given, inner) or ("", 0)
         if name != recursion.counter or lag > len(earlier):
-            raise Inexact("a recursion of symbolic depth may only lower one integer by 1, 2 or 3")
+            raise Inexact(_SHAPE)
         # Python would make it anew for each call.
         m.freeze(containers(earlier), "what a recursion of symbolic depth returns is changed")
         return earlier[lag - 1]

@@ -1,4 +1,4 @@
-"""The order in which CPython reads a container and calls back into the user's code."""
+"""The order in which CPython reads a container, and the methods of the user's that it calls."""
 
 import copy
 import enum
@@ -29,7 +29,7 @@ def agrees(function):
 
 
 def is_refused(function, cause):
-    with pytest.raises(CannotFollow, match=rf"test_containers.py, line \d+: .*{cause}"):
+    with pytest.raises(CannotFollow, match=rf"test_data_model.py, line \d+: .*{cause}"):
         run(function, real("x"), real("y"))
 
 
@@ -435,8 +435,33 @@ class Hooked(metaclass=Positive):
         lambda x, y: [x, y][Hooked(int(x > y))],
         lambda x, y: np.array([Hooked(x)]).size,
         lambda x, y: np.sum(Offer(x)),
+        lambda x, y: np.max([Offer(x), Offer(y)]).price,
         lambda x, y: warnings.warn("late", ValueError, stacklevel=1) or x,
     ],
 )
 def test_a_hook_that_is_not_followed_is_refused(function):
     is_refused(function, "")
+
+
+def test_a_keyword_is_given_once_in_code_with_no_source():
+    text = "f = lambda x, y: dict(a=x, **({'a': y} if x > y else {'b': y}))['a']"
+    agrees(defined(text, "<twice>", {}, with_source=False)["f"])
+
+
+def test_what_would_unroll_for_every_n_is_refused():
+    def discounted(n, g, x):
+        def value(t, weight=1):
+            return weight if t <= 0 else value(t - 1) + weight * g[t]
+
+        return value(n, 2)
+
+    def skipping(n, g, x):
+        totals, t = g[:n], 0
+        while t < len(totals):
+            totals[t] += totals[t - 1]
+            t += 2
+        return sum(totals)
+
+    for function, cause in (discounted, "only lower one integer"), (skipping, "may not end"):
+        with pytest.raises(CannotFollow, match=cause):
+            followed(function)
