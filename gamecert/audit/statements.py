@@ -161,7 +161,11 @@ def _follow_statement(kind: Any) -> None:
                 raise CannotFollow("only `given` and `such_that` take a list of symbolic length")
             m.path.obligations.stated(conjuncts(mentioned(formulas)), start, births)
             m.path.obligations.stated(mentioned([given, named]), math.inf, births)
-            return m.natively(kind, *given, **named)
+            result = m.natively(kind, *given, **named)
+            if isinstance(result, _Statement):
+                lists = (one for one in vars(result).values() if type(one) is list)
+                m.freeze(lists, "a statement cannot be changed; make its lists first")
+            return result
 
         statement = with_plain_arguments(m, arguments, keywords, made)
         m.doubts.selecting |= doubts if type(statement) is Choice else 0

@@ -12,7 +12,7 @@ from gamecert.follow import scalars
 from gamecert.follow.binding import less
 from gamecert.follow.expression import TRUE, is_total, negate
 from gamecert.follow.finite_values import by_cases
-from gamecert.follow.library.unbounded import Seq, Tail
+from gamecert.follow.library.unbounded import Function, Seq, Tail
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import CannotFollow
@@ -180,6 +180,7 @@ def compare(m: Machine, op: Operator, a: Any, b: Any) -> Any:
     name = op.__name__
 
     def otherwise() -> Any:
+        _refuse_two_functions(a, b)
         return op(a is b, True) if name in ("eq", "ne") else _unsupported(m, name, a, b)
 
     _refuse_numpy_with_list(a, b)
@@ -219,6 +220,13 @@ def _refuse_seq(m: Machine, value: Any) -> None:
         raise CannotFollow("a Seq has no end, so this cannot be done to it; take x[:n] first")
 
 
+def _refuse_two_functions(a: Any, b: Any) -> None:
+    """Two variables are two objects here, but may stand for one."""
+    alike = (callable(a) and callable(b)) or type(a) is type(b)
+    if a is not b and alike and {type(a), type(b)} & {Function, Seq}:
+        raise CannotFollow("a Function or a Seq cannot be compared whole; compare its values")
+
+
 def _is_array(value: Any) -> bool:
     kind = value.kind if type(value) is Spanned else type(value)
     return "numpy" in sys.modules and issubclass(kind, sys.modules["numpy"].ndarray)
@@ -244,6 +252,7 @@ def unary(m: Machine, op: Operator, value: Any) -> Any:
 def identical(m: Machine, a: Any, b: Any) -> Any:
     if Choice in (type(a), type(b)):
         return both(m, a, b, lambda x, y: identical(m, x, y))
+    _refuse_two_functions(a, b)
     m.type_tests += is_number(a) and is_number(b)
     for one, other in ((a, b), (b, a)):
         if isinstance(one, Symbolic) and type(other) is bool:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from gamecert.claims import CannotFollow, ForAll, check
+from gamecert.claims import CannotFollow, ForAll, Function, Seq, check
 from gamecert.follow.functions import real, run
 from tests.follow.comparison import compare, defined, evaluate
 from tests.follow.every_n import followed
@@ -465,3 +465,28 @@ def test_what_would_unroll_for_every_n_is_refused():
     for function, cause in (discounted, "only lower one integer"), (skipping, "may not end"):
         with pytest.raises(CannotFollow, match=cause):
             followed(function)
+
+
+def test_two_variables_may_stand_for_one_function():
+    def unequal(f: Function, h: Function):
+        return ForAll(then=f != h)
+
+    def distinct(f: Seq, h: Seq):
+        return ForAll(then=f is not h)
+
+    def two_keys(f: Function, h: Function):
+        return ForAll(then=len({f, h}) == 2)
+
+    for claim in unequal, distinct, two_keys:
+        with pytest.raises(CannotFollow, match=r"line \d+"):
+            check(claim)
+
+
+def test_a_statement_cannot_lose_a_hypothesis():
+    def cleared(x):
+        statement = ForAll(given=[x > 1], then=x > 1)
+        statement.given.clear()
+        return statement
+
+    with pytest.raises(CannotFollow, match="cannot be changed"):
+        check(cleared)

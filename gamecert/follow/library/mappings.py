@@ -10,7 +10,7 @@ from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import DICT_VIEWS, Lazy, each, in_any_order, members_of, over
 from gamecert.follow.library.builtin import has
 from gamecert.follow.library.sequences import count
-from gamecert.follow.library.unbounded import Seq
+from gamecert.follow.library.unbounded import Function, Seq
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
@@ -26,7 +26,7 @@ def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
     def one(value: Any) -> Any:
         if isinstance(value, tuple):
             return members(value, [])
-        if type(value) is Seq:  # It stands for a tuple, which is a key by its members.
+        if type(value) in (Seq, Function):  # Two of them may be one key.
             raise CannotFollow("a key depends on the variables")
         if isinstance(value, set):  # As the member to look for in a set, Python freezes it.
             raise CannotFollow("a set is no key; use a frozenset")
