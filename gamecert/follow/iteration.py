@@ -24,7 +24,7 @@ from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.rows import thawed
 from gamecert.follow.scalars import concretely
-from gamecert.follow.set_order import in_order
+from gamecert.follow.set_order import Table, in_order, table_of
 from gamecert.follow.state import mapping_of
 from gamecert.follow.subclasses import refuse_overrides
 from gamecert.follow.term import INT, Real, Symbolic
@@ -261,13 +261,23 @@ def has_order(m: Machine, container: Any) -> bool:
     return id(container) not in m.unordered or len(container) < 2
 
 
+def _each_in_set(m: Machine, members: Any, visit: Body) -> None:
+    """A turn that leaves the loop may change the set."""
+    watch, before = Watch(m, []), set(members)
+    watch.add_alone(members)
+    for slot in in_order(m, members) or ():
+        visit(slot)
+        if watch.changed and (set(members) != before or table_of(m, members) is Table.SHUFFLED):
+            raise CannotFollow("a set is changed in a loop over it; loop over a copy")
+
+
 def _each_by_key(m: Machine, container: Any, visit: Body) -> None:
     view = DICT_VIEWS.index(type(container)) if isinstance(container, DICT_VIEWS) else 0
     container = mapping_of(container) if isinstance(container, DICT_VIEWS) else container
     if not has_order(m, container):
         raise CannotFollow(f"the order of this {type(container).__name__} is not known; sort it")
     if isinstance(container, set | frozenset):
-        each_unchanged(m, in_order(m, container), visit, [container], "a set")
+        _each_in_set(m, container, visit)
         return
     keys, guards = list(container), [guarded(v)[0] for v in dict.values(container)]
     for key, before in zip(keys, guards, strict=True):

@@ -102,12 +102,28 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
         raise CannotFollow(f"{name} changes an object, and is not among what can be followed")
     if not simple and (generators != _generators() or not _is_alike(result, again)):
         raise Inexact(f"{name} is not repeatable: it draws random numbers, or keeps a state")
-    if module_of(function) == "math" and type(result) is float and math.isfinite(result):
+    if _rounds(function, given, result):
         raise Inexact(f"{name} gives a float that has been rounded")
     if unordered and isinstance(result, set | frozenset):
         m.unordered.add(id(result))
         table_of(m, result)  # This also keeps it alive, so that no other object gets its id.
     return _adopted(m, result, before, copies, name)
+
+
+def _rounds(function: Any, given: list[Any], result: Any) -> bool:
+    """Even a short float may be rounded if it is a numerical function's, as cos(1e-9) = 1.0 is."""
+    package = module_of(function).partition(".")[0]
+    if package not in ("math", "scipy") and type(function).__name__ != "ufunc":
+        return False
+    if any(isinstance(one, float) and math.isinf(one) for one in given) and package != "math":
+        return False  # The value is a limit.
+    return any(map(_is_float, result if isinstance(result, tuple) else [result]))
+
+
+def _is_float(value: Any) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return getattr(getattr(value, "dtype", None), "kind", "") == "f"
 
 
 def _ignores_order(function: Any) -> bool:

@@ -220,6 +220,26 @@ def test_what_needs_no_order_takes_any_set():
     agrees(summaries)
 
 
+def test_objects_that_may_tie_need_an_order():
+    is_refused(lambda x, y: max(Bid(x, len(action)) for action in ACTIONS).bidder, "order")
+    is_refused(lambda x, y: len(sorted({frozenset("a"), frozenset("bc")})[0]), "order")
+    agrees(lambda x, y: max((x, len(action)) for action in ACTIONS))
+
+
+def test_the_turn_that_leaves_a_loop_may_change_its_set():
+    def served(x, y, stop):
+        free = set(range(3))
+        for agent in free:
+            if (x, y, 1)[agent] > 0:
+                free.remove(agent)
+                if stop:
+                    break
+        return sum(free)
+
+    agrees(lambda x, y: served(x, y, True))
+    is_refused(lambda x, y: served(x, y, False), "changed in a loop")
+
+
 def test_a_small_integer_may_take_a_removed_ones_slot():
     def rematched(x, y):
         free = set(range(3))
@@ -441,6 +461,11 @@ class Hooked(metaclass=Positive):
 )
 def test_a_hook_that_is_not_followed_is_refused(function):
     is_refused(function, "")
+
+
+def test_a_numerical_function_may_round_to_a_short_float():
+    is_refused(lambda x, y: np.cos(1e-9) * x, "rounded")
+    is_refused(lambda x, y: np.cos([1e-9])[0] * x, "rounded")
 
 
 def test_a_keyword_is_given_once_in_code_with_no_source():

@@ -17,7 +17,7 @@ from gamecert.follow.iteration import (
     over,
     pull,
 )
-from gamecert.follow.library.sorting import has_own_order
+from gamecert.follow.library.sorting import as_values, has_own_order
 from gamecert.follow.library.spanned import in_step
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.reachable import Watch
@@ -39,9 +39,14 @@ def _next(m: Machine, iterator: Any, default: Any = ABSENT, /) -> Any:
 
 @primitive(sum)
 def _sum(m: Machine, iterable: Any, /, start: Any = 0) -> Any:
-    return m.call(_total, in_any_order(iterable) if is_number(start) else iterable, start)
+    return m.call(_total, as_values(m, iterable) if is_number(start) else iterable, start)
 
 
+def _as_values(iterable: Any) -> Any:
+    """`as_values`, for the code that is followed."""
+
+
+primitive(_as_values)(as_values)
 primitive(in_any_order)(lambda m, iterable: in_any_order(iterable))
 
 
@@ -85,7 +90,7 @@ def _extreme(beats: Any, values: Any, key: Any, default: Any) -> Any:
     if _has_gaps(members):
         entries = [(member,) if key is None else (key(member), member) for member in members]
         members, key = _without_gaps(entries), _NONE
-    for member in in_any_order(members) if key is None else members:
+    for member in _as_values(members) if key is None else members:
         entry = member if key is _NONE else (member,) if key is None else (key(member), member)
         if best is _NONE or beats(entry[0], best[0]):
             best = entry

@@ -9,7 +9,7 @@ from collections import deque
 from typing import Any
 
 from gamecert.follow import objects
-from gamecert.follow.iteration import in_any_order, listed, members_of
+from gamecert.follow.iteration import Lazy, has_order, in_any_order, listed, members_of
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import is_number
@@ -55,7 +55,26 @@ def _sorted(m: Machine, iterable: Any, /, *, key: Any = None, reverse: Any = Fal
         )
         return _unhandled(m, _insertion_sort, pairs, reverse)
 
-    return listed(m, members_of(m, in_any_order(iterable) if key is None else iterable, ordered))
+    return listed(m, members_of(m, as_values(m, iterable) if key is None else iterable, ordered))
+
+
+def as_values(m: Machine, iterable: Any) -> Any:
+    """Its members in any order. If that is not Python's, no two may tie and yet differ."""
+    known = not iterable.at_once if type(iterable) is Lazy else has_order(m, iterable)
+    members = in_any_order(iterable)
+    if not known and type(members) is list and not all(map(_is_value, members)):
+        raise CannotFollow("the order of these objects is not known; keep them in a list")
+    return members
+
+
+def _is_value(member: Any) -> bool:
+    if type(member) is Choice:
+        return all(_is_value(option) for _, option in member.options)
+    if type(member) is Maybe:
+        return all(map(_is_value, member.span.slots if is_span(member) else [member.value]))
+    if isinstance(member, tuple):
+        return not has_own_order(member) and all(map(_is_value, member))
+    return is_number(member) or isinstance(member, str) or hasattr(type(member), "stands_for")
 
 
 def has_own_order(value: Any) -> bool:
