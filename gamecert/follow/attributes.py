@@ -1,6 +1,5 @@
 """Reading and setting attributes, by Python's descriptor protocol."""
 
-import sys
 from collections.abc import Callable
 from functools import cached_property
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, MethodType, ModuleType
@@ -13,7 +12,7 @@ from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
 from gamecert.follow.objects import lookup, special, type_of
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import is_library
+from gamecert.follow.reachable import is_own_class
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.spans import refuse
 from gamecert.follow.term import (
@@ -94,8 +93,7 @@ def _attribute(m: Machine, owner: Any, name: str) -> Any:
 
 def _is_unmodelled(error: BaseException, found: Any, name: str) -> bool:
     """What Python itself sets on an error. Only a class of the user's is sure of its `args`."""
-    module = sys.modules.get(type(error).__module__)
-    own = name == "args" and (module is None or not is_library(vars(module)))
+    own = name == "args" and is_own_class(type(error))
     return type(found) in (GetSetDescriptorType, MemberDescriptorType) and not own
 
 

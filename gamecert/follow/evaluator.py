@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from gamecert.follow import objects, source, state
 from gamecert.follow.attributes import attribute, set_attribute
 from gamecert.follow.bytecode import Closure, Global
+from gamecert.follow.hash_loops import has_order
 from gamecert.follow.iteration import (
     Body,
     Lazy,
@@ -21,7 +22,6 @@ from gamecert.follow.iteration import (
     at_once,
     compacted,
     each,
-    has_order,
     in_any_order,
     listed,
     members_of,

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from gamecert.follow import spans
 from gamecert.follow.binding import difference, total
 from gamecert.follow.expression import FALSE, TRUE, either, free_in
+from gamecert.follow.hash_loops import each_in_dictionary, each_in_set
 from gamecert.follow.loops import loop
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import Merger
@@ -24,12 +25,10 @@ from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.rows import thawed
 from gamecert.follow.scalars import concretely
-from gamecert.follow.set_order import Table, in_order, table_of
-from gamecert.follow.state import mapping_of
+from gamecert.follow.state import DICT_VIEWS, mapping_of
 from gamecert.follow.subclasses import refuse_overrides
 from gamecert.follow.term import INT, Real, Symbolic
 from gamecert.follow.values import (
-    ABSENT,
     Choice,
     Maybe,
     Spanned,
@@ -44,7 +43,6 @@ from gamecert.kernel.syntax import Expr
 
 Body: TypeAlias = Callable[[Any], object]
 
-DICT_VIEWS: tuple[Any, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _LEFT, _FINISHED = "left", "finished"
 
 MAX_GROWTH = 200
@@ -82,7 +80,7 @@ def _opened_at_once(m: Machine, sources: Sequence[Any]) -> Watch | None:
         for _, one in source.options if type(source) is Choice else [(TRUE, source)]:
             if isinstance(one, (dict, set, deque, *DICT_VIEWS)):
                 watch = watch or Watch(m, [])
-                watch.add_alone(mapping_of(one) if isinstance(one, DICT_VIEWS) else one)
+                watch.add_alone(mapping_of(one))
             elif _is_eager(lookup(type(one), "__iter__")) and not isinstance(one, Symbolic):
                 watch = watch or Watch(m, [])
                 watch.add([one])
@@ -159,8 +157,10 @@ def each(m: Machine, iterable: Any, body: Body) -> None:
         _each_in_list(m, iterable, visit)
     elif isinstance(iterable, deque):
         each_unchanged(m, tuple(iterable), body, [iterable], "a deque")
-    elif isinstance(iterable, (dict, set, frozenset, *DICT_VIEWS)):
-        _each_by_key(m, iterable, visit)
+    elif isinstance(iterable, set | frozenset):
+        each_in_set(m, iterable, visit)
+    elif isinstance(iterable, (dict, *DICT_VIEWS)):
+        each_in_dictionary(m, iterable, visit)
     else:
         for member in iterable:
             visit(member)
@@ -253,47 +253,6 @@ def keeping_lengths(sequences: Sequence[Any], body: Body) -> Body:
     return turn
 
 
-def has_order(m: Machine, container: Any) -> bool:
-    """Whether it is known in which order a loop meets its members."""
-    if isinstance(container, set | frozenset):
-        return in_order(m, container) is not None
-    container = mapping_of(container) if isinstance(container, DICT_VIEWS) else container
-    return id(container) not in m.unordered or len(container) < 2
-
-
-def _each_in_set(m: Machine, members: Any, visit: Body) -> None:
-    """A turn that leaves the loop may change the set."""
-    watch, before = Watch(m, []), set(members)
-    watch.add_alone(members)
-    for slot in in_order(m, members) or ():
-        visit(slot)
-        if watch.changed and (set(members) != before or table_of(m, members) is Table.SHUFFLED):
-            raise CannotFollow("a set is changed in a loop over it; loop over a copy")
-
-
-def _each_by_key(m: Machine, container: Any, visit: Body) -> None:
-    view = DICT_VIEWS.index(type(container)) if isinstance(container, DICT_VIEWS) else 0
-    container = mapping_of(container) if isinstance(container, DICT_VIEWS) else container
-    if not has_order(m, container):
-        raise CannotFollow(f"the order of this {type(container).__name__} is not known; sort it")
-    if isinstance(container, set | frozenset):
-        _each_in_set(m, container, visit)
-        return
-    keys, guards = list(container), [guarded(v)[0] for v in dict.values(container)]
-    for key, before in zip(keys, guards, strict=True):
-        guard, value = guarded(dict.get(container, key, ABSENT))
-        if guard is not before:
-            break
-        member = (key, value, (key, value))[view]
-        visit(member if guard is TRUE else Maybe(guard, member))
-        if len(container) != len(keys):
-            break
-    else:
-        if guards == [guarded(v)[0] for v in dict.values(container)] and keys == list(container):
-            return
-    raise CannotFollow(f"a {type(container).__name__} changes its keys during a loop over it")
-
-
 def in_any_order(iterable: Any) -> Any:
     """For what gives the same result in every order, such as a sum."""
     if type(iterable) in (set, frozenset):
@@ -303,7 +262,7 @@ def in_any_order(iterable: Any) -> Any:
     if type(iterable) not in (dict, *DICT_VIEWS):
         return iterable
     view = DICT_VIEWS.index(type(iterable)) if type(iterable) is not dict else 0
-    items = dict.items(iterable if type(iterable) is dict else mapping_of(iterable))
+    items = dict.items(mapping_of(iterable))
     slots = ((key, *guarded(slot)) for key, slot in items)
     return [maybe(guard, (key, value, (key, value))[view]) for key, guard, value in slots]
 

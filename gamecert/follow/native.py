@@ -9,7 +9,8 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 from gamecert.follow.expression import FunctionName
-from gamecert.follow.iteration import Lazy, has_order, listed
+from gamecert.follow.hash_loops import has_order
+from gamecert.follow.iteration import Lazy, listed
 from gamecert.follow.machine import Machine
 from gamecert.follow.reachable import LIBRARIES, Scope, names_in, reachable
 from gamecert.follow.refusal import CannotFollow, Inexact

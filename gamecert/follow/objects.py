@@ -155,7 +155,7 @@ def binary(m: Machine, op: Operator, a: Any, b: Any, *, in_place: bool = False) 
     name = op.__name__.strip("_")
     differ = type(a) is not type(b) or (type(a) is Spanned and a.kind is not b.kind)
     attempts = _in_order(a, f"__{name}__", b, f"__r{name}__" if differ else "")
-    if in_place and not (isinstance(a, list) and _is_array(b)):
+    if in_place and not (isinstance(a, list) and is_array(b)):
         # A list is extended or repeated only if the other side has no method for it.
         own = not is_number(b) and type(lookup(type(b), f"__r{name}__")) is FunctionType
         first = [(b, f"__r{name}__", a)] if own and isinstance(a, list) else []
@@ -227,14 +227,14 @@ def _refuse_two_functions(a: Any, b: Any) -> None:
         raise CannotFollow("a Function or a Seq cannot be compared whole; compare its values")
 
 
-def _is_array(value: Any) -> bool:
+def is_array(value: Any) -> bool:
     kind = value.kind if type(value) is Spanned else type(value)
     return "numpy" in sys.modules and issubclass(kind, sys.modules["numpy"].ndarray)
 
 
 def _refuse_numpy_with_list(a: Any, b: Any) -> None:
     for number, other in ((a, b), (b, a)):
-        listed = isinstance(other, list | tuple | range | Spanned) and not _is_array(other)
+        listed = isinstance(other, list | tuple | range | Spanned) and not is_array(other)
         if listed and is_number(number) and scalars.is_numpy(types_of(number)):
             raise CannotFollow("a NumPy number meets a list here; make the list an array")
 
@@ -267,7 +267,7 @@ def identical(m: Machine, a: Any, b: Any) -> Any:
     if alike and len(values) == 2 and not named:
         raise CannotFollow("`is` between numbers, strings or tuples cannot be followed; use ==")
     if a is not b and all(
-        isinstance(v, list | tuple | range | Spanned) or _is_array(v) for v in (a, b)
+        isinstance(v, list | tuple | range | Spanned) or is_array(v) for v in (a, b)
     ):
         owners = (next(containers(v), v) for v in (a, b))
         if Spanned in (type(a), type(b)) or not m.remade.keys().isdisjoint(map(id, owners)):

@@ -94,10 +94,8 @@ def _members(value: Any) -> list[Any]:
         case ModuleType():
             return []
         case type():
-            module = sys.modules.get(value.__module__)
-            own = module is None or not is_library(vars(module))
             members = (v for name, v in vars(value).items() if not name.startswith("_abc"))
-            return [*members, *value.__bases__] if own else []
+            return [*members, *value.__bases__] if is_own_class(value) else []
         case CellType():
             return [state.read(value)]
         case dict():
@@ -145,6 +143,16 @@ def is_library(module: dict[str, Any]) -> bool:
     return package in LIBRARIES or (
         standard and (module.get("__file__") or "<frozen").startswith(_STANDARD)
     )
+
+
+def is_own_class(kind: type) -> bool:
+    """Whether the user wrote it."""
+    module = sys.modules.get(kind.__module__)
+    return module is None or not is_library(vars(module))
+
+
+def is_own_function(method: Any) -> bool:
+    return type(method) is FunctionType and not is_library(method.__globals__)
 
 
 @cache

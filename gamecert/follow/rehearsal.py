@@ -14,10 +14,11 @@ from typing import Any, TypeAlias
 
 from gamecert.follow import native, spans
 from gamecert.follow.expression import negate
-from gamecert.follow.iteration import DICT_VIEWS, Lazy
+from gamecert.follow.iteration import Lazy
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import Machine
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.state import DICT_VIEWS
 from gamecert.follow.term import REAL, Symbolic, Types, is_number
 from gamecert.follow.values import Choice, Row, Spanned, Text
 

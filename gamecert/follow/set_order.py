@@ -34,8 +34,8 @@ def note(m: Machine, members: Any, table: Table) -> None:
     m.tables[id(members)] = max(table, table_of(m, members)), members
 
 
-def new_set(m: Machine, made: set[Any], table: Table = Table.FILLED) -> set[Any]:
-    m.tables[id(made)] = table, m.born(made)
+def note_new(m: Machine, made: Any, table: Table = Table.FILLED) -> Any:
+    m.tables[id(made)] = table, made
     return made
 
 

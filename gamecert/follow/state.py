@@ -13,6 +13,8 @@ from gamecert.follow.merging import Merger
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.values import ABSENT, guarded, maybe
 
+DICT_VIEWS: tuple[Any, ...] = (type({}.keys()), type({}.values()), type({}.items()))
+
 
 class Slot(NamedTuple):
     """An attribute that is in no dictionary that may be written: a class's, or in `__slots__`."""
@@ -70,10 +72,15 @@ def write(place: Any, content: Any) -> None:
             place.flat[position] = value
 
 
-def mapping_of(view: Any) -> dict[Any, Any]:
-    """The dictionary behind its keys, values or items; `view.mapping` is only a proxy of it."""
+def mapping_of(view: Any) -> Any:
+    """The dictionary behind its keys, values or items; `view.mapping` is only a proxy of it.
+
+    Any other container stands for itself.
+    """
+    if not isinstance(view, DICT_VIEWS):
+        return view
     [mapping] = gc.get_referents(view)
-    return mapping  # type: ignore[no-any-return]
+    return mapping
 
 
 def _base(container: object) -> Any:

@@ -13,7 +13,7 @@ from gamecert.follow.finite_values import possible
 from gamecert.follow.library.spanned import make_range
 from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.reachable import is_library
+from gamecert.follow.reachable import is_own_function
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import REAL, Float, Real, Symbolic, is_number
@@ -55,9 +55,7 @@ def _unequal(a: Any, b: Any) -> Any:
 @primitive(divmod)
 def _divmod(m: Machine, a: Any, b: Any) -> Any:
     def pair(*given: Any) -> Any:
-        if not all(
-            is_number(one) or hasattr(type(one), "shape") or type(one) is Spanned for one in given
-        ):
+        if not all(is_number(one) or objects.is_array(one) for one in given):
             return native.call(m, divmod, given, {})
         return tuple(objects.binary(m, op, *given) for op in (operator.floordiv, operator.mod))
 
@@ -112,8 +110,7 @@ def _has_own_test(kind: Any) -> bool:
     members = kind if isinstance(kind, tuple) else getattr(kind, "__args__", None)
     if isinstance(members, tuple):
         return any(map(_has_own_test, members))
-    test = objects.lookup(type(kind), "__instancecheck__")
-    return hasattr(test, "__globals__") and not is_library(test.__globals__)
+    return is_own_function(objects.lookup(type(kind), "__instancecheck__"))
 
 
 def _is_concrete(kind: Any) -> bool:

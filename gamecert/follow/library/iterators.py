@@ -8,7 +8,6 @@ from typing import Any
 
 from gamecert.follow import objects, spans
 from gamecert.follow.iteration import (
-    DICT_VIEWS,
     Lazy,
     each,
     each_unchanged,
@@ -23,7 +22,7 @@ from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.reachable import Watch
 from gamecert.follow.refusal import Inexact
 from gamecert.follow.rows import sealed, thawed
-from gamecert.follow.state import mapping_of
+from gamecert.follow.state import DICT_VIEWS, mapping_of
 from gamecert.follow.term import is_number
 from gamecert.follow.values import ABSENT, Maybe, Spanned, has_span, is_span
 
@@ -216,8 +215,7 @@ def _reversed(m: Machine, sequence: Any) -> Any:
         if isinstance(members, list) and Maybe in map(type, members):
             return copied(members, list.copy(members)[::-1])
         if isinstance(members, (dict, deque, *DICT_VIEWS)):
-            whole = mapping_of(members) if isinstance(members, DICT_VIEWS) else members
-            return copied(whole, listed(m, members)[::-1])
+            return copied(mapping_of(members), listed(m, members)[::-1])
         return m.call(_backwards, members, m.call(len, members))
 
     return m.split(sequence, one)

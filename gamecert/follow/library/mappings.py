@@ -7,15 +7,15 @@ from typing import Any
 from gamecert.follow import native, objects, state
 from gamecert.follow.expression import TRUE
 from gamecert.follow.finite_values import possible
-from gamecert.follow.iteration import DICT_VIEWS, Lazy, each, in_any_order, members_of, over
+from gamecert.follow.iteration import Lazy, each, in_any_order, members_of, over
 from gamecert.follow.library.builtin import has
 from gamecert.follow.library.sequences import count
 from gamecert.follow.library.unbounded import Function, Seq
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
-from gamecert.follow.set_order import Table, new_set, note, note_addition, table_of
-from gamecert.follow.state import mapping_of
+from gamecert.follow.set_order import Table, note, note_addition, note_new, table_of
+from gamecert.follow.state import DICT_VIEWS, mapping_of
 from gamecert.follow.term import Formula, Real, is_number, rational
 from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown, guarded
 
@@ -103,7 +103,7 @@ def _delete(m: Machine, mapping: Any, key: Any) -> None:
 def _clear(m: Machine, container: Any) -> None:
     m.touch(container)
     if isinstance(container, set):
-        note(m, container, Table.FILLED)  # This reads the order that it had.
+        table_of(m, container)  # It is read from the order, which is about to be lost.
     (set if isinstance(container, set) else dict).clear(container)
 
 
@@ -303,7 +303,7 @@ def _add_all(m: Machine, members: set[Any], iterable: Any) -> None:
 
 @primitive(set)
 def _set_of(m: Machine, iterable: Any = ()) -> Any:
-    made = new_set(m, set())
+    made = note_new(m, m.born(set()))
     _add_all(m, made, iterable)
     return made
 
@@ -316,8 +316,7 @@ def _frozen(m: Machine, iterable: Any = ()) -> Any:
     source = _set_of(m, iterable)
 
     def frozen(members: tuple[Any, ...]) -> Any:
-        made = frozenset(members)
-        m.tables[id(made)] = table_of(m, source), made
+        made = note_new(m, frozenset(members), table_of(m, source))
         if id(source) in m.unordered or list(made) != list(source):
             m.unordered.add(id(made))
         return made
@@ -340,7 +339,7 @@ def _algebra(
         if unsure:
             note(m, made := m.call(set, m.call(members, left, right)), table)
         else:
-            made = new_set(m, method(left, right), table)
+            made = note_new(m, m.born(method(left, right)), table)
         if unsure or m.unordered & {id(left), id(right)}:
             m.unordered.add(id(made))
         return made

@@ -129,7 +129,8 @@ def _scan(function: Any, lane_of: Any, types: Types | None = None, prepare: Any 
         m.natively(function, [0], **options)  # for its errors
 
         def scanned(array: Array) -> Any:
-            array = prepare(m, _of_numbers(array)) if prepare else _of_numbers(array)
+            array = _of_numbers(array)
+            array = prepare(m, array) if prepare else array
             plain = np.asarray(array).ravel() if axis is None else np.asarray(array)
             moved, found = m.natively(np.moveaxis, plain, axis or 0, -1), types or array.types
             lanes = (

@@ -5,11 +5,12 @@ import heapq
 from collections.abc import Callable
 from typing import Any
 
-from gamecert.follow.iteration import DICT_VIEWS, Lazy, members_of
+from gamecert.follow.iteration import Lazy, members_of
 from gamecert.follow.library.sequences import without_gaps
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import F, Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.state import DICT_VIEWS
 
 
 def _rise(heap: list[Any], position: int, top: int) -> None:

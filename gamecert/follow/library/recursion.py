@@ -3,7 +3,6 @@
 The loop may work out values that Python would not ask for. That can only leave more undefined.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FunctionType
@@ -84,7 +83,7 @@ def call(m: Machine, function: Any, given: Arguments, start: Callable[[Arguments
     code = function.__code__
     if not counters or m.handlers or code.co_name not in (*names_in(code), *code.co_freevars):
         return start(given)
-    recursion, births, oldest = _Recursion(function, given, start), m.births, m.oldest_change
+    recursion = _Recursion(function, given, start)
     plan = _plan(m, recursion, counters)
     if plan is None:
         limit = m.path.depth + MAX_UNROLLED
@@ -95,18 +94,13 @@ def call(m: Machine, function: Any, given: Arguments, start: Callable[[Arguments
             return start(inner)
 
         return recursion.run(m, given, unrolled)
-    n, m.oldest_change = given[recursion.counter], math.inf
-    try:
-        result = m.branch(
+    n = given[recursion.counter]
+    with m.unchanging("a recursion of symbolic depth changes an object; use a loop"):
+        return m.branch(
             at_most(str(plan[0]), n.expr),
             lambda: m.call(_upwards, recursion, n, *plan),
             lambda: m.call(_value, recursion, n, ()),
         )
-    finally:
-        changed, m.oldest_change = m.oldest_change < births, min(oldest, m.oldest_change)
-    if changed:
-        raise Inexact("a recursion of symbolic depth changes an object; use a loop")
-    return result
 
 
 def _plan(m: Machine, recursion: _Recursion, counters: list[str]) -> tuple[int, int] | None:

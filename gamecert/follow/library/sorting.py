@@ -9,7 +9,8 @@ from collections import deque
 from typing import Any
 
 from gamecert.follow import objects
-from gamecert.follow.iteration import Lazy, has_order, in_any_order, listed, members_of
+from gamecert.follow.hash_loops import has_order
+from gamecert.follow.iteration import Lazy, in_any_order, listed, members_of
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import is_number

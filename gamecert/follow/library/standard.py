@@ -13,7 +13,7 @@ from gamecert.follow import objects, spans, state
 from gamecert.follow.attributes import attribute
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.set_order import table_of
+from gamecert.follow.set_order import note_new, table_of
 from gamecert.follow.term import is_number
 from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown
 
@@ -124,7 +124,7 @@ def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:
     if copies is not None:
         copies[id(value)] = made
     if isinstance(value, set):
-        m.tables[id(made)] = table_of(m, value), made
+        note_new(m, made, table_of(m, value))
     if id(value) in m.unordered or isinstance(value, set):
         m.unordered.add(id(made))
     if isinstance(value, dict):

@@ -5,7 +5,6 @@ An object's own `__str__`, `__repr__` and `__format__` are followed, since they 
 
 import dataclasses
 import re
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -15,11 +14,13 @@ from typing import Any
 
 from gamecert.follow import native, objects
 from gamecert.follow.attributes import attribute
-from gamecert.follow.iteration import DICT_VIEWS, each, has_order, in_any_order, members_of
+from gamecert.follow.hash_loops import has_order
+from gamecert.follow.iteration import each, in_any_order, members_of
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.reachable import is_library, reachable
+from gamecert.follow.reachable import is_own_class, is_own_function, reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rehearsal import rehearse
+from gamecert.follow.state import DICT_VIEWS
 from gamecert.follow.values import ABSENT, Choice, Text, Unknown
 
 _CONVERSIONS: dict[str, Callable[[Any], str]] = {"s": str, "r": repr, "a": ascii}
@@ -29,12 +30,7 @@ _PERCENT = re.compile(r"%[-+ #0-9.]*(.)")
 def _has_objects(values: Iterable[Any]) -> bool:
     """Whether they reach an instance of a class of the user's."""
     kinds = {type(value) for value, _ in reachable(values)}
-    modules = (sys.modules.get(kind.__module__) for kind in kinds)
-    return any(module is None or not is_library(vars(module)) for module in modules)
-
-
-def _is_own(method: Any) -> bool:
-    return type(method) is FunctionType and not is_library(method.__globals__)
+    return any(map(is_own_class, kinds))
 
 
 def _string(m: Machine, result: Any) -> Any:
@@ -54,7 +50,7 @@ def _shown(m: Machine, value: Any, name: str, around: tuple[int, ...] = ()) -> A
     method = objects.lookup(type(value), name)
     if method is object.__str__:
         method = objects.lookup(type(value), name := "__repr__")
-    if _is_own(method):
+    if is_own_function(method):
         return _string(m, m.call(method, value))
     if method is not object.__repr__ and not isinstance(value, type | FunctionType):
         plain = name == "__str__" and isinstance(value, BaseException) and len(value.args) == 1
@@ -85,7 +81,7 @@ def _formatted(m: Machine, value: Any, spec: Any = "") -> Any:
     if type(spec) is Choice:
         return m.split(spec, lambda one: _formatted(m, value, one))
     method = ABSENT if isinstance(value, Unknown) else objects.lookup(type(value), "__format__")
-    if _is_own(method):
+    if is_own_function(method):
         return _string(m, m.call(method, value, spec))
     if type(spec) is not str:
         raise CannotFollow("an object's format must be a known string")
@@ -145,7 +141,7 @@ def _with_percents(m: Machine, template: str, given: Any) -> Any:
 
 @primitive(print)
 def _print(m: Machine, *values: Any, **options: Any) -> None:
-    if _is_own(objects.lookup(type(options.get("file")), "write")):
+    if is_own_function(objects.lookup(type(options.get("file")), "write")):
         raise CannotFollow("printing to an object of yours cannot be followed")
     for value in values:
         _shown(m, value, "__str__")
