@@ -4,12 +4,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations
+from operator import is_
 from typing import Any
 
 from gamecert.follow.machine import Machine
 from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Watch, reachable
 from gamecert.follow.refusal import Inexact
+from gamecert.follow.scalars import typed
 from gamecert.follow.term import REAL, Float, Symbolic, Types, is_number
 from gamecert.follow.values import Choice, types_of
 
@@ -20,6 +22,7 @@ class _Cache:
     inputs: Watch
     results: dict[Hashable, tuple[Any, object, object, int]] = field(default_factory=dict)
     types: dict[Hashable, set[Types]] = field(default_factory=dict)  # of the numbers, by place
+    result_types: dict[Hashable, Types] = field(default_factory=dict)
     tests_types: bool = False
 
     def note(self, value: Any, place: Hashable = ()) -> None:
@@ -34,11 +37,24 @@ class _Cache:
             for position, member in enumerate(members):
                 self.note(member, (place, position))
 
-    def check_types(self) -> None:
+    def is_mixed(self) -> bool:
         """To Python's cache 1, 1.0 and True are one key, so the first of them sets the result."""
         pairs = (pair for seen in self.types.values() for pair in combinations(seen, 2))
-        if self.tests_types and any(a.isdisjoint(b) for a, b in pairs):
+        return any(a.isdisjoint(b) for a, b in pairs)
+
+    def given_out(self, result: Any, place: Hashable = ()) -> Any:
+        """After keys of mixed types, a number may have the type of any earlier result."""
+        if type(result) is tuple:
+            members = [self.given_out(one, (place, k)) for k, one in enumerate(result)]
+            return result if all(map(is_, members, result)) else tuple(members)
+        numbers = (one for _, held in reachable([[result]]) for one in held if is_number(one))
+        own = frozenset[type]().union(*map(types_of, numbers))
+        types = self.result_types[place] = self.result_types.get(place, own) | own
+        if not self.is_mixed() or not (self.tests_types or (own and types != own)):
+            return result
+        if self.tests_types or not is_number(result):
             raise Inexact("a cache takes 1, 1.0 and True for one key; give it numbers of one type")
+        return typed(result, types)
 
 
 def call_cached(
@@ -53,24 +69,22 @@ def call_cached(
         raise Inexact(impure)
     key = _key(m, given)
     cache.note(given)
-    cache.check_types()
     type_tests = m.type_tests = m.type_tests + cache.tests_types
     # A result that rests on a test, or that may be undefined, serves on its own path alone.
     if key in cache.results and cache.results[key][1] in (None, m.path):
         m.effects += cache.results[key][1] is not None
         m.doubts.current |= cache.results[key][3]
-        return cache.results[key][0]
+        return cache.given_out(cache.results[key][0])
     effects, births, start = m.effects, m.births, now()
     with m.unchanging(impure):
         result = m.call(function.__wrapped__, *arguments, **keywords)
     cache.tests_types |= m.type_tests != type_tests
-    cache.check_types()
     m.path.obligations.keep(start, -1)
     m.freeze((value for value, _ in reachable([result]) if m.birth(value) >= births), impure)
     if m.effects == effects or not m.handlers:
         path = None if m.effects == effects else m.path
         cache.results[key] = result, path, given, m.doubts.current if path else 0
-    return result
+    return cache.given_out(result)
 
 
 def _key(m: Machine, value: Any) -> Any:

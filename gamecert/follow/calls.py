@@ -20,7 +20,7 @@ from gamecert.follow.iteration import Body, Lazy
 from gamecert.follow.library import recursion
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import LIBRARIES, is_library
+from gamecert.follow.reachable import LIBRARIES, is_library, module_of, name_of
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.rehearsal import is_rehearsed, rehearse
 from gamecert.follow.source import syntax
@@ -97,7 +97,7 @@ class Interpreter(Machine):
         elif method in MODELS or (type(method) is FunctionType and not native.is_native(kind)):
             return self.call(method, function, *arguments, **keywords)
         if not native.is_native(function) and not isinstance(function, EnumType):
-            raise CannotFollow(f"{native.name_of(function)} cannot be followed")
+            raise CannotFollow(f"{name_of(function)} cannot be followed")
         return self._split(arguments, lambda given: native.call(self, function, given, keywords))
 
     def _split(self, arguments: Sequence[Any], then: Any) -> Any:
@@ -120,7 +120,7 @@ class Interpreter(Machine):
                 model if arguments[0].types else None
             )  # An array's methods call NumPy's functions.
         if model is None:
-            return spans.refuse(native.name_of(function))
+            return spans.refuse(name_of(function))
         if arguments and type(arguments[0]) is Choice and hasattr(function, "__objclass__"):
             owner, *others = arguments
             owner = objects.coalesced(self, owner) if hasattr(model, "only_reads") else owner
@@ -135,7 +135,7 @@ class Interpreter(Machine):
             inner = error.__traceback__ and error.__traceback__.tb_next
             if (inner and _is_ours(function)) or type(error).__module__ != "builtins":
                 raise
-            name = native.name_of(function)
+            name = name_of(function)
             raise CannotFollow(f"{name} cannot be followed with these arguments") from error
 
     def _rehearsed(self, function: Any, model: Any, arguments: Any, keywords: Any) -> Any:
@@ -146,7 +146,7 @@ class Interpreter(Machine):
             return result
         rehearse(self, function, arguments, keywords)
         outer = self._in_numpy
-        self._in_numpy |= native.module_of(function).startswith("numpy")
+        self._in_numpy |= module_of(function).startswith("numpy")
         try:
             return model(self, *arguments, **keywords)
         finally:
@@ -296,8 +296,8 @@ def _takes(function: Any, count: int, /, *keywords: str) -> bool:
     except TypeError:
         return not callable(function)  # a field, such as an array's `T`
     except ValueError:  # It has no signature.
-        numpy = native.module_of(function) == "numpy"
-        return not keywords or numpy or native.name_of(function) in _TAKE_KEYWORDS
+        numpy = module_of(function) == "numpy"
+        return not keywords or numpy or name_of(function) in _TAKE_KEYWORDS
     return True
 
 
@@ -308,7 +308,7 @@ def _is_foreign(method: Any, arguments: Sequence[Any]) -> bool:
 
 
 def _is_ours(function: Any) -> bool:
-    return native.module_of(function).startswith("gamecert.")
+    return module_of(function).startswith("gamecert.")
 
 
 def _may_have_span(value: Any) -> bool:

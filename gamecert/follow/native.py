@@ -1,20 +1,30 @@
 """Runs a call natively. That needs known values alone, and a call that is repeatable."""
 
-import math
+import dis
 import numbers
 import random
 import sys
 from collections.abc import Iterable, Iterator
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
+from gamecert.follow.exactness import may_round, only_moves, rounds
 from gamecert.follow.expression import FunctionName
 from gamecert.follow.hash_loops import has_order
 from gamecert.follow.iteration import Lazy, listed
 from gamecert.follow.machine import Machine
-from gamecert.follow.reachable import LIBRARIES, Scope, names_in, reachable
+from gamecert.follow.reachable import (
+    LIBRARIES,
+    Scope,
+    is_own_function,
+    module_of,
+    name_of,
+    names_in,
+    reachable,
+)
 from gamecert.follow.refusal import CannotFollow, Inexact
 from gamecert.follow.set_order import table_of
+from gamecert.follow.source import nested
 from gamecert.follow.term import Symbolic
 from gamecert.follow.values import Unknown
 
@@ -35,20 +45,6 @@ _IMPURE = frozenset(
 
 UNREPEATABLE = _RANDOM | _IMPURE
 _UNKNOWN = Symbolic, Unknown, FunctionName  # A Seq or a Function holds its name.
-
-
-def module_of(function: Any) -> str:
-    owner = getattr(function, "__objclass__", None) or getattr(function, "__self__", None)
-    if owner is not None and not isinstance(owner, ModuleType):
-        function = owner if isinstance(owner, type) else type(owner)
-    module = getattr(function, "__module__", None) or type(function).__module__
-    return str(module).lstrip("_")
-
-
-def name_of(function: Any) -> str:
-    name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
-    module = module_of(function)
-    return f"{module}.{name or type(function).__name__}".removeprefix("builtins.")
 
 
 def refuse_if_unrepeatable(function: Any) -> None:
@@ -88,6 +84,8 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
             raise CannotFollow(f"{name} cannot be given an iterator or an error")
         if _draws(value):
             raise Inexact(f"{name} may draw random numbers; pass the draws in as variables")
+    if is_own_function(function) and not _is_self_contained(m, before):
+        raise CannotFollow(f"{name} cannot run natively")
     simple = module_of(function) in PURE and not any(callable(v) for v, _ in before[1:])
     generators = None if simple else _generators()
     try:
@@ -99,32 +97,27 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
         if copies or not _is_unchanged(before):
             raise CannotFollow(f"{name} cannot be followed here: {error}") from None
         m.throw(error.with_traceback(None))
-    if not _is_unchanged(before):
+    if not only_moves(function, "pandas") and not _is_unchanged(before):  # It fills caches.
         raise CannotFollow(f"{name} changes an object, and is not among what can be followed")
     if not simple and (generators != _generators() or not _is_alike(result, again)):
         raise Inexact(f"{name} is not repeatable: it draws random numbers, or keeps a state")
-    if _rounds(function, given, result):
-        raise Inexact(f"{name} gives a float that has been rounded")
+    if rounds(function, given, named, result):
+        raise Inexact(f"{name} may round; work this out before the claim, as fractions")
     if unordered and isinstance(result, set | frozenset):
         m.unordered.add(id(result))
         table_of(m, result)  # This also keeps it alive, so that no other object gets its id.
     return _adopted(m, result, before, copies, name)
 
 
-def _rounds(function: Any, given: list[Any], result: Any) -> bool:
-    """Even a short float may be rounded if it is a numerical function's, as cos(1e-9) = 1.0 is."""
-    package = module_of(function).partition(".")[0]
-    if package not in ("math", "scipy") and type(function).__name__ != "ufunc":
-        return False
-    if any(isinstance(one, float) and math.isinf(one) for one in given) and package != "math":
-        return False  # The value is a limit.
-    return any(map(_is_float, result if isinstance(result, tuple) else [result]))
-
-
-def _is_float(value: Any) -> bool:
-    if isinstance(value, float):
-        return math.isfinite(value)
-    return getattr(getattr(value, "dtype", None), "kind", "") == "f"
+def _is_self_contained(m: Machine, reached: list[tuple[Any, list[Any]]]) -> bool:
+    """Whether a user's code has no way to round, to read the world, or to show a set's order."""
+    codes = [c for value, _ in reached if is_own_function(value) for c in nested(value.__code__)]
+    return (
+        all(has_order(m, value) and not may_round(value) for value, _ in reached)
+        and all({*_IMPURE, "frozenset", "set"}.isdisjoint(code.co_names) for code in codes)
+        and not any(frozenset in map(type, code.co_consts) for code in codes)
+        and not any(s.opname == "BUILD_SET" for code in codes for s in dis.get_instructions(code))
+    )
 
 
 def _ignores_order(function: Any) -> bool:

@@ -137,6 +137,20 @@ def _named(function: FunctionType) -> list[Any]:
     return [*members, vars(function)]
 
 
+def module_of(function: Any) -> str:
+    owner = getattr(function, "__objclass__", None) or getattr(function, "__self__", None)
+    if owner is not None and not isinstance(owner, ModuleType):
+        function = owner if isinstance(owner, type) else type(owner)
+    module = getattr(function, "__module__", None) or type(function).__module__
+    return str(module).lstrip("_")
+
+
+def name_of(function: Any) -> str:
+    name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
+    module = module_of(function)
+    return f"{module}.{name or type(function).__name__}".removeprefix("builtins.")
+
+
 def is_library(module: dict[str, Any]) -> bool:
     package = str(module.get("__name__")).partition(".")[0]
     standard = package in sys.stdlib_module_names and package != "__main__"

@@ -12,11 +12,12 @@ from operator import attrgetter, itemgetter
 from types import BuiltinFunctionType, FunctionType, MethodType, NoneType
 from typing import Any, TypeAlias
 
-from gamecert.follow import native, spans
+from gamecert.follow import spans
 from gamecert.follow.expression import negate
 from gamecert.follow.iteration import Lazy
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import Machine
+from gamecert.follow.reachable import module_of, name_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.state import DICT_VIEWS
 from gamecert.follow.term import REAL, Symbolic, Types, is_number
@@ -38,7 +39,7 @@ class _NoSample(Exception):
 
 @cache
 def is_rehearsed(function: Any) -> bool:
-    modelled = native.module_of(function).partition(".")[0] in _MODULES
+    modelled = module_of(function).partition(".")[0] in _MODULES
     return (modelled and function.__name__ not in _DIRECT) or function in _OTHERS
 
 
@@ -73,7 +74,7 @@ def _rejection(function: Any, arguments: Any, keywords: dict[str, Any], picks: P
         except Exception as error:
             if real is float and not by_type and not isinstance(error, TypeError | AttributeError):
                 return ""  # That may be due to the samples' values and lengths.
-            reason = f"{native.name_of(function)} raises an error on such arguments: {error}"
+            reason = f"{name_of(function)} raises an error on such arguments: {error}"
     return reason
 
 

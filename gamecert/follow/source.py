@@ -14,12 +14,14 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from types import CodeType
 from typing import Any, TypeAlias
 
 from gamecert.follow.bytecode import decompile
+from gamecert.follow.refusal import Inexact
 from gamecert.follow.term import Float
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
@@ -75,7 +77,7 @@ def _read(code: CodeType, namespace: dict[str, Any] | None) -> Syntax:
         body, temporaries = decompile(code)
         return Syntax(body, variables + temporaries)
     definition, owner = found
-    _prepare(definition, owner, text.encode().split(b"\n"))
+    _prepare(definition, owner, code.co_filename, text.encode().split(b"\n"))
     if isinstance(definition, ast.Lambda):
         body = [ast.copy_location(ast.Return(definition.body), definition.body)]
     else:
@@ -189,13 +191,15 @@ def _first_line(definition: Definition) -> int:
     return min(part.lineno for part in (definition, *getattr(definition, "decorator_list", ())))
 
 
-def _prepare(definition: Definition, owner: str, lines: list[bytes]) -> None:
+def _prepare(definition: Definition, owner: str, file: str, lines: list[bytes]) -> None:
     """Give each decimal the value that it spells, and each private name its class."""
     for part in ast.walk(definition):
         if isinstance(part, ast.Constant) and type(part.value) is float:
-            if math.isfinite(part.value):
-                spelt = lines[part.lineno - 1][part.col_offset : part.end_col_offset].decode()
-                part.value = Float.of(_spelt(spelt, part.value))
+            text = lines[part.lineno - 1][part.col_offset : part.end_col_offset].decode()
+            if (spelt := _spelt(text, part.value)) is None:
+                cause = f"{text} is beyond a float's range; write a Fraction, or math.inf"
+                raise Inexact(cause).at((file, part.lineno))
+            part.value = Float.of(spelt)
         elif owner and isinstance(part, ast.Name | ast.Attribute):
             key = "id" if isinstance(part, ast.Name) else "attr"
             name = getattr(part, key)
@@ -203,11 +207,12 @@ def _prepare(definition: Definition, owner: str, lines: list[bytes]) -> None:
                 setattr(part, key, f"_{owner.lstrip('_')}{name}")
 
 
-def _spelt(text: str, value: float) -> Fraction:
+def _spelt(text: str, value: float) -> Fraction | None:
     try:  # Before Python 3.12, a place inside an f-string may be wrong.
-        return Fraction(text) if value and float(text) == value else Fraction(repr(value))
-    except ValueError:
-        return Fraction(repr(value))
+        decimal = Decimal(text if float(text) == value else repr(value))
+    except (ArithmeticError, ValueError):
+        decimal = Decimal(repr(value))
+    return None if math.isinf(value) or (decimal and not value) else Fraction(decimal or 0)
 
 
 def _literal_defaults(arguments: ast.arguments) -> dict[str, ast.expr]:

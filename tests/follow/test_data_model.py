@@ -463,9 +463,17 @@ def test_a_hook_that_is_not_followed_is_refused(function):
     is_refused(function, "")
 
 
-def test_a_numerical_function_may_round_to_a_short_float():
-    is_refused(lambda x, y: np.cos(1e-9) * x, "rounded")
-    is_refused(lambda x, y: np.cos([1e-9])[0] * x, "rounded")
+def test_a_cached_result_may_have_the_type_of_an_equal_key():
+    def asks(x, y):
+        total = functools.cache(lambda a, b: a + b)
+        return total(1, 1), isinstance(total(1.0, 1), float)
+
+    def adds(x, y):
+        total = functools.cache(lambda a, b: (a + b, 1))
+        return total(0.5, 1)[0] * x + [x, y][total(1, 1)[1]] * total(1, 1)[0]
+
+    is_refused(asks, "type")
+    agrees(adds)
 
 
 def test_a_keyword_is_given_once_in_code_with_no_source():

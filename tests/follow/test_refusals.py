@@ -102,7 +102,7 @@ def recurs(x):
 REFUSED = [
     (lambda x: x * THIRD, "the float 0.3333333333333333 was rounded"),
     (lambda x: x * math.pi, "was rounded"),
-    (lambda x: math.erf(6) < 1, "has been rounded"),
+    (lambda x: math.erf(6) < 1, "may round"),
     (lambda x: Fraction(0.1) * x, "keeps a float's rounding"),
     (lambda x: math.sin(x), "math.sin is followed on known values only"),
     (lambda x: np.linalg.eigvals(np.array([[x]])), "known values only"),

@@ -17,6 +17,7 @@ from gamecert.follow.library.arrays import (
     with_arrays,
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
+from gamecert.follow.reachable import name_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import is_numpy
 from gamecert.follow.term import is_number
@@ -37,7 +38,7 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
                 "dtype",
                 "order",
             }:
-                raise CannotFollow(f"{native.name_of(function)} needs known sizes and positions")
+                raise CannotFollow(f"{name_of(function)} needs known sizes and positions")
             if others and function in (np.atleast_1d, np.atleast_2d):
                 refuse(f"np.{function.__name__} is followed for one array at a time")
             plain = [np.asarray(array) for array in inputs]
