@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -38,7 +39,7 @@ def examine(
 def _examine(build: Callable[..., Any], seed: int, citing: Citing) -> Finding:
     stated = state(build)
     citing.keep(build, stated)
-    finding = _examine_parts(stated.parts, seed, citing)
+    finding = _examine_parts(stated, seed, citing)
     if finding.verdict != "open" and (reason := disagreement(build, stated, finding)):
         finding = Finding("open", reason=reason)
     points: dict[str, Any] = {
@@ -57,15 +58,23 @@ def _as_declared(point: Point, ranges: dict[str, str]) -> Point:
     }
 
 
-def _examine_parts(parts: list[Part], seed: int, citing: Citing) -> Finding:
-    if len(parts) == 1:
-        return _examine_part(parts[0], seed, citing)
+def _examine_parts(stated: Stated, seed: int, citing: Citing) -> Finding:
     findings = []
-    for part in parts:
-        findings.append(_examine_part(part, seed, citing))
-        if findings[-1].verdict == "refuted":
+    for part in stated.parts:
+        findings.append(_in_range(_examine_part(part, seed, citing), stated.ranges))
+        if findings[-1].verdict == "refuted" or len(stated.parts) == 1:
             return findings[-1]
     return next((f for f in findings if f.verdict == "open"), None) or _together(findings)
+
+
+def _in_range(finding: Finding, ranges: dict[str, str]) -> Finding:
+    """The prover takes a Fraction for a real, so a point that it finds may be irrational."""
+    for point in filter(None, (finding.counterexample, finding.example, finding.false_variant)):
+        for name, value in point.items():
+            if ranges.get(name) == "rational" and type(value) is not Fraction:
+                reason = f"{name} is a Fraction, and only an irrational value was found for it"
+                return Finding("open", reason=reason)
+    return finding
 
 
 def _together(findings: list[Finding]) -> Finding:

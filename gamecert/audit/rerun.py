@@ -39,9 +39,6 @@ _LIMITS = OverflowError, RecursionError, MemoryError
 
 def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -> str:
     """Where plain Python contradicts the statements that were followed, or nothing."""
-    for name, value in (finding.counterexample or finding.example or {}).items():
-        if stated.ranges.get(name) == "rational" and type(value) is not Fraction:
-            return f"{name} is a Fraction, and only an irrational value was found for it"
     if stated.machine is None or stated.followed is None or type(stated.followed.value) is Choice:
         return ""
     roots = [formula_expr(formula) for part in stated.returned for formula in formulas_of(part)]

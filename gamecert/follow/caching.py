@@ -10,7 +10,7 @@ from typing import Any
 from gamecert.follow.machine import Machine
 from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Watch, reachable
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import typed
 from gamecert.follow.term import REAL, Float, Symbolic, Types, is_number
 from gamecert.follow.values import Choice, types_of
@@ -53,7 +53,9 @@ class _Cache:
         if not self.is_mixed() or not (self.tests_types or (own and types != own)):
             return result
         if self.tests_types or not is_number(result):
-            raise Inexact("a cache takes 1, 1.0 and True for one key; give it numbers of one type")
+            raise CannotFollow(
+                "a cache takes 1, 1.0 and True for one key; give it numbers of one type"
+            )
         return typed(result, types)
 
 
@@ -66,7 +68,7 @@ def call_cached(
     cache, given = m.caches[id(function)], (tuple(arguments), tuple(keywords.items()))
     cache.inputs.add([*arguments, *keywords.values()])
     if cache.inputs.changed:
-        raise Inexact(impure)
+        raise CannotFollow(impure)
     key = _key(m, given)
     cache.note(given)
     type_tests = m.type_tests = m.type_tests + cache.tests_types
@@ -103,7 +105,7 @@ def _key(m: Machine, value: Any) -> Any:
     fields = getattr(value, "__dataclass_fields__", {}).values()
     generated = equality and equality.co_filename == "<string>" and all(f.compare for f in fields)
     if equality and not generated and type(value) not in (Choice, Fraction):
-        raise Inexact(f"a cache would take two unlike {type(value).__name__}s for equal")
+        raise CannotFollow(f"a cache would take two unlike {type(value).__name__}s for equal")
     if generated:  # Its hash is that of its fields.
         _key(m, tuple(getattr(value, f.name, None) for f in fields if f.hash is not False))
     plain = type(value).__module__ in ("builtins", "fractions")

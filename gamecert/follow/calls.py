@@ -21,7 +21,7 @@ from gamecert.follow.library import recursion
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine
 from gamecert.follow.obligations import now
 from gamecert.follow.reachable import LIBRARIES, is_library, module_of, name_of
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rehearsal import is_rehearsed, rehearse
 from gamecert.follow.source import syntax
 from gamecert.follow.subclasses import refuse_overrides
@@ -179,23 +179,14 @@ class Interpreter(Machine):
         return self.split(made, initialised)
 
     def _function(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
-        """Interpret it. If that is refused before it changed anything, it may run natively."""
         self.step()
         if self.depth >= MAX_DEPTH:
-            raise Inexact(f"calls nest over {MAX_DEPTH} deep: is a recursion unbounded?")
-        start, tests, births, oldest = now(), len(self.tests), self.births, self.oldest_change
+            raise CannotFollow(f"calls nest over {MAX_DEPTH} deep: is a recursion unbounded?")
+        start, births, oldest = now(), self.births, self.oldest_change
         self.oldest_change = math.inf
         self.depth += 1
         try:
             result = self._interpret(function, arguments, keywords)
-        except CannotFollow as refusal:
-            untouched = self.oldest_change >= births and len(self.tests) == tests
-            if type(refusal) is Inexact or not untouched or not self._may_run(function):
-                raise
-            try:
-                return native.call(self, function, arguments, keywords)
-            except CannotFollow as second:
-                raise second if type(second) is Inexact else refusal from None
         finally:
             self.depth -= 1
             changed, self.oldest_change = self.oldest_change, min(oldest, self.oldest_change)
@@ -205,12 +196,6 @@ class Interpreter(Machine):
             owed.returned(number if changed >= births else None, given, start, births)
             owed.keep(start, changed)
         return result
-
-    def _is_users(self, function: FunctionType) -> bool:
-        return not _is_ours(function) and function.__code__ not in self.stating
-
-    def _may_run(self, function: FunctionType) -> bool:
-        return self._is_users(function) and not self.changed_outside
 
     def _interpret(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
         code = function.__code__

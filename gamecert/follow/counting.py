@@ -10,7 +10,7 @@ from typing import Any
 from gamecert.follow.binding import difference, total
 from gamecert.follow.evaluator import Evaluator
 from gamecert.follow.finite_values import possible
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import INT, Real, term_expr
 from gamecert.follow.values import has_span, types_of
 from gamecert.kernel.syntax import Expr
@@ -40,7 +40,7 @@ class Counter:
     def _expect(self, expr: ast.expr, wanted: Expr) -> None:
         found = self.frame.value(expr)
         if types_of(found) != INT or difference(term_expr(found), wanted) != "0":
-            raise Inexact(
+            raise CannotFollow(
                 "a `while` of symbolic length must count by 1 to a bound that stays fixed"
             )
 

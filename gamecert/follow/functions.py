@@ -119,6 +119,9 @@ def real(name: str) -> Real:
 
 @primitive(real)
 def _real(m: Machine, name: Any) -> Any:
+    if m.nesting > 1:
+        raise CannotFollow("real() would be one variable for all turns here; use a Seq parameter")
+
     def one(text: str) -> Real:
         variable = real(text)
         variable.expr.place = m.place
@@ -173,6 +176,8 @@ def members(values: Iterable[Any]) -> list[Any]:
     """With each list or array replaced by its members. A span stays one slot."""
     found = []
     for value in values:
+        if type(value) is Lazy:
+            raise CannotFollow("a list of formulas holds a generator; put * before it")
         if type(value) in (Row, Spanned):
             value = value.slots
         value = value if is_number(value) else getattr(value, "flat", value)

@@ -18,7 +18,7 @@ from gamecert.follow.iteration import each
 from gamecert.follow.library.builtin import Suppressing
 from gamecert.follow.paths import MAX_UNROLLED, Junction, Stopped
 from gamecert.follow.patterns import matches
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.state import read
 from gamecert.follow.term import formula_expr, is_number
 from gamecert.follow.values import has_span
@@ -159,7 +159,9 @@ class Frame(Evaluator):
             while True:
                 m.step()
                 if m.path.depth > limit and any(has_span(read(c)) for c in self.cells.values()):
-                    raise Inexact("this `while` may not end; count by 1 to a bound, or use `for`")
+                    raise CannotFollow(
+                        "this `while` may not end; count by 1 to a bound, or use `for`"
+                    )
                 test = objects.test_of(m, self.value(statement.test))
                 if test.size < 100 and (known := known_truth(test)) is not None:
                     test = formula_expr(known)

@@ -22,7 +22,7 @@ from gamecert.follow.merging import Merger
 from gamecert.follow.objects import lookup, special, type_of
 from gamecert.follow.paths import Junction
 from gamecert.follow.reachable import Watch
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import thawed
 from gamecert.follow.scalars import concretely
 from gamecert.follow.state import DICT_VIEWS, mapping_of
@@ -183,7 +183,9 @@ def each_unchanged(
             body(member)
         finally:  # The body may leave the loop on another path.
             if watch.changed:
-                raise Inexact(f"{what} is changed in a loop over it; loop over a copy, or by index")
+                raise CannotFollow(
+                    f"{what} is changed in a loop over it; loop over a copy, or by index"
+                )
 
     each(m, iterable, turn)
 
@@ -248,7 +250,7 @@ def keeping_lengths(sequences: Sequence[Any], body: Body) -> Body:
     def turn(member: Any) -> None:
         body(member)
         if any(difference(*pair) != "0" for pair in zip(lengths(), before, strict=True)):
-            raise Inexact("a list of symbolic length changes its length in a loop over it")
+            raise CannotFollow("a list of symbolic length changes its length in a loop over it")
 
     return turn
 

@@ -27,7 +27,7 @@ from gamecert.follow.machine import Machine
 from gamecert.follow.objects import coalesced
 from gamecert.follow.paths import Exit, Path
 from gamecert.follow.recurrences import Carried, Recurrences
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import as_rows, containers, sealed
 from gamecert.follow.shapes import Shape, build, shape_of, steps
 from gamecert.follow.term import Symbolic
@@ -83,7 +83,9 @@ class _Variable:
 
     def set(self, m: Machine, value: Any) -> None:
         if value is UNREADABLE and isinstance(self.place, list):
-            raise Inexact(f"a {type(self.place).__name__} is changed in a loop of symbolic length")
+            raise CannotFollow(
+                f"a {type(self.place).__name__} is changed in a loop of symbolic length"
+            )
         if value is UNREADABLE and hasattr(self.place, "flat"):  # Reading a member checks nothing.
             raise Unreadable("in a loop of symbolic length, an array must hold finite numbers")
         m.touch(self.place)
@@ -131,7 +133,7 @@ class _Loop:
             if self._is_stable(unread=reads == m.unset_reads):
                 break
         else:
-            raise Inexact("this loop's variables keep changing their shape")
+            raise CannotFollow("this loop's variables keep changing their shape")
         grown = self._grown(turn)
         carried = []
         for variable in self.variables.values():
@@ -213,7 +215,9 @@ class _Loop:
         left = {} if value is ABSENT else {key: e[2] for key, e in turn.journal.items()}
         for key, (place, before, after) in turn.journal.items() if left else ():
             if m.birth(place) >= births:
-                raise Inexact("this loop both replaces a list or an array and changes it in place")
+                raise CannotFollow(
+                    "this loop both replaces a list or an array and changes it in place"
+                )
             for part in _changed(place, before, after):
                 variable = _Variable(place, part, [])
                 variable.start = variable.get(before)
@@ -222,7 +226,7 @@ class _Loop:
         for (key, _), variable in self.variables.items():  # type: ignore[misc]
             value = variable.get(left[key]) if key in left else variable.start
             if any(id(one) in turn.journal for one in variable.held([variable.values[0], value])):
-                raise Inexact("this loop changes a list that has a second name; copy it first")
+                raise CannotFollow("this loop changes a list that has a second name; copy it first")
             variable.note(m, variable.start, value)
         return turn
 
@@ -293,12 +297,12 @@ def _changed(place: Any, before: Any, after: Any) -> Iterator[Any]:
     elif isinstance(place, dict):
         old, new = list(after)[: len(before)], list(after)[len(before) :]
         if old != list(before) or any(type(key) is not str for key in new):
-            raise Inexact("a dictionary changes its keys in a loop of symbolic length")
+            raise CannotFollow("a dictionary changes its keys in a loop of symbolic length")
         yield from (key for key in after if before.get(key, ABSENT) is not after[key])
     elif hasattr(place, "flat"):
         yield from (k for k, old in enumerate(before) if old is not after[k])
     else:
-        raise Inexact(f"a {type(place).__name__} is changed in a loop of symbolic length")
+        raise CannotFollow(f"a {type(place).__name__} is changed in a loop of symbolic length")
 
 
 def _mentioned(value: Any) -> Iterator[Expr]:

@@ -8,7 +8,7 @@ from types import CodeType
 from typing import Any, TypeVar
 
 from gamecert.follow.paths import Paths
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import is_number
 from gamecert.follow.values import Choice
 
@@ -58,7 +58,7 @@ class Machine(Paths, ABC):
         finally:
             changed, self.oldest_change = self.oldest_change, min(oldest, self.oldest_change)
         if changed < births:
-            raise Inexact(cause)
+            raise CannotFollow(cause)
 
     def natively(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         """Run what cannot look inside a symbolic value. An error is the code's own."""

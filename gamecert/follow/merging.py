@@ -21,6 +21,7 @@ from gamecert.follow.expression import (
     same,
 )
 from gamecert.follow.term import (
+    Float,
     Formula,
     Inverted,
     Real,
@@ -174,7 +175,7 @@ def _increment(after: Expr, before: Expr) -> Expr | None:
 
 def _kind(value: Any) -> object:
     """Two values of one kind merge into one value of that kind."""
-    if is_finite(value) and isinstance(value, Symbolic | float) | _is_plain(value):
+    if is_finite(value) and (isinstance(value, Symbolic | Float) or _is_plain(value)):
         return "number"
     if isinstance(value, tuple) and not hasattr(value, "__dict__"):
         return type(value), len(value)
@@ -184,5 +185,5 @@ def _kind(value: Any) -> object:
 
 
 def _is_plain(number: object) -> bool:
-    """A member of an `IntEnum` is more than its value."""
+    """A member of an enum of numbers is more than its value."""
     return type(number).__module__ in ("builtins", "fractions", "numpy")

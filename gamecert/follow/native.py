@@ -1,6 +1,5 @@
 """Runs a call natively. That needs known values alone, and a call that is repeatable."""
 
-import dis
 import numbers
 import random
 import sys
@@ -8,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
-from gamecert.follow.exactness import may_round, only_moves, rounds
+from gamecert.follow.exactness import only_moves, rounds
 from gamecert.follow.expression import FunctionName
 from gamecert.follow.hash_loops import has_order
 from gamecert.follow.iteration import Lazy, listed
@@ -16,15 +15,13 @@ from gamecert.follow.machine import Machine
 from gamecert.follow.reachable import (
     LIBRARIES,
     Scope,
-    is_own_function,
     module_of,
     name_of,
     names_in,
     reachable,
 )
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.set_order import table_of
-from gamecert.follow.source import nested
 from gamecert.follow.term import Symbolic
 from gamecert.follow.values import Unknown
 
@@ -50,9 +47,11 @@ _UNKNOWN = Symbolic, Unknown, FunctionName  # A Seq or a Function holds its name
 def refuse_if_unrepeatable(function: Any) -> None:
     module = module_of(function)
     if _RANDOM & set(module.split(".")):
-        raise Inexact(f"{name_of(function)} draws random numbers; pass the draws in as variables")
+        raise CannotFollow(
+            f"{name_of(function)} draws random numbers; pass the draws in as variables"
+        )
     if module.partition(".")[0] in _IMPURE or name_of(function) in _IMPURE:
-        raise Inexact(f"{name_of(function)} depends on more than its arguments")
+        raise CannotFollow(f"{name_of(function)} depends on more than its arguments")
 
 
 def is_native(function: Any) -> bool:
@@ -83,9 +82,7 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
         if isinstance(value, Iterator | BaseException):  # An error may have a model's words.
             raise CannotFollow(f"{name} cannot be given an iterator or an error")
         if _draws(value):
-            raise Inexact(f"{name} may draw random numbers; pass the draws in as variables")
-    if is_own_function(function) and not _is_self_contained(m, before):
-        raise CannotFollow(f"{name} cannot run natively")
+            raise CannotFollow(f"{name} may draw random numbers; pass the draws in as variables")
     simple = module_of(function) in PURE and not any(callable(v) for v, _ in before[1:])
     generators = None if simple else _generators()
     try:
@@ -100,24 +97,13 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
     if not only_moves(function, "pandas") and not _is_unchanged(before):  # It fills caches.
         raise CannotFollow(f"{name} changes an object, and is not among what can be followed")
     if not simple and (generators != _generators() or not _is_alike(result, again)):
-        raise Inexact(f"{name} is not repeatable: it draws random numbers, or keeps a state")
-    if rounds(function, given, named, result):
-        raise Inexact(f"{name} may round; work this out before the claim, as fractions")
+        raise CannotFollow(f"{name} is not repeatable: it draws random numbers, or keeps a state")
+    if rounds(function, given, named, result, [array for array, _ in copies]):
+        raise CannotFollow(f"{name} may round; work this out before the claim, as fractions")
     if unordered and isinstance(result, set | frozenset):
         m.unordered.add(id(result))
         table_of(m, result)  # This also keeps it alive, so that no other object gets its id.
     return _adopted(m, result, before, copies, name)
-
-
-def _is_self_contained(m: Machine, reached: list[tuple[Any, list[Any]]]) -> bool:
-    """Whether a user's code has no way to round, to read the world, or to show a set's order."""
-    codes = [c for value, _ in reached if is_own_function(value) for c in nested(value.__code__)]
-    return (
-        all(has_order(m, value) and not may_round(value) for value, _ in reached)
-        and all({*_IMPURE, "frozenset", "set"}.isdisjoint(code.co_names) for code in codes)
-        and not any(frozenset in map(type, code.co_consts) for code in codes)
-        and not any(s.opname == "BUILD_SET" for code in codes for s in dis.get_instructions(code))
-    )
 
 
 def _ignores_order(function: Any) -> bool:
@@ -130,8 +116,8 @@ def _ordinary(m: Machine, value: Any, copies: list[Any]) -> Any:
     if type(value) is Lazy:
         value = listed(m, value)
     if hasattr(type(value), "stands_for"):
-        copies.append(value.ordinary())
-        return copies[-1]
+        copies.append((value, value.ordinary()))
+        return copies[-1][1]
     if type(value) in (list, tuple):
         members = [_ordinary(m, member, copies) for member in value]
         return value if all(map(_is_same, members, value)) else type(value)(members)
@@ -142,7 +128,7 @@ def _adopted(m: Machine, result: Any, before: list[Any], copies: list[Any], name
     """A view of an array's copy would go stale."""
     old = {id(value) for value, _ in before}
     for value, _ in reachable([result]):
-        if isinstance(value, Symbolic) or any(value is copy for copy in copies):
+        if isinstance(value, Symbolic) or any(value is copy for _, copy in copies):
             raise CannotFollow(f"what {name} returns cannot be followed")
     if type(result).__name__ == "ndarray" and result.base is None and id(result) not in old:
         return m.call(sys.modules["numpy"].array, result)

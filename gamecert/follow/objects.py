@@ -15,6 +15,7 @@ from gamecert.follow.finite_values import by_cases
 from gamecert.follow.library.unbounded import Function, Seq, Tail
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.merging import Merger
+from gamecert.follow.reachable import is_own_class
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import containers
 from gamecert.follow.scalars import Operator
@@ -145,7 +146,8 @@ def binary(m: Machine, op: Operator, a: Any, b: Any, *, in_place: bool = False) 
     if is_number(a) and is_number(b):
         return scalars.arithmetic(m, op, a, b)
     if Choice in (type(a), type(b)):
-        a, b = a if in_place else coalesced(m, a), coalesced(m, b)
+        if not _has_own_operators(a) and not _has_own_operators(b):
+            a, b = a if in_place else coalesced(m, a), coalesced(m, b)
         return both(m, a, b, lambda x, y: binary(m, op, x, y, in_place=in_place))
     if Text in (type(a), type(b)):
         other = b if type(a) is Text else a
@@ -162,6 +164,12 @@ def binary(m: Machine, op: Operator, a: Any, b: Any, *, in_place: bool = False) 
         attempts = [*first, (a, f"__i{name}__", b), *attempts]
     _refuse_numpy_with_list(a, b)
     return _first(m, attempts, lambda: _unsupported(m, name, a, b))
+
+
+def _has_own_operators(value: Any) -> bool:
+    """Those may keep or change the other operand, so it must not be a copy."""
+    options = value.options if type(value) is Choice else [(TRUE, value)]
+    return any(is_own_class(type(one)) for _, one in options)
 
 
 def compare(m: Machine, op: Operator, a: Any, b: Any) -> Any:

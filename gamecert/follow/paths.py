@@ -24,7 +24,7 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.merging import Merger
 from gamecert.follow.obligations import Obligation, Obligations
-from gamecert.follow.refusal import CannotFollow, Inexact, Place
+from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.values import ABSENT, Choice, Maybe
 from gamecert.kernel.syntax import Expr
 
@@ -128,6 +128,7 @@ class Paths:
         self.generator: object = None  # the run of a user's generator whose own code is running
         self.outside_generator = 0  # how many of the handlers are
         self.excused = 0  # While this is positive, nothing is required.
+        self.nesting = 0  # of `apart`: the whole run, then each symbolic loop or bound variable
         self._turns: list[Path] = []
         self.leaving: dict[Junction, Path] = {}  # All of this path is known to reach the junction.
         self.oldest_change = math.inf  # the least of the `births` of what has been changed
@@ -166,7 +167,7 @@ class Paths:
         owner = id(_owner(place))
         self.oldest_change = min(self.oldest_change, self._born.get(owner, (-1,))[0])
         if owner in self._frozen:
-            raise Inexact(self._frozen[owner][1])
+            raise CannotFollow(self._frozen[owner][1])
         self._notify(place)
         self.record(place)
 
@@ -343,6 +344,7 @@ class Paths:
         self._turns += [inner] * exits
         excused, self.excused = self.excused, 0
         self._switch(inner)
+        self.nesting += 1
         try:
             value = body()
             while self.path is not inner:  # Every other path has failed.
@@ -350,6 +352,7 @@ class Paths:
         except Stopped:
             value = ABSENT
         finally:
+            self.nesting -= 1
             self._switch(start)
             start.children -= 1
             start.made |= inner.made

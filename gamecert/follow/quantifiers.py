@@ -9,7 +9,7 @@ from gamecert.follow.expression import BOUND_PREFIX, Bound, associate, negate, n
 from gamecert.follow.functions import POINT, run, where_sound
 from gamecert.follow.library.unbounded import Nat
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.runner import Followed
 from gamecert.follow.term import (
     INT,
@@ -70,7 +70,7 @@ def at_bound(m: Machine, function: Any, names: Sequence[Any], types: Types = REA
         given = [name if type(name) is Real else Real(name, types) for name in names]
         value, path = m.apart(lambda: m.call(function, *given))
         if m.oldest_change < births:
-            raise Inexact("a function of a bound variable changes an object that outlives it")
+            raise CannotFollow("a function of a bound variable changes an object that outlives it")
     finally:
         m.oldest_change = oldest
     if value is ABSENT:

@@ -55,15 +55,15 @@ class Watch:
 
 
 def reachable(
-    values: Iterable[Any], seen: dict[int, Any] | None = None
+    values: Iterable[Any], seen: dict[int, Any] | None = None, *, code: bool = True
 ) -> Iterator[tuple[Any, list[Any]]]:
-    """Each object once, with its members. A library's functions are not looked into."""
+    """Each object once, with its members. A library's code is never looked into."""
     seen = {} if seen is None else seen
     pending = list(values)
     for value in pending:
         if type(value) not in _ATOMS and id(value) not in seen:
             seen[id(value)] = value
-            members = _members(value)
+            members = _members(value) if code or not isinstance(value, type | FunctionType) else []
             pending += members
             yield value, members
 

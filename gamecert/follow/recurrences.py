@@ -34,7 +34,7 @@ from gamecert.follow.expression import (
     subterms,
 )
 from gamecert.follow.finite_values import by_cases, possible
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.kernel.syntax import Expr
 
 Solution: TypeAlias = Callable[..., Expr]
@@ -234,7 +234,7 @@ class Recurrences:
         everything = [*steps, *(one.initial for one in group)]
         outer = [name for name in _bound_names(everything) if name not in own]
         if any(name.takes_index for name in outer):
-            raise Inexact("this inner loop and the outer loop's list depend on each other")
+            raise CannotFollow("this inner loop and the outer loop's list depend on each other")
         made = [FunctionName(f"{prefix}{len(known) + k + 1}") for k in range(len(group))]
 
         def applied(functions: list[FunctionName], k: int, turns: Expr, *j: Expr) -> Expr:

@@ -20,7 +20,3 @@ class CannotFollow(InputError):
             self.place = place
             self.args = (f"{Path(place[0]).name}, line {place[1]}: {self.args[0]}",)
         return self
-
-
-class Inexact(CannotFollow):
-    """Rounding or chance would decide the result, so running the code natively is no way out."""

@@ -27,7 +27,7 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.finite_values import by_cases, possible
 from gamecert.follow.machine import Machine
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import (
     Float,
     Formula,
@@ -98,7 +98,9 @@ def typed(value: Any, types: Types) -> Any:
     if kind == {"i"} and is_numpy(types):
         values = possible(term_expr(value))
         if max(map(abs, values)) >= 2**63 if values else not _counts_turns(term_expr(value)):
-            raise Inexact("NumPy's 64-bit integers can overflow here; use dtype=float or int()")
+            raise CannotFollow(
+                "NumPy's 64-bit integers can overflow here; use dtype=float or int()"
+            )
     if not is_known(value):
         return Real(term_expr(value), types)
     exact = value if type(value) is Fraction else rational(value)
@@ -138,7 +140,9 @@ def arithmetic(m: Machine, op: Operator, a: Any, b: Any) -> Any:
     types = _result_types(op, types_of(a), types_of(b))
     if "b" in kinds(types):  # NumPy adds and multiplies its booleans as `or` and `and`.
         if kinds(types) != {"b"}:
-            raise Inexact("these may be NumPy's booleans, for which True + True is True; use int()")
+            raise CannotFollow(
+                "these may be NumPy's booleans, for which True + True is True; use int()"
+            )
         return _bitwise(m, operator.or_ if op is operator.add else operator.and_, a, b)
     if op in _DIVISIONS:
         domain = formula_expr(compare(operator.ne, b, 0))
@@ -266,14 +270,14 @@ def _bitwise(m: Machine, op: Operator, a: Any, b: Any) -> Any:
 def _with_infinity(m: Machine, op: Operator, a: Any, b: Any) -> Any:
     symbolic = [value for value in (a, b) if isinstance(value, Symbolic)]
     if symbolic and not (op in (operator.add, operator.sub) and is_total(symbolic[0].expr)):
-        raise Inexact("infinity may only be compared with a symbolic value, or added to one")
+        raise CannotFollow("infinity may only be compared with a symbolic value, or added to one")
     if op is operator.pow and a == -math.inf and not is_integer(b):
-        raise Inexact("Python and NumPy differ on such a power of minus infinity")
+        raise CannotFollow("Python and NumPy differ on such a power of minus infinity")
     for value in symbolic:
         m.require(value.expr)
     result = m.natively(op, *(0 if isinstance(value, Symbolic) else value for value in (a, b)))
     if result != result:
-        raise Inexact("nan is not a real number")
+        raise CannotFollow("nan is not a real number")
     return result
 
 
@@ -286,7 +290,7 @@ def compare(op: Operator, a: Any, b: Any) -> Any:
         truth = op(*_operands(a, b))
     else:
         if any(not is_finite(value) and math.isnan(value) for value in (a, b)):
-            raise Inexact("nan is not a real number")
+            raise CannotFollow("nan is not a real number")
         truth = op(*(0 if is_finite(value) else float(value) for value in (a, b)))
         for value in (a, b):
             if isinstance(value, Symbolic) and not is_total(value.expr):

@@ -10,7 +10,7 @@ from gamecert.follow.expression import Bound, node
 from gamecert.follow.finite_values import by_cases
 from gamecert.follow.machine import Machine
 from gamecert.follow.recurrences import Carried
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import kinds
 from gamecert.follow.term import FLOAT, Formula, Real, Types, is_truth, term_expr
 from gamecert.follow.values import UNREADABLE, Maybe, Span, is_finite, spanning, types_of
@@ -91,7 +91,9 @@ def build(
             slot = spanning(Span(index, count, (member if shape.types else object(),)))
             return spans.sequence(m, shape.container[0], [slot], shape.container[1])
         case _ if any(part is UNREADABLE for part in parts) and shape.kind == "list":
-            raise Inexact("in a loop of symbolic length, a list that changes must hold numbers")
+            raise CannotFollow(
+                "in a loop of symbolic length, a list that changes must hold numbers"
+            )
         case _ if shape.kind == "other" or any(part is UNREADABLE for part in parts):
             return UNREADABLE
         case "tuple":
@@ -109,7 +111,9 @@ def steps(shape: Shape, old: Any, new: Any) -> list[Carried]:
         shape.carried[0].initial, shape.carried[0].step = term_expr(old), term_expr(new)
     elif shape.kind == "table":
         if not shape.types:
-            raise Inexact("in a loop of symbolic length, a list that is read must hold numbers")
+            raise CannotFollow(
+                "in a loop of symbolic length, a list that is read must hold numbers"
+            )
         old, new = (spans.opened(value)[1] for value in (old, new))  # type: ignore[index]
         *counted, members = shape.carried
         members.lengths = spans.length(old), spans.length(new)

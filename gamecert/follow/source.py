@@ -21,7 +21,7 @@ from types import CodeType
 from typing import Any, TypeAlias
 
 from gamecert.follow.bytecode import decompile
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import Float
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
@@ -198,7 +198,7 @@ def _prepare(definition: Definition, owner: str, file: str, lines: list[bytes]) 
             text = lines[part.lineno - 1][part.col_offset : part.end_col_offset].decode()
             if (spelt := _spelt(text, part.value)) is None:
                 cause = f"{text} is beyond a float's range; write a Fraction, or math.inf"
-                raise Inexact(cause).at((file, part.lineno))
+                raise CannotFollow(cause).at((file, part.lineno))
             part.value = Float.of(spelt)
         elif owner and isinstance(part, ast.Name | ast.Attribute):
             key = "id" if isinstance(part, ast.Name) else "attr"

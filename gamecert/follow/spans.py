@@ -31,7 +31,7 @@ from gamecert.follow.expression import (
 )
 from gamecert.follow.machine import Machine
 from gamecert.follow.merging import Merger
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import is_integer, is_numpy, kinds
 from gamecert.follow.term import REAL, Real, is_number, is_truth, term_expr
 from gamecert.follow.values import (
@@ -92,7 +92,7 @@ def tabulated(count: Expr, at: Callable[[Expr], Any]) -> list[Any]:
 def member(slots: Sequence[Any], position: Expr) -> Any:
     """The member at a position that is in range."""
     if not all(map(is_indexed, filter(is_span, slots))):
-        raise Inexact("a list of symbolic length that has been filtered cannot be indexed")
+        raise CannotFollow("a list of symbolic length that has been filtered cannot be indexed")
     if not slots:
         return 0
     first, *others = slots
@@ -183,7 +183,9 @@ def window(m: Machine, slots: Sequence[Any], key: slice) -> Callable[[Any], list
             else lambda of: tabulated(size, lambda k: member(of, difference(last, k)))
         )
     if type(step) is not int or step < 1:
-        raise Inexact("a slice of a list of symbolic length needs a known step above 0, or [::-1]")
+        raise CannotFollow(
+            "a slice of a list of symbolic length needs a known step above 0, or [::-1]"
+        )
 
     def end(value: Any, forward: Callable[[Expr], Expr], back: Callable[[Expr], Expr]) -> Expr:
         given = whole(m, value)
@@ -215,15 +217,17 @@ def steps(distance: Expr, step: int) -> Expr:
 def whole(m: Machine, value: Any) -> Expr:
     """An index or an end of a range. Python raises an error unless it is an integer."""
     if not is_number(value):
-        raise Inexact("an index into a list of symbolic length must be one number")
+        raise CannotFollow("an index into a list of symbolic length must be one number")
     if is_truth(value) and is_numpy(types_of(value)):
-        raise Inexact("NumPy's truth values are no indices; use int()")
+        raise CannotFollow("NumPy's truth values are no indices; use int()")
     term = term_expr(value)
     if not is_integer(value):
         if kinds(types_of(value)).isdisjoint("bi") and types_of(value) != REAL:
             m.throw(TypeError("an index or the end of a range is not an int"))
         if types_of(value) != REAL or not _keeps_ints(term):  # A real variable may be given an int.
-            raise Inexact("this index or end of a range is an int on some paths only; use int()")
+            raise CannotFollow(
+                "this index or end of a range is an int on some paths only; use int()"
+            )
         test = node("=", node("floor", term), term)
         m.branch(test, lambda: None, lambda: m.throw(TypeError("this is not an integer")))
     return term
@@ -266,4 +270,4 @@ def sequence(m: Machine, kind: type, slots: list[Any], types: Any = None) -> Any
 
 
 def refuse(what: str = "this") -> Any:
-    raise Inexact(f"{what} cannot be followed on a sequence of symbolic length")
+    raise CannotFollow(f"{what} cannot be followed on a sequence of symbolic length")

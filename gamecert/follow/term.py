@@ -15,7 +15,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from gamecert.core.exact import excerpt
 from gamecert.follow.expression import FALSE, TRUE, associate, negate, node, shared, subterms
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.subclasses import refuse_overrides
 from gamecert.kernel.syntax import Expr, show
 
@@ -45,7 +45,7 @@ class Float(float):
         try:
             made = Float(exact)
         except OverflowError:
-            raise Inexact("a float overflows here; use a Fraction") from None
+            raise CannotFollow("a float overflows here; use a Fraction") from None
         made.exact, made.types = exact, types
         return made
 
@@ -194,7 +194,7 @@ class Inverted(Formula):
     __slots__ = ()
 
     def refuse(self) -> NoReturn:
-        raise Inexact("in Python ~True is -2, which is true; in code write `not` for `~`")
+        raise CannotFollow("in Python ~True is -2, which is true; in code write `not` for `~`")
 
 
 def _is_vast(base: Expr, exponent: int) -> bool:
@@ -246,11 +246,11 @@ def rational(value: object) -> Fraction:
         raise CannotFollow(f"{excerpt(value)} is not an integer, a Fraction or a 64-bit float")
     decimal = Decimal(repr(float(value))).normalize()
     if not decimal.is_finite():
-        raise Inexact(f"{value} is not a real number")
+        raise CannotFollow(f"{value} is not a real number")
     digits = len(decimal.as_tuple().digits)
     # One rounded float in twenty has 15 digits or fewer, as √5 has.
     if digits > sys.float_info.dig or (digits > _SURELY_TYPED and not _is_spelt(decimal)):
-        raise Inexact(
+        raise CannotFollow(
             f"the float {float(value)!r} was rounded before the claim saw it; "
             "write it as a Fraction, or work it out inside a function"
         )

@@ -10,7 +10,7 @@ from gamecert.follow.expression import (
     TRUE,
     Bound,
 )
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import (
     Float,
     Symbolic,
@@ -62,7 +62,7 @@ class Maybe(Unknown):
         if name not in ("guard", "value"):
             raise AttributeError(name)
         if is_span(self):
-            raise Inexact(
+            raise CannotFollow(
                 "this cannot be done to a list or a range of symbolic length; "
                 "sum, max, min, all and any take one"
             )
@@ -72,7 +72,7 @@ class Maybe(Unknown):
         )
 
 
-class Unreadable(Inexact):
+class Unreadable(CannotFollow):
     """A variable was read whose value a loop of symbolic length has lost."""
 
 
@@ -152,7 +152,7 @@ def replaced(value: Any, change: Substitution | Callable[[Expr], Expr]) -> Any:
         return Choice([(of(guard), replaced(one, of)) for guard, one in value.options])
     if is_number(value) or isinstance(value, str | None):
         return value
-    raise Inexact(
+    raise CannotFollow(
         "a list of symbolic length may hold numbers, and tuples, lists and arrays of them; "
         "one that a loop both changes and reads may hold numbers alone"
     )

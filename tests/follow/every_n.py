@@ -23,12 +23,13 @@ class Table(dict):
         return self.setdefault(index, self.number(self.random.randint(-3, 4)) / 2)
 
     def __getitem__(self, index):
-        if isinstance(index, slice):
-            stop = 30 if index.stop is None else index.stop
-            return [self[k] for k in range(index.start or 0, stop, index.step or 1)]
-        if isinstance(index, tuple) and isinstance(end := index[-1], slice):
-            return [self[*index[:-1], k] for k in range(end.start or 0, end.stop)]
-        return super().__getitem__(index)
+        *row, end = index if isinstance(index, tuple) else [index]
+        if not isinstance(end, slice):
+            return super().__getitem__(index)
+        start, stop = end.start or 0, 30 if end.stop is None else end.stop
+        if min(start, stop) < 0:
+            raise IndexError("there is no end to count back from")
+        return [self[(*row, k) if row else k] for k in range(start, stop, end.step or 1)]
 
     def at(self, *index):
         return Fraction(self[index if len(index) > 1 else index[0]])

@@ -7,7 +7,7 @@ import heapq
 import itertools
 import operator
 import warnings
-from collections import deque
+from collections import OrderedDict, deque
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
@@ -31,6 +31,25 @@ def agrees(function):
 def is_refused(function, cause):
     with pytest.raises(CannotFollow, match=rf"test_data_model.py, line \d+: .*{cause}"):
         run(function, real("x"), real("y"))
+
+
+class Firm:
+    pass
+
+
+class Ledger:
+    def __iadd__(self, account):
+        self.account = account
+        return self
+
+
+class Tier(float, enum.Enum):
+    LOW, HIGH = 0.0, 25.0
+
+
+@dataclass(frozen=True)
+class Belief:
+    probability: float
 
 
 def test_a_deque_is_extended_member_by_member():
@@ -461,6 +480,59 @@ class Hooked(metaclass=Positive):
 )
 def test_a_hook_that_is_not_followed_is_refused(function):
     is_refused(function, "")
+
+
+def test_a_key_of_two_types_is_refused_where_they_differ():
+    def fee(price):
+        return lambda x, y: {price: 5}.get(price if x > 0 else 0.0, 0)
+
+    is_refused(fee(Fraction(1, 10)), "a float or a Fraction")
+    agrees(fee(Fraction(1, 4)))
+    is_refused(lambda x, y: len({Belief(1 - 0.5**60), Belief(1.0)}), "rounded")
+
+
+def test_the_keys_of_dictionaries_combine_as_sets():
+    def unmatched(x, y):
+        wishes, matched = dict.fromkeys("abc"), {"a": 0} if x > y else {"b": 0, "d": 0}
+        sets = wishes.keys() - matched.keys(), {"a"} & matched.keys(), matched.keys() | ["c"]
+        return [("a" in one) + 2 * len(one) for one in sets]
+
+    agrees(unmatched)
+    is_refused(lambda x, y: next(iter({"a": x, "b": y}.keys() - [])), "order")
+
+
+def test_a_deep_copy_reaches_into_a_frozenset():
+    def in_cartel(x, y):
+        firm = Firm()
+        firms, cartel, worth = copy.deepcopy(([firm], frozenset([firm]), {frozenset([firm]): x}))
+        return firms[0] in cartel, firm in cartel, worth.get(frozenset(firms), y)
+
+    agrees(in_cartel)
+
+
+def test_a_member_of_an_enum_of_floats_keeps_its_identity():
+    agrees(lambda x, y: x - 27 if (Tier.HIGH if x > y else Tier.LOW) is Tier.HIGH else 0)
+
+
+def test_an_operator_of_the_users_gets_the_list_itself():
+    def charged(x, y):
+        mine, ledger = [x], Ledger()
+        ledger += mine if x > y else [y]
+        ledger.account[0] -= 1
+        return mine[0]
+
+    agrees(charged)
+
+
+def test_an_ordered_dictionary_has_an_order_of_its_own():
+    queue = OrderedDict(ann=1, bob=2)
+    queue.move_to_end("ann")
+    is_refused(lambda x, y: next(iter(dict(queue).values())), "OrderedDict")
+
+
+@pytest.mark.parametrize("order", "KAF")
+def test_an_order_in_memory_is_refused(order):
+    is_refused(lambda x, y: np.array([[x, y], [1, 2]]).T.ravel(order)[1], "order in memory")
 
 
 def test_a_cached_result_may_have_the_type_of_an_equal_key():

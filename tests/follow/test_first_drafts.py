@@ -188,7 +188,7 @@ def sets_a_flag_as_it_leaves(n, g, x):
 
 def catches_an_index_error(n, g, x):
     try:
-        return [k * v for k, v in enumerate(g[:n])][2]
+        return [k * v for k, v in enumerate(g[: max(n, 0)])][2]
     except IndexError:
         return x
 

@@ -1,14 +1,12 @@
 """A call on known values runs natively only if it gives what exact arithmetic would."""
 
 import cmath
-import itertools
+import enum
 import json
 import math
-import os
 import re
 from decimal import Decimal
 from fractions import Fraction
-from math import exp as grown
 
 import numpy as np
 import pytest
@@ -19,22 +17,9 @@ from gamecert.follow.functions import run
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import rational
 
-TINY, NAMES = 1e-20, {"ann", "bob"}
 
-
-def runs(values):
-    """`groupby` is not followed, so whatever calls this can only run natively."""
-    return [len(list(group)) for _, group in itertools.groupby(values)]
-
-
-def natively(compute):
-    def with_a_class():
-        class Local:
-            pass
-
-        return compute()
-
-    return with_a_class
+class Fee(enum.Enum):
+    LOW = 0.25
 
 
 @pytest.mark.parametrize(
@@ -50,6 +35,8 @@ def natively(compute):
         lambda: np.unique([1, 1 + 1e-20]).size,
         lambda: np.unique([0.5, 10**17, 10**17 + 1]).size,
         lambda: np.isin(Fraction(1, 10), [0.1]),
+        lambda: np.unique(np.array([1, 1 + 1e-20])).size,
+        lambda: np.kron(1 - 0.5 ** np.array([60.0]), [1])[0],
         lambda: np.interp(1e-20, [0, 1], [1, 2]),
         lambda: np.fromfunction(lambda i: i + 1e-20 > i, (2,), dtype=int)[1],
         lambda: float("0.10000000000000000001"),
@@ -69,42 +56,32 @@ def test_a_library_call_that_may_round_is_refused(function):
         run(function)
 
 
-@pytest.mark.parametrize(
-    "compute",
-    [
-        lambda: 0.1 + 0.2 > 0.3,
-        lambda: 1 + TINY > 1,
-        lambda: 1 / 49 * len(runs([1])) * 49 == 1,
-        lambda n=10: 1 + n**-20 > 1,
-        lambda: float(10**17) == 10**17 + 1,
-        lambda: math.sqrt(2) * math.sqrt(2) == 2,
-        lambda: grown(-800) > 0,
-        lambda: np.mean([10**17, 10**17 + 2]) > 10**17,
-        lambda: next(iter(NAMES)),
-        lambda: next(iter({"ann", "bob"})),
-        lambda: len(os.environ),
-    ],
-)
-def test_code_that_is_not_followed_may_not_round_or_vary(compute):
-    with pytest.raises(CannotFollow):
-        run(natively(compute))
+def test_a_function_of_the_users_never_runs_natively():
+    def rounded():
+        class Local:
+            pass
+
+        return 0.1 + 0.2 > 0.3
+
+    with pytest.raises(CannotFollow, match="a class defined here"):
+        run(lambda: rounded())
 
 
 @pytest.mark.parametrize(
     ("function", "expected"),
     [
-        (lambda: runs([1, 1, 2, 2, 2])[1], 3),
-        (natively(lambda: Fraction(math.comb(5, 2), 3)), Fraction(10, 3)),
         (lambda: np.polyval([1, 2, 3], 0.5), Fraction(17, 4)),
         (lambda: np.kron([[1, 2]], [[0.5, 3]])[0, 3], 6),
         (lambda: np.linalg.matrix_power(np.array([[1, 1], [1, 0]]), 10)[0, 1], 55),
         (lambda: np.unique([0.3, 0.1, 0.3])[0], Fraction(1, 10)),
         (lambda: np.bincount([1, 1, 0])[1], 2),
+        (lambda: Fee.LOW.value, Fraction(1, 4)),
+        (lambda: Fee(0.25) is Fee.LOW and callable(Fee), 1),
         (lambda: np.eye(2)[1, 1], 1),
         (lambda: float("0.1"), Fraction(1, 10)),
         (lambda: float(f"{1 / 3:.2f}"), Fraction(33, 100)),
         (lambda: np.exp(-math.inf), 0),
-        (lambda: len(re.sub("a+", lambda found: found[0][0], "aab")), 2),
+        (lambda: len(re.sub("a+", "a", "aab")), 2),
         (lambda: scipy.special.comb(5, 2, exact=True), 10),
         (lambda: int(sympy.binomial(5, 2)), 10),
     ],

@@ -20,7 +20,7 @@ from gamecert.follow.library.sorting import as_values, has_own_order
 from gamecert.follow.library.spanned import in_step
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.reachable import Watch
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import sealed, thawed
 from gamecert.follow.state import DICT_VIEWS, mapping_of
 from gamecert.follow.term import is_number
@@ -125,7 +125,9 @@ def _is_pieced(slots: list[Any]) -> bool:
 @primitive(_without_gaps)
 def _filled(m: Machine, members: list[Any]) -> Any:
     if spans.is_filtered(members) and has_own_order(members):
-        raise Inexact("the best of a filtered list of symbolic length needs Python's own order")
+        raise CannotFollow(
+            "the best of a filtered list of symbolic length needs Python's own order"
+        )
     if _is_pieced(members):
         slots = sealed(m, tuple(members))
         whole = spans.tabulated(spans.length(slots), lambda k: spans.member(slots, k))
@@ -202,7 +204,7 @@ def _reversed(m: Machine, sequence: Any) -> Any:
 
         def start(body: Any) -> None:
             if watch.changed:
-                raise Inexact("a container is changed after reversed() took it")
+                raise CannotFollow("a container is changed after reversed() took it")
             each_unchanged(m, backwards, body, [container], "what reversed() took")
 
         return Lazy(m, start, container)

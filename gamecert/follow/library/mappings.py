@@ -1,14 +1,17 @@
 """Dictionaries and sets. A key is a known value, or one of a few."""
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import Any
 
 from gamecert.follow import native, objects, state
+from gamecert.follow.exactness import is_faithful
 from gamecert.follow.expression import TRUE
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import Lazy, each, in_any_order, members_of, over
-from gamecert.follow.library.builtin import has
+from gamecert.follow.library.builtin import has, is_equal
 from gamecert.follow.library.sequences import count
 from gamecert.follow.library.unbounded import Function, Seq
 from gamecert.follow.machine import Machine, equivalent, primitive
@@ -17,7 +20,7 @@ from gamecert.follow.scalars import concretely
 from gamecert.follow.set_order import Table, note, note_addition, note_new, table_of
 from gamecert.follow.state import DICT_VIEWS, mapping_of
 from gamecert.follow.term import Formula, Real, is_number, rational
-from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown, guarded
+from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown, guarded, types_of
 
 
 def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
@@ -33,11 +36,15 @@ def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
         if isinstance(value, float) and value == value and abs(value) != float("inf"):
             if rational(float(value)) != rational(value):  # Two keys could round to one float.
                 raise CannotFollow("a key is a float that has been rounded; use a Fraction")
+            if Fraction in types_of(value) and Fraction(value) != rational(value):
+                raise CannotFollow(f"the key {value} may be a float or a Fraction; use one type")
         elif objects.lookup(type(value), "__hash__") is not _BY_IDENTITY or isinstance(
             value, Unknown
         ):
             if not is_number(value) and not native.is_known([value]):
                 raise CannotFollow("a key depends on the variables")
+            if not is_faithful([value]):
+                raise CannotFollow("a key holds a float that has been rounded; use a Fraction")
             m.natively(hash, value)
         return then(value)
 
@@ -124,7 +131,7 @@ def _update(m: Machine, mapping: Any, other: Any = (), /, **named: Any) -> None:
         _set(m, mapping, *members)
 
     def add(one: Any) -> None:
-        if isinstance(one, dict):
+        if objects.lookup(type(one), "__iter__") is dict.__iter__:  # An OrderedDict has its own.
             if id(one) in m.unordered:
                 m.unordered.add(id(mapping))
             pairs = (
@@ -235,7 +242,9 @@ def _updated(left: Any, right: Any) -> Any:
 def _equal(left: Any, right: Any) -> Any:
     if not isinstance(right, dict):
         return NotImplemented
-    return len(left) == len(right) and all(k in right and v == right[k] for k, v in left.items())
+    return len(left) == len(right) and all(
+        k in right and is_equal(v, right[k]) for k, v in left.items()
+    )
 
 
 @equivalent(dict.__ne__)
@@ -362,3 +371,20 @@ _algebra(
 )
 _algebra("and", lambda a, b: [x for x in in_any_order(a) if x in b], max)
 _algebra("or", lambda a, b: [*in_any_order(a), *in_any_order(b)], max)
+
+
+def _of_keys(name: str) -> None:
+    """A dictionary's keys are a set to these operators."""
+    op, own = getattr(operator, f"__{name}__"), vars(DICT_VIEWS[0])
+
+    def model(m: Machine, left: Any, right: Any) -> Any:
+        if not all(isinstance(one, (set, frozenset, list, DICT_VIEWS[0])) for one in (left, right)):
+            raise CannotFollow("a dictionary's keys can be combined with keys, a set or a list")
+        return objects.binary(m, op, _set_of(m, left), _set_of(m, right))
+
+    primitive(own[f"__{name}__"])(model)
+    primitive(own[f"__r{name}__"])(lambda m, keys, other: model(m, other, keys))
+
+
+for _name in ("sub", "and", "or"):
+    _of_keys(_name)

@@ -16,7 +16,7 @@ from gamecert.follow.expression import TRUE, defined, is_sure, node
 from gamecert.follow.finite_values import possible
 from gamecert.follow.iteration import listed
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely, exact_root, is_integer, is_known, typed
 from gamecert.follow.term import (
     FLOAT,
@@ -119,7 +119,9 @@ def _half_to_even(x: Any) -> Any:
 def _fraction(m: Machine, numerator: Any = 0, denominator: Any = None) -> Any:
     def made(top: Any, bottom: Any) -> Any:
         if isinstance(top, float) and is_finite(top) and Fraction(top) != rational(top):
-            raise Inexact(f'Fraction({top}) keeps a float\'s rounding; write Fraction("{top}")')
+            raise CannotFollow(
+                f'Fraction({top}) keeps a float\'s rounding; write Fraction("{top}")'
+            )
         if native.is_known([top, bottom]) and is_known(top):
             return m.natively(Fraction, top, bottom)
         if not is_finite(top) or not (bottom is None or is_finite(bottom)):
@@ -281,6 +283,19 @@ def _exact_mean(m: Machine, data: Any) -> Any:
     mean = m.call(_mean, values)  # Of integers, it is an integer if it is whole.
     whole = all(is_number(x) and is_integer(x) for x in spans.leaves(values))
     return typed(mean, types_of(mean) | INT) if whole else mean
+
+
+def _variance(data: Any, lost: int) -> Any:
+    """`lost` is how many degrees of freedom the mean takes."""
+    values = list(data)
+    if len(values) <= lost:
+        raise statistics.StatisticsError("too few data points for a variance")
+    mean = statistics.mean(values)
+    return sum([(x - mean) ** 2 for x in values]) / (len(values) - lost)
+
+
+equivalent(statistics.stdev)(lambda data: math.sqrt(_variance(data, 1)))
+equivalent(statistics.pstdev)(lambda data: math.sqrt(_variance(data, 0)))
 
 
 @equivalent(statistics.median)

@@ -23,7 +23,7 @@ from gamecert.follow.library.arrays import (
     with_arrays,
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.refusal import CannotFollow, Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely, is_integer
 from gamecert.follow.spans import whole
 from gamecert.follow.term import Real, is_number
@@ -119,7 +119,7 @@ def _arange(m: Machine, *ends: Any, dtype: Any = None) -> Any:
         or not native.is_known(ends)
         or len(made) != len(np.arange(*ends))
     ):
-        raise Inexact("rounding decides what this np.arange gives; use np.linspace")
+        raise CannotFollow("rounding decides what this np.arange gives; use np.linspace")
     return _array(m, made, dtype or _dtype_between(*ends))
 
 

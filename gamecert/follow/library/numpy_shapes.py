@@ -33,11 +33,9 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
         def apply(*inputs: Array) -> Any:
             others = [getattr(x, "ordinary", lambda x=x: x)() for x in arguments[arrays or 1 :]]
-            if not native.is_known([others, keywords]) or keywords.keys() & {
-                "out",
-                "dtype",
-                "order",
-            }:
+            if "order" in keywords or str in map(type, others):
+                refuse("an order in memory cannot be followed; transpose the array")
+            if not native.is_known([others, keywords]) or keywords.keys() & {"out", "dtype"}:
                 raise CannotFollow(f"{name_of(function)} needs known sizes and positions")
             if others and function in (np.atleast_1d, np.atleast_2d):
                 refuse(f"np.{function.__name__} is followed for one array at a time")
@@ -67,7 +65,8 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
 
 for _name in (
     "reshape transpose ravel squeeze expand_dims swapaxes moveaxis flip roll tile repeat diag "
-    "diagonal take delete atleast_1d atleast_2d broadcast_to split shape ndim size"
+    "diagonal take delete atleast_1d atleast_2d broadcast_to split shape ndim size "
+    "array_split fliplr flipud rot90"
 ).split():
     moving(getattr(np, _name))
 for _name in ("concatenate", "stack", "vstack", "hstack", "column_stack"):

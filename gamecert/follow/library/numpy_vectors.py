@@ -22,7 +22,7 @@ from gamecert.follow.library.arrays import (
     types_named,
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import is_integer, is_numpy, kinds, typed
 from gamecert.follow.term import INT, Real, Types, is_number, term_expr
 from gamecert.follow.values import Maybe, Spanned, has_span, types_of
@@ -40,7 +40,7 @@ def vector(m: Machine, members: Any, types: Types | None = None) -> Spanned:
     slots = listed(m, members)
     numbers = list(spans.leaves(slots))
     if not all(map(is_number, numbers)):
-        raise Inexact("an array of symbolic length has one axis; use a list of such arrays")
+        raise CannotFollow("an array of symbolic length has one axis; use a list of such arrays")
     found = types or getattr(members, "types", None) or _joint_types(slots)
     if any(types_of(number) != found for number in numbers):
         slots = m.call(_each, _cast if types else typed, slots, found)
@@ -52,10 +52,10 @@ def _joint_types(slots: list[Any]) -> Types:
     sure = [slot for slot in slots if type(slot) is not Maybe]
     cases = [common_types([*sure, one]) for one in spans.leaves(slots)] or [FLOATS]
     if None in cases:
-        raise Inexact("an array of symbolic length holds no Fraction; use dtype=float")
+        raise CannotFollow("an array of symbolic length holds no Fraction; use dtype=float")
     found = frozenset[type]().union(*filter(None, cases))
     if "b" in kinds(found) and found != BOOLS:
-        raise Inexact("this array holds booleans at some lengths, and numbers at others")
+        raise CannotFollow("this array holds booleans at some lengths, and numbers at others")
     return found
 
 
@@ -103,7 +103,7 @@ def _asarray(m: Machine, a: Any, dtype: Any = None) -> Any:
 @primitive(np.ravel, _OWN["ravel"], spans=True)
 def _ravel(m: Machine, a: Any) -> Any:
     if _is_vector(a) and a.window is not list:
-        raise Inexact("ravel() of a slice may or may not be a copy; use flatten()")
+        raise CannotFollow("ravel() of a slice may or may not be a copy; use flatten()")
     return _asarray(m, a)
 
 
@@ -156,7 +156,7 @@ def _operand(m: Machine, value: Any) -> Any:
         return value if is_number(value) else _asarray(m, value)
     array = m.call(np.asarray, value)
     if getattr(array, "ndim", 2) > 1:
-        raise Inexact("an array of symbolic length has one axis; use a list of such arrays")
+        raise CannotFollow("an array of symbolic length has one axis; use a list of such arrays")
     return array.flat[0] if array.size == 1 and array.types else vector(m, array)
 
 
@@ -171,7 +171,7 @@ def by_member(function: Any, scalar: Any) -> None:
         members = m.call(_applied, scalar, given, tuple(map(is_number, given)), rows)
         results = list(spans.leaves(members))
         if not all(is_number(one) and is_numpy(types_of(one)) for one in results):
-            raise Inexact("an array of symbolic length holds no Fraction; use float()")
+            raise CannotFollow("an array of symbolic length holds no Fraction; use float()")
         return vector(m, members)
 
 
@@ -261,7 +261,7 @@ def _index(m: Machine, key: Any) -> Any:
     if not is_number(key) or "b" in kinds(types_of(key)):
         spans.refuse("this index")
     if m.handlers and not is_integer(key):  # NumPy raises another error than a list does.
-        raise Inexact("an index must be an integer; use int() or math.floor")
+        raise CannotFollow("an index must be an integer; use int() or math.floor")
     return key
 
 

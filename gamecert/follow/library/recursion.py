@@ -14,7 +14,7 @@ from gamecert.follow.finite_values import possible
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.paths import MAX_UNROLLED
 from gamecert.follow.reachable import names_in
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import containers
 from gamecert.follow.term import INT, Real, term_expr
 from gamecert.follow.values import ABSENT, types_of
@@ -90,7 +90,7 @@ def call(m: Machine, function: Any, given: Arguments, start: Callable[[Arguments
 
         def unrolled(inner: Arguments) -> Any:
             if m.path.depth > limit:
-                raise Inexact(_SHAPE)
+                raise CannotFollow(_SHAPE)
             return start(inner)
 
         return recursion.run(m, given, unrolled)
@@ -112,7 +112,14 @@ def _plan(m: Machine, recursion: _Recursion, counters: list[str]) -> tuple[int, 
             value, further = recursion.calls(m, recursion.given | {recursion.counter: base})
             if not further and value is not ABSENT:
                 _, lags = recursion.calls(m, recursion.given, value)
-                return base, max((lag[1] for lag in lags if lag), default=1)
+                depth = max((lag[1] for lag in lags if lag), default=1)
+                lower = ({recursion.counter: base - lag} for lag in range(1, depth))
+                trials = [recursion.calls(m, recursion.given | one) for one in lower]
+                if any(further or value is ABSENT for value, further in trials):
+                    raise CannotFollow(
+                        f"a recursion that steps by {depth} needs {depth} base cases"
+                    )
+                return base, depth
     return None
 
 
@@ -136,7 +143,7 @@ def _from_earlier(m: Machine, recursion: _Recursion, k: Any, earlier: tuple[Any,
             m.fail(RecursionError(f"{recursion.function.__name__} has passed its base case"))
         name, lag = _lag(given, inner) or ("", 0)
         if name != recursion.counter or lag > len(earlier):
-            raise Inexact(_SHAPE)
+            raise CannotFollow(_SHAPE)
         # Python would make it anew for each call.
         m.freeze(containers(earlier), "what a recursion of symbolic depth returns is changed")
         return earlier[lag - 1]

@@ -17,7 +17,7 @@ from gamecert.follow.iteration import (
     listed,
 )
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.refusal import Inexact
+from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import sealed, thawed
 from gamecert.follow.spans import slots_of
 from gamecert.follow.term import INT, Real, is_truth
@@ -27,7 +27,7 @@ from gamecert.follow.values import Span, Spanned, has_span, is_finite, spanning
 def make_range(m: Machine, *ends: Any) -> Spanned:
     start, stop, step = (0, *ends, 1) if len(ends) == 1 else (*ends, 1)[:3]
     if type(step) is not int or not step or len(ends) > 3:
-        raise Inexact("a range with a symbolic end needs a known step that is not 0")
+        raise CannotFollow("a range with a symbolic end needs a known step that is not 0")
     first, last = spans.whole(m, start), spans.whole(m, stop)
     if step > 0 and at_most("0", first) is TRUE:
         last = unclamped(last)
@@ -134,7 +134,9 @@ def in_step(m: Machine, sequences: tuple[Any, ...], strict: Any, body: Body) -> 
     lists = [listed(m, one) if type(one) is range else one for one in sequences]
     sizes = [spans.extent(found[1]) for found in map(spans.opened, lists) if found]
     if len(sizes) < len(lists):
-        raise Inexact("zip() pairs a sequence of symbolic length with sequences only; use list()")
+        raise CannotFollow(
+            "zip() pairs a sequence of symbolic length with sequences only; use list()"
+        )
     shortest = sizes[0]
     for size in sizes[1:]:
         shortest = least(shortest, size)

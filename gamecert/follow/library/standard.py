@@ -13,7 +13,7 @@ from gamecert.follow import objects, spans, state
 from gamecert.follow.attributes import attribute
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.set_order import note_new, table_of
+from gamecert.follow.set_order import Table, note_new, table_of
 from gamecert.follow.term import is_number
 from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown
 
@@ -116,8 +116,14 @@ def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:
         return Choice([(guard, member(one)) for guard, one in value.options])
     if value is None or value is ABSENT or is_number(value) or hasattr(type(value), "__members__"):
         return value
-    if isinstance(value, str | range | frozenset | type | FunctionType):
+    if isinstance(value, str | range | type | FunctionType):
         return value
+    if isinstance(value, frozenset):
+        members = [member(one) for one in value]
+        if all(map(operator.is_, members, value)):
+            return value
+        m.unordered.add(id(made := frozenset.__new__(type(value), members)))
+        return note_new(m, made, Table.SHUFFLED)
     if isinstance(value, tuple):
         return tuple.__new__(type(value), map(member, value))
     made = _empty_like(m, value)

@@ -9,9 +9,8 @@ from gamecert.follow.expression import TRUE, Bound, FunctionName, associate, nod
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import sealed, thawed
-from gamecert.follow.scalars import kinds
 from gamecert.follow.term import INT, Number, Real, is_number, term_expr
-from gamecert.follow.values import Span, Unknown, is_span, spanning, types_of
+from gamecert.follow.values import Span, Unknown, is_span, spanning
 from gamecert.kernel.syntax import Expr
 
 Nat: TypeAlias = Annotated[int, "at least 0"]
@@ -79,8 +78,8 @@ primitive(Seq.__eq__)(lambda m, sequence, other: sequence == other)
 def _item(m: Machine, sequence: Seq, index: Any) -> Any:
     def one(key: Any) -> Any:
         parts = key if isinstance(key, tuple) else (key,)
-        if any(is_number(part) and kinds(types_of(part)) == {"f"} for part in parts):
-            m.throw(TypeError(f"an index of {sequence} is a float"))
+        for part in filter(is_number, parts):
+            spans.whole(m, part)
         sliced = [k for k, part in enumerate(parts) if type(part) is slice]
         if len(sliced) != 1:
             return sequence[key]
@@ -98,6 +97,8 @@ def _slice(m: Machine, key: slice, at: Callable[[Expr], Any]) -> Any:
     stop = None if key.stop is None else spans.whole(m, key.stop)
     if (stop not in (None, "0") and is_plainly_at_most(stop, "0")) or less(start, "0") is TRUE:
         raise CannotFollow("a Seq has no end to count back from; take x[:n] first")
+    for end in filter(None, (start, stop)):  # In a list, a negative one would count from the end.
+        m.insist(at_most("0", end))
 
     def member(k: Expr) -> Any:
         return at(total(start, associate("*", [str(step), k])))
@@ -126,8 +127,6 @@ class Tail(Unknown):
         if type(key) is not slice:
             m.insist(at_most("0", position := spans.whole(m, key)))
             return thawed(m, at(position))
-        for end in (key.start, key.stop):
-            m.insist(TRUE if end is None else at_most("0", spans.whole(m, end)))
         made = _slice(m, key, at)
         return made if type(made) is Tail else m.born([thawed(m, slot) for slot in made])
 

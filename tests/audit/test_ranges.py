@@ -1,0 +1,94 @@
+"""A verdict rests only on values that the variables can take."""
+
+from fractions import Fraction
+
+import pytest
+
+from gamecert.claims import CannotFollow, Exists, ForAll, Nat, Seq, check, for_all, implies, real
+
+
+def at_most_the_best(n: Nat, v: Seq, i):
+    return ForAll(given=[0 <= i < n], then=v[i] <= max(v[:n]))
+
+
+def beats_the_best(n: Nat, v: Seq, i):
+    return Exists(such_that=[0 <= i <= n - 1, v[i] > max(v[:n])])
+
+
+def each_at_most_the_best(n: Nat, v: Seq):
+    return ForAll(given=[n > 0], then=for_all(lambda i: implies(0 <= i < n, v[i] <= max(v[:n]))))
+
+
+def windows_are_full(n: Nat, g: Seq):
+    return ForAll(then=all(len(g[t - 2 : t]) == 2 for t in range(n)))
+
+
+def sees_no_future(t: Nat, g: Seq):
+    """Of a list, `g[:-1]` is nearly all."""
+    return ForAll(then=len(g[: t - 1]) <= t)
+
+
+def has_a_root(x: Fraction):
+    return [ForAll(then=x * x >= 0), Exists(such_that=[x * x == 2])]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        at_most_the_best,
+        beats_the_best,
+        each_at_most_the_best,
+        windows_are_full,
+        sees_no_future,
+        has_a_root,
+    ],
+)
+def test_it_is_open(claim):
+    assert check(claim, timeout=5).verdict == "open"
+
+
+def test_hypotheses_may_keep_an_index_in_range():
+    def whole(n: Nat, v: Seq, i):
+        return ForAll(given=[0 <= i < n, i == int(i)], then=v[i] <= max(v[:n]))
+
+    def window(t: int, g: Seq):
+        return ForAll(given=[t >= 2], then=len(g[t - 2 : t]) == 2)
+
+    assert check(whole).verdict == check(window).verdict == "holds"
+
+
+def equal_bids(n: Nat):
+    bids = [real("bid") for _ in range(n)]
+    return ForAll(given=[n >= 1], then=max(bids) == min(bids))
+
+
+def straight_walk(n: Nat):
+    def walk(t):
+        return 0 if t == 0 else walk(t - 1) + (1 if real("step") > 0 else -1)
+
+    return ForAll(then=abs(walk(n)) == n)
+
+
+def halves(n: Nat):
+    def pairs(k):
+        return 0 if k == 0 else 1 + pairs(k - 2)
+
+    return ForAll(given=[n % 2 == 0], then=2 * pairs(n) == n)
+
+
+def nested_generator(n: Nat, g: Seq):
+    return ForAll(given=[n > 0, (g[i] >= 0 for i in range(n))], then=g[0] >= 0)
+
+
+@pytest.mark.parametrize(
+    ("claim", "cause"),
+    [
+        (equal_bids, "use a Seq"),
+        (straight_walk, "use a Seq"),
+        (halves, "needs 2 base cases"),
+        (nested_generator, "holds a generator"),
+    ],
+)
+def test_it_is_refused(claim, cause):
+    with pytest.raises(CannotFollow, match=rf"test_ranges.py, line \d+: .*{cause}"):
+        check(claim)
