@@ -61,18 +61,21 @@ def _as_declared(point: Point, ranges: dict[str, str]) -> Point:
 def _examine_parts(stated: Stated, seed: int, citing: Citing) -> Finding:
     findings = []
     for part in stated.parts:
-        findings.append(_in_range(_examine_part(part, seed, citing), stated.ranges))
+        findings.append(_in_range(_examine_part(part, seed, citing), stated))
         if findings[-1].verdict == "refuted" or len(stated.parts) == 1:
             return findings[-1]
     return next((f for f in findings if f.verdict == "open"), None) or _together(findings)
 
 
-def _in_range(finding: Finding, ranges: dict[str, str]) -> Finding:
-    """The prover takes a Fraction for a real, so a point that it finds may be irrational."""
+def _in_range(finding: Finding, stated: Stated) -> Finding:
+    """The prover takes a Fraction, and a member that is used as an index, for any real."""
     for point in filter(None, (finding.counterexample, finding.example, finding.false_variant)):
         for name, value in point.items():
-            if ranges.get(name) == "rational" and type(value) is not Fraction:
+            if stated.ranges.get(name) == "rational" and type(value) is not Fraction:
                 reason = f"{name} is a Fraction, and only an irrational value was found for it"
+                return Finding("open", reason=reason)
+            if name in stated.indices and isinstance(value, Rule) and not value.is_integral():
+                reason = f"{name} gives indices, and only {value} was found for it; add integer()"
                 return Finding("open", reason=reason)
     return finding
 

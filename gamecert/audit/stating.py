@@ -28,7 +28,7 @@ from gamecert.follow.expression import (
     variables,
 )
 from gamecert.follow.functions import all_of, integer, real
-from gamecert.follow.library.unbounded import Function, Nat, Seq
+from gamecert.follow.library.unbounded import Function, Nat, Seq, name_of
 from gamecert.follow.merging import Merger
 from gamecert.follow.quantifiers import REAL_ANNOTATIONS
 from gamecert.follow.reachable import reachable
@@ -52,6 +52,7 @@ class Stated:
     machine: Interpreter | None = None
     followed: Followed | None = None
     assumed: list[Expr] = field(default_factory=list)  # It was followed where these hold.
+    indices: frozenset[str] = frozenset()  # the sequences whose members are used as indices
 
 
 def state(build: Callable[..., Any]) -> Stated:
@@ -134,7 +135,9 @@ def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | No
     if m.changed_outside and _plain(returned) != _plain(_returned(*after(1))):
         raise CannotFollow("called again, it states something else: it changes an outside object")
     parts = [_complete(part, followed, assumed, unknowns, ranges) for part in returned]
-    return Stated(parts, ranges, returned, m, followed, assumed)
+    functions = (name_of(one) for one in values.values() if isinstance(one, Seq | Function))
+    indices = frozenset(str(name) for name in functions if name.indexes)
+    return Stated(parts, ranges, returned, m, followed, assumed, indices)
 
 
 def _hypotheses(parts: list[Any]) -> Iterator[list[Expr]]:

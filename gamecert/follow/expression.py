@@ -41,6 +41,7 @@ class FunctionName(Name):
     """A sequence or a function that is a variable, or else one that a loop defines."""
 
     arity: int | None = None
+    indexes = False  # Its values are used as indices, so it ranges over integers.
     recursion: Any = None  # a counter, and each function's name, parameters, start and step
 
 

@@ -62,6 +62,13 @@ class Rule:
         body = substitute(self.body, dict(zip(self.parameters, names, strict=True)))
         return f"({_arguments(names)} ↦ {_text(_without_idle_tests(body))})"
 
+    def is_integral(self) -> bool:
+        """Whether it is known to give an integer wherever the statement reads it."""
+        if self.places is None:
+            return _is_integral(self.body)
+        values = (self(*place) for place in self.places)
+        return all(type(value) is Fraction and value.denominator == 1 for value in values)
+
     def listed(self) -> "Listed | Rule":
         """From index 0 to the last that is read, if a short list can hold them all."""
         places = self.places
@@ -141,6 +148,12 @@ def _number(closed: Expr) -> Fraction | Irrational:
     with precision():
         term = Values({}).resolved(closed)
         return Irrational(_text(term), *decimal_ends(Values({}).term(term)))
+
+
+def _is_integral(term: Expr) -> bool:
+    if isinstance(term, str):
+        return term.removeprefix("-").isdigit()
+    return term[0] == "floor" or (term[0] == "if" and all(map(_is_integral, term[2:])))
 
 
 def _without_idle_tests(term: Expr) -> Expr:

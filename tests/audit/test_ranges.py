@@ -57,6 +57,22 @@ def test_hypotheses_may_keep_an_index_in_range():
     assert check(whole).verdict == check(window).verdict == "holds"
 
 
+def test_a_sequence_of_indices_holds_integers():
+    def chosen(n: Nat, v: Seq, choice: Seq):
+        given = [n > 0, 0 <= choice[0] < n]
+        return ForAll(given=given, then=v[choice[0]] <= max(v[:n]))
+
+    def same(v: Seq, choice: Seq):
+        return ForAll(given=[choice[0] == choice[1]], then=v[choice[0]] == v[choice[1]])
+
+    def alike(v: Seq, choice: Seq):
+        given = [choice[0] == 0, choice[1] == 1]
+        return ForAll(given=given, then=v[choice[0]] == v[choice[1]])
+
+    assert check(chosen, timeout=5).verdict != "refuted"
+    assert (check(same).verdict, check(alike).verdict) == ("holds", "refuted")
+
+
 def equal_bids(n: Nat):
     bids = [real("bid") for _ in range(n)]
     return ForAll(given=[n >= 1], then=max(bids) == min(bids))

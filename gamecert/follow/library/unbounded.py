@@ -4,12 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import Annotated, Any, TypeAlias, overload
 
 from gamecert.follow import spans
-from gamecert.follow.binding import at_most, difference, is_plainly_at_most, less, total
-from gamecert.follow.expression import TRUE, Bound, FunctionName, associate, node
+from gamecert.follow.binding import at_most, atoms, difference, is_plainly_at_most, less, total
+from gamecert.follow.expression import (
+    TRUE,
+    Bound,
+    FunctionName,
+    Node,
+    associate,
+    is_recursive,
+    node,
+)
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import sealed, thawed
-from gamecert.follow.term import INT, Number, Real, is_number, term_expr
+from gamecert.follow.term import INT, REAL, Number, Real, is_number, term_expr
 from gamecert.follow.values import Span, Unknown, is_span, spanning
 from gamecert.kernel.syntax import Expr
 
@@ -79,7 +87,7 @@ def _item(m: Machine, sequence: Seq, index: Any) -> Any:
     def one(key: Any) -> Any:
         parts = key if isinstance(key, tuple) else (key,)
         for part in filter(is_number, parts):
-            spans.whole(m, part)
+            spans.whole(m, _less_members(part))
         sliced = [k for k, part in enumerate(parts) if type(part) is slice]
         if len(sliced) != 1:
             return sequence[key]
@@ -87,6 +95,19 @@ def _item(m: Machine, sequence: Seq, index: Any) -> Any:
         return _slice(m, parts[k], lambda i: sequence[(*parts[:k], Real(i, INT), *parts[k + 1 :])])
 
     return m.split(index, one)
+
+
+def _less_members(index: Any) -> Any:
+    """Of an index such as `order[t] + k`, the `k`. That makes `order` a sequence of integers."""
+    if type(index) is not Real or index.types != REAL:
+        return index
+    rest = index.expr
+    for atom, weight in atoms(index.expr):
+        name = atom[1] if type(atom) is Node and atom[0] == "apply" else None
+        if type(name) is FunctionName and not is_recursive(name) and weight.denominator == 1:
+            name.indexes = True
+            rest = difference(rest, associate("*", [str(weight), atom]))
+    return 0 if rest == "0" else Real(rest)
 
 
 def _slice(m: Machine, key: slice, at: Callable[[Expr], Any]) -> Any:
