@@ -209,4 +209,5 @@ def _truths(
         for place, before, _ in stated.followed.path.journal.values():
             state.write(place, before)
         for cache in stated.machine.caches.values():
-            cache.function.cache_clear()
+            if not cache.was_filled:
+                cache.function.cache_clear()

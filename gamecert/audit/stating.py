@@ -69,6 +69,9 @@ def state(build: Callable[..., Any]) -> Stated:
         stated = _follow(build, ranges, place)
         if not ranges and all(isinstance(part, _NATIVE) for part in stated.parts):
             return Stated(_parts(build()))  # Samplers run on floats, so they are made natively.
+        later = any(isinstance(part, _NATIVE) for part in stated.parts)
+        if later and stated.machine and stated.machine.changed_outside:
+            raise CannotFollow("a sample would not see this claim's changes to an outside object")
         return stated
     except CannotFollow as refusal:
         raise refusal.at(place) from None

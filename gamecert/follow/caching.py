@@ -1,5 +1,6 @@
 """`functools.cache`. For a pure function it changes nothing, so purity is what is checked."""
 
+import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -7,22 +8,28 @@ from itertools import combinations
 from operator import is_
 from typing import Any
 
+from gamecert.follow.enclosure import enclose
 from gamecert.follow.machine import Machine
+from gamecert.follow.native import is_known
+from gamecert.follow.objects import lookup
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import Watch, reachable
+from gamecert.follow.reachable import Watch, is_own_class, reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import typed
-from gamecert.follow.term import REAL, Float, Symbolic, Types, is_number
-from gamecert.follow.values import Choice, types_of
+from gamecert.follow.term import REAL, Float, Symbolic, Types, is_number, term_expr
+from gamecert.follow.values import Choice, is_finite, types_of
 
 
 @dataclass
 class _Cache:
     function: Any  # kept alive, since its id is the key
     inputs: Watch
+    was_filled: bool  # before the claim
     results: dict[Hashable, tuple[Any, object, object, int]] = field(default_factory=dict)
     types: dict[Hashable, set[Types]] = field(default_factory=dict)  # of the numbers, by place
     result_types: dict[Hashable, Types] = field(default_factory=dict)
+    made: list[Any] = field(default_factory=list)  # the new objects in its results
+    is_blurred: bool = False  # whether it is unknown which calls give one object
     tests_types: bool = False
 
     def note(self, value: Any, place: Hashable = ()) -> None:
@@ -64,7 +71,8 @@ def call_cached(
 ) -> Any:
     impure = f"{function.__wrapped__.__name__} is cached, but what it reads or returns is changed"
     if id(function) not in m.caches:
-        m.caches[id(function)] = _Cache(function, Watch(m, [function.__wrapped__]))
+        filled = function.cache_info().currsize > 0
+        m.caches[id(function)] = _Cache(function, Watch(m, [function.__wrapped__]), filled)
     cache, given = m.caches[id(function)], (tuple(arguments), tuple(keywords.items()))
     cache.inputs.add([*arguments, *keywords.values()])
     if cache.inputs.changed:
@@ -82,11 +90,58 @@ def call_cached(
         result = m.call(function.__wrapped__, *arguments, **keywords)
     cache.tests_types |= m.type_tests != type_tests
     m.path.obligations.keep(start, -1)
-    m.freeze((value for value, _ in reachable([result]) if m.birth(value) >= births), impure)
+    made = [value for value, _ in reachable([result]) if m.birth(value) >= births]
+    m.freeze(made, impure)
+    known = is_known([given])
+    if cache.was_filled and known and is_known([function.__wrapped__]):
+        result = _as_stored(m, function, arguments, keywords, result, is_new=bool(made))
+    room = function.cache_parameters()["maxsize"]
+    if not known or m.effects != effects or (room is not None and len(cache.results) >= room):
+        cache.is_blurred = True
+    cache.made += made
+    while cache.is_blurred and cache.made:
+        _blur_identity(m, function, cache.made.pop())
     if m.effects == effects or not m.handlers:
         path = None if m.effects == effects else m.path
         cache.results[key] = result, path, given, m.doubts.current if path else 0
     return cache.given_out(result)
+
+
+def _as_stored(
+    m: Machine, function: Any, arguments: Any, keywords: Any, result: Any, *, is_new: bool
+) -> Any:
+    """Python gives what an earlier call stored: that very object, even if it is out of date."""
+    misses = function.cache_info().misses
+    try:
+        stored = function(*arguments, **keywords)
+    except Exception:  # A stored result raises nothing.
+        return result
+    if function.cache_info().misses != misses:
+        return result
+    cause = f"{function.__name__} has a result from before the claim; call its cache_clear()"
+    if is_new:
+        m.freeze((value for value, _ in reachable([stored], code=False)), cause)
+        return stored
+    if not _is_near(stored, result):
+        raise CannotFollow(cause)
+    return result
+
+
+def _is_near(stored: Any, result: Any) -> bool:
+    """Whether only rounding can have set them apart."""
+    if isinstance(stored, tuple) and isinstance(result, tuple):
+        return len(stored) == len(result) and all(map(_is_near, stored, result))
+    if is_finite(stored) and is_finite(result):
+        bounds = enclose(term_expr(result))
+        return bool(bounds and math.isclose(bounds[0], stored, rel_tol=1e-9, abs_tol=1e-12))
+    return stored is result or (is_known([result]) and stored == result)
+
+
+def _blur_identity(m: Machine, function: Any, made: Any) -> None:
+    if is_own_class(type(made)) and lookup(type(made), "__eq__") is object.__eq__:
+        name = function.__name__
+        raise CannotFollow(f"{name} is cached, and which calls share an object is not known")
+    m.twins[id(made)] = made
 
 
 def _key(m: Machine, value: Any) -> Any:

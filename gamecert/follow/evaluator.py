@@ -254,6 +254,8 @@ class Evaluator:
             named = {keyword.arg: value} if keyword.arg else m.call(dict, value)
             if type(named) is not dict or Maybe in map(type, named.values()):
                 raise CannotFollow("the keywords of this call depend on the variables")
+            if not has_order(m, named):
+                raise CannotFollow("the order of these keywords is not known; sort them")
             if named.keys() & keywords.keys():
                 m.throw(TypeError("a keyword is given twice"))
             keywords |= named

@@ -35,6 +35,12 @@ _MOVERS = {
         ).split()
     ),
 }
+_POLYNOMIAL = frozenset(  # NumPy's, which only add, multiply and compare
+    (
+        "accumulate bincount convolve correlate cross digitize ediff1d einsum kron matrix_power "
+        "multi_dot outer polyadd polyder polymul polysub polyval ptp reduce tensordot vander vdot"
+    ).split()
+)
 _ON_FLOATS = frozenset({"mpmath", "pandas", "scipy"})  # even if they are given integers
 _FLOATS = frozenset("acb arb mpc mpf Float".split())  # of flint, mpmath and SymPy
 _COUNTS = frozenset("comb factorial perm".split())
@@ -63,7 +69,9 @@ def rounds(
     if only_moves(function, package):
         return _would_be_cast([*taken, *made])
     if package == "numpy":
-        return not (_is_limit(taken) or _agrees_on_fractions(function, given, named, result))
+        if name.rpartition(".")[2] in _POLYNOMIAL:
+            return not _agrees_on_fractions(function, given, named, result)
+        return not _is_limit(taken) and bool(taken or made)
     if package in _ON_FLOATS:
         return not (named.get("exact") and name.rpartition(".")[2] in _COUNTS)
     return not _is_limit(taken) and any(map(_is_float, (*taken, *made)))

@@ -192,6 +192,8 @@ def over_slot(slot: Any, connective: str = "and", test: Any = lambda truth: trut
     every = connective == "and"
 
     def body(slots: Iterable[Any]) -> Expr:
+        if not every and any(type(one) is Row or _is_collection(one) for one in slots):
+            raise CannotFollow("any_of takes truth values; join each inner list with all_of")
         parts = (formula_expr(over_slot(one, connective, test)) for one in members(slots))
         return associate(connective, parts)
 

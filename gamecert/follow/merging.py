@@ -181,7 +181,9 @@ def _kind(value: Any) -> object:
         return type(value), len(value)
     if type(value) is MethodType:
         return MethodType, id(value.__func__)
-    return (type(value), value) if type(value) in (str, range, float) else id(value)
+    if type(value) is range:  # Equal ranges may have different ends.
+        return range, value.start, value.stop, value.step
+    return (type(value), value) if type(value) in (str, float) else id(value)
 
 
 def _is_plain(number: object) -> bool:

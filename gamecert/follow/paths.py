@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from gamecert.follow import state
 from gamecert.follow.doubts import Doubts
+from gamecert.follow.equal_keys import interchangeable
 from gamecert.follow.expression import (
     FALSE,
     TRUE,
@@ -123,6 +124,7 @@ class Paths:
         self.watchers: dict[int, list[Callable[[], None]]] = {}  # told once, when an object changes
         self._frozen: dict[int, tuple[object, str]] = {}
         self.remade: dict[int, object] = {}  # each stands for whichever list a loop leaves there
+        self.twins: dict[int, object] = {}  # each may stand for another object that is like it
         self.changed_outside = False
         self.births = 0
         self.generator: object = None  # the run of a user's generator whose own code is running
@@ -430,6 +432,8 @@ class Paths:
             if seen[0] != seen[1]:
                 entry[2] = a if seen[0] else b
             else:
+                if isinstance(place, dict | set):
+                    self.twins |= interchangeable(a, b)
                 entry[2], ordered = state.merge(place, a, b, merger)
                 if not ordered:
                     self.unordered.add(id(place))

@@ -31,12 +31,12 @@ _REALS = (*REAL_ANNOTATIONS, "Any", "Number", "Real", "float")  # A nested funct
 _INTEGERS, _NATURALS = (int, "int"), (Nat, "Nat")
 
 
-def for_all(statement: Callable[..., Truth], over: Any = float) -> Formula:
+def for_all(statement: Callable[..., Truth], over: Any = None) -> Formula:
     """The formula holds for all values of its parameters: reals, or else `int`s or `Nat`s."""
     return _outside(for_all, statement, over)
 
 
-def for_some(statement: Callable[..., Truth], over: Any = float) -> Formula:
+def for_some(statement: Callable[..., Truth], over: Any = None) -> Formula:
     """The formula holds for some values of its parameters: reals, or else `int`s or `Nat`s."""
     return _outside(for_some, statement, over)
 
@@ -79,20 +79,23 @@ def at_bound(m: Machine, function: Any, names: Sequence[Any], types: Types = REA
     return Followed(value, path)
 
 
-def _variable(name: str, annotation: Any) -> Real:
-    if annotation in (*_INTEGERS, *_NATURALS):
-        return Real(Bound("0" if annotation in _NATURALS else None), INT)
-    if annotation not in _REALS:
-        raise CannotFollow(f"a quantifier ranges over float, int or Nat; {name} is {annotation}")
-    return Real(Bound())
+def _variable(parameter: inspect.Parameter, over: Any) -> Real:
+    name, ranges = parameter.name, [over] if over is not None else []
+    ranges += [parameter.annotation] if parameter.annotation is not parameter.empty else []
+    for one in ranges:
+        if one not in (*_REALS, *_INTEGERS, *_NATURALS):
+            raise CannotFollow(f"a quantifier ranges over float, int or Nat; {name} is {one}")
+    if all(one in _REALS for one in ranges):
+        return Real(Bound())
+    if any(one in _REALS for one in ranges):
+        raise CannotFollow(f"`over` and the annotation of {name} differ; give one of them")
+    return Real(Bound("0" if any(one in _NATURALS for one in ranges) else None), INT)
 
 
 def _quantified(m: Machine, operator: str, statement: Any, over: Any) -> Formula:
     count = arity(statement)
-    variables = [
-        _variable(one.name, over if one.annotation is one.empty else one.annotation)
-        for one in list(inspect.signature(statement).parameters.values())[:count]
-    ]
+    parameters = list(inspect.signature(statement).parameters.values())[:count]
+    variables = [_variable(one, over) for one in parameters]
     followed = at_bound(m, statement, variables)
     if not is_truth(followed.value):
         raise CannotFollow("a quantifier takes a function that returns a truth value")
@@ -108,8 +111,8 @@ def _quantified(m: Machine, operator: str, statement: Any, over: Any) -> Formula
     return Formula(body)
 
 
-primitive(for_all)(lambda m, statement, over=float: _quantified(m, "forall", statement, over))
-primitive(for_some)(lambda m, statement, over=float: _quantified(m, "exists", statement, over))
+primitive(for_all)(lambda m, statement, over=None: _quantified(m, "forall", statement, over))
+primitive(for_some)(lambda m, statement, over=None: _quantified(m, "exists", statement, over))
 
 
 @primitive(integral)

@@ -60,7 +60,7 @@ def write(place: Any, content: Any) -> None:
         elif read(place) is not ABSENT:
             kind.__delattr__(*place)
     elif isinstance(place, dict):
-        if list(dict.keys(place)) != list(content):
+        if list(map(id, dict.keys(place))) != list(map(id, content)):  # Equal keys can differ.
             dict.clear(place)
         dict.update(place, content)
     elif isinstance(place, list | set | deque):

@@ -4,7 +4,20 @@ from fractions import Fraction
 
 import pytest
 
-from gamecert.claims import CannotFollow, Exists, ForAll, Nat, Seq, check, for_all, implies, real
+from gamecert.claims import (
+    CannotFollow,
+    Exists,
+    ForAll,
+    Instances,
+    Nat,
+    Seq,
+    any_of,
+    check,
+    for_all,
+    for_some,
+    implies,
+    real,
+)
 
 
 def at_most_the_best(n: Nat, v: Seq, i):
@@ -73,6 +86,16 @@ def test_a_sequence_of_indices_holds_integers():
     assert (check(same).verdict, check(alike).verdict) == ("holds", "refuted")
 
 
+def test_an_annotation_does_not_widen_a_quantifier():
+    def starts_above_zero(g: Seq):
+        def next_is_positive(t: int):
+            return g[t + 1] > 0
+
+        return ForAll(given=[for_all(next_is_positive, over=Nat)], then=g[0] > 0)
+
+    assert check(starts_above_zero).verdict == "refuted"
+
+
 def equal_bids(n: Nat):
     bids = [real("bid") for _ in range(n)]
     return ForAll(given=[n >= 1], then=max(bids) == min(bids))
@@ -92,6 +115,26 @@ def halves(n: Nat):
     return ForAll(given=[n % 2 == 0], then=2 * pairs(n) == n)
 
 
+def real_or_whole():
+    def gains(q: float):
+        return q * (5 - q) > 6
+
+    return ForAll(then=for_some(gains, over=Nat))
+
+
+def lists_of_options(n: Nat, g: Seq):
+    return ForAll(given=[n > 0], then=any_of([g[i] > 0, g[i] <= 0] for i in range(n)))
+
+
+RULES = {"reserve": 0}
+
+
+def samples_after_a_change(v):
+    RULES["reserve"] = 5
+    sells = Instances(label="sells", cases=[1], holds=lambda b: b > RULES["reserve"], but_not=bool)
+    return [ForAll(given=[v > 5], then=v > RULES["reserve"]), sells]
+
+
 def nested_generator(n: Nat, g: Seq):
     return ForAll(given=[n > 0, (g[i] >= 0 for i in range(n))], then=g[0] >= 0)
 
@@ -102,6 +145,9 @@ def nested_generator(n: Nat, g: Seq):
         (equal_bids, "use a Seq"),
         (straight_walk, "use a Seq"),
         (halves, "needs 2 base cases"),
+        (real_or_whole, "annotation of q differ"),
+        (lists_of_options, "takes truth values"),
+        (samples_after_a_change, "would not see"),
         (nested_generator, "holds a generator"),
     ],
 )

@@ -3,6 +3,7 @@
 `python -m tests.follow.comparison FIRST LAST` compares the random programs of these seeds.
 """
 
+import itertools
 import linecache
 import math
 import operator
@@ -11,6 +12,8 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from random import Random
+
+import pytest
 
 from gamecert.follow.functions import real, run
 from gamecert.follow.refusal import CannotFollow
@@ -111,6 +114,18 @@ def compare_random(seed, *, with_source=True):
         return compare(function["f"], points, f"seed {seed}{text}")
     except CannotFollow as refusal:
         return refusal
+
+
+POINTS = list(itertools.product([Fraction(k, 2) for k in range(-2, 5)], repeat=2))
+
+
+def agrees(function):
+    assert any(value is not None for value in compare(function, POINTS))
+
+
+def is_refused(function, cause):
+    with pytest.raises(CannotFollow, match=rf"^test_\w+.py, line \d+: .*{cause}"):
+        run(function, real("x"), real("y"))
 
 
 if __name__ == "__main__":

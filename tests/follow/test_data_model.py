@@ -2,14 +2,11 @@
 
 import copy
 import enum
-import functools
 import heapq
-import itertools
-import operator
+import statistics
 import warnings
 from collections import OrderedDict, deque
 from dataclasses import dataclass, field
-from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
@@ -18,19 +15,8 @@ import pytest
 
 from gamecert.claims import CannotFollow, ForAll, Function, Seq, check
 from gamecert.follow.functions import real, run
-from tests.follow.comparison import compare, defined, evaluate
+from tests.follow.comparison import POINTS, agrees, compare, defined, evaluate, is_refused
 from tests.follow.every_n import followed
-
-POINTS = list(itertools.product([Fraction(k, 2) for k in range(-2, 5)], repeat=2))
-
-
-def agrees(function):
-    assert any(value is not None for value in compare(function, POINTS))
-
-
-def is_refused(function, cause):
-    with pytest.raises(CannotFollow, match=rf"test_data_model.py, line \d+: .*{cause}"):
-        run(function, real("x"), real("y"))
 
 
 class Firm:
@@ -45,11 +31,6 @@ class Ledger:
 
 class Tier(float, enum.Enum):
     LOW, HIGH = 0.0, 25.0
-
-
-@dataclass(frozen=True)
-class Belief:
-    probability: float
 
 
 def test_a_deque_is_extended_member_by_member():
@@ -389,16 +370,6 @@ def test_a_list_leaves_plus_equals_to_the_other_side():
     agrees(extended)
 
 
-def test_a_cache_may_not_tell_equal_keys_apart():
-    def twice(function, x):
-        cached = functools.cache(function)
-        return cached(x, 1), cached(x, True), cached(x, 1.0)
-
-    agrees(lambda x, y: twice(operator.mul, x))
-    is_refused(lambda x, y: twice(lambda _, v: isinstance(v, float), x), "one key")
-    is_refused(lambda x, y: twice(lambda _, v: v is True, x), "one key")
-
-
 @pytest.mark.parametrize(
     "read",
     [lambda e: "not in list" in str(e), lambda e: len(e.args), lambda e: e.__cause__ is None],
@@ -482,25 +453,6 @@ def test_a_hook_that_is_not_followed_is_refused(function):
     is_refused(function, "")
 
 
-def test_a_key_of_two_types_is_refused_where_they_differ():
-    def fee(price):
-        return lambda x, y: {price: 5}.get(price if x > 0 else 0.0, 0)
-
-    is_refused(fee(Fraction(1, 10)), "a float or a Fraction")
-    agrees(fee(Fraction(1, 4)))
-    is_refused(lambda x, y: len({Belief(1 - 0.5**60), Belief(1.0)}), "rounded")
-
-
-def test_the_keys_of_dictionaries_combine_as_sets():
-    def unmatched(x, y):
-        wishes, matched = dict.fromkeys("abc"), {"a": 0} if x > y else {"b": 0, "d": 0}
-        sets = wishes.keys() - matched.keys(), {"a"} & matched.keys(), matched.keys() | ["c"]
-        return [("a" in one) + 2 * len(one) for one in sets]
-
-    agrees(unmatched)
-    is_refused(lambda x, y: next(iter({"a": x, "b": y}.keys() - [])), "order")
-
-
 def test_a_deep_copy_reaches_into_a_frozenset():
     def in_cartel(x, y):
         firm = Firm()
@@ -533,19 +485,6 @@ def test_an_ordered_dictionary_has_an_order_of_its_own():
 @pytest.mark.parametrize("order", "KAF")
 def test_an_order_in_memory_is_refused(order):
     is_refused(lambda x, y: np.array([[x, y], [1, 2]]).T.ravel(order)[1], "order in memory")
-
-
-def test_a_cached_result_may_have_the_type_of_an_equal_key():
-    def asks(x, y):
-        total = functools.cache(lambda a, b: a + b)
-        return total(1, 1), isinstance(total(1.0, 1), float)
-
-    def adds(x, y):
-        total = functools.cache(lambda a, b: (a + b, 1))
-        return total(0.5, 1)[0] * x + [x, y][total(1, 1)[1]] * total(1, 1)[0]
-
-    is_refused(asks, "type")
-    agrees(adds)
 
 
 def test_a_keyword_is_given_once_in_code_with_no_source():
@@ -595,3 +534,30 @@ def test_a_statement_cannot_lose_a_hypothesis():
 
     with pytest.raises(CannotFollow, match="cannot be changed"):
         check(cleared)
+
+
+def test_keywords_keep_an_order_that_is_not_known():
+    def first(x, y):
+        asks = {}
+        for name in "ab" if x > y else "ba":
+            asks[name] = ord(name)
+        return (lambda **named: next(iter(named.values())))(**asks)
+
+    is_refused(first, "order")
+
+
+def test_a_copy_keeps_every_attribute():
+    class Contract(tuple):
+        fee = 0
+
+    contract = Contract()
+    contract.fee = 30
+    is_refused(lambda x, y: copy.copy(contract).fee, "with attributes")
+
+
+def test_equal_ranges_keep_their_own_ends():
+    agrees(lambda x, y: (range(0, 40, 20) if x > y else range(0, 21, 20)).stop)
+
+
+def test_a_number_of_two_types_has_no_one_text():
+    is_refused(lambda x, y: str(statistics.mean([20, 30])) == "25", "only be printed")

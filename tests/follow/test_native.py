@@ -37,6 +37,7 @@ class Fee(enum.Enum):
         lambda: np.isin(Fraction(1, 10), [0.1]),
         lambda: np.unique(np.array([1, 1 + 1e-20])).size,
         lambda: np.kron(1 - 0.5 ** np.array([60.0]), [1])[0],
+        lambda: np.percentile(np.arange(101), 29, method="lower"),
         lambda: np.interp(1e-20, [0, 1], [1, 2]),
         lambda: np.fromfunction(lambda i: i + 1e-20 > i, (2,), dtype=int)[1],
         lambda: float("0.10000000000000000001"),

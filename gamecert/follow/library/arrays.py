@@ -281,6 +281,8 @@ def along(
     """A reduction: `function` of each lane along the axes."""
     if not isinstance(keepdims, int):
         refuse("`keepdims` must be True or False")
+    if axis is not None and not array.ndim:
+        refuse("a single number has no axis to reduce along")
     every = range(array.ndim)
     axes = m.natively(
         np.lib.array_utils.normalize_axis_tuple, every if axis is None else axis, array.ndim

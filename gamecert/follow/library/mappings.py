@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from gamecert.follow import native, objects, state
+from gamecert.follow.equal_keys import interchangeable
 from gamecert.follow.exactness import is_faithful
 from gamecert.follow.expression import TRUE
 from gamecert.follow.finite_values import possible
@@ -19,7 +20,7 @@ from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.set_order import Table, note, note_addition, note_new, table_of
 from gamecert.follow.state import DICT_VIEWS, mapping_of
-from gamecert.follow.term import Formula, Real, is_number, rational
+from gamecert.follow.term import Formula, Real, Symbolic, is_number, rational
 from gamecert.follow.values import ABSENT, Choice, Maybe, Unknown, guarded, types_of
 
 
@@ -89,11 +90,32 @@ def _set(m: Machine, mapping: Any, key: Any, value: Any) -> None:
     def store(known: Any) -> None:
         m.touch(mapping)
         # Where the key was missing it now comes last, and elsewhere it keeps its place.
-        if type(dict.get(mapping, known)) is Maybe and next(dict.__reversed__(mapping)) != known:
+        slot = dict.get(mapping, known, ABSENT)
+        if type(slot) is Maybe and next(dict.__reversed__(mapping)) != known:
             m.unordered.add(id(mapping))
+        _before_adding(m, dict.keys(mapping), slot, key, known)
         dict.__setitem__(mapping, known, value)
 
     keyed(m, key, store)
+
+
+def _before_adding(m: Machine, keys: Any, slot: Any, key: Any, known: Any) -> None:
+    """Where it is new, the key is kept as `known`, which must then stand for it in full."""
+    if type(slot) is Maybe:
+        m.twins |= interchangeable(keys, [known])
+    if (slot is ABSENT or type(slot) is Maybe) and _loses_type(key, known):
+        raise CannotFollow(f"the new key {known} may be of several types; use one")
+
+
+def _loses_type(key: Any, known: Any) -> bool:
+    if type(key) is Choice:
+        return any(_loses_type(option, known) for _, option in key.options)
+    if isinstance(key, tuple) and isinstance(known, tuple):
+        return any(map(_loses_type, key, known))
+    if not isinstance(key, Symbolic) or not is_number(known) or isinstance(known, float):
+        return False
+    others = key.types - {type(known)}
+    return any(one(known) == known for one in others)
 
 
 @primitive(dict.__delitem__)
@@ -279,7 +301,10 @@ def _membership(method: Any) -> None:
                 note(m, members, Table.THINNED)
             elif not set.__contains__(members, known):
                 note_addition(m, members, known)
-            if guarded(slot := _slot(members, known))[0] is not TRUE:
+            slot = _slot(members, known)
+            if method is set.add:
+                _before_adding(m, set.__iter__(members), slot, member, known)
+            if guarded(slot)[0] is not TRUE:
                 set.discard(members, slot)
             method(members, known)
 
@@ -345,6 +370,8 @@ def _algebra(
             return NotImplemented
         table = after(table_of(m, left), table_of(m, right))
         unsure = Maybe in map(type, (*left, *right))
+        if name != "sub" and (unsure or m.unordered & {id(left), id(right)}):
+            m.twins |= interchangeable(left, right)
         if unsure:
             note(m, made := m.call(set, m.call(members, left, right)), table)
         else:

@@ -155,7 +155,7 @@ NUMBER_METHODS.update(
 )
 for _scalar in (np.bool_, np.int64, np.float64):
     primitive(_scalar)(
-        lambda m, x=0, dtype=_scalar: objects.item(m, m.call(np.array, x, dtype), ())
+        lambda m, x=0, dtype=_scalar: objects.item(m, m.call(np.asarray, x, dtype), ())
     )
 
 

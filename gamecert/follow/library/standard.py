@@ -38,7 +38,16 @@ def _update_wrapper(m: Machine, wrapper: Any, wrapped: Any) -> Any:
 
 @equivalent(functools.lru_cache)
 def _lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
-    return functools.cache(maxsize) if callable(maxsize) else functools.cache
+    return _cached(maxsize, 128) if callable(maxsize) else lambda f: _cached(f, maxsize)
+
+
+def _cached(function: Any, maxsize: int | None) -> Any:
+    return functools.lru_cache(maxsize)(function)
+
+
+@primitive(_cached)
+def _cache_of(m: Machine, function: Any, maxsize: Any) -> Any:
+    return m.split(function, lambda one: m.natively(_cached, one, maxsize))
 
 
 @primitive(functools.partial)
@@ -116,6 +125,8 @@ def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:
         return Choice([(guard, member(one)) for guard, one in value.options])
     if value is None or value is ABSENT or is_number(value) or hasattr(type(value), "__members__"):
         return value
+    if isinstance(value, str | tuple | frozenset) and getattr(value, "__dict__", None):
+        raise CannotFollow(f"a copy of a {type(value).__name__} with attributes cannot be followed")
     if isinstance(value, str | range | type | FunctionType):
         return value
     if isinstance(value, frozenset):
@@ -139,6 +150,8 @@ def _copied(m: Machine, value: Any, copies: dict[int, Any] | None) -> Any:
         state.write(made, [member(one) for one in state.read(value)])
     elif not hasattr(made, "stands_for"):
         vars(made).update({name: member(one) for name, one in vars(value).items()})
+        if id(vars(value)) in m.unordered:
+            m.unordered.add(id(vars(made)))
     return made
 
 

@@ -21,6 +21,7 @@ from gamecert.follow.reachable import is_own_class, is_own_function, reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rehearsal import rehearse
 from gamecert.follow.state import DICT_VIEWS
+from gamecert.follow.term import Float
 from gamecert.follow.values import ABSENT, Choice, Text, Unknown
 
 _CONVERSIONS: dict[str, Callable[[Any], str]] = {"s": str, "r": repr, "a": ascii}
@@ -147,6 +148,11 @@ def _print(m: Machine, *values: Any, **options: Any) -> None:
         _shown(m, value, "__str__")
 
 
+def _has_several_types(values: list[Any]) -> bool:
+    members = (one for _, held in reachable([values], code=False) for one in held)
+    return any(type(one) is Float and len(one.types) > 1 for one in members)
+
+
 def _text(function: Callable[..., str], of_objects: Callable[..., Any]) -> None:
     @primitive(function)
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
@@ -156,6 +162,8 @@ def _text(function: Callable[..., str], of_objects: Callable[..., Any]) -> None:
         reached = reachable([arguments, keywords])
         unsure = (isinstance(one, BaseException) or not has_order(m, one) for one, _ in reached)
         if native.is_known([arguments, keywords]) and not any(unsure):
+            if _has_several_types([arguments, keywords]):  # 25 and 25.0 have different texts.
+                return Text()
             return native.call(m, function, arguments, keywords)
         if function is str.__mod__ and getattr(arguments[-1], "kind", None) is tuple:
             raise CannotFollow("a format takes a tuple of known length")

@@ -1,0 +1,71 @@
+"""A cached function is followed only where the cache changes nothing, or as Python runs it."""
+
+import functools
+import operator
+
+from gamecert.claims import ForAll, check
+from tests.follow.comparison import agrees, is_refused
+
+
+class Firm:
+    fee = 0
+
+
+def test_a_cache_may_not_tell_equal_keys_apart():
+    def twice(function, x):
+        cached = functools.cache(function)
+        return cached(x, 1), cached(x, True), cached(x, 1.0)
+
+    agrees(lambda x, y: twice(operator.mul, x))
+    is_refused(lambda x, y: twice(lambda _, v: isinstance(v, float), x), "one key")
+    is_refused(lambda x, y: twice(lambda _, v: v is True, x), "one key")
+
+
+def test_a_cached_result_may_have_the_type_of_an_equal_key():
+    def asks(x, y):
+        total = functools.cache(lambda a, b: a + b)
+        return total(1, 1), isinstance(total(1.0, 1), float)
+
+    def adds(x, y):
+        total = functools.cache(lambda a, b: (a + b, 1))
+        return total(0.5, 1)[0] * x + [x, y][total(1, 1)[1]] * total(1, 1)[0]
+
+    is_refused(asks, "type")
+    agrees(adds)
+
+
+def test_an_object_from_before_the_claim_is_the_one_that_is_returned():
+    firm = functools.cache(lambda name: Firm())
+    firm("ann").fee = 30
+
+    def profits(price):
+        return ForAll(given=[price >= 25], then=price >= firm("ann").fee)
+
+    assert check(profits).verdict == "refuted"
+    assert firm("ann").fee == 30
+
+
+def test_a_result_from_before_the_claim_must_be_up_to_date():
+    rate = [30]
+    fee = functools.cache(lambda units: units * rate[0] / 7)
+    fee(1)
+    agrees(lambda x, y: x * round(7 * fee(1)))
+    rate[0] = 0
+    is_refused(lambda x, y: x * fee(1), "cache_clear")
+
+
+def test_it_must_be_known_which_calls_share_an_object():
+    def wins(x, y, room=None):
+        firm = functools.lru_cache(room)(lambda number: Firm())
+        return firm(0 if x > y else 1) is firm(0)
+
+    def returns(room):
+        def same(x, y):
+            firm = functools.lru_cache(room)(lambda number: Firm())
+            return [firm(0), firm(1)][0] is firm(0)
+
+        return same
+
+    is_refused(wins, "share an object")
+    is_refused(returns(1), "share an object")
+    agrees(returns(2))

@@ -1,0 +1,73 @@
+"""Keys of sets and dictionaries that are equal, but not alike."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import pytest
+
+from tests.follow.comparison import agrees, is_refused
+
+
+@dataclass(frozen=True)
+class Belief:
+    probability: float
+
+
+@dataclass(frozen=True)
+class Offer:
+    seller: str
+    price: int = field(default=0, compare=False)
+
+
+def test_a_key_of_two_types_is_refused_where_they_differ():
+    def fee(price):
+        return lambda x, y: {price: 5}.get(price if x > 0 else 0.0, 0)
+
+    is_refused(fee(Fraction(1, 10)), "a float or a Fraction")
+    agrees(fee(Fraction(1, 4)))
+    is_refused(lambda x, y: len({Belief(1 - 0.5**60), Belief(1.0)}), "rounded")
+
+
+def test_the_keys_of_dictionaries_combine_as_sets():
+    def unmatched(x, y):
+        wishes, matched = dict.fromkeys("abc"), {"a": 0} if x > y else {"b": 0, "d": 0}
+        sets = wishes.keys() - matched.keys(), {"a"} & matched.keys(), matched.keys() | ["c"]
+        return [("a" in one) + 2 * len(one) for one in sets]
+
+    agrees(unmatched)
+    is_refused(lambda x, y: next(iter({"a": x, "b": y}.keys() - [])), "order")
+
+
+@pytest.mark.parametrize("add", [lambda key: {key}, lambda key: {key: 1}])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(Offer("ann"), Offer("ann", 30)), (1, True), (1, 1.0), ((1, 2), (1, Fraction(2)))],
+)
+def test_two_paths_may_not_store_them(first, second, add):
+    def merged(x, y):
+        book = add(first)
+        book.clear()
+        if x > y:
+            book |= add(first)
+        else:
+            book |= add(second)
+        return len(book)
+
+    is_refused(merged, "a key differs")
+
+
+def test_keys_that_are_alike_merge():
+    def posted(x, y):
+        book = {}
+        if x > y:
+            book[Offer("ann", 1)] = x
+        else:
+            book[Offer("ann", 1)] = y
+        return sum(offer.price * units for offer, units in book.items())
+
+    agrees(posted)
+
+
+def test_a_new_key_needs_one_type():
+    is_refused(lambda x, y: len({1 if x > y else Fraction(1, 2): 0}), "several types")
+    agrees(lambda x, y: {1: x}.get(1 if x > y else Fraction(1, 2), y))
