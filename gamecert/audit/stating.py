@@ -21,6 +21,7 @@ from gamecert.follow import bounds, source
 from gamecert.follow.calls import Interpreter
 from gamecert.follow.expression import (
     TRUE,
+    FunctionName,
     abbreviate,
     associate,
     conjuncts,
@@ -254,6 +255,9 @@ def _complete(
     stated = conjuncts(map(formula_expr, own))
     sound = followed.sound(*stated) if followed else TRUE
     names = variables([*map(formula_expr, formulas_of(part)), sound, *assumed])
+    for name, variable in names.items():
+        if type(variable) is FunctionName and name not in unknowns:
+            raise CannotFollow(f"{name} must be a parameter, annotated Seq or Function")
     limits: list[Any] = []
     for name, x in unknowns.items():
         if name in names and ranges[name] in ("integer", "natural", "Boolean"):

@@ -4,8 +4,10 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from operator import is_
+from types import FunctionType
 from typing import Any
 
 from gamecert.follow.enclosure import enclose
@@ -90,7 +92,7 @@ def call_cached(
         result = m.call(function.__wrapped__, *arguments, **keywords)
     cache.tests_types |= m.type_tests != type_tests
     m.path.obligations.keep(start, -1)
-    made = [value for value, _ in reachable([result]) if m.birth(value) >= births]
+    made = [value for value, _ in reachable([result]) if _is_new(m, value, births)]
     m.freeze(made, impure)
     known = is_known([given])
     if cache.was_filled and known and is_known([function.__wrapped__]):
@@ -105,6 +107,12 @@ def call_cached(
         path = None if m.effects == effects else m.path
         cache.results[key] = result, path, given, m.doubts.current if path else 0
     return cache.given_out(result)
+
+
+def _is_new(m: Machine, value: Any, births: int) -> bool:
+    """A function is as old as its attributes. The age of a `partial` is not known."""
+    owner = vars(value) if type(value) is FunctionType else value
+    return type(value) is partial or m.birth(owner) >= births
 
 
 def _as_stored(
@@ -138,7 +146,8 @@ def _is_near(stored: Any, result: Any) -> bool:
 
 
 def _blur_identity(m: Machine, function: Any, made: Any) -> None:
-    if is_own_class(type(made)) and lookup(type(made), "__eq__") is object.__eq__:
+    compared = is_own_class(type(made)) or callable(made)
+    if compared and lookup(type(made), "__eq__") is object.__eq__:
         name = function.__name__
         raise CannotFollow(f"{name} is cached, and which calls share an object is not known")
     m.twins[id(made)] = made

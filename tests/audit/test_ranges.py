@@ -148,6 +148,7 @@ def nested_generator(n: Nat, g: Seq):
         (real_or_whole, "annotation of q differ"),
         (lists_of_options, "takes truth values"),
         (samples_after_a_change, "would not see"),
+        (lambda: ForAll(then=Seq("g")[0] >= 0), "must be a parameter"),
         (nested_generator, "holds a generator"),
     ],
 )

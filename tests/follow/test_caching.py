@@ -66,6 +66,11 @@ def test_it_must_be_known_which_calls_share_an_object():
 
         return same
 
+    def one_rule(x, y):
+        rule = functools.cache(lambda number: lambda bid: bid * number)
+        return rule(1 if x > y else 2) == rule(1)
+
+    is_refused(one_rule, "share an object")
     is_refused(wins, "share an object")
     is_refused(returns(1), "share an object")
     agrees(returns(2))
