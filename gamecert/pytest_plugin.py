@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Generator
+from inspect import isasyncgenfunction, iscoroutinefunction
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -54,12 +55,13 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: Any) -> list[pytes
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, object]:
     """A test that returns a statement has checked nothing. pytest alone would let it pass."""
     statements, test = sys.modules.get("gamecert.audit.statements"), pyfuncitem.obj
-    names = getattr(getattr(test, "__code__", None), "co_names", ())
-    if statements is None or not {"ForAll", "Exists"}.intersection(names):
+    if statements is None or iscoroutinefunction(test) or isasyncgenfunction(test):
         return (yield)
 
     def strict(**fixtures: Any) -> Any:
-        if isinstance(returned := test(**fixtures), statements.Part):
+        returned = test(**fixtures)
+        parts = returned if isinstance(returned, list | tuple) else [returned]
+        if any(isinstance(part, statements.Part) for part in parts):
             pytest.fail("the test returns a statement; put @claim() above it", pytrace=False)
         return returned
 

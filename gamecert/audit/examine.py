@@ -14,6 +14,7 @@ from gamecert.audit.result import Finding, weakest
 from gamecert.audit.statements import Certified, Exists, ForAll, Instances, Part, Simulation, answer
 from gamecert.audit.stating import Stated, quantifiers, state
 from gamecert.core.memory import with_stack
+from gamecert.follow.snapshot import undone
 from gamecert.kernel.certificate import check
 from gamecert.kernel.reading import Rejected
 from gamecert.prover.coordinates import Point, Rule
@@ -33,7 +34,8 @@ def examine(
     if claim.build is None:
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
     citing = Citing(claims or {}, (claim,), {} if followed is None else followed)
-    return with_stack(partial(_examine, claim.build, seed, citing))
+    with undone([claim.build]):  # Else its samples could change what a later claim states.
+        return with_stack(partial(_examine, claim.build, seed, citing))
 
 
 def _examine(build: Callable[..., Any], seed: int, citing: Citing) -> Finding:

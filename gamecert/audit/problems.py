@@ -24,6 +24,7 @@ from gamecert.follow.expression import (
     written_out,
 )
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.snapshot import undone
 from gamecert.follow.term import formula_expr
 from gamecert.kernel.binders import Lambda, substitute
 from gamecert.kernel.syntax import Expr
@@ -53,7 +54,8 @@ class Citing:
     def stated(self, claim: Claim) -> Stated:
         assert claim.build is not None
         if claim.build not in self.followed:
-            self.keep(claim.build, state(claim.build))
+            with undone([claim.build]):
+                self.keep(claim.build, state(claim.build))
         return self.followed[claim.build]
 
     def steps(self, statement: ForAll) -> tuple[Use, ...]:

@@ -228,6 +228,6 @@ def _read_once(statement: object, *names: str) -> None:
 
 def answer(value: object) -> bool:
     """What a test returned. A list or a generator is true whatever it holds, so it is refused."""
-    if value not in (True, False):
+    if getattr(value, "size", 1) != 1 or value not in (True, False):
         raise CannotFollow(f"a test must return True or False, not {excerpt(value)}")
     return bool(value)

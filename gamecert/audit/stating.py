@@ -31,6 +31,7 @@ from gamecert.follow.expression import (
 from gamecert.follow.functions import all_of, integer, real
 from gamecert.follow.library.unbounded import Function, Nat, Seq, name_of
 from gamecert.follow.merging import Merger
+from gamecert.follow.native import is_ordinary
 from gamecert.follow.quantifiers import REAL_ANNOTATIONS
 from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow, Place
@@ -70,7 +71,12 @@ def state(build: Callable[..., Any]) -> Stated:
         stated = _follow(build, ranges, place)
         if not ranges and all(isinstance(part, _NATIVE) for part in stated.parts):
             return Stated(_parts(build()))  # Samplers run on floats, so they are made natively.
-        later = any(isinstance(part, _NATIVE) for part in stated.parts)
+        later = [part for part in stated.parts if isinstance(part, _NATIVE)]
+        if not is_ordinary(later):
+            raise CannotFollow(
+                "a sample uses a variable, an array or an iterator of a claim that is followed; "
+                "give it a claim of its own"
+            )
         if later and stated.machine and stated.machine.changed_outside:
             raise CannotFollow("a sample would not see this claim's changes to an outside object")
         return stated

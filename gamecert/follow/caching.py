@@ -1,6 +1,5 @@
 """`functools.cache`. For a pure function it changes nothing, so purity is what is checked."""
 
-import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,7 +9,6 @@ from operator import is_
 from types import FunctionType
 from typing import Any
 
-from gamecert.follow.enclosure import enclose
 from gamecert.follow.machine import Machine
 from gamecert.follow.native import is_known
 from gamecert.follow.objects import lookup
@@ -18,8 +16,9 @@ from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Watch, is_own_class, reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import typed
-from gamecert.follow.term import REAL, Float, Symbolic, Types, is_number, term_expr
-from gamecert.follow.values import Choice, is_finite, types_of
+from gamecert.follow.stored import as_stored, up_to_date
+from gamecert.follow.term import REAL, Float, Symbolic, Types, is_number
+from gamecert.follow.values import Choice, types_of
 
 
 @dataclass
@@ -30,11 +29,14 @@ class _Cache:
     results: dict[Hashable, tuple[Any, object, object, int]] = field(default_factory=dict)
     types: dict[Hashable, set[Types]] = field(default_factory=dict)  # of the numbers, by place
     result_types: dict[Hashable, Types] = field(default_factory=dict)
+    classes: dict[Hashable, set[type]] = field(default_factory=dict)  # of what may be equal
     made: list[Any] = field(default_factory=list)  # the new objects in its results
     is_blurred: bool = False  # whether it is unknown which calls give one object
     tests_types: bool = False
+    is_checked: bool = False  # whether all that it held before the claim is up to date
 
     def note(self, value: Any, place: Hashable = ()) -> None:
+        self._note_class(value, place)
         if is_number(value):
             types = types_of(value)
             self.types.setdefault(place, set()).add(types | {int} if types >= REAL else types)
@@ -45,6 +47,16 @@ class _Cache:
             members = value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()
             for position, member in enumerate(members):
                 self.note(member, (place, position))
+
+    def _note_class(self, value: Any, place: Hashable) -> None:
+        """Named tuples, and enums of strings or numbers, are equal whatever their classes."""
+        base = next((b for b in (tuple, str) if isinstance(value, b)), is_number(value) and float)
+        if base:
+            seen = self.classes.setdefault((place, base), set())
+            seen.add(type(value) if is_own_class(type(value)) else base)
+            if len(seen) > 1:
+                names = " and ".join(sorted(one.__name__ for one in seen))
+                raise CannotFollow(f"a cache takes an equal {names} for one key; give it one class")
 
     def is_mixed(self) -> bool:
         """To Python's cache 1, 1.0 and True are one key, so the first of them sets the result."""
@@ -96,9 +108,15 @@ def call_cached(
     m.freeze(made, impure)
     known = is_known([given])
     if cache.was_filled and known and is_known([function.__wrapped__]):
-        result = _as_stored(m, function, arguments, keywords, result, is_new=bool(made))
+        result = as_stored(m, function, given, result, is_new=bool(made))
+    elif cache.was_filled and not cache.is_checked:
+        cache.is_checked = True
+        for call, stored in up_to_date(m, function):
+            cache.note(call)
+            cache.inputs.add([call, stored])
     room = function.cache_parameters()["maxsize"]
-    if not known or m.effects != effects or (room is not None and len(cache.results) >= room):
+    is_full = room is not None and len(cache.results) >= room
+    if not known or m.effects != effects or is_full or cache.is_mixed():
         cache.is_blurred = True
     cache.made += made
     while cache.is_blurred and cache.made:
@@ -113,36 +131,6 @@ def _is_new(m: Machine, value: Any, births: int) -> bool:
     """A function is as old as its attributes. The age of a `partial` is not known."""
     owner = vars(value) if type(value) is FunctionType else value
     return type(value) is partial or m.birth(owner) >= births
-
-
-def _as_stored(
-    m: Machine, function: Any, arguments: Any, keywords: Any, result: Any, *, is_new: bool
-) -> Any:
-    """Python gives what an earlier call stored: that very object, even if it is out of date."""
-    misses = function.cache_info().misses
-    try:
-        stored = function(*arguments, **keywords)
-    except Exception:  # A stored result raises nothing.
-        return result
-    if function.cache_info().misses != misses:
-        return result
-    cause = f"{function.__name__} has a result from before the claim; call its cache_clear()"
-    if is_new:
-        m.freeze((value for value, _ in reachable([stored], code=False)), cause)
-        return stored
-    if not _is_near(stored, result):
-        raise CannotFollow(cause)
-    return result
-
-
-def _is_near(stored: Any, result: Any) -> bool:
-    """Whether only rounding can have set them apart."""
-    if isinstance(stored, tuple) and isinstance(result, tuple):
-        return len(stored) == len(result) and all(map(_is_near, stored, result))
-    if is_finite(stored) and is_finite(result):
-        bounds = enclose(term_expr(result))
-        return bool(bounds and math.isclose(bounds[0], stored, rel_tol=1e-9, abs_tol=1e-12))
-    return stored is result or (is_known([result]) and stored == result)
 
 
 def _blur_identity(m: Machine, function: Any, made: Any) -> None:
@@ -170,7 +158,7 @@ def _key(m: Machine, value: Any) -> Any:
     generated = equality and equality.co_filename == "<string>" and all(f.compare for f in fields)
     if equality and not generated and type(value) not in (Choice, Fraction):
         raise CannotFollow(f"a cache would take two unlike {type(value).__name__}s for equal")
-    if generated:  # Its hash is that of its fields.
-        _key(m, tuple(getattr(value, f.name, None) for f in fields if f.hash is not False))
-    plain = type(value).__module__ in ("builtins", "fractions")
+    if generated:
+        return type(value), *(_key(m, getattr(value, f.name, None)) for f in fields)
+    plain = type(value).__module__ == "builtins" or is_number(value) or isinstance(value, str)
     return (type(value), value) if plain else id(value)

@@ -23,6 +23,7 @@ from gamecert.follow.obligations import now
 from gamecert.follow.reachable import LIBRARIES, is_library, module_of, name_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rehearsal import is_rehearsed, rehearse
+from gamecert.follow.snapshot import CACHED
 from gamecert.follow.source import syntax
 from gamecert.follow.subclasses import refuse_overrides
 from gamecert.follow.term import is_number, mentioned, term_expr
@@ -31,7 +32,6 @@ from gamecert.follow.values import ABSENT, Choice, Spanned, has_span, is_finite
 MAX_DEPTH = 1000
 
 _STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
-_CACHED = type(cache(len))
 _TAKE_KEYWORDS = (
     "max min zip dict dict.update str.format collections.deque itertools.product itertools.repeat "
     "itertools.zip_longest functools.partial types.SimpleNamespace warnings.warn str int"
@@ -77,7 +77,7 @@ class Interpreter(Machine):
             return self._split(
                 arguments, lambda given: native.call(self, function, given, keywords)
             )
-        if kind is _CACHED:
+        if kind is CACHED:
             return call_cached(self, function, arguments, keywords)
         if kind is partial:
             given, named = (*function.args, *arguments), function.keywords | keywords

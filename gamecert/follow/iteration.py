@@ -21,7 +21,7 @@ from gamecert.follow.machine import Machine
 from gamecert.follow.merging import Merger
 from gamecert.follow.objects import lookup, special, type_of
 from gamecert.follow.paths import Junction
-from gamecert.follow.reachable import Watch
+from gamecert.follow.reachable import Watch, reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import thawed
 from gamecert.follow.scalars import concretely
@@ -297,24 +297,34 @@ def _skipping(m: Machine, lazy: Lazy, skip: int, body: Body) -> None:
     if not skip:
         _run(m, lazy, body)
         return
-    if lazy.watch is None or lazy.watch.changed:
+    if (watch := lazy.watch) is None or watch.changed:
         raise CannotFollow("an iterator is resumed after what it reads has changed; use a list")
-    left = m.born(CellType(skip))
+    left, births = m.born(CellType(skip)), m.births
+    remade: set[int] = set()  # The code holds other objects in their place, from the first run.
+
+    def new_in(member: Any) -> set[int]:
+        return {id(one) for one, _ in reachable([member]) if m.birth(one) >= births}
+
+    def refuse_changes() -> None:
+        if watch.changed:
+            raise CannotFollow("an iterator changes what it has yielded; use a list")
 
     def counted(member: Any) -> None:
         def at(count: int) -> None:
-            assert lazy.watch is not None
-            if lazy.watch.changed:
-                raise CannotFollow("an iterator changes what it has yielded; use a list")
+            refuse_changes()
             if count:
-                lazy.watch.add([member])
+                watch.add([member])
+                remade.update(new_in(member))
                 assign(m, left, count - 1)
+            elif remade and not remade.isdisjoint(new_in(member)):
+                raise CannotFollow("an iterator yields one object twice; use a list")
             else:
                 body(member)
 
         concretely(m, left.cell_contents, at)
 
     _run(m, lazy, counted)
+    refuse_changes()
 
 
 def _run(m: Machine, lazy: Lazy, body: Body) -> None:

@@ -62,6 +62,15 @@ def is_known(values: Iterable[Any]) -> bool:
     return not any(isinstance(value, _UNKNOWN) for value, _ in reachable(values))
 
 
+def is_ordinary(values: Iterable[Any]) -> bool:
+    """Whether they reach nothing that only the interpreter can work with."""
+    return not any(_is_stand_in(value) for value, _ in reachable(values))
+
+
+def _is_stand_in(value: Any) -> bool:
+    return isinstance(value, _UNKNOWN) or hasattr(type(value), "stands_for")
+
+
 def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str, Any]) -> Any:
     name, copies = name_of(function), list[Any]()
     arguments = list(arguments)
@@ -77,7 +86,7 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
     if unordered and not _ignores_order(function):
         raise CannotFollow(f"{name} cannot be given a set or a dictionary whose order is not known")
     for value, _ in before:
-        if isinstance(value, _UNKNOWN) or hasattr(type(value), "stands_for"):
+        if _is_stand_in(value):
             raise CannotFollow(f"{name} is followed on known values only")
         if isinstance(value, Iterator | BaseException):  # An error may have a model's words.
             raise CannotFollow(f"{name} cannot be given an iterator or an error")
@@ -96,7 +105,7 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
         m.throw(error.with_traceback(None))
     if not only_moves(function, "pandas") and not _is_unchanged(before):  # It fills caches.
         raise CannotFollow(f"{name} changes an object, and is not among what can be followed")
-    if not simple and (generators != _generators() or not _is_alike(result, again)):
+    if not simple and (generators != _generators() or not is_alike(result, again)):
         raise CannotFollow(f"{name} is not repeatable: it draws random numbers, or keeps a state")
     if rounds(function, given, named, result, [array for array, _ in copies]):
         raise CannotFollow(f"{name} may round; work this out before the claim, as fractions")
@@ -162,7 +171,7 @@ def _is_unchanged(before: list[tuple[Any, list[Any]]]) -> bool:
     return True
 
 
-def _is_alike(a: Any, b: Any) -> bool:
+def is_alike(a: Any, b: Any) -> bool:
     """Whether two results have the same shape and the same atoms."""
 
     def outline(value: Any) -> list[Any]:

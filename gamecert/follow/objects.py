@@ -274,8 +274,9 @@ def identical(m: Machine, a: Any, b: Any) -> Any:
     named = any(type(v) is bool or hasattr(type(v), "__members__") for v in values)
     if alike and len(values) == 2 and not named:
         raise CannotFollow("`is` between numbers, strings or tuples cannot be followed; use ==")
-    if type(a) is type(b) and (id(a) in m.twins or id(b) in m.twins):
-        raise CannotFollow("`is` cannot be followed on this key or cached result; use ==")
+    akin = type(a) is type(b) or (is_array(a) and is_array(b))
+    if akin and (id(a) in m.twins or id(b) in m.twins):
+        raise CannotFollow("`is` cannot be followed on this key, array or cached result; use ==")
     if a is not b and all(
         isinstance(v, list | tuple | range | Spanned) or is_array(v) for v in (a, b)
     ):

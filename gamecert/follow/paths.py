@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from gamecert.follow import state
 from gamecert.follow.doubts import Doubts
-from gamecert.follow.equal_keys import interchangeable
+from gamecert.follow.equal_keys import Hashes, interchangeable
 from gamecert.follow.expression import (
     FALSE,
     TRUE,
@@ -125,6 +125,7 @@ class Paths:
         self._frozen: dict[int, tuple[object, str]] = {}
         self.remade: dict[int, object] = {}  # each stands for whichever list a loop leaves there
         self.twins: dict[int, object] = {}  # each may stand for another object that is like it
+        self.hashes = Hashes()
         self.changed_outside = False
         self.births = 0
         self.generator: object = None  # the run of a user's generator whose own code is running
@@ -413,7 +414,9 @@ class Paths:
             merger = Merger(sides[0][0].test)
         else:
             merger = Merger(guards[0] if guards[0].size <= guards[1].size else negate(guards[1]))
+        self.hashes.check()
         self._switch(top)
+        self.hashes.check()
         self._release(first, top, failed=False)
         self._release(second, top, failed=False)
         complete = top.whole and not top.children

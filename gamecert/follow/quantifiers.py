@@ -87,7 +87,7 @@ def _variable(parameter: inspect.Parameter, over: Any) -> Real:
             raise CannotFollow(f"a quantifier ranges over float, int or Nat; {name} is {one}")
     if all(one in _REALS for one in ranges):
         return Real(Bound())
-    if any(one in _REALS for one in ranges):
+    if any(one in _REALS for one in ranges) or (over in _INTEGERS and ranges[-1] in _NATURALS):
         raise CannotFollow(f"`over` and the annotation of {name} differ; give one of them")
     return Real(Bound("0" if any(one in _NATURALS for one in ranges) else None), INT)
 

@@ -3,7 +3,7 @@
 import sys
 import sysconfig
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
@@ -55,13 +55,17 @@ class Watch:
 
 
 def reachable(
-    values: Iterable[Any], seen: dict[int, Any] | None = None, *, code: bool = True
+    values: Iterable[Any],
+    seen: dict[int, Any] | None = None,
+    *,
+    code: bool = True,
+    stop: Callable[[Any], bool] | None = None,
 ) -> Iterator[tuple[Any, list[Any]]]:
     """Each object once, with its members. A library's code is never looked into."""
     seen = {} if seen is None else seen
     pending = list(values)
     for value in pending:
-        if type(value) not in _ATOMS and id(value) not in seen:
+        if type(value) not in _ATOMS and id(value) not in seen and not (stop and stop(value)):
             seen[id(value)] = value
             members = _members(value) if code or not isinstance(value, type | FunctionType) else []
             pending += members
@@ -119,8 +123,8 @@ def _members(value: Any) -> list[Any]:
     if hasattr(type(value), "__array_interface__"):
         base = [value.base] if value.base is not None else []
         return [*base, *(value.flat if value.dtype == object else [value.tobytes()])]
-    slots = (name for base in type(value).__mro__ for name in vars(base).get("__slots__", ()))
-    return [type(value), *attributes, *(state.read(state.Slot(value, name)) for name in slots)]
+    slots = (state.Slot(value, name) for name in state.slot_names(type(value)))
+    return [type(value), *attributes, *map(state.read, slots)]
 
 
 def _named(function: FunctionType) -> list[Any]:

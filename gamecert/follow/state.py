@@ -5,7 +5,7 @@ The interpreter works on Python's own lists, dictionaries and cells, so aliasing
 
 import gc
 from collections import deque
-from types import CellType
+from types import CellType, MemberDescriptorType
 from typing import Any, NamedTuple
 
 from gamecert.follow.expression import FALSE, TRUE, either
@@ -21,6 +21,11 @@ class Slot(NamedTuple):
 
     owner: Any
     name: str
+
+
+def slot_names(kind: type) -> list[str]:
+    bases = (vars(base) for base in kind.__mro__ if "__slots__" in vars(base))
+    return [name for own in bases for name, one in own.items() if type(one) is MemberDescriptorType]
 
 
 def identity(place: Any) -> object:

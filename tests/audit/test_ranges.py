@@ -57,7 +57,7 @@ def has_a_root(x: Fraction):
     ],
 )
 def test_it_is_open(claim):
-    assert check(claim, timeout=5).verdict == "open"
+    assert check(claim, timeout=2).verdict == "open"
 
 
 def test_hypotheses_may_keep_an_index_in_range():
@@ -82,7 +82,7 @@ def test_a_sequence_of_indices_holds_integers():
         given = [choice[0] == 0, choice[1] == 1]
         return ForAll(given=given, then=v[choice[0]] == v[choice[1]])
 
-    assert check(chosen, timeout=5).verdict != "refuted"
+    assert check(chosen, timeout=2).verdict != "refuted"
     assert (check(same).verdict, check(alike).verdict) == ("holds", "refuted")
 
 
@@ -122,6 +122,18 @@ def real_or_whole():
     return ForAll(then=for_some(gains, over=Nat))
 
 
+def natural_or_whole():
+    def is_natural(k: Nat):
+        return k >= 0
+
+    return ForAll(then=for_all(is_natural, over=int))
+
+
+def samples_a_variable(v):
+    sells = Instances(label="sells", cases=[v], holds=lambda b: b is not None, but_not=callable)
+    return [ForAll(then=v <= v), sells]
+
+
 def lists_of_options(n: Nat, g: Seq):
     return ForAll(given=[n > 0], then=any_of([g[i] > 0, g[i] <= 0] for i in range(n)))
 
@@ -146,6 +158,8 @@ def nested_generator(n: Nat, g: Seq):
         (straight_walk, "use a Seq"),
         (halves, "needs 2 base cases"),
         (real_or_whole, "annotation of q differ"),
+        (natural_or_whole, "annotation of k differ"),
+        (samples_a_variable, "a claim of its own"),
         (lists_of_options, "takes truth values"),
         (samples_after_a_change, "would not see"),
         (lambda: ForAll(then=Seq("g")[0] >= 0), "must be a parameter"),

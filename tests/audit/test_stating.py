@@ -330,6 +330,12 @@ def prose():
 def test_returns_a_statement():
     return ForAll(then=real("x") > 0)
 
+def both():
+    return [ForAll(then=real("x") > 0)] * 2
+
+def test_returns_a_list():
+    return both()
+
 def test_asserts_inside():
     def half(x):
         assert x >= 0
@@ -349,6 +355,7 @@ def test_pytest_checks_each_claim_of_a_test_file(tmp_path):
         "known_to_be_false": "PASSED",
         "in.prose": "SKIPPED",
         "test_returns_a_statement": "FAILED",
+        "test_returns_a_list": "FAILED",
         "test_asserts_inside": "PASSED",
     }
 

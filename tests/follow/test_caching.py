@@ -2,6 +2,12 @@
 
 import functools
 import operator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+import pytest
 
 from gamecert.claims import ForAll, check
 from tests.follow.comparison import agrees, is_refused
@@ -74,3 +80,60 @@ def test_it_must_be_known_which_calls_share_an_object():
     is_refused(wins, "share an object")
     is_refused(returns(1), "share an object")
     agrees(returns(2))
+
+
+@pytest.mark.parametrize("typed", [False, True])
+@pytest.mark.parametrize("room", [None, 8])
+def test_unknown_arguments_may_be_those_of_a_stored_result(room, typed):
+    rate = [30]
+    fee = functools.lru_cache(room, typed)(lambda units, extra=0: units * rate[0] + extra)
+    assert (fee(0), fee(0, 2), fee(1, extra=2)) == (0, 2, 32)
+
+    def paid(x, y):
+        return fee(x, extra=y)
+
+    rate[0] = 0
+    is_refused(paid, "cache_clear")
+    rate[0] = 30
+    agrees(paid)
+
+
+def test_a_stored_object_may_not_have_been_changed():
+    firm = functools.cache(lambda number: [Firm.fee])
+    first = firm(0)
+
+    def raises_its_fee(x, y):
+        chosen = firm(0 if x > y else 1)
+        first[0] = 30
+        return chosen[0]
+
+    is_refused(raises_its_fee, "cache_clear")
+    first[0] = 30
+    is_refused(lambda x, y: firm(0 if x > y else 1)[0], "cache_clear")
+
+
+@dataclass(frozen=True)
+class Market:
+    size: int
+
+
+@pytest.mark.parametrize("key", [Market, np.int64])
+def test_equal_arguments_give_one_object(key):
+    def same(x, y):
+        firm = functools.cache(lambda market: Firm())
+        return firm(key(1)) is firm(key(1)), firm(key(1)) is firm(key(2))
+
+    agrees(same)
+
+
+Buy, Sell = (NamedTuple(name, [("price", int)]) for name in ("Buy", "Sell"))
+Row, Column = (IntEnum(name, "FIRST") for name in ("Row", "Column"))
+
+
+@pytest.mark.parametrize(("first", "second"), [(Buy(15), Sell(15)), (Row.FIRST, Column.FIRST)])
+def test_a_cache_takes_equal_arguments_of_two_classes_for_one(first, second):
+    def sides(x, y):
+        side = functools.cache(lambda order, _: order.__class__ is first.__class__)
+        return side(first, 0), side(second, 0)
+
+    is_refused(sides, "one key")

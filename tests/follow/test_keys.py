@@ -68,6 +68,48 @@ def test_keys_that_are_alike_merge():
     agrees(posted)
 
 
+@dataclass
+class Bidder:
+    name: str
+    wealth: int = 0
+
+    def __hash__(self):
+        return hash(self.name)
+
+
+@dataclass
+class Lot:
+    size: int
+
+    __hash__ = object.__hash__
+
+
+def test_a_key_may_change_but_not_its_hash():
+    def changed(field, value):
+        def won(x, y):
+            ann = Bidder("ann")
+            book = {ann: 1}
+            setattr(ann, field, value)
+            if x > y:
+                book["bob"] = 2
+            return book.get(ann, 0)
+
+        return won
+
+    agrees(changed("wealth", 3))
+    is_refused(changed("name", "eve"), "changes its hash")
+
+
+def test_equal_members_with_different_hashes_are_two():
+    def sold(x, y):
+        lots = set()
+        if x > y:
+            lots.add(Lot(1))
+        return Lot(1) in lots
+
+    agrees(sold)
+
+
 def test_a_new_key_needs_one_type():
     is_refused(lambda x, y: len({1 if x > y else Fraction(1, 2): 0}), "several types")
     agrees(lambda x, y: {1: x}.get(1 if x > y else Fraction(1, 2), y))

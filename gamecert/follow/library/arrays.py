@@ -171,10 +171,12 @@ def with_array(m: Machine, value: Any, then: Callable[[Any], Any], dtype: Any = 
         if wanted == FLOATS and array.types == FLOATS | {Fraction}:  # On floats it is no copy.
             view = array.view()
             view.types = FLOATS
+            m.twins[id(view)] = view
             return then(view)
         copy = converted(m, array, wanted)
         if wanted and array.types and wanted < array.types:
             m.freeze([root(array), root(copy)], "this array may or may not be a copy; use np.array")
+            m.twins[id(copy)] = copy
         return then(copy)
 
     return m.split(value, one)
@@ -197,6 +199,7 @@ def _from_outside(m: Machine, given: Any) -> Any:
     m.transposed |= given.ndim > 1 and not given.flags.c_contiguous
     array = make(m, given.flat, given.shape, types_named(given.dtype))
     array.flags.writeable = False  # A change would not reach the array that this stands for.
+    m.twins[id(array)] = array
     return array
 
 

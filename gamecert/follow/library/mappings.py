@@ -46,7 +46,7 @@ def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
                 raise CannotFollow("a key depends on the variables")
             if not is_faithful([value]):
                 raise CannotFollow("a key holds a float that has been rounded; use a Fraction")
-            m.natively(hash, value)
+            m.hashes.note(value, m.natively(hash, value))
         return then(value)
 
     def members(whole: Any, done: list[Any]) -> Any:
@@ -54,6 +54,7 @@ def keyed(m: Machine, key: Any, then: Callable[[Any], Any]) -> Any:
             return then(tuple.__new__(type(whole), done))
         return keyed(m, whole[len(done)], lambda member: members(whole, [*done, member]))
 
+    m.hashes.check()
     plain = all(type(part) in (int, str) for part in (key if type(key) is tuple else (key,)))
     return then(key) if plain else concretely(m, key, one)
 
@@ -278,7 +279,7 @@ def _slot(members: set[Any], known: Any) -> Any:
     if set.__contains__(members, known):
         return known
     unsure = (one for one in set.__iter__(members) if type(one) is Maybe)
-    return next((one for one in unsure if one.value == known), ABSENT)
+    return next((one for one in unsure if one.value in {known}), ABSENT)
 
 
 @primitive(set.__contains__)

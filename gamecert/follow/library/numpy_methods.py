@@ -29,7 +29,7 @@ from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely, is_known, kinds
 from gamecert.follow.term import Symbolic, formula_expr, is_number
-from gamecert.follow.values import ABSENT, maybe
+from gamecert.follow.values import ABSENT, maybe, types_of
 
 _OWN = vars(np.ndarray)
 _OPERATORS = {
@@ -170,6 +170,8 @@ def _with_key(m: Machine, array: Any, key: Any, then: Callable[[Any], Any]) -> A
         def one(part: Any) -> Any:
             if isinstance(part, list | tuple | range | np.ndarray):
                 return with_arrays(m, [part], lambda index: members(index, []))
+            if len(types := types_of(part)) > 1 and "b" in kinds(types):  # That would be a mask.
+                refuse("an array's index is a truth value at some points; use int() of it")
             return with_index(m, part, max(array.shape, default=0), lambda k: known([*done, k]))
 
         def members(index: Array, values: list[Any]) -> Any:

@@ -70,7 +70,10 @@ def _append(m: Machine, members: list[Any], member: Any) -> None:
 
 @primitive(list.extend)
 def _extend(m: Machine, members: list[Any], iterable: Any) -> Any:
-    each(m, list(iterable) if iterable is members else iterable, lambda x: _append(m, members, x))
+    def extend(one: Any) -> None:
+        each(m, list(one) if one is members else one, lambda x: _append(m, members, x))
+
+    m.split(iterable, extend)
 
 
 primitive(list.__iadd__)(lambda m, members, iterable: _extend(m, members, iterable) or members)

@@ -161,7 +161,9 @@ def _empty_like(m: Machine, value: Any) -> Any:
         return m.born(kind())
     if kind.__name__ in ("Array", "ndarray") and getattr(value, "types", value.dtype != object):
         return m.call(attribute(m, value, "copy"))
-    hooks = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__new__")
+    hooks = (
+        f"__{name}__" for name in "copy deepcopy reduce reduce_ex getstate setstate new".split()
+    )
     plain = all(objects.lookup(kind, hook) is vars(object).get(hook, ABSENT) for hook in hooks)
     if isinstance(value, Unknown) or not plain or hasattr(kind, "__slots__"):
         raise CannotFollow(f"a copy of {kind.__name__} cannot be followed")

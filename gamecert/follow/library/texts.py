@@ -148,9 +148,9 @@ def _print(m: Machine, *values: Any, **options: Any) -> None:
         _shown(m, value, "__str__")
 
 
-def _has_several_types(values: list[Any]) -> bool:
+def _has_other_types(values: list[Any]) -> bool:
     members = (one for _, held in reachable([values], code=False) for one in held)
-    return any(type(one) is Float and len(one.types) > 1 for one in members)
+    return any(type(one) is Float and one.types != {float} for one in members)
 
 
 def _text(function: Callable[..., str], of_objects: Callable[..., Any]) -> None:
@@ -162,7 +162,7 @@ def _text(function: Callable[..., str], of_objects: Callable[..., Any]) -> None:
         reached = reachable([arguments, keywords])
         unsure = (isinstance(one, BaseException) or not has_order(m, one) for one, _ in reached)
         if native.is_known([arguments, keywords]) and not any(unsure):
-            if _has_several_types([arguments, keywords]):  # 25 and 25.0 have different texts.
+            if _has_other_types([arguments, keywords]):  # 25 and 25.0 have different texts.
                 return Text()
             return native.call(m, function, arguments, keywords)
         if function is str.__mod__ and getattr(arguments[-1], "kind", None) is tuple:

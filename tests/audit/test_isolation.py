@@ -1,0 +1,71 @@
+"""A claim that runs natively leaves the user's objects as it found them."""
+
+import functools
+from collections import OrderedDict
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from gamecert.claims import CannotFollow, ForAll, Instances, check
+
+RESERVE = 0
+
+
+class Rules:
+    reserve = 0
+
+
+@dataclass(slots=True)
+class Slotted:
+    reserve: int = 0
+
+
+RULES, SLOTTED, SPACE, TABLE = Rules(), Slotted(), SimpleNamespace(reserve=0), {"reserve": [0]}
+ORDERED, ARRAY = OrderedDict(a=0, b=5), np.zeros(2)
+rules_of = functools.cache(lambda name: Rules())
+
+
+def rebind():
+    global RESERVE
+    RESERVE = 5
+
+
+@pytest.mark.parametrize(
+    ("change", "reserve"),
+    [
+        (rebind, lambda: RESERVE),
+        (lambda: setattr(Rules, "reserve", 5), lambda: Rules.reserve),
+        (lambda: setattr(RULES, "reserve", 5), lambda: RULES.reserve),
+        (lambda: setattr(SLOTTED, "reserve", 5), lambda: SLOTTED.reserve),
+        (lambda: setattr(SPACE, "reserve", 5), lambda: SPACE.reserve),
+        (lambda: setattr(rules_of("a"), "reserve", 5), lambda: rules_of("a").reserve),
+        (lambda: TABLE["reserve"].append(5), lambda: TABLE["reserve"][-1]),
+        (lambda: ORDERED.move_to_end("a"), lambda: next(iter(ORDERED.values()))),
+        (lambda: ARRAY.fill(5), lambda: ARRAY[0]),
+    ],
+)
+def test_a_change_lasts_as_long_as_its_claim(change, reserve):
+    def sampled():
+        change()
+        return Instances(label="bids", cases=[3], holds=lambda b: b < reserve(), but_not=callable)
+
+    assert check(sampled).verdict == "holds"
+    assert reserve() == 0
+
+
+def test_a_later_claim_does_not_see_it():
+    def sampled():
+        return Instances(label="bids", cases=[3], holds=lambda b: not rebind(), but_not=callable)
+
+    check(sampled)
+    assert check(lambda: ForAll(then=RESERVE >= 5)).verdict == "refuted"
+
+
+def test_an_array_is_no_answer():
+    def sampled():
+        return Instances(label="bids", cases=[3], holds=lambda b: b > ARRAY, but_not=callable)
+
+    with pytest.raises(CannotFollow, match="True or False"):
+        check(sampled)
