@@ -45,6 +45,8 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: Any) -> list[pytes
 
     imported = (value for value in vars(collector.obj).values() if isinstance(value, Claim))
     others = {claim.heading.id: claim for claim in (*imported, *obj)}
+    for claim in obj:
+        claim.bindings.settle()
     return [
         ClaimItem.from_parent(collector, name=claim.heading.id, claim=claim, others=others)
         for claim in obj
@@ -58,11 +60,15 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
     if statements is None or iscoroutinefunction(test) or isasyncgenfunction(test):
         return (yield)
 
+    from gamecert.follow.term import Formula
+
     def strict(**fixtures: Any) -> Any:
         returned = test(**fixtures)
         parts = returned if isinstance(returned, list | tuple) else [returned]
-        if any(isinstance(part, statements.Part) for part in parts):
+        if any(isinstance(part, statements.Part | Formula) for part in parts):
             pytest.fail("the test returns a statement; put @claim() above it", pytrace=False)
+        if any(type(part).__module__ == "gamecert.report.checked" and not part for part in parts):
+            pytest.fail(f"the test returns {returned!r}; assert it", pytrace=False)
         return returned
 
     pyfuncitem.obj = strict

@@ -9,10 +9,12 @@ import dis
 import inspect
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from traceback import walk_stack
 from typing import Any, Literal, NoReturn, TypeAlias, get_args
 
 from gamecert.audit.assumptions import Textbook
+from gamecert.audit.bindings import Bindings
 from gamecert.audit.macros import expand
 from gamecert.audit.paper import Paper
 from gamecert.core.errors import InputError
@@ -73,6 +75,7 @@ class Claim:
     build: Callable[..., Any] | None
     argued: Verdict = "open"
     lemmas: tuple[str, ...] = ()
+    bindings: Bindings = field(default_factory=Bindings, compare=False, repr=False)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a claim has no truth value; write assert_holds(claim)")
@@ -190,7 +193,13 @@ def _ids(steps: Sequence[str]) -> tuple[str, ...]:
 
 
 def _declared(function: Callable[..., Any], declared: Claim) -> Claim:
-    getattr(function, "__globals__", {}).setdefault(DECLARED, []).append(declared)
+    """It belongs to its function's module, and to the one whose own lines are running."""
+    frames = (frame for frame, _ in walk_stack(inspect.currentframe()))
+    running = (frame.f_globals for frame in frames if frame.f_code.co_name == "<module>")
+    modules = getattr(function, "__globals__", {}), next(running, {})
+    for module in {id(one): one for one in modules}.values():
+        module.setdefault(DECLARED, []).append(declared)
+    declared.bindings.take(declared.build)
     return declared
 
 

@@ -53,6 +53,7 @@ class Citing:
 
     def stated(self, claim: Claim) -> Stated:
         assert claim.build is not None
+        claim.bindings.require()
         if claim.build not in self.followed:
             with undone([claim.build]):
                 self.keep(claim.build, state(claim.build))

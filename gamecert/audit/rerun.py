@@ -24,6 +24,7 @@ from gamecert.follow import state
 from gamecert.follow.expression import Node, has_binder, subterms, variables
 from gamecert.follow.functions import POINT, plain_truth, sqrt
 from gamecert.follow.native import is_known
+from gamecert.follow.snapshot import forget_since
 from gamecert.follow.term import formula_expr, is_truth
 from gamecert.follow.values import Choice
 from gamecert.kernel.syntax import COMPARISONS
@@ -191,6 +192,7 @@ def _truths(
     whole = {n: kinds[words](point[n]) for n, words in stated.ranges.items() if words in kinds}
     values = _as(number, point) | whole
     arguments, keywords = called(build, {name: values[name] for name in stated.ranges})
+    misses = [(c.function, c.function.cache_info().misses) for c in stated.machine.caches.values()]
     token = POINT.set(values)
     try:
         with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
@@ -208,6 +210,5 @@ def _truths(
         POINT.reset(token)
         for place, before, _ in stated.followed.path.journal.values():
             state.write(place, before)
-        for cache in stated.machine.caches.values():
-            if not cache.was_filled:
-                cache.function.cache_clear()
+        for function, count in misses:
+            forget_since(function, count)

@@ -16,7 +16,7 @@ from gamecert.follow.obligations import now
 from gamecert.follow.reachable import Watch, is_own_class, reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import typed
-from gamecert.follow.stored import as_stored, up_to_date
+from gamecert.follow.stored import up_to_date
 from gamecert.follow.term import REAL, Float, Symbolic, Types, is_number
 from gamecert.follow.values import Choice, types_of
 
@@ -106,21 +106,18 @@ def call_cached(
     m.path.obligations.keep(start, -1)
     made = [value for value, _ in reachable([result]) if _is_new(m, value, births)]
     m.freeze(made, impure)
-    known = is_known([given])
-    if cache.was_filled and known and is_known([function.__wrapped__]):
-        result = as_stored(m, function, given, result, is_new=bool(made))
-    elif cache.was_filled and not cache.is_checked:
-        cache.is_checked = True
+    if cache.was_filled and not cache.is_checked:
+        cache.is_checked = cache.is_blurred = True
         for call, stored in up_to_date(m, function):
             cache.note(call)
             cache.inputs.add([call, stored])
     room = function.cache_parameters()["maxsize"]
     is_full = room is not None and len(cache.results) >= room
-    if not known or m.effects != effects or is_full or cache.is_mixed():
+    if not is_known([given]) or m.effects != effects or is_full or cache.is_mixed():
         cache.is_blurred = True
     cache.made += made
     while cache.is_blurred and cache.made:
-        _blur_identity(m, function, cache.made.pop())
+        _blur_identity(m, cache, cache.made.pop())
     if m.effects == effects or not m.handlers:
         path = None if m.effects == effects else m.path
         cache.results[key] = result, path, given, m.doubts.current if path else 0
@@ -133,11 +130,13 @@ def _is_new(m: Machine, value: Any, births: int) -> bool:
     return type(value) is partial or m.birth(owner) >= births
 
 
-def _blur_identity(m: Machine, function: Any, made: Any) -> None:
+def _blur_identity(m: Machine, cache: _Cache, made: Any) -> None:
     compared = is_own_class(type(made)) or callable(made)
     if compared and lookup(type(made), "__eq__") is object.__eq__:
-        name = function.__name__
-        raise CannotFollow(f"{name} is cached, and which calls share an object is not known")
+        raise CannotFollow(
+            f"{cache.function.__name__} is cached, and which calls share an object is not known"
+            + "; call its cache_clear()" * cache.was_filled
+        )
     m.twins[id(made)] = made
 
 

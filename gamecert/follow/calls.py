@@ -39,7 +39,7 @@ _TAKE_KEYWORDS = (
 _TELL_TYPES = frozenset("isinstance type str repr format __mod__ array asarray full".split())
 _NUMPY_ERRORS = "IndexError LinAlgError ValueError ZeroDivisionError".split()  # that models raise
 _MODULES = (
-    "builtin texts sequences spanned mappings iterators iterator_tools ordering sorting "
+    "builtin texts sequences spanned mappings sets iterators iterator_tools ordering sorting "
     "mathematics standard"
 ).split()
 _NUMPY_MODULES = [

@@ -2,10 +2,12 @@
 
 import sys
 import sysconfig
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from dis import opmap
 from fractions import Fraction
 from functools import cache, cached_property, partial
+from itertools import accumulate
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -80,7 +82,8 @@ def _members(value: Any) -> list[Any]:
         case Choice():
             return [option for _, option in value.options]
         case Scope(variables, names):
-            return [variables[name] for name in sorted(names & variables.keys())]
+            named = (variables[name] for name in sorted(names & variables.keys()))
+            return [one for one in named if type(one) is not ModuleType]  # It has its own Scope.
         case Maybe():
             return (
                 list(value.span.slots)
@@ -96,16 +99,19 @@ def _members(value: Any) -> list[Any]:
         case FunctionType():
             return _named(value)
         case ModuleType():
-            return []
+            public = frozenset(name for name in vars(value) if not name.startswith("__"))
+            return [] if is_library(vars(value)) else [Scope(vars(value), public)]
         case type():
-            members = (v for name, v in vars(value).items() if not name.startswith("_abc"))
-            return [*members, *value.__bases__] if is_own_class(value) else []
+            own = (v for name, v in vars(value).items() if not name.startswith("_abc"))
+            return [*own, *value.__bases__, type(value)] if is_own_class(value) else []
         case CellType():
             return [state.read(value)]
         case dict():
-            return [*dict.keys(value), *dict.values(value), *attributes]
+            factory = [value.default_factory] if isinstance(value, defaultdict) else []
+            members = [*dict.keys(value), *dict.values(value)]
+            return [*members, *factory, *attributes, *_subclass(value)]
         case list() | tuple() | set() | frozenset() | deque():
-            return [*value, *attributes]
+            return [*value, *attributes, *_subclass(value)]
         case BaseException():
             return [type(value), value.args, *attributes]
         case MethodType():
@@ -127,6 +133,10 @@ def _members(value: Any) -> list[Any]:
     return [type(value), *attributes, *map(state.read, slots)]
 
 
+def _subclass(container: Any) -> list[type]:
+    return [] if type(container).__module__ == "builtins" else [type(container)]
+
+
 def _named(function: FunctionType) -> list[Any]:
     """Its cells, its defaults, and the globals and the attributes of modules that it names."""
     members = [*(function.__closure__ or ()), function.__defaults__, function.__kwdefaults__]
@@ -134,11 +144,33 @@ def _named(function: FunctionType) -> list[Any]:
         names, scopes = names_in(function.__code__), [function.__globals__]
         for scope in scopes:
             members.append(Scope(scope, names))
-            modules = (scope[name] for name in names & scope.keys())
+            modules = [scope[name] for name in names & scope.keys()]
+            modules += _imported(function) if scope is function.__globals__ else []
             for module in (vars(module) for module in modules if type(module) is ModuleType):
                 if not is_library(module) and not any(module is other for other in scopes):
                     scopes.append(module)
     return [*members, vars(function)]
+
+
+def _imported(function: FunctionType) -> list[Any]:
+    """The modules that its own `import`s may name, with the packages that hold them."""
+    if not (names := _imports_in(function.__code__)):
+        return []
+    homes = ["", *_packages(str(function.__globals__.get("__package__") or ""))]
+    paths = (path for home in homes for name in names for path in _packages(f"{home}.{name}"))
+    return [sys.modules.get(path) for path in sorted(set(paths))]
+
+
+def _packages(path: str) -> Iterator[str]:
+    return accumulate(path.strip(".").split("."), "{}.{}".format)
+
+
+@cache
+def _imports_in(code: CodeType) -> frozenset[str]:
+    """All the names of any code in it that imports."""
+    own = code.co_names if opmap["IMPORT_NAME"] in code.co_code[::2] else ()
+    inner = (_imports_in(c) for c in code.co_consts if isinstance(c, CodeType))
+    return frozenset(own).union(*inner)
 
 
 def module_of(function: Any) -> str:

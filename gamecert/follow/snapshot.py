@@ -1,10 +1,9 @@
-"""Undoes what code that runs natively changes among the user's own objects."""
+"""The user's own objects as they are now, to notice or to undo what native code changes."""
 
 from collections import OrderedDict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
-from operator import is_
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -13,74 +12,121 @@ from gamecert.follow.reachable import Scope, is_own_class, reachable
 from gamecert.follow.values import ABSENT
 
 CACHED = type(cache(len))
-_HOLDERS = (type, FunctionType, SimpleNamespace, CACHED, partial, cached_property, staticmethod)
+_HOLDERS = (
+    *(dict, FunctionType, type, ModuleType, SimpleNamespace),
+    *(CACHED, partial, cached_property, staticmethod, classmethod),
+)
+_VARIABLES = Scope, CellType
+
+
+class Snapshot:
+    """All that these values reach. A library's objects are left alone."""
+
+    def __init__(self, values: Iterable[Any]) -> None:
+        reached = [value for value, _ in reachable(values, stop=_is_foreign)]
+        self._functions = [one for one in reached if type(one) is FunctionType]
+        self._contents = [(one, now) for one in reached if (now := _read(one)) is not None]
+        self._misses = [(one, one.cache_info().misses) for one in reached if type(one) is CACHED]
+
+    def changed(self) -> str:
+        """What is different now, if anything. A variable that was not set does not count."""
+        for holder, key, before in self._changes():
+            if type(holder) not in _VARIABLES:
+                return key or ("an entry or attribute" if type(holder) is dict else "a container")
+            if before is not ABSENT:
+                return key or self._name(holder)
+        return ""
+
+    def restore(self) -> None:
+        for holder, key, before in list(self._changes()):
+            _write(holder, key, before)
+        for function, misses in self._misses:
+            forget_since(function, misses)
+
+    def _changes(self) -> Iterator[tuple[Any, Any, Any]]:
+        """Each with its name or key, if that can be written alone, and its earlier content."""
+        for holder, before in self._contents:
+            now = _read(holder)
+            if type(before) is dict:
+                for key in before | now:
+                    if not _is_same(old := before.get(key, ABSENT), now.get(key, ABSENT)):
+                        yield holder, key, old
+            elif len(now) != len(before) or not all(map(_is_same, now, before)):
+                yield holder, None, before
+
+    def _name(self, cell: CellType) -> str:
+        closures = ((f.__code__.co_freevars, f.__closure__ or ()) for f in self._functions)
+        pairs = (pair for closure in closures for pair in zip(*closure, strict=True))
+        return next(name for name, one in pairs if one is cell)
 
 
 @contextmanager
 def undone(values: Iterable[Any]) -> Iterator[None]:
-    """On leaving, all that these values reach is as it was. A library's objects are left alone."""
-    steps = [step for value, _ in reachable(values, stop=_is_foreign) for step in _undoing(value)]
+    """On leaving, all that these values reach is as it was."""
+    snapshot = Snapshot(values)
     try:
         yield
     finally:
-        for step in steps:
-            step()
+        snapshot.restore()
+
+
+def forget_since(function: Any, misses: int) -> None:
+    """A new result may rest on a change that is undone, and a cache drops all or nothing."""
+    if function.cache_info().misses != misses:
+        function.cache_clear()
 
 
 def _is_foreign(value: Any) -> bool:
-    holds = isinstance(value, (*_HOLDERS, classmethod, dict))
-    return hasattr(value, "__dict__") and not holds and not is_own_class(type(value))
+    holds = isinstance(value, _HOLDERS)
+    return not holds and hasattr(value, "__dict__") and not is_own_class(type(value))
 
 
-def _undoing(value: Any) -> Iterator[Callable[[], None]]:
-    if type(value) is Scope:
-        yield partial(
-            _bind, value.variables, {n: value.variables.get(n, ABSENT) for n in value.names}
-        )
-    elif type(value) is CACHED:
-        if not value.cache_info().currsize:
-            yield value.cache_clear
-    elif isinstance(value, type):
-        if is_own_class(value):
-            yield partial(_put_attributes, value, dict(vars(value)))
-    elif isinstance(value, OrderedDict):  # It keeps its order apart from the dictionary's.
-        yield partial(_put_in_order, value, list(OrderedDict.items(value)))
-    elif isinstance(value, CellType | dict | list | set | deque):
-        yield partial(_put, value, state.read(value))
-    elif type(value).__name__ == "ndarray":
-        if value.flags.writeable:
-            yield partial(value.__setitem__, ..., value.copy())
-    elif is_own_class(type(value)):
-        for name in state.slot_names(type(value)):
-            yield partial(_put, slot := state.Slot(value, name), state.read(slot))
+def _is_same(a: Any, b: Any) -> bool:
+    return a is b or (type(a) is type(b) and type(a) in (bytes, int, float, str) and a == b)
 
 
-def _put(place: Any, content: Any) -> None:
-    def flat(one: Any) -> list[Any]:
-        if type(place) in (CellType, state.Slot):
-            return [one]
-        return [*one, *one.values()] if isinstance(place, dict) else one
-
-    now, before = flat(state.read(place)), flat(content)
-    if len(now) != len(before) or not all(map(is_, now, before)):
-        state.write(place, content)
-
-
-def _put_attributes(kind: type, attributes: dict[str, Any]) -> None:
-    for name in vars(kind).keys() | attributes.keys():
-        if not name.startswith("__"):  # Python adds some of these when they are first read.
-            _put(state.Slot(kind, name), attributes.get(name, ABSENT))
-
-
-def _put_in_order(mapping: OrderedDict[Any, Any], items: list[Any]) -> None:
-    OrderedDict.clear(mapping)
-    for key, value in items:
-        OrderedDict.__setitem__(mapping, key, value)
+def _read(holder: Any) -> Any:
+    """Variables and attributes by name, or a container's members. None if it cannot change."""
+    match holder:
+        case dict():
+            return [one for pair in _base(holder).items(holder) for one in pair]
+        case Scope(variables, names):
+            return {name: variables[name] for name in names if name in variables}
+        case CellType():
+            return {"": state.read(holder)}
+        case list() | set() | deque():
+            return state.read(holder)
+        case type():  # Python adds some special names when they are first read.
+            attributes = vars(holder).items() if is_own_class(holder) else ()
+            return {name: one for name, one in attributes if not name.startswith("__")}
+    if type(holder).__name__ == "ndarray":
+        is_objects = holder.dtype == object
+        return list(holder.flat) if is_objects else [holder.tobytes()]
+    slots = state.slot_names(type(holder)) if is_own_class(type(holder)) else ()
+    return {name: state.read(state.Slot(holder, name)) for name in slots} or None
 
 
-def _bind(variables: dict[str, Any], values: dict[str, Any]) -> None:
-    for name, value in values.items():
-        if value is not ABSENT:
-            variables[name] = value
-        elif not isinstance(variables.get(name), ModuleType):  # An import cannot be undone.
-            variables.pop(name, None)
+def _write(holder: Any, key: Any, content: Any) -> None:
+    if type(holder) is Scope:
+        if content is not ABSENT:
+            holder.variables[key] = content
+        elif not isinstance(holder.variables.get(key), ModuleType):  # An import cannot be undone.
+            holder.variables.pop(key, None)
+    elif key:
+        state.write(state.Slot(holder, key), content)
+    elif isinstance(holder, dict):
+        _base(holder).clear(holder)
+        for pair in zip(content[::2], content[1::2], strict=True):
+            _base(holder).__setitem__(holder, *pair)
+    elif type(holder).__name__ != "ndarray":
+        state.write(holder, content)
+    elif holder.flags.writeable:  # Else the array that it views is put back.
+        if holder.dtype == object:
+            state.write(holder, content)
+        else:
+            holder[...] = type(holder)(holder.shape, holder.dtype, *content)
+
+
+def _base(mapping: Any) -> Any:
+    """An `OrderedDict` keeps its order apart."""
+    return OrderedDict if isinstance(mapping, OrderedDict) else dict

@@ -2,43 +2,22 @@
 
 import gc
 import io
-import math
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from typing import Any, TypeAlias
 
-from gamecert.follow.enclosure import enclose
 from gamecert.follow.machine import Machine
 from gamecert.follow.native import is_alike, is_known
 from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.snapshot import undone
-from gamecert.follow.term import term_expr
-from gamecert.follow.values import is_finite
 
 Call: TypeAlias = tuple[tuple[Any, ...], tuple[tuple[str, Any], ...]]
 """Arguments and keywords."""
 
 
-def as_stored(m: Machine, function: Any, call: Call, result: Any, *, is_new: bool) -> Any:
-    """For known arguments: that very object, if the call has been made before."""
-    misses = function.cache_info().misses
-    try:
-        stored = function(*call[0], **dict(call[1]))
-    except Exception:  # A stored result raises nothing.
-        return result
-    if function.cache_info().misses != misses:
-        return result
-    if is_new:
-        _freeze(m, function, stored)
-        return stored
-    if not _is_near(stored, result):
-        raise CannotFollow(_cause(function))
-    return result
-
-
 def up_to_date(m: Machine, function: Any) -> list[tuple[Call, Any]]:
-    """Each stored call, with its result. Any of them may be the one that unknown arguments make."""
+    """Each stored call, with its result. That must be what the function would give now."""
     if not is_known([function.__wrapped__]):
         raise CannotFollow(_cause(function))
     entries = [(call, function(*call[0], **dict(call[1]))) for call in _calls(function)]
@@ -50,7 +29,8 @@ def up_to_date(m: Machine, function: Any) -> list[tuple[Call, Any]]:
                 alike = False
             if not alike:
                 raise CannotFollow(_cause(function))
-    _freeze(m, function, [stored for _, stored in entries])
+    results = reachable((stored for _, stored in entries), code=False)
+    m.freeze((value for value, _ in results), _cause(function))
     return entries
 
 
@@ -73,19 +53,5 @@ def _calls(function: Any) -> Iterator[Call]:
         yield parts[:marker], tuple(zip(named[::2], named[1::2], strict=True))
 
 
-def _freeze(m: Machine, function: Any, stored: Any) -> None:
-    m.freeze((value for value, _ in reachable([stored], code=False)), _cause(function))
-
-
 def _cause(function: Any) -> str:
     return f"{function.__name__} has a result from before the claim; call its cache_clear()"
-
-
-def _is_near(stored: Any, result: Any) -> bool:
-    """Whether only rounding can have set them apart."""
-    if isinstance(stored, tuple) and isinstance(result, tuple):
-        return len(stored) == len(result) and all(map(_is_near, stored, result))
-    if is_finite(stored) and is_finite(result):
-        bounds = enclose(term_expr(result))
-        return bool(bounds and math.isclose(bounds[0], stored, rel_tol=1e-9, abs_tol=1e-12))
-    return stored is result or (is_known([result]) and stored == result)

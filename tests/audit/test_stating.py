@@ -336,6 +336,9 @@ def both():
 def test_returns_a_list():
     return both()
 
+def test_returns_a_result():
+    return check(false)
+
 def test_asserts_inside():
     def half(x):
         assert x >= 0
@@ -356,6 +359,7 @@ def test_pytest_checks_each_claim_of_a_test_file(tmp_path):
         "in.prose": "SKIPPED",
         "test_returns_a_statement": "FAILED",
         "test_returns_a_list": "FAILED",
+        "test_returns_a_result": "FAILED",
         "test_asserts_inside": "PASSED",
     }
 

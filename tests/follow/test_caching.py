@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from gamecert.claims import ForAll, check
+from gamecert.claims import CannotFollow, ForAll, Instances, check
 from tests.follow.comparison import agrees, is_refused
 
 
@@ -40,15 +40,40 @@ def test_a_cached_result_may_have_the_type_of_an_equal_key():
     agrees(adds)
 
 
-def test_an_object_from_before_the_claim_is_the_one_that_is_returned():
+def test_an_object_from_before_the_claim_is_refused_and_kept():
     firm = functools.cache(lambda name: Firm())
     firm("ann").fee = 30
 
     def profits(price):
         return ForAll(given=[price >= 25], then=price >= firm("ann").fee)
 
-    assert check(profits).verdict == "refuted"
+    with pytest.raises(CannotFollow, match="cache_clear"):
+        check(profits)
     assert firm("ann").fee == 30
+
+
+def test_a_stored_result_does_not_bring_its_rounding_into_a_claim():
+    bids = functools.cache(lambda budget: [k for k in range(10) if k * 0.1 <= budget / 10])
+    assert max(bids(3)) == 2
+
+    def spends_it_all(v):
+        return ForAll(then=v * max(bids(3)) == 3 * v)
+
+    assert [check(spends_it_all).verdict for _ in "12"].count("refuted") == 0
+
+
+def test_a_check_leaves_no_result_behind():
+    reserve = 0
+    lowest = functools.cache(lambda top: [min(top, reserve)])
+    lowest(3)
+
+    def with_a_reserve():
+        nonlocal reserve
+        reserve = 5
+        return Instances(label="bids", cases=lowest(10), holds=bool, but_not=callable)
+
+    assert check(with_a_reserve).verdict == "holds"
+    assert lowest(10) == [0]
 
 
 def test_a_result_from_before_the_claim_must_be_up_to_date():

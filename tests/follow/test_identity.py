@@ -1,8 +1,12 @@
 """Objects that the interpreter makes anew, where Python has one."""
 
 import copy
+import sys
+from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
+import pytest
 
 from tests.follow.comparison import agrees, is_refused
 
@@ -47,6 +51,41 @@ def test_a_generator_may_not_read_a_change_to_what_it_has_yielded():
         return [*order, *log]
 
     is_refused(logged, "an iterator")
+
+
+PAYMENTS = []
+THIS = sys.modules[__name__]
+
+
+class Buyer(NamedTuple):
+    def buy(self):
+        PAYMENTS.append(1)
+
+
+class Agent:
+    def __init__(self, books):
+        self.books = books
+
+    def buy(self):
+        self.books.PAYMENTS.append(1)
+
+
+class Importer:
+    def buy(self):
+        from tests.follow.test_identity import PAYMENTS as paid
+
+        paid.append(1)
+
+
+@pytest.mark.parametrize("buyer", [Buyer(), Agent(THIS), defaultdict(Buyer), Importer()])
+def test_an_iterator_does_not_repeat_its_effects(buyer):
+    def buy(one):
+        (one[len(one)] if isinstance(one, dict) else one).buy()
+
+    def revenue(x, y):
+        return len(list(zip("ab", (buy(one) for one in [buyer] * 2), strict=True)))
+
+    is_refused(revenue, "an iterator")
 
 
 def test_it_is_unknown_whether_asarray_copies():

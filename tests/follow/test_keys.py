@@ -113,3 +113,14 @@ def test_equal_members_with_different_hashes_are_two():
 def test_a_new_key_needs_one_type():
     is_refused(lambda x, y: len({1 if x > y else Fraction(1, 2): 0}), "several types")
     agrees(lambda x, y: {1: x}.get(1 if x > y else Fraction(1, 2), y))
+
+
+@pytest.mark.parametrize("kind", [set, frozenset])
+def test_sets_compare(kind):
+    def compared(x, y):
+        a = kind(k for k in range(3) if x > k - 1)
+        b = {k for k in range(3) if y > k / 2}
+        orders = [a == b, a != b, a < b, a <= b, a > b, a >= b, b == a, a == [0]]
+        return [*orders, a.issubset([0, 1]), a.issuperset(b), b.issubset(a)]
+
+    agrees(compared)
