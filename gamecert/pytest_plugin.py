@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Generator
+from dis import get_instructions
 from inspect import isasyncgenfunction, iscoroutinefunction
 from typing import TYPE_CHECKING, Any
 
@@ -46,11 +47,20 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: Any) -> list[pytes
     imported = (value for value in vars(collector.obj).values() if isinstance(value, Claim))
     others = {claim.heading.id: claim for claim in (*imported, *obj)}
     for claim in obj:
-        claim.bindings.settle()
+        claim.bindings.collect()
     return [
         ClaimItem.from_parent(collector, name=claim.heading.id, claim=claim, others=others)
         for claim in obj
     ]
+
+
+def _is_unused(inner: Any, test: Any) -> bool:
+    """Whether the test defines this function, and never reads its name."""
+    code = getattr(inner, "__code__", None)
+    if code not in test.__code__.co_consts or code is None or not code.co_name.isidentifier():
+        return False
+    read = [one.argval for one in get_instructions(test) if one.opname.startswith("LOAD_")]
+    return not any(code.co_name in (one if type(one) is tuple else (one,)) for one in read)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -63,7 +73,11 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
     from gamecert.follow.term import Formula
 
     def strict(**fixtures: Any) -> Any:
+        module = getattr(test, "__globals__", {})
+        known = len(module.get(_DECLARED, ()))
         returned = test(**fixtures)
+        if any(_is_unused(claim.build, test) for claim in module.get(_DECLARED, [])[known:]):
+            pytest.fail("the test declares a claim; call assert_holds on it", pytrace=False)
         parts = returned if isinstance(returned, list | tuple) else [returned]
         if any(isinstance(part, statements.Part | Formula) for part in parts):
             pytest.fail("the test returns a statement; put @claim() above it", pytrace=False)

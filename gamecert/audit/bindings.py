@@ -1,41 +1,49 @@
-"""Python reads a function's variables when it is called, and a claim is checked after its file has
-run. So claims that a loop declares would all see the loop's last value."""
+"""Python reads a function's variables when it is called, and a claim is checked later than it is
+declared. So claims that a loop declares would all see the loop's last value."""
 
 from collections.abc import Callable
 from types import CodeType
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakValueDictionary
 
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.snapshot import Snapshot
 
-_latest = WeakKeyDictionary[CodeType, "Bindings"]()  # of the claims that one `def` has declared
+_latest = WeakValueDictionary[CodeType, "Bindings"]()  # of the claims that one `def` has declared
 
 
 class Bindings:
     """What a claim's code reads, as it was where the claim was declared."""
 
     def __init__(self) -> None:
-        self._snapshot: Snapshot | None = None
+        self._snapshot = Snapshot([])
         self._changed = ""
         self._place: Place | None = None
+        self._earlier: Bindings | None = None
+        self._is_collected = False
 
     def take(self, build: Callable[..., Any] | None) -> None:
         self._snapshot = Snapshot([build])
         if code := getattr(build, "__code__", None):
             self._place = code.co_filename, code.co_firstlineno
-            if earlier := _latest.get(code):
-                earlier.settle()
+            self._earlier = earlier = _latest.get(code)
+            while earlier and not earlier._changed and earlier._compare():
+                earlier = earlier._earlier
             _latest[code] = self
 
-    def settle(self) -> None:
-        """The declaring code has moved on. A later change, such as a test's, is deliberate."""
-        if self._snapshot:
-            self._changed, self._snapshot = self._snapshot.changed(), None
+    def collect(self) -> None:
+        """Its file has run. From now on a container may grow, as a log or a memo does."""
+        if not self._is_collected:
+            self._compare()
+            self._is_collected = True
 
     def require(self) -> None:
-        if self._changed:
+        if changed := self._changed or self._snapshot.changed(may_grow=True):
             raise CannotFollow(
-                f"this claim reads {self._changed}, which its file changes after declaring it; "
-                "keep the value in a default, as in `def f(x, n=n)`"
+                f"this claim reads {changed}, which has changed since it was declared; "
+                "declare it again, or keep the value in a default, as in `def f(x, n=n)`"
             ).at(self._place)
+
+    def _compare(self) -> str:
+        self._changed = self._changed or self._snapshot.changed(may_grow=self._is_collected)
+        return self._changed

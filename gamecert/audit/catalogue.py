@@ -196,7 +196,7 @@ class _Loader:
                 if found.heading.id in claims:
                     raise InputError(f"two claims have the id {found.heading.id}")
                 self._seen.add(id(found))
-                found.bindings.settle()
+                found.bindings.collect()
                 claims[found.heading.id] = found.of(paper) if paper else found
 
     def _module(self, paper: Paper | None, name: str) -> Namespace:

@@ -13,6 +13,7 @@ from gamecert.follow.machine import Machine
 from gamecert.follow.native import is_known
 from gamecert.follow.objects import lookup
 from gamecert.follow.obligations import now
+from gamecert.follow.paths import Stopped
 from gamecert.follow.reachable import Watch, is_own_class, reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import typed
@@ -34,6 +35,13 @@ class _Cache:
     is_blurred: bool = False  # whether it is unknown which calls give one object
     tests_types: bool = False
     is_checked: bool = False  # whether all that it held before the claim is up to date
+
+    def check_stored(self, m: Machine) -> None:
+        if self.was_filled and not self.is_checked:
+            self.is_checked = self.is_blurred = True
+            for call, stored in up_to_date(m, self.function):
+                self.note(call)
+                self.inputs.add([call, stored])
 
     def note(self, value: Any, place: Hashable = ()) -> None:
         self._note_class(value, place)
@@ -100,17 +108,17 @@ def call_cached(
         m.doubts.current |= cache.results[key][3]
         return cache.given_out(cache.results[key][0])
     effects, births, start = m.effects, m.births, now()
-    with m.unchanging(impure):
-        result = m.call(function.__wrapped__, *arguments, **keywords)
+    try:
+        with m.unchanging(impure):
+            result = m.call(function.__wrapped__, *arguments, **keywords)
+    except Stopped:  # A stored result would raise nothing.
+        cache.check_stored(m)
+        raise
+    cache.check_stored(m)
     cache.tests_types |= m.type_tests != type_tests
     m.path.obligations.keep(start, -1)
     made = [value for value, _ in reachable([result]) if _is_new(m, value, births)]
     m.freeze(made, impure)
-    if cache.was_filled and not cache.is_checked:
-        cache.is_checked = cache.is_blurred = True
-        for call, stored in up_to_date(m, function):
-            cache.note(call)
-            cache.inputs.add([call, stored])
     room = function.cache_parameters()["maxsize"]
     is_full = room is not None and len(cache.results) >= room
     if not is_known([given]) or m.effects != effects or is_full or cache.is_mixed():
@@ -135,7 +143,7 @@ def _blur_identity(m: Machine, cache: _Cache, made: Any) -> None:
     if compared and lookup(type(made), "__eq__") is object.__eq__:
         raise CannotFollow(
             f"{cache.function.__name__} is cached, and which calls share an object is not known"
-            + "; call its cache_clear()" * cache.was_filled
+            + "; first call its cache_clear()" * cache.was_filled
         )
     m.twins[id(made)] = made
 

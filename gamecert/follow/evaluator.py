@@ -26,12 +26,13 @@ from gamecert.follow.iteration import (
     listed,
     members_of,
 )
-from gamecert.follow.library.unbounded import Tail
+from gamecert.follow.library.unbounded import Nat, Tail
 from gamecert.follow.machine import Machine
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import Scope, is_library, names_in, reachable
+from gamecert.follow.reachable import Scope, reachable, scopes
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.spans import joined
+from gamecert.follow.state import read
 from gamecert.follow.term import Formula, is_number
 from gamecert.follow.values import ABSENT, Choice, Maybe, has_span
 
@@ -115,7 +116,7 @@ class Evaluator:
         """Those of a variable, and of all that the code can read through its value."""
         doubts = self.m.doubts
         if type(value) is ModuleType:
-            value = None if is_library(vars(value)) else Scope(vars(value), names_in(self.code))
+            value = scopes(vars(value), self.code)
         elif type(value) is FunctionType and value.__code__ in self.m.stating:
             value = vars(value)  # It reads its own variables in this way.
         read = [doubts.variable(self.namespace, name) if cell is None else cell]
@@ -297,7 +298,7 @@ class Evaluator:
 
     def value_Set(self, expr: ast.Set) -> Any:
         made = self.m.call(set, members := self._slots(expr.elts))
-        if len(members) > 2:
+        if len(members) > 1:
             self.m.unordered.add(id(made))  # The compiler may have put them in another order.
         return made
 
@@ -318,8 +319,8 @@ class Evaluator:
             cells = self.cells | {name: self.m.born(CellType()) for name in own}
             Evaluator(self.m, self.function, cells)._generate(expr, 0, members, body)
 
-        read = [self.cells[name] for name in others if name in self.cells]
-        lazy = Lazy(self.m, start, first, *read, Scope(self.namespace, names_in(self.code)))
+        cells = [self.cells[name] for name in others if name in self.cells]
+        lazy = Lazy(self.m, start, first, *cells, *scopes(self.namespace, self.code))
         lazy.filters = bool(expr.generators[0].ifs) and any(
             map(has_span, [first, *getattr(first, "sources", ())])
         )
@@ -385,8 +386,14 @@ class Evaluator:
         keyed = zip(expr.args.kwonlyargs, expr.args.kw_defaults, strict=True)
         made = self._closure(code, defaults, {a.arg: self.value(d) for a, d in keyed if d})
         parameters = (*expr.args.posonlyargs, *expr.args.args)
-        made.__annotations__ = {a.arg: ast.unparse(t) for a in parameters if (t := a.annotation)}
+        made.__annotations__ = {a.arg: self._named(t) for a in parameters if (t := a.annotation)}
         return made
+
+    def _named(self, annotation: ast.expr) -> Any:
+        """A type, if it is the name of one. Any other annotation stays text."""
+        text = ast.unparse(annotation)
+        named = read(self.cells[text]) if text in self.cells else self.namespace.get(text)
+        return named if isinstance(named, type) or named is Nat else text
 
     def value_Closure(self, expr: Closure) -> FunctionType:
         defaults = self.value(expr.defaults), self.value(expr.keyword_defaults)

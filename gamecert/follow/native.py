@@ -175,10 +175,16 @@ def is_alike(a: Any, b: Any) -> bool:
     """Whether two results have the same shape and the same atoms."""
 
     def outline(value: Any) -> list[Any]:
-        atoms = numbers.Number | str | bytes | range
-        return [
-            (type(one), [repr(m) if isinstance(m, atoms) else 0 for m in members])
-            for one, members in reachable([[value]])
-        ]
+        reached = list(reachable([[value]]))
+        places = {id(one): place for place, (one, _) in enumerate(reached)}
+
+        def label(member: Any) -> Any:
+            if isinstance(member, numbers.Number | str | bytes | range):
+                return repr(member)
+            if isinstance(member, type | BuiltinFunctionType | FunctionType):
+                return getattr(member, "__code__", member.__qualname__)
+            return places.get(id(member))
+
+        return [(type(one), list(map(label, members))) for one, members in reached]
 
     return outline(a) == outline(b)

@@ -1,5 +1,6 @@
 """All that a call can reach: its arguments, and what its code names."""
 
+import gc
 import sys
 import sysconfig
 from collections import defaultdict, deque
@@ -8,7 +9,8 @@ from dis import opmap
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from itertools import accumulate
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from operator import itemgetter
+from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from gamecert.follow import state
@@ -67,9 +69,10 @@ def reachable(
     seen = {} if seen is None else seen
     pending = list(values)
     for value in pending:
-        if type(value) not in _ATOMS and id(value) not in seen and not (stop and stop(value)):
+        if type(value) not in _ATOMS and id(value) not in seen:
             seen[id(value)] = value
-            members = _members(value) if code or not isinstance(value, type | FunctionType) else []
+            is_code = not code and isinstance(value, type | FunctionType)
+            members = [] if is_code or (stop and stop(value)) else _members(value)
             pending += members
             yield value, members
 
@@ -122,8 +125,10 @@ def _members(value: Any) -> list[Any]:
             return [getattr(value, name, None) for name in ("fget", "fset", "func", "__func__")]
     if type(value).__module__ == "builtins" and hasattr(value, "__self__"):
         return [value.__self__]
-    if isinstance(value, Iterator):
+    if isinstance(value, Iterator) and not is_own_class(type(value)):
         return []
+    if type(value) in (MappingProxyType, slice, itemgetter):
+        return gc.get_referents(value)
     if type(value).__name__.startswith("dict_"):
         return [state.mapping_of(value)]
     if hasattr(type(value), "__array_interface__"):
@@ -140,23 +145,26 @@ def _subclass(container: Any) -> list[type]:
 def _named(function: FunctionType) -> list[Any]:
     """Its cells, its defaults, and the globals and the attributes of modules that it names."""
     members = [*(function.__closure__ or ()), function.__defaults__, function.__kwdefaults__]
-    if not is_library(function.__globals__):
-        names, scopes = names_in(function.__code__), [function.__globals__]
-        for scope in scopes:
-            members.append(Scope(scope, names))
-            modules = [scope[name] for name in names & scope.keys()]
-            modules += _imported(function) if scope is function.__globals__ else []
-            for module in (vars(module) for module in modules if type(module) is ModuleType):
-                if not is_library(module) and not any(module is other for other in scopes):
-                    scopes.append(module)
-    return [*members, vars(function)]
+    return [*members, *scopes(function.__globals__, function.__code__), vars(function)]
 
 
-def _imported(function: FunctionType) -> list[Any]:
+def scopes(namespace: dict[str, Any], code: CodeType) -> list[Scope]:
+    """What the code may name in this module, and in the modules that it reaches from there."""
+    names, found = names_in(code), [] if is_library(namespace) else [namespace]
+    for scope in found:
+        modules = [scope[name] for name in names & scope.keys()]
+        modules += _imported(namespace, code) if scope is namespace else []
+        for module in (vars(module) for module in modules if type(module) is ModuleType):
+            if not is_library(module) and not any(module is other for other in found):
+                found.append(module)
+    return [Scope(scope, names) for scope in found]
+
+
+def _imported(namespace: dict[str, Any], code: CodeType) -> list[Any]:
     """The modules that its own `import`s may name, with the packages that hold them."""
-    if not (names := _imports_in(function.__code__)):
+    if not (names := _imports_in(code)):
         return []
-    homes = ["", *_packages(str(function.__globals__.get("__package__") or ""))]
+    homes = ["", *_packages(str(namespace.get("__package__") or ""))]
     paths = (path for home in homes for name in names for path in _packages(f"{home}.{name}"))
     return [sys.modules.get(path) for path in sorted(set(paths))]
 

@@ -1,7 +1,7 @@
 """The user's own objects as they are now, to notice or to undo what native code changes."""
 
-from collections import OrderedDict, deque
-from collections.abc import Iterable, Iterator
+from collections import ChainMap, OrderedDict, UserDict, UserList, deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
@@ -13,7 +13,7 @@ from gamecert.follow.values import ABSENT
 
 CACHED = type(cache(len))
 _HOLDERS = (
-    *(dict, FunctionType, type, ModuleType, SimpleNamespace),
+    *(dict, FunctionType, type, ModuleType, SimpleNamespace, ChainMap, UserDict, UserList),
     *(CACHED, partial, cached_property, staticmethod, classmethod),
 )
 _VARIABLES = Scope, CellType
@@ -22,15 +22,18 @@ _VARIABLES = Scope, CellType
 class Snapshot:
     """All that these values reach. A library's objects are left alone."""
 
-    def __init__(self, values: Iterable[Any]) -> None:
+    def __init__(self, values: Iterable[Any], *, restores: bool = False) -> None:
+        self._read = partial(_read, digest=bytes if restores else hash)  # An array may be large.
         reached = [value for value, _ in reachable(values, stop=_is_foreign)]
         self._functions = [one for one in reached if type(one) is FunctionType]
-        self._contents = [(one, now) for one in reached if (now := _read(one)) is not None]
+        self._contents = [(one, now) for one in reached if (now := self._read(one)) is not None]
         self._misses = [(one, one.cache_info().misses) for one in reached if type(one) is CACHED]
 
-    def changed(self) -> str:
+    def changed(self, *, may_grow: bool) -> str:
         """What is different now, if anything. A variable that was not set does not count."""
         for holder, key, before in self._changes():
+            if may_grow and _has_only_grown(holder, key, before):
+                continue
             if type(holder) not in _VARIABLES:
                 return key or ("an entry or attribute" if type(holder) is dict else "a container")
             if before is not ABSENT:
@@ -39,14 +42,15 @@ class Snapshot:
 
     def restore(self) -> None:
         for holder, key, before in list(self._changes()):
-            _write(holder, key, before)
+            if not _is_table(holder):
+                _write(holder, key, before)
         for function, misses in self._misses:
             forget_since(function, misses)
 
     def _changes(self) -> Iterator[tuple[Any, Any, Any]]:
         """Each with its name or key, if that can be written alone, and its earlier content."""
         for holder, before in self._contents:
-            now = _read(holder)
+            now = self._read(holder)
             if type(before) is dict:
                 for key in before | now:
                     if not _is_same(old := before.get(key, ABSENT), now.get(key, ABSENT)):
@@ -63,7 +67,7 @@ class Snapshot:
 @contextmanager
 def undone(values: Iterable[Any]) -> Iterator[None]:
     """On leaving, all that these values reach is as it was."""
-    snapshot = Snapshot(values)
+    snapshot = Snapshot(values, restores=True)
     try:
         yield
     finally:
@@ -81,11 +85,26 @@ def _is_foreign(value: Any) -> bool:
     return not holds and hasattr(value, "__dict__") and not is_own_class(type(value))
 
 
+def _has_only_grown(holder: Any, key: Any, before: Any) -> bool:
+    if key is not None:
+        return before is ABSENT
+    now = _read(holder)
+    return len(now) > len(before) and all(map(_is_same, now, before))
+
+
+def _is_table(value: Any) -> bool:
+    """A library's matrix or table. A change to it is noticed, but cannot be undone."""
+    kind = type(value)
+    is_array = kind.__name__ == "ndarray" or hasattr(kind, "stands_for")
+    is_table = hasattr(kind, "__array__") and hasattr(kind, "__setitem__")
+    return is_table and not is_array and not is_own_class(kind)
+
+
 def _is_same(a: Any, b: Any) -> bool:
     return a is b or (type(a) is type(b) and type(a) in (bytes, int, float, str) and a == b)
 
 
-def _read(holder: Any) -> Any:
+def _read(holder: Any, digest: Callable[[bytes], object] = hash) -> Any:
     """Variables and attributes by name, or a container's members. None if it cannot change."""
     match holder:
         case dict():
@@ -101,7 +120,9 @@ def _read(holder: Any) -> Any:
             return {name: one for name, one in attributes if not name.startswith("__")}
     if type(holder).__name__ == "ndarray":
         is_objects = holder.dtype == object
-        return list(holder.flat) if is_objects else [holder.tobytes()]
+        return list(holder.flat) if is_objects else [digest(holder.tobytes())]
+    if _is_table(holder):
+        return [hash(repr(holder.__array__().tolist()))]
     slots = state.slot_names(type(holder)) if is_own_class(type(holder)) else ()
     return {name: state.read(state.Slot(holder, name)) for name in slots} or None
 

@@ -54,4 +54,4 @@ def _calls(function: Any) -> Iterator[Call]:
 
 
 def _cause(function: Any) -> str:
-    return f"{function.__name__} has a result from before the claim; call its cache_clear()"
+    return f"{function.__name__} has a result from before the claim; call its cache_clear() there"

@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+from collections import UserDict
 
 import pytest
+import sympy
 
 from gamecert.audit.run import audit
 from gamecert.claims import CannotFollow, ForAll, check, claim
@@ -35,6 +37,10 @@ for n in (2, 4):
     RULES["n"] = n
     claim(f"entry.{n}")(lambda x: share(x, RULES["n"]))
 
+for n in (2, 4):
+    for k in (1, 2):
+        claim(f"nested.{n}.{k}")(lambda x, k=k: share(k * x, n))
+
 def agents(): return 2
 claim("redefined")(lambda x: share(x, agents()))
 def agents(): return 4
@@ -47,8 +53,10 @@ def later(): return 4
 def wrapped(x): return share(x, 2)
 """
 TRUE = {"made.4", "partial.4", "default.4", "late.4", "entry.4", "forward"}
+TRUE |= {"nested.4.1", "nested.4.2"}
 FALSE = {"made.2", "partial.2", "default.2", "wrapped"}
 REFUSED = {"late.2": "n", "entry.2": "an entry", "redefined": "agents"}
+REFUSED |= {"nested.2.1": "n", "nested.2.2": "n"}
 
 
 @pytest.fixture
@@ -83,3 +91,18 @@ def test_from_python():
         assert check(claims[-1]).verdict == ("refuted" if n == 2 else "holds")
     with pytest.raises(CannotFollow, match="reads n, which"):
         check(claims[0])
+
+
+@pytest.mark.parametrize("rules", [[2], {0: 2}, UserDict({0: 2}), sympy.Matrix([2])])
+def test_a_later_change_is_noticed(rules):
+    share = claim("share")(lambda x: ForAll(then=x * x / int(rules[0]) <= x * x / 3))
+    rules[0] = 4
+    with pytest.raises(CannotFollow, match="has changed since it was declared"):
+        check(share)
+
+
+def test_a_log_may_grow():
+    log = []
+    square = claim("square")(lambda x: log.append(x) or ForAll(then=x * x >= 0))
+    log.append(1)
+    assert check(square)

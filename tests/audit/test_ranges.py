@@ -96,6 +96,18 @@ def test_an_annotation_does_not_widen_a_quantifier():
     assert check(starts_above_zero).verdict == "refuted"
 
 
+def test_an_annotation_means_the_type_that_it_names():
+    def halves_one():
+        Number = int
+
+        def is_half(k: Number):
+            return 2 * k == 1
+
+        return ForAll(then=for_some(is_half))
+
+    assert check(halves_one, timeout=2).verdict != "holds"
+
+
 def equal_bids(n: Nat):
     bids = [real("bid") for _ in range(n)]
     return ForAll(given=[n >= 1], then=max(bids) == min(bids))

@@ -339,6 +339,11 @@ def test_returns_a_list():
 def test_returns_a_result():
     return check(false)
 
+def test_declares_a_claim():
+    @claim()
+    def inner(x):
+        return ForAll(then=x > 0)
+
 def test_asserts_inside():
     def half(x):
         assert x >= 0
@@ -360,6 +365,7 @@ def test_pytest_checks_each_claim_of_a_test_file(tmp_path):
         "test_returns_a_statement": "FAILED",
         "test_returns_a_list": "FAILED",
         "test_returns_a_result": "FAILED",
+        "test_declares_a_claim": "FAILED",
         "test_asserts_inside": "PASSED",
     }
 

@@ -3,7 +3,8 @@
 import functools
 import operator
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, IntEnum
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -153,6 +154,7 @@ def test_equal_arguments_give_one_object(key):
 
 Buy, Sell = (NamedTuple(name, [("price", int)]) for name in ("Buy", "Sell"))
 Row, Column = (IntEnum(name, "FIRST") for name in ("Row", "Column"))
+Side = Enum("Side", "BUY SELL")
 
 
 @pytest.mark.parametrize(("first", "second"), [(Buy(15), Sell(15)), (Row.FIRST, Column.FIRST)])
@@ -162,3 +164,33 @@ def test_a_cache_takes_equal_arguments_of_two_classes_for_one(first, second):
         return side(first, 0), side(second, 0)
 
     is_refused(sides, "one key")
+
+
+def test_a_stale_result_is_noticed_in_any_form():
+    moves, rates = [Side.BUY, Side.SELL, Side.BUY], {"fee": 1}
+    plan = functools.cache(lambda _: tuple(moves))
+    fee = functools.cache(lambda _: rates["fee"])
+    plan(0), fee(0)
+    moves[2] = Side.SELL
+    rates.clear()
+
+    def caught(x, y):
+        try:
+            return fee(x)
+        except KeyError:
+            return 0
+
+    is_refused(lambda x, y: plan(x)[2] is Side.SELL, "cache_clear")
+    is_refused(caught, "cache_clear")
+
+
+def test_a_proxy_does_not_hide_a_change():
+    def taxed(x, y):
+        rates["fee"] = 1
+        before = fee(x)
+        rates["fee"] = 2
+        return fee(x) - before
+
+    view = MappingProxyType(rates := {})
+    fee = functools.cache(lambda units: units * view["fee"])
+    is_refused(taxed, "is changed")

@@ -77,7 +77,24 @@ class Importer:
         paid.append(1)
 
 
-@pytest.mark.parametrize("buyer", [Buyer(), Agent(THIS), defaultdict(Buyer), Importer()])
+class Round:
+    def __next__(self):
+        return self
+
+    def __iter__(self):
+        return self
+
+    buy = Buyer.buy
+
+
+def test_a_generator_may_name_a_module():
+    def revenue(x, y):
+        return len(list(zip("ab", (THIS.PAYMENTS.append(bid) for bid in (x, y)), strict=True)))
+
+    is_refused(revenue, "an iterator")
+
+
+@pytest.mark.parametrize("buyer", [Buyer(), Agent(THIS), defaultdict(Buyer), Importer(), Round()])
 def test_an_iterator_does_not_repeat_its_effects(buyer):
     def buy(one):
         (one[len(one)] if isinstance(one, dict) else one).buy()

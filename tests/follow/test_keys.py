@@ -124,3 +124,8 @@ def test_sets_compare(kind):
         return [*orders, a.issubset([0, 1]), a.issuperset(b), b.issubset(a)]
 
     agrees(compared)
+
+
+def test_the_compiler_may_reorder_a_set_of_constants():
+    is_refused(lambda x, y: [x * price for price in {5, 45}], "order")
+    agrees(lambda x, y: [x * price for price in {1, 0}])
