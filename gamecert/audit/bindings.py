@@ -16,14 +16,14 @@ class Bindings:
     """What a claim's code reads, as it was where the claim was declared."""
 
     def __init__(self) -> None:
-        self._snapshot = Snapshot([])
+        self._snapshot = Snapshot(None)
         self._changed = ""
         self._place: Place | None = None
         self._earlier: Bindings | None = None
         self._is_collected = False
 
     def take(self, build: Callable[..., Any] | None) -> None:
-        self._snapshot = Snapshot([build])
+        self._snapshot = Snapshot(build)
         if code := getattr(build, "__code__", None):
             self._place = code.co_filename, code.co_firstlineno
             self._earlier = earlier = _latest.get(code)

@@ -35,7 +35,7 @@ def examine(
         return Finding(claim.argued, None if claim.argued == "open" else "conditional")
     claim.bindings.require()
     citing = Citing(claims or {}, (claim,), {} if followed is None else followed)
-    with undone([claim.build]):  # Else its samples could change what a later claim states.
+    with undone(claim.build):  # Else its samples could change what a later claim states.
         return with_stack(partial(_examine, claim.build, seed, citing))
 
 

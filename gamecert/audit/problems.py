@@ -55,7 +55,7 @@ class Citing:
         assert claim.build is not None
         claim.bindings.require()
         if claim.build not in self.followed:
-            with undone([claim.build]):
+            with undone(claim.build):
                 self.keep(claim.build, state(claim.build))
         return self.followed[claim.build]
 

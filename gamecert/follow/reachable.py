@@ -1,6 +1,7 @@
 """All that a call can reach: its arguments, and what its code names."""
 
 import gc
+import site
 import sys
 import sysconfig
 from collections import defaultdict, deque
@@ -20,6 +21,7 @@ from gamecert.follow.values import UNREADABLE, Choice, Maybe, Spanned, Unknown, 
 
 _ATOMS = frozenset({int, bool, float, Float, Fraction, str, bytes, range, type(None)})
 _STANDARD = sysconfig.get_path("stdlib"), "<frozen"
+_INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
 
 LIBRARIES = frozenset({"flint", "gamecert", "mpmath", "numpy", "pandas", "scipy", "sympy"})
 """Packages that hold no state of a user's, and that are never interpreted."""
@@ -78,7 +80,7 @@ def reachable(
 
 
 def _members(value: Any) -> list[Any]:
-    attributes = [vars(value)] if type(getattr(value, "__dict__", None)) is dict else []
+    attributes = [vars(value)] if type(value).__dictoffset__ and type(vars(value)) is dict else []
     match value:
         case Symbolic():
             return []
@@ -103,7 +105,7 @@ def _members(value: Any) -> list[Any]:
             return _named(value)
         case ModuleType():
             public = frozenset(name for name in vars(value) if not name.startswith("__"))
-            return [] if is_library(vars(value)) else [Scope(vars(value), public)]
+            return [] if is_installed(vars(value)) else [Scope(vars(value), public)]
         case type():
             own = (v for name, v in vars(value).items() if not name.startswith("_abc"))
             return [*own, *value.__bases__, type(value)] if is_own_class(value) else []
@@ -203,6 +205,11 @@ def is_library(module: dict[str, Any]) -> bool:
     )
 
 
+def is_installed(module: dict[str, Any]) -> bool:
+    """Whether it is a library, or another package that lies among them."""
+    return is_library(module) or (module.get("__file__") or "").startswith(_INSTALLED)
+
+
 def is_own_class(kind: type) -> bool:
     """Whether the user wrote it."""
     module = sys.modules.get(kind.__module__)
@@ -216,4 +223,4 @@ def is_own_function(method: Any) -> bool:
 @cache
 def names_in(code: CodeType) -> frozenset[str]:
     inner = (names_in(c) for c in code.co_consts if isinstance(c, CodeType))
-    return frozenset(code.co_names).union(*inner)
+    return frozenset(filter(str.isidentifier, code.co_names)).union(*inner)  # pytest adds others.

@@ -1,30 +1,43 @@
 """The user's own objects as they are now, to notice or to undo what native code changes."""
 
+import sys
 from collections import ChainMap, OrderedDict, UserDict, UserList, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
+from inspect import unwrap
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from gamecert.follow import state
-from gamecert.follow.reachable import Scope, is_own_class, reachable
+from gamecert.follow.reachable import Scope, is_installed, is_library, is_own_class, reachable
 from gamecert.follow.values import ABSENT
 
 CACHED = type(cache(len))
 _HOLDERS = (
-    *(dict, FunctionType, type, ModuleType, SimpleNamespace, ChainMap, UserDict, UserList),
+    *(dict, list, set, deque, ModuleType, SimpleNamespace, ChainMap, UserDict, UserList),
     *(CACHED, partial, cached_property, staticmethod, classmethod),
 )
 _VARIABLES = Scope, CellType
 
 
 class Snapshot:
-    """All that these values reach. A library's objects are left alone."""
+    """All that a function reaches. Other packages keep their state, which they fill as they go."""
 
-    def __init__(self, values: Iterable[Any], *, restores: bool = False) -> None:
+    def __init__(self, function: Any, *, restores: bool = False) -> None:
         self._read = partial(_read, digest=bytes if restores else hash)  # An array may be large.
-        reached = [value for value, _ in reachable(values, stop=_is_foreign)]
+        home = _package(_module(unwrap(getattr(function, "func", function))))
+
+        def is_foreign(value: Any) -> bool:
+            if isinstance(value, _HOLDERS) or not is_installed(module := _module(value)):
+                return False
+            is_code = isinstance(value, Scope | FunctionType | type)
+            if is_library(module):
+                return not is_code and bool(type(value).__dictoffset__)
+            return _package(module) != home and (is_code or restores)
+
+        everything = (value for value, _ in reachable([function], stop=is_foreign))
+        reached = [one for one in everything if not is_foreign(one) or _is_table(one)]
         self._functions = [one for one in reached if type(one) is FunctionType]
         self._contents = [(one, now) for one in reached if (now := self._read(one)) is not None]
         self._misses = [(one, one.cache_info().misses) for one in reached if type(one) is CACHED]
@@ -65,9 +78,9 @@ class Snapshot:
 
 
 @contextmanager
-def undone(values: Iterable[Any]) -> Iterator[None]:
-    """On leaving, all that these values reach is as it was."""
-    snapshot = Snapshot(values, restores=True)
+def undone(function: Any) -> Iterator[None]:
+    """On leaving, all that the function reaches is as it was."""
+    snapshot = Snapshot(function, restores=True)
     try:
         yield
     finally:
@@ -80,9 +93,16 @@ def forget_since(function: Any, misses: int) -> None:
         function.cache_clear()
 
 
-def _is_foreign(value: Any) -> bool:
-    holds = isinstance(value, _HOLDERS)
-    return not holds and hasattr(value, "__dict__") and not is_own_class(type(value))
+def _module(value: Any) -> dict[str, Any]:
+    """The variables of the module whose code made it."""
+    if type(value) in (Scope, FunctionType):
+        return value.variables if type(value) is Scope else value.__globals__
+    kind = value if isinstance(value, type) else type(value)
+    return getattr(sys.modules.get(kind.__module__), "__dict__", {})
+
+
+def _package(module: dict[str, Any]) -> str:
+    return str(module.get("__name__")).partition(".")[0]
 
 
 def _has_only_grown(holder: Any, key: Any, before: Any) -> bool:

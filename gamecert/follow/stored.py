@@ -21,7 +21,7 @@ def up_to_date(m: Machine, function: Any) -> list[tuple[Call, Any]]:
     if not is_known([function.__wrapped__]):
         raise CannotFollow(_cause(function))
     entries = [(call, function(*call[0], **dict(call[1]))) for call in _calls(function)]
-    with undone([function.__wrapped__]), redirect_stdout(io.StringIO()):
+    with undone(function.__wrapped__), redirect_stdout(io.StringIO()):
         for (arguments, keywords), stored in entries:
             try:
                 alike = is_alike(stored, function.__wrapped__(*arguments, **dict(keywords)))

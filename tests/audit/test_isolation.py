@@ -1,6 +1,7 @@
 """A claim that runs natively leaves the user's objects as it found them."""
 
 import functools
+import os
 from collections import OrderedDict
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -69,3 +70,13 @@ def test_an_array_is_no_answer():
 
     with pytest.raises(CannotFollow, match="True or False"):
         check(sampled)
+
+
+def test_another_package_keeps_its_state(monkeypatch):
+    def sampled():
+        monkeypatch.setenv("RESERVE", "5")
+        return Instances(label="bids", cases=[3], holds=bool, but_not=callable)
+
+    check(sampled)
+    monkeypatch.undo()
+    assert "RESERVE" not in os.environ
