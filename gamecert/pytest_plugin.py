@@ -27,6 +27,8 @@ class ClaimItem(pytest.Item):
         from gamecert.report.checked import check
 
         heading = self._claim.heading
+        if any(one.name == "parametrize" for one in getattr(self._claim.build, "pytestmark", ())):
+            pytest.fail("a claim's parameters are variables; declare it in a loop", pytrace=False)
         claims = self._others | {heading.id: self._claim}
         checked = check(self._claim, *(claims[id] for id in with_steps(claims, [heading.id])))
         if checked.verdict != heading.expected:
@@ -46,7 +48,7 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: Any) -> list[pytes
 
     imported = (value for value in vars(collector.obj).values() if isinstance(value, Claim))
     others = {claim.heading.id: claim for claim in (*imported, *obj)}
-    for claim in obj:
+    for claim in others.values():
         claim.bindings.collect()
     return [
         ClaimItem.from_parent(collector, name=claim.heading.id, claim=claim, others=others)

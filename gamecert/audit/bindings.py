@@ -38,7 +38,7 @@ class Bindings:
             self._is_collected = True
 
     def require(self) -> None:
-        if changed := self._changed or self._snapshot.changed(may_grow=True):
+        if changed := self._changed or self._snapshot.changed(may_grow=self._is_collected):
             raise CannotFollow(
                 f"this claim reads {changed}, which has changed since it was declared; "
                 "declare it again, or keep the value in a default, as in `def f(x, n=n)`"

@@ -29,7 +29,7 @@ from gamecert.follow.iteration import (
 from gamecert.follow.library.unbounded import Nat, Tail
 from gamecert.follow.machine import Machine
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import Scope, reachable, scopes
+from gamecert.follow.reachable import Scope, named_in, reachable, scopes
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.spans import joined
 from gamecert.follow.state import read
@@ -116,7 +116,7 @@ class Evaluator:
         """Those of a variable, and of all that the code can read through its value."""
         doubts = self.m.doubts
         if type(value) is ModuleType:
-            value = scopes(vars(value), self.code)
+            value = named_in([value], self.code)
         elif type(value) is FunctionType and value.__code__ in self.m.stating:
             value = vars(value)  # It reads its own variables in this way.
         read = [doubts.variable(self.namespace, name) if cell is None else cell]

@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from dis import opmap
+from dis import EXTENDED_ARG, opmap
 from fractions import Fraction
 from functools import cache, cached_property, partial
 from itertools import accumulate
@@ -20,6 +20,8 @@ from gamecert.follow.term import Float, Symbolic
 from gamecert.follow.values import UNREADABLE, Choice, Maybe, Spanned, Unknown, is_span
 
 _ATOMS = frozenset({int, bool, float, Float, Fraction, str, bytes, range, type(None)})
+_GLOBAL_SHIFTS = {opmap[name]: 0 for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME")}
+_GLOBAL_SHIFTS[opmap["LOAD_GLOBAL"]] = 1
 _STANDARD = sysconfig.get_path("stdlib"), "<frozen"
 _INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
 
@@ -65,16 +67,20 @@ def reachable(
     seen: dict[int, Any] | None = None,
     *,
     code: bool = True,
-    stop: Callable[[Any], bool] | None = None,
+    narrow: Callable[[Any], list[Any] | None] | None = None,
 ) -> Iterator[tuple[Any, list[Any]]]:
-    """Each object once, with its members. A library's code is never looked into."""
+    """Each object once, with its members. A library's code is never looked into.
+
+    `narrow` may give other members for an object.
+    """
     seen = {} if seen is None else seen
     pending = list(values)
     for value in pending:
         if type(value) not in _ATOMS and id(value) not in seen:
             seen[id(value)] = value
             is_code = not code and isinstance(value, type | FunctionType)
-            members = [] if is_code or (stop and stop(value)) else _members(value)
+            members = [] if is_code else narrow(value) if narrow else None
+            members = _members(value) if members is None else members
             pending += members
             yield value, members
 
@@ -105,7 +111,7 @@ def _members(value: Any) -> list[Any]:
             return _named(value)
         case ModuleType():
             public = frozenset(name for name in vars(value) if not name.startswith("__"))
-            return [] if is_installed(vars(value)) else [Scope(vars(value), public)]
+            return [] if is_library(vars(value)) else [Scope(vars(value), public)]
         case type():
             own = (v for name, v in vars(value).items() if not name.startswith("_abc"))
             return [*own, *value.__bases__, type(value)] if is_own_class(value) else []
@@ -151,15 +157,34 @@ def _named(function: FunctionType) -> list[Any]:
 
 
 def scopes(namespace: dict[str, Any], code: CodeType) -> list[Scope]:
-    """What the code may name in this module, and in the modules that it reaches from there."""
-    names, found = names_in(code), [] if is_library(namespace) else [namespace]
-    for scope in found:
-        modules = [scope[name] for name in names & scope.keys()]
-        modules += _imported(namespace, code) if scope is namespace else []
-        for module in (vars(module) for module in modules if type(module) is ModuleType):
-            if not is_library(module) and not any(module is other for other in found):
-                found.append(module)
-    return [Scope(scope, names) for scope in found]
+    """The globals that the code uses, and what it may name in the modules among them."""
+    if is_library(namespace):
+        return []
+    own = _globals_in(code)
+    modules = [*(namespace.get(name) for name in sorted(own)), *_imported(namespace, code)]
+    return [Scope(namespace, own), *named_in(modules, code)]
+
+
+def named_in(modules: list[Any], code: CodeType) -> list[Scope]:
+    """The attributes that the code may read of these modules, and of the modules among those."""
+    names, found, pending = names_in(code), dict[int, Scope](), list(modules)
+    for module in pending:
+        if type(module) is ModuleType and id(module) not in found and not is_library(vars(module)):
+            found[id(module)] = Scope(vars(module), names)
+            pending += map(vars(module).get, sorted(names))
+    return list(found.values())
+
+
+@cache
+def _globals_in(code: CodeType) -> frozenset[str]:
+    """`dis.get_instructions` would double the time that a paper takes to load."""
+    names, high = set[str](), 0
+    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation in _GLOBAL_SHIFTS:
+            names.add(code.co_names[(high | low) >> _GLOBAL_SHIFTS[operation]])
+        high = (high | low) << 8 if operation == EXTENDED_ARG else 0
+    inner = (_globals_in(c) for c in code.co_consts if isinstance(c, CodeType))
+    return frozenset(filter(str.isidentifier, names)).union(*inner)  # pytest adds others.
 
 
 def _imported(namespace: dict[str, Any], code: CodeType) -> list[Any]:
@@ -223,4 +248,4 @@ def is_own_function(method: Any) -> bool:
 @cache
 def names_in(code: CodeType) -> frozenset[str]:
     inner = (names_in(c) for c in code.co_consts if isinstance(c, CodeType))
-    return frozenset(filter(str.isidentifier, code.co_names)).union(*inner)  # pytest adds others.
+    return frozenset(code.co_names).union(*inner)

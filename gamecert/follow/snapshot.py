@@ -1,7 +1,8 @@
 """The user's own objects as they are now, to notice or to undo what native code changes."""
 
+import re
 import sys
-from collections import ChainMap, OrderedDict, UserDict, UserList, deque
+from collections import ChainMap, Counter, OrderedDict, UserDict, UserList, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
@@ -10,42 +11,55 @@ from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from gamecert.follow import state
-from gamecert.follow.reachable import Scope, is_installed, is_library, is_own_class, reachable
+from gamecert.follow.reachable import (
+    Scope,
+    is_installed,
+    is_library,
+    is_own_class,
+    reachable,
+    scopes,
+)
 from gamecert.follow.values import ABSENT
 
 CACHED = type(cache(len))
 _HOLDERS = (
-    *(dict, list, set, deque, ModuleType, SimpleNamespace, ChainMap, UserDict, UserList),
+    *(
+        dict,
+        list,
+        set,
+        OrderedDict,
+        Counter,
+        ModuleType,
+        SimpleNamespace,
+        ChainMap,
+        UserDict,
+        UserList,
+    ),
     *(CACHED, partial, cached_property, staticmethod, classmethod),
 )
 _VARIABLES = Scope, CellType
 
 
 class Snapshot:
-    """All that a function reaches. Other packages keep their state, which they fill as they go."""
+    """All that a function reaches, and that its annotations name."""
 
     def __init__(self, function: Any, *, restores: bool = False) -> None:
+        inner = unwrap(getattr(function, "func", function))
+        narrow = partial(_narrowed, _package(_module(inner)), restores)
+        everything = [one for one, _ in reachable([function, *_annotated(inner)], narrow=narrow)]
+        reached = [one for one in everything if narrow(one) is None or _is_table(one)]
+        classes = (vars(one).items() for one in everything if isinstance(one, type))
+        self._lazy = {name for own in classes for name, v in own if type(v) is cached_property}
         self._read = partial(_read, digest=bytes if restores else hash)  # An array may be large.
-        home = _package(_module(unwrap(getattr(function, "func", function))))
-
-        def is_foreign(value: Any) -> bool:
-            if isinstance(value, _HOLDERS) or not is_installed(module := _module(value)):
-                return False
-            is_code = isinstance(value, Scope | FunctionType | type)
-            if is_library(module):
-                return not is_code and bool(type(value).__dictoffset__)
-            return _package(module) != home and (is_code or restores)
-
-        everything = (value for value, _ in reachable([function], stop=is_foreign))
-        reached = [one for one in everything if not is_foreign(one) or _is_table(one)]
-        self._functions = [one for one in reached if type(one) is FunctionType]
+        self._functions = [one for one in everything if type(one) is FunctionType]
         self._contents = [(one, now) for one in reached if (now := self._read(one)) is not None]
         self._misses = [(one, one.cache_info().misses) for one in reached if type(one) is CACHED]
 
     def changed(self, *, may_grow: bool) -> str:
         """What is different now, if anything. A variable that was not set does not count."""
         for holder, key, before in self._changes():
-            if may_grow and _has_only_grown(holder, key, before):
+            added = _added(holder, key, before)
+            if added and (may_grow or (type(holder) is dict and self._is_lazy(added[::2]))):
                 continue
             if type(holder) not in _VARIABLES:
                 return key or ("an entry or attribute" if type(holder) is dict else "a container")
@@ -71,6 +85,9 @@ class Snapshot:
             elif len(now) != len(before) or not all(map(_is_same, now, before)):
                 yield holder, None, before
 
+    def _is_lazy(self, keys: list[Any]) -> bool:
+        return all(type(key) is str and key in self._lazy for key in keys)
+
     def _name(self, cell: CellType) -> str:
         closures = ((f.__code__.co_freevars, f.__closure__ or ()) for f in self._functions)
         pairs = (pair for closure in closures for pair in zip(*closure, strict=True))
@@ -93,6 +110,33 @@ def forget_since(function: Any, misses: int) -> None:
         function.cache_clear()
 
 
+def _annotated(function: Any) -> list[Scope]:
+    """`from __future__ import annotations` leaves them as text, to be read later."""
+    texts = (one for one in getattr(function, "__annotations__", {}).values() if type(one) is str)
+    names = frozenset(re.findall(r"\w+", " ".join(texts)))
+    return [Scope(function.__globals__, names)] if names and type(function) is FunctionType else []
+
+
+def _narrowed(home: str, restores: bool, value: Any) -> list[Any] | None:
+    """Other packages fill their own state as they go. So none of it is put back, and of their
+    variables only the public ones are compared."""
+    if type(value) in _HOLDERS or not is_installed(module := _module(value)):
+        return None
+    is_code = isinstance(value, Scope | FunctionType | type)
+    if is_library(module):
+        return [] if type(value).__dictoffset__ and not is_code else None
+    if _package(module) == home:
+        return None
+    if restores:
+        return []
+    if type(value) is FunctionType:
+        return [*scopes(value.__globals__, value.__code__), unwrap(value)]
+    if type(value) is Scope and (private := {n for n in value.names if n.startswith("_")}):
+        helpers = (one for one in map(value.variables.get, private) if type(one) is FunctionType)
+        return [Scope(value.variables, value.names - private), *helpers]
+    return None
+
+
 def _module(value: Any) -> dict[str, Any]:
     """The variables of the module whose code made it."""
     if type(value) in (Scope, FunctionType):
@@ -105,11 +149,12 @@ def _package(module: dict[str, Any]) -> str:
     return str(module.get("__name__")).partition(".")[0]
 
 
-def _has_only_grown(holder: Any, key: Any, before: Any) -> bool:
+def _added(holder: Any, key: Any, before: Any) -> list[Any]:
+    """What is new in it, if all else is as it was."""
     if key is not None:
-        return before is ABSENT
-    now = _read(holder)
-    return len(now) > len(before) and all(map(_is_same, now, before))
+        return [key] if before is ABSENT else []
+    now: list[Any] = _read(holder)
+    return now[len(before) :] if all(map(_is_same, now, before)) else []
 
 
 def _is_table(value: Any) -> bool:

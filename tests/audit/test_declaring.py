@@ -1,5 +1,6 @@
 """Each declared claim is checked, and with the values that it was declared with."""
 
+import functools
 import subprocess
 import sys
 from collections import UserDict
@@ -9,6 +10,7 @@ import sympy
 
 from gamecert.audit.run import audit
 from gamecert.claims import CannotFollow, ForAll, check, claim
+from gamecert.follow import reachable
 
 HELPERS = """
 import functools
@@ -101,8 +103,60 @@ def test_a_later_change_is_noticed(rules):
         check(share)
 
 
-def test_a_log_may_grow():
+class Auction:
+    n = 2
+
+    @functools.cached_property
+    def size(self):
+        return self.n
+
+
+def test_a_log_may_grow_once_the_claim_is_collected():
     log = []
-    square = claim("square")(lambda x: log.append(x) or ForAll(then=x * x >= 0))
+    early, late = (claim("square")(lambda x: log.append(x) or ForAll(then=x == x)) for _ in "12")
+    late.bindings.collect()
     log.append(1)
-    assert check(square)
+    assert check(late)
+    with pytest.raises(CannotFollow, match="a container"):
+        check(early)
+
+
+def test_an_attribute_counts_unless_it_is_cached():
+    auction = Auction()
+    share = claim("share")(lambda x: ForAll(then=x * x / auction.n <= x * x / 3))
+    assert auction.size == 2 and check(share).verdict == "refuted"
+    auction.n = 4
+    with pytest.raises(CannotFollow, match="attribute"):
+        check(share)
+
+
+def verdicts(folder, text):
+    (folder / "mine.py").write_text(text)
+    return [result.verdict for result in audit(str(folder / "mine.py"), jobs=1)]
+
+
+def test_an_attribute_is_no_global_and_an_annotation_is_one(tmp_path):
+    text = """from __future__ import annotations
+from types import SimpleNamespace
+from gamecert.claims import *
+for n in (2, 4):
+    @claim(f"share.{n}")
+    def share(x, size=n): return ForAll(then=x * x / SimpleNamespace(n=size).n <= x * x / 3)
+for Bid in (float, int):
+    @claim(Bid.__name__)
+    def square(a: Bid): return ForAll(then=a * a >= a)
+"""
+    assert verdicts(tmp_path, text) == ["refuted", "holds", "open", "holds"]
+
+
+def test_an_installed_model_is_watched(tmp_path, monkeypatch):
+    (packages := tmp_path / "packages").mkdir()
+    (packages / "installed_model.py").write_text("N = 0\ndef part(x): return x * x / N")
+    monkeypatch.syspath_prepend(packages)
+    monkeypatch.setattr(reachable, "_INSTALLED", (str(packages),))
+    text = """import installed_model as model
+from gamecert.claims import *
+for model.N in (2, 4):
+    claim(f"share.{model.N}")(lambda x: ForAll(then=model.part(x) <= x * x / 3))
+"""
+    assert verdicts(tmp_path, text) == ["open", "holds"]
