@@ -5,6 +5,7 @@ A near tie says nothing only if floats would have rounded on the way to it.
 """
 
 import io
+import math
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import redirect_stdout
@@ -19,9 +20,9 @@ from zlib import crc32
 from gamecert.audit.evaluation import Values, exactly, rounding
 from gamecert.audit.result import Finding
 from gamecert.audit.statements import ForAll
-from gamecert.audit.stating import Stated, called, formulas_of
+from gamecert.audit.stating import Stated, called, formulas_of, parts_of
 from gamecert.follow import state
-from gamecert.follow.expression import Node, has_binder, subterms, variables
+from gamecert.follow.expression import Node, constant, has_binder, subterms, variables
 from gamecert.follow.functions import POINT, plain_truth, sqrt
 from gamecert.follow.native import is_known
 from gamecert.follow.snapshot import forget_since
@@ -40,18 +41,31 @@ _LIMITS = OverflowError, RecursionError, MemoryError
 
 def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -> str:
     """Where plain Python contradicts the statements that were followed, or nothing."""
-    if stated.machine is None or stated.followed is None or type(stated.followed.value) is Choice:
+    if stated.followed is None:
         return ""
+    if type(value := stated.followed.value) is not Choice:
+        return _disagreement(build, stated, finding)
+    cases = (
+        replace(stated, returned=parts_of(option), assumed=[*stated.assumed, guard])
+        for guard, option in value.options
+    )
+    return next(filter(None, (_disagreement(build, case, finding) for case in cases)), "")
+
+
+def _disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -> str:
+    assert stated.machine is not None
     roots = [formula_expr(formula) for part in stated.returned for formula in formulas_of(part)]
-    nodes, names = subterms(roots), [*dict.fromkeys((*stated.ranges, *variables(roots)))]
+    nodes, tests = subterms(roots), subterms(stated.assumed)
+    names = [*dict.fromkeys((*stated.ranges, *variables([*roots, *stated.assumed])))]
+    numbers = float if stated.machine.rounded else rounding, exactly
     found = finding.counterexample or finding.example or {}
     plain = all(type(v) is Fraction for v in found.values())
     plain &= {"sequence", "function"}.isdisjoint(stated.ranges.values())
     start = [found] if found and plain else []
     for given in (*start, *_spread(stated, nodes, names)):
         point = {name: given.get(name, Fraction(0)) for name in names}
-        inside = Values([], point, exactly)
-        if not all(inside[f] for f in stated.assumed):
+        inside = [Values(tests, point, number) for number in numbers]
+        if not all(values[f] for values in inside for f in stated.assumed):
             continue
         natively = _truths(build, stated, point, Fraction)
         if isinstance(natively, TypeError | AttributeError):  # NumPy may need floats.
@@ -61,7 +75,7 @@ def disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) ->
                 return f"run natively, the code raises {natively!r:.200}, at {_place(point)}"
         elif len(natively) == len(roots):
             wrong = list(zip(roots, natively, strict=True))
-            for number in (float if stated.machine.rounded else rounding, exactly):
+            for number in numbers:
                 values = Values(nodes, point, number)
                 wrong = [(root, truth) for root, truth in wrong if values[root] is (not truth)]
                 if not wrong:
@@ -121,11 +135,16 @@ def _spread(stated: Stated, nodes: list[Node], names: list[str]) -> Iterator[Poi
     everything = subterms([*nodes, *tests.values()])
     comparisons = [one for one in everything if one[0] in COMPARISONS and not one.free]
     largest = max(2, 7 - _nesting(nodes))
+    thresholds = _thresholds(stated, everything)
     for attempt in range(_MOST_ATTEMPTS):
         point = {n: _draw(random, stated.ranges.get(n, "real"), attempt, largest) for n in names}
+        for name in names if attempt >= _FIRST_POINTS and attempt % 2 else ():
+            if (near := thresholds.get(stated.ranges.get(name, "real"))) and random.random() < 0.7:
+                point[name] = random.choice(near) * random.choice((1, 1, 2)) + random.randint(-1, 1)
         values = Values(everything, point, rounding)
         ways = {(serial, way) for serial, t in tests.items() if (way := values[t]) is not None}
         ways |= {(c.serial, "tie") for c in comparisons if values.is_tie(c)}
+        ways |= {(c.serial, way) for c in comparisons if (way := values[c]) is not None}
         if attempt < _FIRST_POINTS or not ways <= seen:
             yield point
             kept += 1
@@ -133,6 +152,17 @@ def _spread(stated: Stated, nodes: list[Node], names: list[str]) -> Iterator[Poi
         work += values.work
         if kept >= _MOST_POINTS or not names or (attempt >= 2 and work > _MOST_WORK):
             return
+
+
+def _thresholds(stated: Stated, nodes: list[Node]) -> dict[str, list[Fraction]]:
+    """The code's constants, for each range. A large exponent or length would take too long."""
+    assert stated.machine is not None
+    found = {constant(one) for expr in nodes for one in expr[1:] if type(one) is str}
+    most = 1000 if any(expr[0] in ("pow", "power") for expr in nodes) else math.inf
+    reals = sorted(one for one in found if one is not None and 2 < abs(one) <= most)
+    counts = stated.machine.recursions or any(map(has_binder, nodes))
+    whole = [] if counts else [one for one in reals if one.denominator == 1 and 0 < one <= 100]
+    return {"real": reals, "rational": reals, "integer": whole, "natural": whole}
 
 
 def _nesting(nodes: list[Node]) -> int:

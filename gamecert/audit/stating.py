@@ -65,12 +65,12 @@ def state(build: Callable[..., Any]) -> Stated:
         ranges = _ranges(build)
         named = {value for value, _ in reachable([build]) if isinstance(value, type)}
         if not ranges and named.intersection(_NATIVE) and named.isdisjoint(_SYMBOLIC):
-            parts = _parts(build())
+            parts = parts_of(build())
             if all(isinstance(part, _NATIVE) for part in parts):
                 return Stated(parts)
         stated = _follow(build, ranges, place)
         if not ranges and all(isinstance(part, _NATIVE) for part in stated.parts):
-            return Stated(_parts(build()))  # Samplers run on floats, so they are made natively.
+            return Stated(parts_of(build()))  # Samplers run on floats, so they are made natively.
         later = [part for part in stated.parts if isinstance(part, _NATIVE)]
         if not is_ordinary(later):
             raise CannotFollow(
@@ -170,7 +170,7 @@ def _value(unknown: Real, words: str) -> Any:
 
 def _returned(m: Interpreter, followed: Followed) -> list[Part]:
     """If failing code picks among statements, its failure needs an excuse from each of them."""
-    parts = _parts(followed.value)
+    parts = parts_of(followed.value)
     safe = [formula for bits, formula in followed.path.doubts if bits & m.doubts.selecting]
     m.doubts.current = m.doubts.selecting  # for a hypothesis of which nothing is known
     for place, part in enumerate(parts if safe else ()):
@@ -188,18 +188,18 @@ def _options(value: Any, place: int) -> list[Any]:
     if type(value) is Choice:
         return [part for _, option in value.options for part in _options(option, place)]
     for member in value if isinstance(value, list) else ():
-        if place < (count := len(_parts(member))):
+        if place < (count := len(parts_of(member))):
             return _options(member, place)
         place -= count
     return [value]
 
 
-def _parts(value: Any) -> list[Part]:
+def parts_of(value: Any) -> list[Part]:
     if type(value) is Choice:
         *others, (_, last) = value.options
-        parts = _parts(last)
+        parts = parts_of(last)
         for guard, option in reversed(others):
-            if len(first := _parts(option)) != len(parts):
+            if len(first := parts_of(option)) != len(parts):
                 raise CannotFollow("the number of statements depends on the variables")
             parts = [_join(Merger(guard), a, b) for a, b in zip(first, parts, strict=True)]
         return parts
@@ -208,7 +208,7 @@ def _parts(value: Any) -> list[Part]:
         raise CannotFollow("the number of statements depends on the variables")
     if not members or not all(isinstance(member, Part | Choice) for member in members):
         raise CannotFollow(f"a claim must return ForAll(...) or the like, not {excerpt(value)}")
-    return [part for one in members for part in (_parts(one) if type(one) is Choice else [one])]
+    return [part for one in members for part in (parts_of(one) if type(one) is Choice else [one])]
 
 
 def _join(merger: Merger, a: Any, b: Any) -> Any:

@@ -12,7 +12,7 @@ from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
 from gamecert.follow.objects import lookup, special, type_of
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import is_own_class
+from gamecert.follow.reachable import is_own_class, is_own_function
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.spans import refuse
 from gamecert.follow.term import (
@@ -60,6 +60,9 @@ def _attribute(m: Machine, owner: Any, name: str) -> Any:
         meta = lookup(type(owner), name)
         if isinstance(meta, property) and not type(owner).__module__.startswith("enum"):
             return m.call(meta.fget, owner)
+        found = lookup(owner, name) if isinstance(owner, type) else ABSENT
+        if is_own_function(getter := lookup(type(found), "__get__")):
+            return m.call(getter, found, None, owner)
         return m.present(m.natively(getattr, owner, name), missing)
     if type(owner) is super:
         parent: Any = owner

@@ -23,6 +23,7 @@ from gamecert.follow.obligations import now
 from gamecert.follow.reachable import LIBRARIES, is_library, module_of, name_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rehearsal import is_rehearsed, rehearse
+from gamecert.follow.scalars import concretely
 from gamecert.follow.snapshot import CACHED
 from gamecert.follow.source import syntax
 from gamecert.follow.subclasses import refuse_overrides
@@ -96,6 +97,10 @@ class Interpreter(Machine):
                 return self._instance(function, arguments, keywords)
         elif method in MODELS or (type(method) is FunctionType and not native.is_native(kind)):
             return self.call(method, function, *arguments, **keywords)
+        if isinstance(function, EnumType) and len(arguments) == 1:
+            return concretely(
+                self, arguments[0], lambda v: native.call(self, function, [v], keywords)
+            )
         if not native.is_native(function) and not isinstance(function, EnumType):
             raise CannotFollow(f"{name_of(function)} cannot be followed")
         return self._split(arguments, lambda given: native.call(self, function, given, keywords))

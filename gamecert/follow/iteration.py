@@ -283,7 +283,7 @@ def _resume(m: Machine, lazy: Lazy, taken: Any, body: Body) -> None:
     if taken is _FINISHED:
         return
     if taken is _LEFT:
-        raise CannotFollow("an iterator is used again after a loop left it; use a list")
+        raise CannotFollow("an iterator is used again after a loop or an error left it; use a list")
 
     def run(skip: int) -> None:
         assign(m, lazy.taken, _LEFT)
@@ -357,6 +357,7 @@ def pull(m: Machine, lazy: Any, exhausted: Callable[[], Any]) -> Any:
 
         def search() -> Any:
             if members is None or lazy.watch is None or not lazy.watch.is_plain(members):
+                assign(m, lazy.taken, _LEFT)  # So it stays if it raises an error.
                 _skipping(m, lazy, taken, first)
             elif taken < len(members):
                 first(members[taken])

@@ -67,7 +67,8 @@ class Machine(Paths, ABC):
         except (CannotFollow, RecursionError, MemoryError):
             raise
         except Exception as error:
-            if any(map(_may_mislead, (*arguments, *keywords.values()))):
+            given = (*arguments, *keywords.values())
+            if any(map(_may_mislead, given)) or any(map(_has_array, given[1:])):
                 raise CannotFollow("this argument cannot depend on the variables") from None
             self.throw(error.with_traceback(None))
 
@@ -75,7 +76,14 @@ class Machine(Paths, ABC):
 def _may_mislead(value: Any) -> bool:
     """Whether native code may have failed on it only because it depends on the variables."""
     index = getattr(type(value), "__index__", None)
-    return type(value) is Choice or (hasattr(index, "__code__") and not is_number(value))
+    stands_in = type(value) is Choice or hasattr(type(value), "stands_for")
+    return stands_in or (hasattr(index, "__code__") and not is_number(value))
+
+
+def _has_array(value: Any) -> bool:
+    """To NumPy, one of the interpreter's is an array of objects."""
+    parts = (value.start, value.stop, value.step) if type(value) is slice else value
+    return any(map(_has_array, parts)) if type(parts) in (list, tuple) else _may_mislead(value)
 
 
 MODELS: dict[Any, Callable[..., Any]] = {}

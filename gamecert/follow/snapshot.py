@@ -2,6 +2,7 @@
 
 import re
 import sys
+from argparse import Namespace
 from collections import ChainMap, Counter, OrderedDict, UserDict, UserList, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,18 +24,8 @@ from gamecert.follow.values import ABSENT
 
 CACHED = type(cache(len))
 _HOLDERS = (
-    *(
-        dict,
-        list,
-        set,
-        OrderedDict,
-        Counter,
-        ModuleType,
-        SimpleNamespace,
-        ChainMap,
-        UserDict,
-        UserList,
-    ),
+    *(dict, list, set, OrderedDict, Counter, ChainMap, UserDict, UserList),
+    *(ModuleType, SimpleNamespace, Namespace),
     *(CACHED, partial, cached_property, staticmethod, classmethod),
 )
 _VARIABLES = Scope, CellType

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from argparse import Namespace
 from collections import OrderedDict
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -25,6 +26,7 @@ class Slotted:
 
 RULES, SLOTTED, SPACE, TABLE = Rules(), Slotted(), SimpleNamespace(reserve=0), {"reserve": [0]}
 ORDERED, ARRAY = OrderedDict(a=0, b=5), np.zeros(2)
+OPTIONS = Namespace(reserve=0)
 rules_of = functools.cache(lambda name: Rules())
 
 
@@ -42,6 +44,7 @@ def rebind():
         (lambda: setattr(SLOTTED, "reserve", 5), lambda: SLOTTED.reserve),
         (lambda: setattr(SPACE, "reserve", 5), lambda: SPACE.reserve),
         (lambda: setattr(rules_of("a"), "reserve", 5), lambda: rules_of("a").reserve),
+        (lambda: setattr(OPTIONS, "reserve", 5), lambda: OPTIONS.reserve),
         (lambda: TABLE["reserve"].append(5), lambda: TABLE["reserve"][-1]),
         (lambda: ORDERED.move_to_end("a"), lambda: next(iter(ORDERED.values()))),
         (lambda: ARRAY.fill(5), lambda: ARRAY[0]),

@@ -29,6 +29,7 @@ from gamecert.claims import (
     unit,
 )
 from gamecert.follow import scalars, spans
+from gamecert.follow.machine import MODELS
 from gamecert.follow.paths import Paths
 
 CALLS = []
@@ -142,6 +143,24 @@ def test_a_fault_that_shows_only_at_a_tie_is_no_verdict(build, monkeypatch):
     monkeypatch.setattr(
         scalars, "compare", lambda op, a, b: honest(operator.le if op is operator.lt else op, a, b)
     )
+    checked = check(build)
+    assert checked.verdict == "open" and "run natively" in checked.reason
+
+
+def far_out(x):
+    return ForAll(then=(abs(-x) if x > 5000 else 0) <= 0)
+
+
+def on_a_branch(x):
+    if x > 0:
+        return ForAll(then=abs(-x) <= 0)
+    return ForAll(given=[x < 0, x > -1], then=x < 1)
+
+
+@pytest.mark.parametrize("build", [far_out, on_a_branch])
+def test_a_fault_far_out_or_on_a_branch_is_no_verdict(build, monkeypatch):
+    assert check(build).verdict == "refuted"
+    monkeypatch.setitem(MODELS, abs, lambda m, value: value)
     checked = check(build)
     assert checked.verdict == "open" and "run natively" in checked.reason
 

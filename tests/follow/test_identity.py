@@ -1,8 +1,11 @@
 """Objects that the interpreter makes anew, where Python has one."""
 
+import contextlib
 import copy
+import operator
 import sys
 from collections import defaultdict
+from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
@@ -117,6 +120,62 @@ def test_it_is_unknown_whether_asarray_copies():
 def test_an_index_may_not_be_a_truth_value_on_some_paths_only():
     is_refused(lambda x, y: PAYOFFS[x > 0 if y > 0 else 1].sum(), "truth value at some points")
     agrees(lambda x, y: PAYOFFS[int(x > 0 if y > 0 else 1)].sum())
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda: PAYOFFS[np.arange(2), PAYOFFS.argmax(axis=1)],
+        lambda: PAYOFFS[np.where(PAYOFFS > 1)],
+        lambda: PAYOFFS[:, PAYOFFS[0] > 0],
+        lambda: np.repeat(PAYOFFS[0], repeats=np.array([1, 2])),
+        lambda: np.delete(PAYOFFS[0], obj=np.array([False, True])),
+    ],
+)
+def test_an_array_of_the_claim_may_index_one_from_outside(read):
+    agrees(lambda x, y: x * int(read().sum()))
+
+
+def test_an_error_due_to_a_stand_in_is_not_the_code_s():
+    def counted(x, y):
+        try:
+            return len(range(np.array(2)))
+        except TypeError:
+            return 0
+
+    is_refused(counted, "")
+
+
+def test_an_iterator_does_not_repeat_its_error():
+    def cheapest(x, y):
+        prices, best = map(operator.truediv, [1, 2], [x, 1]), 0
+        for _ in range(2):
+            with contextlib.suppress(ZeroDivisionError):
+                best = next(prices)
+        return best
+
+    is_refused(cheapest, "an iterator")
+
+
+class Ticket:
+    def __get__(self, instance, owner):
+        owner.sold += 1
+        return owner.sold
+
+
+def test_a_descriptor_is_followed_on_its_class_too():
+    office = type("Office", (), {"sold": 0, "ticket": Ticket()})
+
+    def sold(x, y):
+        office.sold = 0
+        return (office.ticket if x > y else 0) + office.sold
+
+    agrees(sold)
+
+
+def test_an_enum_may_be_called_on_one_of_a_few_values():
+    move = Enum("Move", "STAY LEAVE", start=0)
+    agrees(lambda x, y: x if move(int(x > y)) is move.LEAVE else y)
 
 
 class Forgetful(Player):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gamecert.follow import native, objects
+from gamecert.follow import objects
 from gamecert.follow.attributes import NUMBER_METHODS
 from gamecert.follow.iteration import compacted
 from gamecert.follow.library.arrays import (
@@ -159,9 +159,13 @@ for _scalar in (np.bool_, np.int64, np.float64):
     )
 
 
+def _parts(key: Any) -> tuple[Any, ...]:
+    return key if isinstance(key, tuple) else (key,)
+
+
 def _with_key(m: Machine, array: Any, key: Any, then: Callable[[Any], Any]) -> Any:
     """`then` of each value that an index can take, as NumPy's own."""
-    parts = key if isinstance(key, tuple) else (key,)
+    parts = _parts(key)
 
     def known(done: list[Any]) -> Any:
         if len(done) == len(parts):
@@ -194,7 +198,7 @@ def _is_unknown(key: Any) -> bool:
 
 @primitive(_OWN["__getitem__"])
 def _get(m: Machine, array: Any, key: Any) -> Any:
-    direct = type(array) is np.ndarray and type(key) in (int, tuple) and native.is_known([key])
+    direct = type(array) is np.ndarray and all(type(k) is int for k in _parts(key))
     if direct and not isinstance(member := m.natively(operator.getitem, array, key), np.ndarray):
         return member
 

@@ -26,22 +26,27 @@ from gamecert.follow.values import has_span, types_of
 _KEEP_SCALARS = (np.reshape, np.squeeze, np.transpose, np.moveaxis)
 
 
+def _ordinary(value: Any) -> Any:
+    return value.ordinary() if type(value) is Array else value
+
+
 def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None:
     """It never looks at a member. It takes this many arrays first, or else a list of them."""
 
     @primitive(function)
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
         def apply(*inputs: Array) -> Any:
-            others = [getattr(x, "ordinary", lambda x=x: x)() for x in arguments[arrays or 1 :]]
+            others = list(map(_ordinary, arguments[arrays or 1 :]))
+            named = {name: _ordinary(value) for name, value in keywords.items()}
             if "order" in keywords or str in map(type, others):
                 refuse("an order in memory cannot be followed; transpose the array")
-            if not native.is_known([others, keywords]) or keywords.keys() & {"out", "dtype"}:
+            if not native.is_known([others, named]) or keywords.keys() & {"out", "dtype"}:
                 raise CannotFollow(f"{name_of(function)} needs known sizes and positions")
             if others and function in (np.atleast_1d, np.atleast_2d):
                 refuse(f"np.{function.__name__} is followed for one array at a time")
             plain = [np.asarray(array) for array in inputs]
             given = plain if arrays else [plain]
-            made = m.natively(method or function, *given, *others, **keywords)
+            made = m.natively(method or function, *given, *others, **named)
             result = rearranged(m, made, inputs)
             # Whether it is a view depends on the order in memory, which is not followed.
             if m.transposed and function.__name__ in ("ravel", "reshape") and plain[0].ndim > 1:
