@@ -27,7 +27,7 @@ class ClaimItem(pytest.Item):
         from gamecert.report.checked import check
 
         heading = self._claim.heading
-        if any(one.name == "parametrize" for one in getattr(self._claim.build, "pytestmark", ())):
+        if self._is_parametrized():
             pytest.fail("a claim's parameters are variables; declare it in a loop", pytrace=False)
         claims = self._others | {heading.id: self._claim}
         checked = check(self._claim, *(claims[id] for id in with_steps(claims, [heading.id])))
@@ -35,6 +35,15 @@ class ClaimItem(pytest.Item):
             pytest.fail(f"expected {heading.expected}: {checked!r}\n\n{checked}", pytrace=False)
         if checked.evidence != "certificate":
             pytest.skip(f"{checked!r} has no certificate")
+
+    def _is_parametrized(self) -> bool:
+        """A mark above `@claim` takes the claim for one more of its arguments."""
+        module = self.getparent(pytest.Module)
+        values = vars(module.obj).values() if module else ()
+        marks = [one.mark for one in values if isinstance(one, pytest.MarkDecorator)]
+        above = (mark for mark in marks if any(one is self._claim for one in mark.args))
+        below = getattr(self._claim.build, "pytestmark", ())
+        return any(mark.name == "parametrize" for mark in (*above, *below))
 
     def reportinfo(self) -> tuple[Any, int | None, str]:
         code = getattr(self._claim.build, "__code__", None)

@@ -156,12 +156,12 @@ def _spread(stated: Stated, nodes: list[Node], names: list[str]) -> Iterator[Poi
 
 def _thresholds(stated: Stated, nodes: list[Node]) -> dict[str, list[Fraction]]:
     """The code's constants, for each range. A large exponent or length would take too long."""
-    assert stated.machine is not None
+    if stated.has_lengths:
+        return {}
     found = {constant(one) for expr in nodes for one in expr[1:] if type(one) is str}
     most = 1000 if any(expr[0] in ("pow", "power") for expr in nodes) else math.inf
     reals = sorted(one for one in found if one is not None and 2 < abs(one) <= most)
-    counts = stated.machine.recursions or any(map(has_binder, nodes))
-    whole = [] if counts else [one for one in reals if one.denominator == 1 and 0 < one <= 100]
+    whole = [one for one in reals if one.denominator == 1 and 0 < one <= 100]
     return {"real": reals, "rational": reals, "integer": whole, "natural": whole}
 
 

@@ -21,6 +21,7 @@ from gamecert.follow import bounds, source
 from gamecert.follow.calls import Interpreter
 from gamecert.follow.expression import (
     TRUE,
+    Bound,
     FunctionName,
     abbreviate,
     associate,
@@ -55,6 +56,7 @@ class Stated:
     followed: Followed | None = None
     assumed: list[Expr] = field(default_factory=list)  # It was followed where these hold.
     indices: frozenset[str] = frozenset()  # the sequences whose members are used as indices
+    has_lengths: bool = False  # whether a variable may be the length of a loop or of a list
 
 
 def state(build: Callable[..., Any]) -> Stated:
@@ -117,6 +119,7 @@ def _range(build: Callable[..., Any], name: str, annotation: Any) -> str:
 
 def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | None) -> Stated:
     forget_nodes()
+    bound = Bound.so_far
     unknowns = {name: real(name) for name in ranges}
     integers = [unknowns[name].expr for name in ranges if ranges[name] in ("integer", "natural")]
     values = {name: _value(unknowns[name], words) for name, words in ranges.items()}
@@ -147,7 +150,7 @@ def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | No
     parts = [_complete(part, followed, assumed, unknowns, ranges) for part in returned]
     functions = (name_of(one) for one in values.values() if isinstance(one, Seq | Function))
     indices = frozenset(str(name) for name in functions if name.indexes)
-    return Stated(parts, ranges, returned, m, followed, assumed, indices)
+    return Stated(parts, ranges, returned, m, followed, assumed, indices, Bound.so_far > bound)
 
 
 def _hypotheses(parts: list[Any]) -> Iterator[list[Expr]]:

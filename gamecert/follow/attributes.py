@@ -61,12 +61,14 @@ def _attribute(m: Machine, owner: Any, name: str) -> Any:
         if isinstance(meta, property) and not type(owner).__module__.startswith("enum"):
             return m.call(meta.fget, owner)
         found = lookup(owner, name) if isinstance(owner, type) else ABSENT
+        _refuse_chain(found)
         if is_own_function(getter := lookup(type(found), "__get__")):
             return m.call(getter, found, None, owner)
         return m.present(m.natively(getattr, owner, name), missing)
     if type(owner) is super:
         parent: Any = owner
         found = lookup(parent.__self_class__, name, parent.__thisclass__)
+        _refuse_chain(found)
         if found is ABSENT or isinstance(parent.__self__, type):
             return m.natively(getattr, owner, name)
         return _bound(m, found, parent.__self__, name)
@@ -100,12 +102,18 @@ def _is_unmodelled(error: BaseException, found: Any, name: str) -> bool:
     return type(found) in (GetSetDescriptorType, MemberDescriptorType) and not own
 
 
+def _refuse_chain(found: Any) -> None:
+    if isinstance(found, classmethod) and not callable(found.__func__):
+        raise CannotFollow("a @classmethod over a @property cannot be followed; drop the second")
+
+
 def _bound(m: Machine, found: Any, owner: Any, name: str) -> Any:
     """What the descriptor protocol makes of a class's attribute."""
     kind = type(found)
     if kind is FunctionType:
         return MethodType(found, owner)
-    if kind is property:
+    _refuse_chain(found)
+    if lookup(kind, "__get__") is vars(property)["__get__"]:
         return m.call(found.fget, owner)
     if kind is cached_property:
         start, value = now(), m.call(found.func, owner)

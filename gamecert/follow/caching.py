@@ -117,7 +117,7 @@ def call_cached(
     cache.check_stored(m)
     cache.tests_types |= m.type_tests != type_tests
     m.path.obligations.keep(start, -1)
-    made = [value for value, _ in reachable([result]) if _is_new(m, value, births)]
+    made = [value for value, _ in reachable([result]) if _is_new(m, cache, value, births)]
     m.freeze(made, impure)
     room = function.cache_parameters()["maxsize"]
     is_full = room is not None and len(cache.results) >= room
@@ -132,8 +132,10 @@ def call_cached(
     return cache.given_out(result)
 
 
-def _is_new(m: Machine, value: Any, births: int) -> bool:
-    """A function is as old as its attributes. The age of a `partial` is not known."""
+def _is_new(m: Machine, cache: _Cache, value: Any, births: int) -> bool:
+    """A function is as old as its attributes. The age of what native code made is not known."""
+    if isinstance(value, list | dict | set) and m.birth(value) < 0:
+        return not cache.inputs.reaches(value)
     owner = vars(value) if type(value) is FunctionType else value
     return type(value) is partial or m.birth(owner) >= births
 

@@ -116,7 +116,7 @@ class Evaluator:
         """Those of a variable, and of all that the code can read through its value."""
         doubts = self.m.doubts
         if type(value) is ModuleType:
-            value = named_in([value], self.code)
+            value = named_in([(name, value)], self.code)
         elif type(value) is FunctionType and value.__code__ in self.m.stating:
             value = vars(value)  # It reads its own variables in this way.
         read = [doubts.variable(self.namespace, name) if cell is None else cell]

@@ -52,6 +52,7 @@ class Bound(Name):
     takes_index: bool  # It stands for a list, and is applied.
     after_first: bool  # It ranges over all turns of a loop but the first.
     is_state = False  # It stands for what earlier turns leave, which may be undefined.
+    so_far = 0  # how many have been made
 
     def __new__(
         cls,
@@ -61,6 +62,7 @@ class Bound(Name):
         after_first: bool = False,
     ) -> "Bound":
         made = super().__new__(cls, f"{BOUND_PREFIX}{(serial := next(_serials)) + 1000}")
+        Bound.so_far += 1
         made.serial, made.low, made.high = serial, low, high
         made.takes_index, made.after_first = takes_index, after_first
         return made

@@ -189,6 +189,7 @@ def compare(m: Machine, op: Operator, a: Any, b: Any) -> Any:
 
     def otherwise() -> Any:
         _refuse_two_functions(a, b)
+        _refuse_numpy_with_list(b, a)
         return op(a is b, True) if name in ("eq", "ne") else _unsupported(m, name, a, b)
 
     _refuse_numpy_with_list(a, b)
@@ -215,6 +216,7 @@ def _first(m: Machine, attempts: list[tuple[Any, str, Any]], otherwise: Callable
 
 
 def _unsupported(m: Machine, name: str, a: Any, b: Any) -> Any:
+    _refuse_numpy_with_list(b, a)
     for value in (a, b):
         _refuse_seq(m, value)
         if isinstance(value, numbers.Number) and not is_number(value):
@@ -240,11 +242,29 @@ def is_array(value: Any) -> bool:
     return "numpy" in sys.modules and issubclass(kind, sys.modules["numpy"].ndarray)
 
 
+def _is_array_like(value: Any) -> bool:
+    """Whether NumPy would spread over it, and not ask it."""
+    kind = type(value)
+    if is_number(value) or isinstance(value, str | dict):
+        return False
+    is_sequence = hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
+    hooks = ("__array__", "__array_interface__", "__array_ufunc__")
+    declines = lookup(kind, "__array_ufunc__") is None
+    return not declines and (is_sequence or any(hasattr(kind, name) for name in hooks))
+
+
 def _refuse_numpy_with_list(a: Any, b: Any) -> None:
     for number, other in ((a, b), (b, a)):
-        listed = isinstance(other, list | tuple | range | Spanned) and not is_array(other)
-        if listed and is_number(number) and scalars.is_numpy(types_of(number)):
-            raise CannotFollow("a NumPy number meets a list here; make the list an array")
+        listed = isinstance(other, list | tuple | range | Spanned) or (
+            number is a and _is_array_like(other)
+        )
+        if (
+            listed
+            and not is_array(other)
+            and is_number(number)
+            and scalars.is_numpy(types_of(number))
+        ):
+            raise CannotFollow("a NumPy number meets a sequence here; use an array, or float()")
 
 
 def unary(m: Machine, op: Operator, value: Any) -> Any:

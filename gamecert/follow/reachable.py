@@ -6,10 +6,10 @@ import sys
 import sysconfig
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from dis import EXTENDED_ARG, opmap
+from dis import EXTENDED_ARG, get_instructions, opmap
 from fractions import Fraction
 from functools import cache, cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import itemgetter
 from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any, NamedTuple
@@ -51,6 +51,9 @@ class Watch:
 
     def add_alone(self, place: Any) -> None:
         self._m.watchers.setdefault(id(place), []).append(self._notice)
+
+    def reaches(self, value: Any) -> bool:
+        return id(value) in self._seen
 
     def is_plain(self, sequence: Any) -> bool:
         """Whether each member of a watched sequence is present on every path."""
@@ -110,8 +113,7 @@ def _members(value: Any) -> list[Any]:
         case FunctionType():
             return _named(value)
         case ModuleType():
-            public = frozenset(name for name in vars(value) if not name.startswith("__"))
-            return [] if is_library(vars(value)) else [Scope(vars(value), public)]
+            return [] if is_library(vars(value)) else [Scope(vars(value), _public(value))]
         case type():
             own = (v for name, v in vars(value).items() if not name.startswith("_abc"))
             return [*own, *value.__bases__, type(value)] if is_own_class(value) else []
@@ -161,18 +163,35 @@ def scopes(namespace: dict[str, Any], code: CodeType) -> list[Scope]:
     if is_library(namespace):
         return []
     own = _globals_in(code)
-    modules = [*(namespace.get(name) for name in sorted(own)), *_imported(namespace, code)]
+    modules = [(name, namespace.get(name)) for name in sorted(own)]
+    modules += (("", module) for module in _imported(namespace, code))
     return [Scope(namespace, own), *named_in(modules, code)]
 
 
-def named_in(modules: list[Any], code: CodeType) -> list[Scope]:
+def named_in(modules: list[tuple[str, Any]], code: CodeType) -> list[Scope]:
     """The attributes that the code may read of these modules, and of the modules among those."""
-    names, found, pending = names_in(code), dict[int, Scope](), list(modules)
-    for module in pending:
+    found, pending = dict[int, Scope](), list(modules)
+    for name, module in pending:
         if type(module) is ModuleType and id(module) not in found and not is_library(vars(module)):
+            names = _public(module) if name in _passed_on(code) else names_in(code)
             found[id(module)] = Scope(vars(module), names)
-            pending += map(vars(module).get, sorted(names))
+            pending += ((one, vars(module).get(one)) for one in sorted(names_in(code)))
     return list(found.values())
+
+
+def _public(module: ModuleType) -> frozenset[str]:
+    return frozenset(name for name in vars(module) if not name.startswith("__"))
+
+
+@cache
+def _passed_on(code: CodeType) -> frozenset[str]:
+    """The names whose values it uses whole. Other code may then read any of their attributes."""
+    pairs = pairwise(one for one in get_instructions(code) if one.opcode != EXTENDED_ARG)
+    reading = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_ATTR")
+    owning = ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR")
+    own = (one.argval for one, then in pairs if one.opname in reading and then.opname not in owning)
+    inner = (_passed_on(c) for c in code.co_consts if isinstance(c, CodeType))
+    return frozenset(own).union(*inner)
 
 
 @cache

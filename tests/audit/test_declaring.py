@@ -160,3 +160,14 @@ for model.N in (2, 4):
     claim(f"share.{model.N}")(lambda x: ForAll(then=model.part(x) <= x * x / 3))
 """
     assert verdicts(tmp_path, text) == ["open", "holds"]
+
+
+def test_a_module_that_is_passed_on_is_watched_whole(tmp_path):
+    (tmp_path / "passed_settings.py").write_text("N = 0")
+    text = """import passed_settings as settings
+from gamecert.claims import *
+def part(config, x): return x * x / config.N
+for settings.N in (2, 4):
+    claim(f"share.{settings.N}")(lambda x: ForAll(then=part(settings, x) <= x * x / 3))
+"""
+    assert verdicts(tmp_path, text) == ["open", "holds"]

@@ -165,6 +165,14 @@ def test_a_fault_far_out_or_on_a_branch_is_no_verdict(build, monkeypatch):
     assert checked.verdict == "open" and "run natively" in checked.reason
 
 
+def test_no_long_loop_is_run_natively():
+    def spends(budget):
+        spent = sum(1 for _ in range(int(budget)))
+        return ForAll(given=[0 <= budget <= 10**12], then=spent <= budget)
+
+    assert "natively" not in check(spends, timeout=2).reason
+
+
 def test_a_fault_that_shows_only_in_an_empty_loop_is_no_verdict(monkeypatch):
     def length(m: Nat, n: Nat, k: Nat):
         return ForAll(then=len(range(1, m + n + k)) == m + n + k - 1)
@@ -346,6 +354,18 @@ def known_to_be_false(x):
 def prose():
     "Every game has a pure equilibrium."
 
+import pytest
+
+@pytest.mark.parametrize("reserve", [1, 5])
+@claim()
+def marked_above(reserve):
+    return Exists(such_that=[reserve <= 2])
+
+@claim()
+@pytest.mark.parametrize("reserve", [1, 5])
+def marked_below(reserve):
+    return Exists(such_that=[reserve <= 2])
+
 def test_returns_a_statement():
     return ForAll(then=real("x") > 0)
 
@@ -385,6 +405,8 @@ def test_pytest_checks_each_claim_of_a_test_file(tmp_path):
         "test_returns_a_list": "FAILED",
         "test_returns_a_result": "FAILED",
         "test_declares_a_claim": "FAILED",
+        "marked_above": "FAILED",
+        "marked_below": "FAILED",
         "test_asserts_inside": "PASSED",
     }
 

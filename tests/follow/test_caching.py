@@ -194,3 +194,12 @@ def test_a_proxy_does_not_hide_a_change():
     view = MappingProxyType(rates := {})
     fee = functools.cache(lambda units: units * view["fee"])
     is_refused(taxed, "is changed")
+
+
+def test_a_result_that_native_code_made_may_not_change():
+    def grown(x, y):
+        players = functools.cache(lambda _: {1, 2}.union({3}))
+        players(x).add(4)
+        return len(players(y))
+
+    is_refused(grown, "is changed")

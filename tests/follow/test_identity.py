@@ -178,6 +178,49 @@ def test_an_enum_may_be_called_on_one_of_a_few_values():
     agrees(lambda x, y: x if move(int(x > y)) is move.LEAVE else y)
 
 
+class Cost:
+    def __len__(self):
+        return 2
+
+    def __getitem__(self, power):
+        return [0, 2][power]
+
+    def __radd__(self, other):
+        return other
+
+
+def test_numpy_spreads_over_a_sequence_of_the_user_s():
+    is_refused(lambda x, y: np.array([x, y], float).sum() + Cost(), "meets a sequence")
+    is_refused(lambda x, y: Cost() == np.array([x, y], float).sum(), "meets a sequence")
+    agrees(lambda x, y: x + Cost())
+
+
+class Derived(property):
+    """A subclass that changes nothing."""
+
+
+class Sale:
+    def __init__(self, bid):
+        self.winner = "ann" if bid > 0 else None
+
+    is_sold = Derived(lambda self: self.winner is not None)
+    is_open = classmethod(property(lambda cls: True))
+
+
+def test_no_property_is_run_natively():
+    agrees(lambda x, y: Sale(x).is_sold)
+    is_refused(lambda x, y: Sale.is_open, "over a @property")
+    is_refused(lambda x, y: Sale(x).is_open, "over a @property")
+
+
+def test_a_member_may_be_deleted_at_one_of_a_few_places():
+    def second_price(x, y):
+        bids = np.array([x, y, 1])
+        return np.delete(bids, np.argmax(bids)).max()
+
+    agrees(second_price)
+
+
 class Forgetful(Player):
     def __setstate__(self, state):
         self.wealth = 0

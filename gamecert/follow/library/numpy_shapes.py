@@ -19,8 +19,8 @@ from gamecert.follow.library.arrays import (
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.reachable import name_of
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.scalars import is_numpy
-from gamecert.follow.term import is_number
+from gamecert.follow.scalars import concretely, is_numpy
+from gamecert.follow.term import Symbolic, is_number
 from gamecert.follow.values import has_span, types_of
 
 _KEEP_SCALARS = (np.reshape, np.squeeze, np.transpose, np.moveaxis)
@@ -35,6 +35,10 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
 
     @primitive(function)
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
+        if arrays == 1 and len(arguments) > 1 and isinstance(arguments[1], Symbolic):
+            first, count, *rest = arguments
+            return concretely(m, count, lambda known: model(m, first, known, *rest, **keywords))
+
         def apply(*inputs: Array) -> Any:
             others = list(map(_ordinary, arguments[arrays or 1 :]))
             named = {name: _ordinary(value) for name, value in keywords.items()}
