@@ -10,6 +10,7 @@ meaning is refused with its file and line.
     scalars, objects, attributes   Python's numbers and its data model
     iteration, spans, rows         loops, and lists of symbolic length
     loops, shapes, recurrences     a loop of symbolic length, as sums and recursions
+    reachable, scopes, snapshot    what code can read or change, and whether that has changed
     library/                       the meanings of built-in and library functions
     calls, native, runner          which route a call takes, and the entry point
 """

@@ -12,7 +12,7 @@ from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
 from gamecert.follow.objects import lookup, special, type_of
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import is_own_class, is_own_function
+from gamecert.follow.packages import is_own_class, is_own_function
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.spans import refuse
 from gamecert.follow.term import (

@@ -13,8 +13,9 @@ from gamecert.follow.machine import Machine
 from gamecert.follow.native import is_known
 from gamecert.follow.objects import lookup
 from gamecert.follow.obligations import now
+from gamecert.follow.packages import is_own_class
 from gamecert.follow.paths import Stopped
-from gamecert.follow.reachable import Watch, is_own_class, reachable
+from gamecert.follow.reachable import Watch, reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import typed
 from gamecert.follow.stored import up_to_date

@@ -20,7 +20,7 @@ from gamecert.follow.iteration import Body, Lazy
 from gamecert.follow.library import recursion
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import LIBRARIES, is_library, module_of, name_of
+from gamecert.follow.packages import LIBRARIES, is_library, module_of, name_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rehearsal import is_rehearsed, rehearse
 from gamecert.follow.scalars import concretely

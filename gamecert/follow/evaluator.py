@@ -29,8 +29,9 @@ from gamecert.follow.iteration import (
 from gamecert.follow.library.unbounded import Nat, Tail
 from gamecert.follow.machine import Machine
 from gamecert.follow.obligations import now
-from gamecert.follow.reachable import Scope, named_in, reachable, scopes
+from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow, Place
+from gamecert.follow.scopes import Scope, named_in, scopes
 from gamecert.follow.spans import joined
 from gamecert.follow.state import read
 from gamecert.follow.term import Formula, is_number

@@ -13,7 +13,8 @@ from fractions import Fraction
 from numbers import Number
 from typing import Any
 
-from gamecert.follow.reachable import is_own_function, module_of, name_of, reachable
+from gamecert.follow.packages import is_own_function, module_of, name_of
+from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.term import Float, is_number, rational
 

@@ -12,15 +12,10 @@ from gamecert.follow.expression import FunctionName
 from gamecert.follow.hash_loops import has_order
 from gamecert.follow.iteration import Lazy, listed
 from gamecert.follow.machine import Machine
-from gamecert.follow.reachable import (
-    LIBRARIES,
-    Scope,
-    module_of,
-    name_of,
-    names_in,
-    reachable,
-)
+from gamecert.follow.packages import LIBRARIES, module_of, name_of
+from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.scopes import Scope, names_in
 from gamecert.follow.set_order import table_of
 from gamecert.follow.term import Symbolic
 from gamecert.follow.values import Unknown

@@ -15,7 +15,7 @@ from gamecert.follow.finite_values import by_cases
 from gamecert.follow.library.unbounded import Function, Seq, Tail
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.merging import Merger
-from gamecert.follow.reachable import is_own_class
+from gamecert.follow.packages import is_own_class
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import containers
 from gamecert.follow.scalars import Operator

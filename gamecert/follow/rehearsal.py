@@ -17,7 +17,7 @@ from gamecert.follow.expression import negate
 from gamecert.follow.iteration import Lazy
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import Machine
-from gamecert.follow.reachable import module_of, name_of
+from gamecert.follow.packages import module_of, name_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.state import DICT_VIEWS
 from gamecert.follow.term import REAL, Symbolic, Types, is_number

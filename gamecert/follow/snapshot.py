@@ -12,14 +12,9 @@ from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from gamecert.follow import state
-from gamecert.follow.reachable import (
-    Scope,
-    is_installed,
-    is_library,
-    is_own_class,
-    reachable,
-    scopes,
-)
+from gamecert.follow.packages import is_installed, is_library, is_own_class
+from gamecert.follow.reachable import reachable
+from gamecert.follow.scopes import Scope, scopes
 from gamecert.follow.values import ABSENT
 
 CACHED = type(cache(len))

@@ -10,7 +10,7 @@ import sympy
 
 from gamecert.audit.run import audit
 from gamecert.claims import CannotFollow, ForAll, check, claim
-from gamecert.follow import reachable
+from gamecert.follow import packages
 
 HELPERS = """
 import functools
@@ -150,10 +150,10 @@ for Bid in (float, int):
 
 
 def test_an_installed_model_is_watched(tmp_path, monkeypatch):
-    (packages := tmp_path / "packages").mkdir()
-    (packages / "installed_model.py").write_text("N = 0\ndef part(x): return x * x / N")
-    monkeypatch.syspath_prepend(packages)
-    monkeypatch.setattr(reachable, "_INSTALLED", (str(packages),))
+    (site := tmp_path / "packages").mkdir()
+    (site / "installed_model.py").write_text("N = 0\ndef part(x): return x * x / N")
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setattr(packages, "_INSTALLED", (str(site),))
     text = """import installed_model as model
 from gamecert.claims import *
 for model.N in (2, 4):

@@ -26,7 +26,7 @@ from gamecert.follow.functions import real
 from gamecert.follow.iteration import Lazy
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import MAX_STEPS, MODELS, SPAN_MODELS
-from gamecert.follow.reachable import module_of, name_of
+from gamecert.follow.packages import module_of, name_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.runner import Followed
 from gamecert.follow.term import INT, Inverted, Real, Symbolic, is_number

@@ -13,7 +13,7 @@ from gamecert.follow.finite_values import possible
 from gamecert.follow.library.spanned import make_range
 from gamecert.follow.library.unbounded import Seq, Tail
 from gamecert.follow.machine import MODELS, Machine, equivalent, primitive
-from gamecert.follow.reachable import is_own_function
+from gamecert.follow.packages import is_own_function
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely
 from gamecert.follow.term import REAL, Float, Real, Symbolic, is_number

@@ -17,7 +17,7 @@ from gamecert.follow.library.arrays import (
     with_arrays,
 )
 from gamecert.follow.machine import Machine, equivalent, primitive
-from gamecert.follow.reachable import name_of
+from gamecert.follow.packages import name_of
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.scalars import concretely, is_numpy
 from gamecert.follow.term import Symbolic, is_number

@@ -13,9 +13,9 @@ from gamecert.follow.expression import constant, same
 from gamecert.follow.finite_values import possible
 from gamecert.follow.machine import Machine, primitive
 from gamecert.follow.paths import MAX_UNROLLED
-from gamecert.follow.reachable import names_in
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import containers
+from gamecert.follow.scopes import names_in
 from gamecert.follow.term import INT, Real, term_expr
 from gamecert.follow.values import ABSENT, types_of
 

@@ -17,7 +17,8 @@ from gamecert.follow.attributes import attribute
 from gamecert.follow.hash_loops import has_order
 from gamecert.follow.iteration import each, in_any_order, members_of
 from gamecert.follow.machine import Machine, primitive
-from gamecert.follow.reachable import is_own_class, is_own_function, reachable
+from gamecert.follow.packages import is_own_class, is_own_function
+from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rehearsal import rehearse
 from gamecert.follow.state import DICT_VIEWS
