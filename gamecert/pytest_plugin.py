@@ -1,7 +1,7 @@
 """pytest collects each `@claim` of a test file as a test, so that none goes unchecked."""
 
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dis import get_instructions
 from inspect import isasyncgenfunction, iscoroutinefunction
 from typing import TYPE_CHECKING, Any
@@ -37,17 +37,25 @@ class ClaimItem(pytest.Item):
             pytest.skip(f"{checked!r} has no certificate")
 
     def _is_parametrized(self) -> bool:
-        """A mark above `@claim` takes the claim for one more of its arguments."""
         module = self.getparent(pytest.Module)
-        values = vars(module.obj).values() if module else ()
-        marks = [one.mark for one in values if isinstance(one, pytest.MarkDecorator)]
-        above = (mark for mark in marks if any(one is self._claim for one in mark.args))
+        above = _marks_on(self._claim, list(vars(module.obj).values()) if module else [])
         below = getattr(self._claim.build, "pytestmark", ())
         return any(mark.name == "parametrize" for mark in (*above, *below))
 
     def reportinfo(self) -> tuple[Any, int | None, str]:
         code = getattr(self._claim.build, "__code__", None)
         return self.path, code.co_firstlineno - 1 if code else 0, f"claim {self.name}"
+
+
+def _marks_on(claim: "Claim", values: list[Any]) -> Iterator[pytest.Mark]:
+    """A mark above `@claim` takes what is below it for one more of its arguments."""
+    members = (m for one in values if isinstance(one, type) for m in vars(one).values())
+    for value in (*values, *members):
+        marks = []
+        while isinstance(value, pytest.MarkDecorator) and value.args:
+            marks.append(value.mark)
+            value = value.args[-1]
+        yield from marks if value is claim else ()
 
 
 def pytest_pycollect_makeitem(collector: Any, name: str, obj: Any) -> list[pytest.Item] | None:

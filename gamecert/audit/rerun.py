@@ -34,7 +34,7 @@ Point = Mapping[str, Any]
 Number = Callable[[Fraction], Any]
 
 _FIRST_POINTS, _MOST_POINTS, _MOST_ATTEMPTS = 4, 12, 40
-_LONGEST_TAIL = 60
+_LONGEST_TAIL, _LONGEST_LOOP = 60, 1000
 _MOST_WORK = 10_000  # in nodes evaluated while points are chosen
 _LIMITS = OverflowError, RecursionError, MemoryError
 
@@ -59,7 +59,8 @@ def _disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -
     names = [*dict.fromkeys((*stated.ranges, *variables([*roots, *stated.assumed])))]
     numbers = float if stated.machine.rounded else rounding, exactly
     found = finding.counterexample or finding.example or {}
-    plain = all(type(v) is Fraction for v in found.values())
+    most = _LONGEST_LOOP if stated.has_lengths else math.inf
+    plain = all(type(v) is Fraction and abs(v) <= most for v in found.values())
     plain &= {"sequence", "function"}.isdisjoint(stated.ranges.values())
     start = [found] if found and plain else []
     for given in (*start, *_spread(stated, nodes, names)):

@@ -134,7 +134,7 @@ def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | No
             for _ in range(earlier):
                 m.call(build, *arguments, **keywords)
                 m.forget_doubts()
-            return m.call(build, *arguments, **keywords)
+            return _own(m, m.call(build, *arguments, **keywords))
 
         return m, follow(m, last)
 
@@ -151,6 +151,13 @@ def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | No
     functions = (name_of(one) for one in values.values() if isinstance(one, Seq | Function))
     indices = frozenset(str(name) for name in functions if name.indexes)
     return Stated(parts, ranges, returned, m, followed, assumed, indices, Bound.so_far > bound)
+
+
+def _own(m: Interpreter, value: Any) -> Any:
+    """A list from outside is about to lose the statements that the claim has added to it."""
+    if type(value) is Choice:
+        return Choice([(guard, _own(m, option)) for guard, option in value.options])
+    return list(value) if isinstance(value, list) and m.birth(value) < 0 else value
 
 
 def _hypotheses(parts: list[Any]) -> Iterator[list[Expr]]:

@@ -2,7 +2,14 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, MethodType, ModuleType
+from types import (
+    FunctionType,
+    GetSetDescriptorType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    WrapperDescriptorType,
+)
 from typing import Any
 
 from gamecert.core.exact import excerpt
@@ -10,7 +17,7 @@ from gamecert.follow import state
 from gamecert.follow.library.protocols import property_or_fallback
 from gamecert.follow.library.unbounded import Seq
 from gamecert.follow.machine import MODELS, SPAN_MODELS, Machine, primitive
-from gamecert.follow.objects import lookup, special, type_of
+from gamecert.follow.objects import call_method, lookup, special, type_of
 from gamecert.follow.obligations import now
 from gamecert.follow.packages import is_own_class, is_own_function
 from gamecert.follow.refusal import CannotFollow
@@ -191,10 +198,10 @@ def _store(m: Machine, owner: Any, name: str, value: Any) -> None:
 def set_attribute(m: Machine, owner: Any, name: str, value: Any) -> None:
     def one(target: Any) -> None:
         setter = lookup(type(target), "__setattr__")
-        if type(setter) is FunctionType:
-            m.call(setter, target, name, value)
-        else:
+        if type(setter) is WrapperDescriptorType and setter.__name__ == "__setattr__":
             _store(m, target, name, value)
+        else:
+            call_method(m, setter, target, name, value)
 
     m.split(owner, one)
 

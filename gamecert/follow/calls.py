@@ -96,7 +96,7 @@ class Interpreter(Machine):
             if issubclass(function, BaseException) or not native.is_native(function):
                 return self._instance(function, arguments, keywords)
         elif method in MODELS or (type(method) is FunctionType and not native.is_native(kind)):
-            return self.call(method, function, *arguments, **keywords)
+            return objects.call_method(self, method, function, *arguments, **keywords)
         if isinstance(function, EnumType) and len(arguments) == 1:
             return concretely(
                 self, arguments[0], lambda v: native.call(self, function, [v], keywords)
@@ -178,7 +178,7 @@ class Interpreter(Machine):
                 self.throw(TypeError(f"{kind.__name__}() takes no arguments"))
             inherited = isinstance(one, BaseException) and type(start) is not FunctionType
             if isinstance(one, kind) and start is not object.__init__ and not inherited:
-                self.call(start, one, *arguments, **keywords)
+                objects.call_method(self, start, one, *arguments, **keywords)
             return one
 
         return self.split(made, initialised)
@@ -257,7 +257,7 @@ class Interpreter(Machine):
             if name not in given:
                 given[name] = self.default(function, name)
                 wrong |= given[name] is ABSENT
-        if wrong and _is_ours(function):
+        if wrong and (_is_ours(function) or self.handlers):  # A handler would hide a slip of ours.
             raise CannotFollow("this call cannot be followed with these arguments")
         if wrong:
             self.throw(TypeError(f"{function.__qualname__}() does not take these arguments"))

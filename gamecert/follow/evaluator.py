@@ -323,7 +323,7 @@ class Evaluator:
         cells = [self.cells[name] for name in others if name in self.cells]
         lazy = Lazy(self.m, start, first, *cells, *scopes(self.namespace, self.code))
         lazy.filters = bool(expr.generators[0].ifs) and any(
-            map(has_span, [first, *getattr(first, "sources", ())])
+            map(has_span, [first, *(first.sources if type(first) is Lazy else ())])
         )
         if not has_order(self.m, first):
             lazy.at_once = lambda: at_once(

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from types import CodeType
 from typing import Any, TypeVar
 
+from gamecert.follow.packages import is_own_function
 from gamecert.follow.paths import Paths
+from gamecert.follow.reachable import reachable
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.term import is_number
-from gamecert.follow.values import Choice
+from gamecert.follow.term import Symbolic, is_number
+from gamecert.follow.values import Choice, Unknown
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,6 +64,8 @@ class Machine(Paths, ABC):
 
     def natively(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         """Run what cannot look inside a symbolic value. An error is the code's own."""
+        if any(map(_has_own_index, arguments)):
+            raise CannotFollow("an `__index__` of yours cannot depend on the variables; use an int")
         try:
             return function(*arguments, **keywords)
         except (CannotFollow, RecursionError, MemoryError):
@@ -71,6 +75,16 @@ class Machine(Paths, ABC):
             if any(map(_may_mislead, given)) or any(map(_has_array, given[1:])):
                 raise CannotFollow("this argument cannot depend on the variables") from None
             self.throw(error.with_traceback(None))
+
+
+def _has_own_index(value: Any) -> bool:
+    """Whether native code may call the user's `__index__` on stand-ins."""
+    if type(value) in (tuple, slice):
+        parts = value if type(value) is tuple else (value.start, value.stop, value.step)
+        return any(map(_has_own_index, parts))
+    if not is_own_function(getattr(type(value), "__index__", None)):
+        return False
+    return any(isinstance(one, Symbolic | Unknown) for one, _ in reachable([value]))
 
 
 def _may_mislead(value: Any) -> bool:

@@ -4,7 +4,7 @@ import numbers
 import operator
 import sys
 from collections.abc import Callable
-from types import FunctionType
+from types import FunctionType, MethodDescriptorType, MethodType, WrapperDescriptorType
 from typing import Any
 
 from gamecert.core.exact import excerpt
@@ -19,6 +19,7 @@ from gamecert.follow.packages import is_own_class
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.rows import containers
 from gamecert.follow.scalars import Operator
+from gamecert.follow.snapshot import CACHED
 from gamecert.follow.spans import opened
 from gamecert.follow.term import (
     INT,
@@ -85,7 +86,17 @@ def special(m: Machine, value: Any, name: str, *arguments: Any) -> Any:
         if hasattr(list, name):
             _refuse_seq(m, value)
         return NotImplemented
-    return m.call(method, value, *arguments)
+    return call_method(m, method, value, *arguments)
+
+
+def call_method(m: Machine, method: Any, owner: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    """A class's attribute gets the object first only if it binds as a function does."""
+    kind = type(method)
+    if kind in (FunctionType, WrapperDescriptorType, MethodDescriptorType, CACHED):
+        return m.call(method, owner, *arguments, **keywords)
+    if kind in (staticmethod, MethodType) or not (hasattr(kind, "__get__") or kind is Choice):
+        return m.call(method, *arguments, **keywords)
+    raise CannotFollow(f"a {kind.__name__} cannot be followed as a special method")
 
 
 @primitive(bool, operator.truth)
@@ -247,7 +258,7 @@ def _is_array_like(value: Any) -> bool:
     kind = type(value)
     if is_number(value) or isinstance(value, str | dict):
         return False
-    is_sequence = hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
+    is_sequence = all(lookup(kind, name) is not ABSENT for name in ("__len__", "__getitem__"))
     hooks = ("__array__", "__array_interface__", "__array_ufunc__")
     declines = lookup(kind, "__array_ufunc__") is None
     return not declines and (is_sequence or any(hasattr(kind, name) for name in hooks))

@@ -11,11 +11,10 @@ from typing import Any
 
 from gamecert.follow import state
 from gamecert.follow.packages import (
-    is_library,
     is_own_class,
 )
 from gamecert.follow.paths import Paths
-from gamecert.follow.scopes import Scope, public, scopes
+from gamecert.follow.scopes import Scope, scopes, whole
 from gamecert.follow.term import Float, Symbolic
 from gamecert.follow.values import UNREADABLE, Choice, Maybe, Spanned, Unknown, is_span
 
@@ -99,7 +98,7 @@ def _members(value: Any) -> list[Any]:
         case FunctionType():
             return _named(value)
         case ModuleType():
-            return [] if is_library(vars(value)) else [Scope(vars(value), public(value))]
+            return whole(value)
         case type():
             own = (v for name, v in vars(value).items() if not name.startswith("_abc"))
             return [*own, *value.__bases__, type(value)] if is_own_class(value) else []

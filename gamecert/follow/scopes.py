@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from gamecert.follow.packages import is_library
+from gamecert.follow.packages import is_installed, is_library
 
 _GLOBAL_SHIFTS = {opmap[name]: 0 for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME")}
 _GLOBAL_SHIFTS[opmap["LOAD_GLOBAL"]] = 1
@@ -27,34 +27,51 @@ def scopes(namespace: dict[str, Any], code: CodeType) -> list[Scope]:
         return []
     own = _globals_in(code)
     modules = [(name, namespace.get(name)) for name in sorted(own)]
-    modules += (("", module) for module in _imported(namespace, code))
+    modules += _imported(namespace, code)
     return [Scope(namespace, own), *named_in(modules, code)]
 
 
 def named_in(modules: list[tuple[str, Any]], code: CodeType) -> list[Scope]:
     """The attributes that the code may read of these modules, and of the modules among those."""
-    found, pending = dict[int, Scope](), list(modules)
+    found, pending = dict[int, list[Scope]](), list(modules)
     for name, module in pending:
-        if type(module) is ModuleType and id(module) not in found and not is_library(vars(module)):
-            names = public(module) if name in _passed_on(code) else names_in(code)
-            found[id(module)] = Scope(vars(module), names)
+        if _is_users(module) and name in _passed_on(code):
+            found[id(module)] = whole(module)
+        elif _is_users(module) and id(module) not in found:
+            found[id(module)] = [Scope(vars(module), names_in(code))]
             pending += ((one, vars(module).get(one)) for one in sorted(names_in(code)))
-    return list(found.values())
+    return [scope for some in found.values() for scope in some]
 
 
-def public(module: ModuleType) -> frozenset[str]:
-    return frozenset(name for name in vars(module) if not name.startswith("__"))
+def whole(module: ModuleType) -> list[Scope]:
+    """All of a module, and of those that it holds. Other installed packages are left out."""
+    found = [module] if _is_users(module) else []
+    for one in found:
+        held = {id(m): m for m in vars(one).values() if _is_users(m) and m not in found}.values()
+        found += (
+            m
+            for m in held
+            if m.__name__.startswith(f"{one.__name__}.") or not is_installed(vars(m))
+        )
+    return [Scope(vars(m), frozenset(n for n in vars(m) if not n.startswith("__"))) for m in found]
+
+
+def _is_users(value: Any) -> bool:
+    return type(value) is ModuleType and not is_library(vars(value))
 
 
 @cache
 def _passed_on(code: CodeType) -> frozenset[str]:
     """The names whose values it uses whole. Other code may then read any of their attributes."""
-    pairs = pairwise(one for one in get_instructions(code) if one.opcode != EXTENDED_ARG)
-    reading = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_ATTR")
+    pairs = list(pairwise(one for one in get_instructions(code) if one.opcode != EXTENDED_ARG))
     owning = ("LOAD_ATTR", "LOAD_METHOD", "STORE_ATTR")
-    own = (one.argval for one, then in pairs if one.opname in reading and then.opname not in owning)
-    inner = (_passed_on(c) for c in code.co_consts if isinstance(c, CodeType))
-    return frozenset(own).union(*inner)
+    loads = ((a, b) for a, b in pairs if "LOAD_" in a.opname and a.opname != "LOAD_CONST")
+    read = (a.argval for a, b in loads if b.opname not in owning)
+    own = {name for one in read for name in (one if type(one) is tuple else [one])}
+    own = own.union(*(_passed_on(c) for c in code.co_consts if isinstance(c, CodeType)))
+    imported = (a.argval for a, b in pairs if "IMPORT_" in a.opname and b.argval in own)
+    names = (name for name in (*own, *imported) if type(name) is str)
+    return frozenset(name.partition(".")[0] for name in names)
 
 
 @cache
@@ -69,13 +86,13 @@ def _globals_in(code: CodeType) -> frozenset[str]:
     return frozenset(filter(str.isidentifier, names)).union(*inner)  # pytest adds others.
 
 
-def _imported(namespace: dict[str, Any], code: CodeType) -> list[Any]:
+def _imported(namespace: dict[str, Any], code: CodeType) -> list[tuple[str, Any]]:
     """The modules that its own `import`s may name, with the packages that hold them."""
     if not (names := _imports_in(code)):
         return []
     homes = ["", *_packages(str(namespace.get("__package__") or ""))]
     paths = (path for home in homes for name in names for path in _packages(f"{home}.{name}"))
-    return [sys.modules.get(path) for path in sorted(set(paths))]
+    return [(path.rpartition(".")[2], sys.modules.get(path)) for path in sorted(set(paths))]
 
 
 def _packages(path: str) -> Iterator[str]:

@@ -162,12 +162,26 @@ for model.N in (2, 4):
     assert verdicts(tmp_path, text) == ["open", "holds"]
 
 
-def test_a_module_that_is_passed_on_is_watched_whole(tmp_path):
-    (tmp_path / "passed_settings.py").write_text("N = 0")
-    text = """import passed_settings as settings
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return part(passed.settings, x)",
+        "return part(settings_of(passed), x)",
+        "import passed.settings as mine; return part(mine, x)",
+        "from passed import settings; return part(settings, x)",
+        "import passed as mine; return part(settings_of(mine), x)",
+    ],
+)
+def test_a_module_that_is_passed_on_is_watched_whole(tmp_path, body):
+    (tmp_path / "passed").mkdir()
+    (tmp_path / "passed/__init__.py").touch()
+    (tmp_path / "passed/settings.py").write_text("N = 0")
+    text = f"""import passed.settings
 from gamecert.claims import *
-def part(config, x): return x * x / config.N
-for settings.N in (2, 4):
-    claim(f"share.{settings.N}")(lambda x: ForAll(then=part(settings, x) <= x * x / 3))
+def settings_of(model): return model.settings
+def part(config, x): return ForAll(then=x * x / config.N <= x * x / 3)
+for passed.settings.N in (2, 4):
+    @claim(str(passed.settings.N))
+    def share(x): {body}
 """
     assert verdicts(tmp_path, text) == ["open", "holds"]

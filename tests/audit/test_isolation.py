@@ -83,3 +83,14 @@ def test_another_package_keeps_its_state(monkeypatch):
     check(sampled)
     monkeypatch.undo()
     assert "RESERVE" not in os.environ
+
+
+def test_a_statement_that_is_added_to_an_outside_list_counts():
+    common = [ForAll(then=True)]
+
+    def more(x):
+        parts = common
+        parts[1:] = [ForAll(then=x > 0)]
+        return parts
+
+    assert check(more).verdict == "refuted" and len(common) == 1

@@ -170,7 +170,10 @@ def test_no_long_loop_is_run_natively():
         spent = sum(1 for _ in range(int(budget)))
         return ForAll(given=[0 <= budget <= 10**12], then=spent <= budget)
 
-    assert "natively" not in check(spends, timeout=2).reason
+    def lasts(rounds: Nat):
+        return ForAll(given=[rounds >= 10**12], then=sum(1 for _ in range(rounds)) == rounds)
+
+    assert check(spends).verdict == check(lasts).verdict == "holds"
 
 
 def test_a_fault_that_shows_only_in_an_empty_loop_is_no_verdict(monkeypatch):
@@ -357,6 +360,7 @@ def prose():
 import pytest
 
 @pytest.mark.parametrize("reserve", [1, 5])
+@pytest.mark.filterwarnings("ignore")
 @claim()
 def marked_above(reserve):
     return Exists(such_that=[reserve <= 2])

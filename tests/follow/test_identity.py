@@ -6,7 +6,7 @@ import operator
 import sys
 from collections import defaultdict
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypedDict, runtime_checkable
 
 import numpy as np
 import pytest
@@ -219,6 +219,40 @@ def test_a_member_may_be_deleted_at_one_of_a_few_places():
         return np.delete(bids, np.argmax(bids)).max()
 
     agrees(second_price)
+
+
+class Receipt(TypedDict):
+    price: float
+
+
+class Tariff:
+    __call__ = max
+    __getitem__ = staticmethod(lambda units: 2 * units)
+    __contains__ = (1, 2).__contains__
+
+
+def test_a_special_method_need_not_be_a_function():
+    agrees(lambda x, y: Receipt(price=x)["price"])
+    agrees(lambda x, y: [Tariff()(x, y), Tariff()[x], y in Tariff()])
+
+
+@runtime_checkable
+class Paid(Protocol):
+    price: float
+
+
+class Seat:
+    def __init__(self, bid):
+        self.holder = "ann" if bid > 0 else None
+
+    def __index__(self):
+        return int(self.holder is None)
+
+
+def test_native_code_asks_no_object_of_the_user_s():
+    is_refused(lambda x, y: isinstance(Seat(x), Paid), "Protocol")
+    is_refused(lambda x, y: [x, y][Seat(x)], "__index__")
+    is_refused(lambda x, y: len([x, y][Seat(x) :]), "__index__")
 
 
 class Forgetful(Player):

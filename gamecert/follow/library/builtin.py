@@ -5,7 +5,7 @@ import numbers
 import operator
 from fractions import Fraction
 from types import NoneType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from gamecert.follow import native, objects
 from gamecert.follow.attributes import attribute, named
@@ -39,9 +39,11 @@ primitive(object.__init__)(lambda m, made: None)
 primitive(object.__eq__)(lambda m, a, b: True if a is b else NotImplemented)
 for _name in ("__lt__", "__le__", "__gt__", "__ge__"):
     primitive(vars(object)[_name])(lambda m, a, b: NotImplemented)
-primitive(BaseException.__init__, Exception.__init__, ValueError.__init__)(
-    lambda m, error, *given: setattr(error, "args", given)
-)
+for _error in (
+    *(BaseException, Exception, ArithmeticError, AssertionError, IndexError, KeyError),
+    *(LookupError, NotImplementedError, RuntimeError, TypeError, ValueError, ZeroDivisionError),
+):
+    primitive(_error.__init__)(lambda m, error, *given: setattr(error, "args", given))
 primitive(vars(NoneType)["__bool__"])(lambda m, none: False)
 
 
@@ -84,7 +86,7 @@ def _isinstance(m: Machine, value: Any, kind: Any) -> Any:
         if isinstance(kind, Unknown):
             raise CannotFollow("this type depends on the variables")
         if _has_own_test(kind):
-            raise CannotFollow("a metaclass's `__instancecheck__` cannot be followed")
+            raise CannotFollow("a test for a Protocol, or by a metaclass, cannot be followed")
         if type(value) is Spanned:
             return m.natively(issubclass, value.kind, kind)
         if type(value) is Seq and any(m.natively(issubclass, t, kind) for t in (list, tuple)):
@@ -110,7 +112,8 @@ def _has_own_test(kind: Any) -> bool:
     members = kind if isinstance(kind, tuple) else getattr(kind, "__args__", None)
     if isinstance(members, tuple):
         return any(map(_has_own_test, members))
-    return is_own_function(objects.lookup(type(kind), "__instancecheck__"))
+    is_protocol = isinstance(kind, type) and Protocol in kind.__bases__
+    return is_protocol or is_own_function(objects.lookup(type(kind), "__instancecheck__"))
 
 
 def _is_concrete(kind: Any) -> bool:

@@ -19,7 +19,7 @@ from gamecert.follow.library.arrays import (
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.packages import name_of
 from gamecert.follow.refusal import CannotFollow
-from gamecert.follow.scalars import concretely, is_numpy
+from gamecert.follow.scalars import concretely, is_integer, is_numpy
 from gamecert.follow.term import Symbolic, is_number
 from gamecert.follow.values import has_span, types_of
 
@@ -35,7 +35,12 @@ def moving(function: Any, method: Any = None, *, arrays: int | None = 1) -> None
 
     @primitive(function)
     def model(m: Machine, /, *arguments: Any, **keywords: Any) -> Any:
-        if arrays == 1 and len(arguments) > 1 and isinstance(arguments[1], Symbolic):
+        if (
+            arrays == 1
+            and len(arguments) > 1
+            and isinstance(arguments[1], Symbolic)
+            and is_integer(arguments[1])
+        ):
             first, count, *rest = arguments
             return concretely(m, count, lambda known: model(m, first, known, *rest, **keywords))
 
