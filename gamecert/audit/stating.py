@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -66,11 +67,16 @@ def state(build: Callable[..., Any]) -> Stated:
     try:
         ranges = _ranges(build)
         named = {value for value, _ in reachable([build]) if isinstance(value, type)}
-        if not ranges and named.intersection(_NATIVE) and named.isdisjoint(_SYMBOLIC):
-            parts = parts_of(build())
-            if all(isinstance(part, _NATIVE) for part in parts):
-                return Stated(parts)
-        stated = _follow(build, ranges, place)
+        may_be_native = not ranges and not named.isdisjoint(_NATIVE)
+        if may_be_native and named.isdisjoint(_SYMBOLIC) and (parts := _native(build)):
+            return Stated(parts)
+        try:
+            stated = _follow(build, ranges, place)
+        except CannotFollow:
+            with suppress(Exception):
+                if may_be_native and (parts := _native(build)):
+                    return Stated(parts)
+            raise
         if not ranges and all(isinstance(part, _NATIVE) for part in stated.parts):
             return Stated(parts_of(build()))  # Samplers run on floats, so they are made natively.
         later = [part for part in stated.parts if isinstance(part, _NATIVE)]
@@ -84,6 +90,12 @@ def state(build: Callable[..., Any]) -> Stated:
         return stated
     except CannotFollow as refusal:
         raise refusal.at(place) from None
+
+
+def _native(build: Callable[..., Any]) -> list[Part]:
+    """Its statements, if none of them needs to be followed."""
+    parts = parts_of(build())
+    return parts if all(isinstance(part, _NATIVE) for part in parts) else []
 
 
 def called(build: Callable[..., Any], values: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:

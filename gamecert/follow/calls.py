@@ -55,6 +55,8 @@ class Interpreter(Machine):
         self.load_models()
 
     def load_models(self) -> None:
+        settings = sys.modules["numpy"].geterr() if "numpy" in sys.modules else {}
+        self._numpy_raises = "raise" in (settings.get("divide"), settings.get("invalid"))
         for module in (*_MODULES, *(_NUMPY_MODULES if "numpy" in sys.modules else ())):
             import_module(f"gamecert.follow.library.{module}")
 
@@ -116,6 +118,8 @@ class Interpreter(Machine):
         kind: Any
         for kind in map(type, arguments):
             refuse_overrides(kind)
+        if self._numpy_raises and module_of(function).startswith("numpy"):
+            raise CannotFollow("np.seterr is followed for 'ignore' and 'warn' alone")
         model = MODELS.get(function)
         self.type_tests += getattr(function, "__name__", "") in _TELL_TYPES
         if function in SPAN_MODELS and any(map(has_span, arguments)):

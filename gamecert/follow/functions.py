@@ -253,7 +253,12 @@ def run(function: Callable[..., T], *arguments: Any) -> T:
         return function(*arguments)
     m = Interpreter()
     m.prefix += f"{next(_runs)}_"  # The result may meet the loops of a claim, or of another run.
-    followed = follow(m, lambda: m.call(function, *arguments))
+
+    def call() -> Any:
+        with m.unchanging("run() cannot keep a change to an object; call this inside the claim"):
+            return m.call(function, *arguments)
+
+    followed = follow(m, call)
     return cast(T, where_sound(followed.value, followed))
 
 

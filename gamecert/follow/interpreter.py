@@ -25,6 +25,7 @@ from gamecert.follow.values import has_span
 
 _SIMPLE = ast.Constant, ast.Name  # Reading one twice changes nothing.
 _CATCHING = ast.Try, ast.With
+_WARNINGS = "Warning", "RuntimeWarning", "UserWarning", "FloatingPointError"
 _WORDS = {"ClassDef": "a class defined here", "TryStar": "`except*`", "AsyncFunctionDef": "`async`"}
 
 
@@ -223,6 +224,10 @@ class Frame(Evaluator):
         self.m.split(self.value(statement.exc) if statement.exc else self._handling[-1], throw)
 
     def run_Try(self, statement: ast.Try) -> None:
+        caught = (part for one in statement.handlers if one.type for part in ast.walk(one.type))
+        if any(getattr(part, "id", "") in _WARNINGS for part in caught):
+            raise CannotFollow("a warning is never followed as an error; test for its cause")
+
         def attempt() -> None:
             handlers = statement.handlers
             self._try(statement.body, statement.orelse, lambda e: self._handle(handlers, e))

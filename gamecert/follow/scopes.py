@@ -69,7 +69,8 @@ def _passed_on(code: CodeType) -> frozenset[str]:
     read = (a.argval for a, b in loads if b.opname not in owning)
     own = {name for one in read for name in (one if type(one) is tuple else [one])}
     own = own.union(*(_passed_on(c) for c in code.co_consts if isinstance(c, CodeType)))
-    imported = (a.argval for a, b in pairs if "IMPORT_" in a.opname and b.argval in own)
+    stores = ((a, b) for a, b in pairs if "IMPORT_" in a.opname and "STORE_" in b.opname)
+    imported = (a.argval for a, b in stores if b.argval in own)
     names = (name for name in (*own, *imported) if type(name) is str)
     return frozenset(name.partition(".")[0] for name in names)
 

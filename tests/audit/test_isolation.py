@@ -2,6 +2,7 @@
 
 import functools
 import os
+import random
 from argparse import Namespace
 from collections import OrderedDict
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gamecert.claims import CannotFollow, ForAll, Instances, check
+from gamecert.claims import CannotFollow, ForAll, Instances, check, real, run
 
 RESERVE = 0
 
@@ -94,3 +95,21 @@ def test_a_statement_that_is_added_to_an_outside_list_counts():
         return parts
 
     assert check(more).verdict == "refuted" and len(common) == 1
+
+
+def test_run_does_not_drop_a_change():
+    def update(weights, loss):
+        weights[0] *= 1 - loss
+        return weights
+
+    with pytest.raises(CannotFollow, match="cannot keep a change"):
+        run(update, [1, 1], real("loss"))
+
+
+def test_a_sample_need_not_be_followed_because_it_could_state_more():
+    def sampled(formally=False):
+        cases = [random.Random(0).random()]
+        sample = Instances(label="bids", cases=cases, holds=bool, but_not=callable)
+        return ForAll(then=True) if formally else sample
+
+    assert check(sampled).evidence == "sampled"

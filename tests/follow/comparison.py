@@ -15,8 +15,10 @@ from random import Random
 
 import pytest
 
-from gamecert.follow.functions import real, run
+from gamecert.follow.calls import Interpreter
+from gamecert.follow.functions import real, where_sound
 from gamecert.follow.refusal import CannotFollow
+from gamecert.follow.runner import follow
 from gamecert.follow.term import term_expr
 from tests.follow.programs import PRELUDE, program
 
@@ -67,6 +69,13 @@ def evaluate(value, point):
         return whole(value)
     except (ZeroDivisionError, ValueError):
         return None
+
+
+def run(function, *arguments):
+    """As in a claim, where a change to an outside object is undone."""
+    m = Interpreter()
+    followed = follow(m, lambda: m.call(function, *arguments))
+    return where_sound(followed.value, followed)
 
 
 def _or_none(function, *arguments):

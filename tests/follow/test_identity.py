@@ -255,6 +255,18 @@ def test_native_code_asks_no_object_of_the_user_s():
     is_refused(lambda x, y: len([x, y][Seat(x) :]), "__index__")
 
 
+def test_numpy_may_not_be_told_to_raise():
+    def delay(x, y):
+        try:
+            return np.where(x > 0, 1 / np.array(x, float), 100)[()]
+        except RuntimeWarning:
+            return 0
+
+    is_refused(delay, "a warning")
+    with np.errstate(divide="raise"):
+        is_refused(lambda x, y: np.array([x]).sum(), "np.seterr")
+
+
 class Forgetful(Player):
     def __setstate__(self, state):
         self.wealth = 0
