@@ -49,8 +49,10 @@ class ClaimItem(pytest.Item):
 
 def _marks_on(claim: "Claim", values: list[Any]) -> Iterator[pytest.Mark]:
     """A mark above `@claim` takes what is below it for one more of its arguments."""
-    members = (m for one in values if isinstance(one, type) for m in vars(one).values())
-    for value in (*values, *members):
+    classes = [vars(one) for one in values if isinstance(one, type)]
+    for own in classes:
+        yield from own.get("pytestmark", ()) if any(m is claim for m in own.values()) else ()
+    for value in (*values, *(member for own in classes for member in own.values())):
         marks = []
         while isinstance(value, pytest.MarkDecorator) and value.args:
             marks.append(value.mark)
@@ -89,6 +91,7 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
     if statements is None or iscoroutinefunction(test) or isasyncgenfunction(test):
         return (yield)
 
+    from gamecert.audit.claim import Claim
     from gamecert.follow.term import Formula
 
     def strict(**fixtures: Any) -> Any:
@@ -100,8 +103,9 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
         parts = returned if isinstance(returned, list | tuple) else [returned]
         if any(isinstance(part, statements.Part | Formula) for part in parts):
             pytest.fail("the test returns a statement; put @claim() above it", pytrace=False)
-        if any(type(part).__module__ == "gamecert.report.checked" and not part for part in parts):
-            pytest.fail(f"the test returns {returned!r}; assert it", pytrace=False)
+        failed = any(type(one).__module__ == "gamecert.report.checked" and not one for one in parts)
+        if failed or any(isinstance(part, Claim) for part in parts):
+            pytest.fail("the test returns a claim or a verdict; use assert_holds", pytrace=False)
         return returned
 
     pyfuncitem.obj = strict

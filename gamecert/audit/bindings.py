@@ -16,7 +16,7 @@ class Bindings:
     """What a claim's code reads, as it was where the claim was declared."""
 
     def __init__(self) -> None:
-        self._snapshot = Snapshot(None)
+        self._snapshot = self._libraries = Snapshot(None)
         self._changed = ""
         self._place: Place | None = None
         self._earlier: Bindings | None = None
@@ -24,6 +24,7 @@ class Bindings:
 
     def take(self, build: Callable[..., Any] | None) -> None:
         self._snapshot = Snapshot(build)
+        self._libraries = Snapshot(self._snapshot.closed, enters=True)
         if code := getattr(build, "__code__", None):
             self._place = code.co_filename, code.co_firstlineno
             self._earlier = earlier = _latest.get(code)
@@ -37,8 +38,10 @@ class Bindings:
             self._compare()
             self._is_collected = True
 
-    def require(self) -> None:
-        if changed := self._changed or self._snapshot.changed(may_grow=self._is_collected):
+    def require(self, *, is_followed: bool = False) -> None:
+        """Code that runs natively may use a library's objects, and so change them."""
+        snapshot = self._libraries if is_followed else self._snapshot
+        if changed := self._changed or snapshot.changed(may_grow=self._is_collected):
             raise CannotFollow(
                 f"this claim reads {changed}, which has changed since it was declared; "
                 "declare it again, or keep the value in a default, as in `def f(x, n=n)`"

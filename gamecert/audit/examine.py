@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from gamecert.audit.bindings import Bindings
 from gamecert.audit.claim import Claim
 from gamecert.audit.crosscheck import simulate, try_instances
 from gamecert.audit.problems import Citing, attempts
@@ -36,11 +37,13 @@ def examine(
     claim.bindings.require()
     citing = Citing(claims or {}, (claim,), {} if followed is None else followed)
     with undone(claim.build):  # Else its samples could change what a later claim states.
-        return with_stack(partial(_examine, claim.build, seed, citing))
+        return with_stack(partial(_examine, claim.build, claim.bindings, seed, citing))
 
 
-def _examine(build: Callable[..., Any], seed: int, citing: Citing) -> Finding:
+def _examine(build: Callable[..., Any], bindings: Bindings, seed: int, citing: Citing) -> Finding:
     stated = state(build)
+    if stated.followed:
+        bindings.require(is_followed=True)
     citing.keep(build, stated)
     finding = _examine_parts(stated, seed, citing)
     if finding.verdict != "open" and (reason := disagreement(build, stated, finding)):

@@ -34,7 +34,7 @@ Point = Mapping[str, Any]
 Number = Callable[[Fraction], Any]
 
 _FIRST_POINTS, _MOST_POINTS, _MOST_ATTEMPTS = 4, 12, 40
-_LONGEST_TAIL, _LONGEST_LOOP = 60, 1000
+_LONGEST_TAIL = 60
 _MOST_WORK = 10_000  # in nodes evaluated while points are chosen
 _LIMITS = OverflowError, RecursionError, MemoryError
 
@@ -59,8 +59,7 @@ def _disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -
     names = [*dict.fromkeys((*stated.ranges, *variables([*roots, *stated.assumed])))]
     numbers = float if stated.machine.rounded else rounding, exactly
     found = finding.counterexample or finding.example or {}
-    most = _LONGEST_LOOP if stated.has_lengths else math.inf
-    plain = all(type(v) is Fraction and abs(v) <= most for v in found.values())
+    plain = all(type(v) is Fraction and _is_quick(stated, x, v) for x, v in found.items())
     plain &= {"sequence", "function"}.isdisjoint(stated.ranges.values())
     start = [found] if found and plain else []
     for given in (*start, *_spread(stated, nodes, names)):
@@ -84,6 +83,12 @@ def _disagreement(build: Callable[..., Any], stated: Stated, finding: Finding) -
             else:
                 return f"run natively, the code does not do what was followed, at {_place(point)}"
     return ""
+
+
+def _is_quick(stated: Stated, name: str, value: Fraction) -> bool:
+    """The work may be exponential in an integer, and a real may be rounded to a length."""
+    most = 12 if stated.ranges.get(name) in ("integer", "natural") else 1000
+    return not stated.has_lengths or abs(value) <= most
 
 
 def _place(point: Point) -> str:

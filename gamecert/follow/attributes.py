@@ -1,5 +1,6 @@
 """Reading and setting attributes, by Python's descriptor protocol."""
 
+import threading
 from collections.abc import Callable
 from functools import cached_property
 from types import (
@@ -95,6 +96,8 @@ def _attribute(m: Machine, owner: Any, name: str) -> Any:
     def bind(one: Any) -> Any:
         return missing() if one is ABSENT else _bound(m, one, owner, name)
 
+    if isinstance(owner, threading.local):  # Its attributes are in no dictionary of its class's.
+        raise CannotFollow("a threading.local cannot be followed")
     own = vars(owner) if lookup(type(owner), "__dict__") is not ABSENT else {}
     if type(owner) is MethodType and found is ABSENT:
         return attribute(m, owner.__func__, name)

@@ -29,11 +29,20 @@ _VARIABLES = Scope, CellType
 class Snapshot:
     """All that a function reaches, and that its annotations name."""
 
-    def __init__(self, function: Any, *, restores: bool = False) -> None:
+    def __init__(self, function: Any, *, restores: bool = False, enters: bool = False) -> None:
+        """It looks inside a library's objects only if it `enters` them."""
         inner = unwrap(getattr(function, "func", function))
-        narrow = partial(_narrowed, _package(_module(inner)), restores)
-        everything = [one for one, _ in reachable([function, *_annotated(inner)], narrow=narrow)]
-        reached = [one for one in everything if narrow(one) is None or _is_table(one)]
+        home = _package(_module(inner))
+        closed: dict[int, Any] = {}
+
+        def members(value: Any) -> list[Any] | None:
+            if (found := _narrowed(home, restores, enters, value)) is not None:
+                closed[id(value)] = value
+            return found
+
+        everything = [one for one, _ in reachable([function, *_annotated(inner)], narrow=members)]
+        reached = [one for one in everything if id(one) not in closed or _is_table(one)]
+        self.closed = [one for one in closed.values() if _may_be_entered(one)]
         classes = (vars(one).items() for one in everything if isinstance(one, type))
         self._lazy = {name for own in classes for name, v in own if type(v) is cached_property}
         self._read = partial(_read, digest=bytes if restores else hash)  # An array may be large.
@@ -103,14 +112,15 @@ def _annotated(function: Any) -> list[Scope]:
     return [Scope(function.__globals__, names)] if names and type(function) is FunctionType else []
 
 
-def _narrowed(home: str, restores: bool, value: Any) -> list[Any] | None:
+def _narrowed(home: str, restores: bool, enters: bool, value: Any) -> list[Any] | None:
     """Other packages fill their own state as they go. So none of it is put back, and of their
     variables only the public ones are compared."""
     if type(value) in _HOLDERS or not is_installed(module := _module(value)):
         return None
     is_code = isinstance(value, Scope | FunctionType | type)
     if is_library(module):
-        return [] if type(value).__dictoffset__ and not is_code else None
+        is_open = is_code or (enters and _may_be_entered(value))
+        return [] if type(value).__dictoffset__ and not is_open else None
     if _package(module) == home:
         return None
     if restores:
@@ -121,6 +131,12 @@ def _narrowed(home: str, restores: bool, value: Any) -> list[Any] | None:
         helpers = (one for one in map(value.variables.get, private) if type(one) is FunctionType)
         return [Scope(value.variables, value.names - private), *helpers]
     return None
+
+
+def _may_be_entered(value: Any) -> bool:
+    """The objects of these packages hold no settings, or change whenever they are used."""
+    never = "dataclasses", "gamecert", "logging", "pandas", "sympy", "typing"
+    return _package(_module(value)) not in never
 
 
 def _module(value: Any) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gamecert.audit.assumptions import Textbook
+from gamecert.audit.catalogue import with_steps
 from gamecert.audit.claim import Claim, Verdict, as_claim
 from gamecert.audit.examine import examine
 from gamecert.audit.result import STRONGEST_FIRST, Evidence
@@ -83,6 +84,12 @@ def check(
         with time_limit(timeout):
             findings[id] = examine(one, seed, claims)
     results = conclude(claims, findings)
+    for id in claims.keys() - with_steps(claims, [main.heading.id]):
+        if findings[id].verdict != claims[id].heading.expected:
+            raise InputError(
+                f"{id} is {findings[id].verdict}, and is no step of {main.heading.id}; "
+                "check each claim in a call of its own"
+            )
     return Checked(Report(results, seed=seed), main.heading.id, evidence)
 
 

@@ -5,11 +5,13 @@ import subprocess
 import sys
 from collections import UserDict
 
+import numpy as np
 import pytest
 import sympy
 
 from gamecert.audit.run import audit
 from gamecert.claims import CannotFollow, ForAll, check, claim
+from gamecert.core.errors import InputError
 from gamecert.follow import packages
 
 HELPERS = """
@@ -185,3 +187,23 @@ for passed.settings.N in (2, 4):
     def share(x): {body}
 """
     assert verdicts(tmp_path, text) == ["open", "holds"]
+
+
+def test_a_change_inside_a_library_s_object_is_noticed():
+    cost = np.polynomial.Polynomial([2.0])
+    share = claim("share")(lambda x: ForAll(then=x * x / cost.coef[0] <= x * x / 3))
+    assert check(share).verdict == "refuted"
+    cost.coef[0] = 4
+    with pytest.raises(CannotFollow, match="has changed since it was declared"):
+        check(share)
+
+
+def test_a_false_claim_does_not_pass_as_a_step():
+    def true(x):
+        return ForAll(then=x * x >= 0)
+
+    def false(x):
+        return ForAll(then=x >= 0)
+
+    with pytest.raises(InputError, match="false is refuted, and is no step of true"):
+        check(true, false)
