@@ -40,7 +40,7 @@ class ClaimItem(pytest.Item):
         module = self.getparent(pytest.Module)
         above = _marks_on(self._claim, list(vars(module.obj).values()) if module else [])
         below = getattr(self._claim.build, "pytestmark", ())
-        return any(mark.name == "parametrize" for mark in (*above, *below))
+        return any(mark.name == "parametrize" for mark in (*above, *below, *self.iter_markers()))
 
     def reportinfo(self) -> tuple[Any, int | None, str]:
         code = getattr(self._claim.build, "__code__", None)

@@ -3,6 +3,7 @@
 import inspect
 import math
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from enum import EnumType
 from functools import cache, partial
@@ -56,7 +57,9 @@ class Interpreter(Machine):
 
     def load_models(self) -> None:
         settings = sys.modules["numpy"].geterr() if "numpy" in sys.modules else {}
-        self._numpy_raises = "raise" in (settings.get("divide"), settings.get("invalid"))
+        self.alarms = [kind for action, _, kind, *_ in warnings.filters if action == "error"]
+        if "raise" in (settings.get("divide"), settings.get("invalid")):
+            self.alarms.append(FloatingPointError)
         for module in (*_MODULES, *(_NUMPY_MODULES if "numpy" in sys.modules else ())):
             import_module(f"gamecert.follow.library.{module}")
 
@@ -118,7 +121,7 @@ class Interpreter(Machine):
         kind: Any
         for kind in map(type, arguments):
             refuse_overrides(kind)
-        if self._numpy_raises and module_of(function).startswith("numpy"):
+        if FloatingPointError in self.alarms and module_of(function).startswith("numpy"):
             raise CannotFollow("np.seterr is followed for 'ignore' and 'warn' alone")
         model = MODELS.get(function)
         self.type_tests += getattr(function, "__name__", "") in _TELL_TYPES

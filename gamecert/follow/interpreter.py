@@ -25,7 +25,6 @@ from gamecert.follow.values import has_span
 
 _SIMPLE = ast.Constant, ast.Name  # Reading one twice changes nothing.
 _CATCHING = ast.Try, ast.With
-_WARNINGS = "Warning", "RuntimeWarning", "UserWarning", "FloatingPointError"
 _WORDS = {"ClassDef": "a class defined here", "TryStar": "`except*`", "AsyncFunctionDef": "`async`"}
 
 
@@ -224,15 +223,21 @@ class Frame(Evaluator):
         self.m.split(self.value(statement.exc) if statement.exc else self._handling[-1], throw)
 
     def run_Try(self, statement: ast.Try) -> None:
-        caught = (part for one in statement.handlers if one.type for part in ast.walk(one.type))
-        if any(getattr(part, "id", "") in _WARNINGS for part in caught):
-            raise CannotFollow("a warning is never followed as an error; test for its cause")
+        for one in statement.handlers if self.m.alarms else ():
+            self._refuse_alarms(self.value(one.type) if one.type else BaseException)
 
         def attempt() -> None:
             handlers = statement.handlers
             self._try(statement.body, statement.orelse, lambda e: self._handle(handlers, e))
 
         self._finally(attempt, statement.finalbody) if statement.finalbody else attempt()
+
+    def _refuse_alarms(self, caught: Any) -> None:
+        for kind in caught if isinstance(caught, tuple) else [caught]:
+            if not isinstance(kind, type) or any(
+                issubclass(one, kind) or issubclass(kind, one) for one in self.m.alarms
+            ):
+                raise CannotFollow("a warning would be caught here as an error; test for its cause")
 
     def _finally(self, attempt: Callable[[], None], final: list[ast.stmt]) -> None:
         """Each way out is stopped at a junction of its own, and goes on after the last block."""
@@ -325,6 +330,8 @@ class Frame(Evaluator):
         manager = self.value(first.context_expr)
         if type(manager) is not Suppressing or first.optional_vars:
             raise CannotFollow("`with` is followed for contextlib.suppress and np.errstate alone")
+
+        self._refuse_alarms(manager.errors)
 
         def handle(error: BaseException) -> None:
             if not isinstance(error, manager.errors):

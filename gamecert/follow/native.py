@@ -30,7 +30,7 @@ _RANDOM = frozenset({"random", "secrets", "uuid"})
 _IMPURE = frozenset(
     (
         "breakpoint compile datetime delattr dir eval exec globals hash id input io locals open os "
-        "posix nt socket subprocess sys threading time vars"
+        "posix nt socket subprocess sys threading time vars numpy.seterr numpy.set_printoptions"
     ).split()
 )
 
@@ -107,6 +107,9 @@ def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str
     if unordered and isinstance(result, set | frozenset):
         m.unordered.add(id(result))
         table_of(m, result)  # This also keeps it alive, so that no other object gets its id.
+    is_new = module_of(function) == "builtins" and all(result is not one for one, _ in before)
+    if is_new and type(result) in (list, dict, set):
+        m.born(result)
     return _adopted(m, result, before, copies, name)
 
 

@@ -135,8 +135,8 @@ def _narrowed(home: str, restores: bool, enters: bool, value: Any) -> list[Any] 
 
 def _may_be_entered(value: Any) -> bool:
     """The objects of these packages hold no settings, or change whenever they are used."""
-    never = "dataclasses", "gamecert", "logging", "pandas", "sympy", "typing"
-    return _package(_module(value)) not in never
+    never = "dataclasses functools gamecert logging pandas queue random scipy sympy typing weakref"
+    return _package(_module(value)) not in never.split()
 
 
 def _module(value: Any) -> dict[str, Any]:
@@ -189,7 +189,8 @@ def _read(holder: Any, digest: Callable[[bytes], object] = hash) -> Any:
         is_objects = holder.dtype == object
         return list(holder.flat) if is_objects else [digest(holder.tobytes())]
     if _is_table(holder):
-        return [hash(repr(holder.__array__().tolist()))]
+        labels = [list(axis) for axis in getattr(holder, "axes", ())]
+        return [hash(repr((labels, holder.__array__().tolist())))]
     slots = state.slot_names(type(holder)) if is_own_class(type(holder)) else ()
     return {name: state.read(state.Slot(holder, name)) for name in slots} or None
 

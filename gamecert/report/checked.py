@@ -85,7 +85,7 @@ def check(
             findings[id] = examine(one, seed, claims)
     results = conclude(claims, findings)
     for id in claims.keys() - with_steps(claims, [main.heading.id]):
-        if findings[id].verdict != claims[id].heading.expected:
+        if findings[id].verdict != "holds":
             raise InputError(
                 f"{id} is {findings[id].verdict}, and is no step of {main.heading.id}; "
                 "check each claim in a call of its own"

@@ -4,6 +4,7 @@ import functools
 import subprocess
 import sys
 from collections import UserDict
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from gamecert.audit.run import audit
 from gamecert.claims import CannotFollow, ForAll, check, claim
 from gamecert.core.errors import InputError
 from gamecert.follow import packages
+from gamecert.follow.snapshot import Snapshot
 
 HELPERS = """
 import functools
@@ -207,3 +209,29 @@ def test_a_false_claim_does_not_pass_as_a_step():
 
     with pytest.raises(InputError, match="false is refuted, and is no step of true"):
         check(true, false)
+    with pytest.raises(InputError, match="is no step"):
+        check(true, claim(expected="refuted")(false))
+
+
+class Table:
+    """What a snapshot sees of a pandas table."""
+
+    __module__ = "pandas"
+
+    def __init__(self):
+        self.axes = [["C", "D"]]
+
+    def __array__(self):
+        return np.array([3, 1])
+
+    def __setitem__(self, label, value):
+        raise NotImplementedError
+
+
+def test_a_table_s_labels_count(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", ModuleType("pandas"))
+    payoffs = Table()
+    snapshot = Snapshot(lambda: payoffs)
+    assert not snapshot.changed(may_grow=False)
+    payoffs.axes[0].reverse()
+    assert snapshot.changed(may_grow=False)

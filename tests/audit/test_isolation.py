@@ -104,6 +104,7 @@ def test_run_does_not_drop_a_change():
 
     with pytest.raises(CannotFollow, match="cannot keep a change"):
         run(update, [1, 1], real("loss"))
+    assert run(lambda text: len(update(text.split(), 0)), "a b") == 2
 
 
 def test_a_sample_need_not_be_followed_because_it_could_state_more():

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import operator
 import sys
+import warnings
 from collections import defaultdict
 from enum import Enum
 from typing import NamedTuple, Protocol, TypedDict, runtime_checkable
@@ -255,16 +256,30 @@ def test_native_code_asks_no_object_of_the_user_s():
     is_refused(lambda x, y: len([x, y][Seat(x) :]), "__index__")
 
 
-def test_numpy_may_not_be_told_to_raise():
-    def delay(x, y):
+@pytest.mark.parametrize("caught", [Exception, (KeyError, RuntimeWarning)])
+def test_no_warning_is_caught_as_an_error(caught):
+    def has_root(x, y):
         try:
-            return np.where(x > 0, 1 / np.array(x, float), 100)[()]
-        except RuntimeWarning:
-            return 0
+            np.sqrt(x * 1.0 - 0.5)
+        except caught:
+            return False
+        return True
 
-    is_refused(delay, "a warning")
+    def suppressed(x, y):
+        with contextlib.suppress(caught):
+            return np.sqrt(x * 1.0)
+        return 0
+
+    with warnings.catch_warnings(action="error"):
+        is_refused(has_root, "a warning")
+        is_refused(suppressed, "a warning")
+
+
+def test_numpy_may_not_be_told_to_raise():
     with np.errstate(divide="raise"):
         is_refused(lambda x, y: np.array([x]).sum(), "np.seterr")
+    is_refused(lambda x, y: np.seterr(divide="raise"), "numpy.seterr")
+    assert np.geterr()["divide"] == "warn"
 
 
 class Forgetful(Player):
