@@ -24,6 +24,7 @@ from gamecert.follow.term import formula_expr, is_number
 from gamecert.follow.values import has_span
 
 _SIMPLE = ast.Constant, ast.Name  # Reading one twice changes nothing.
+_HUGE = 10**12  # The work on a test that grows to this size multiplies at each turn.
 _CATCHING = ast.Try, ast.With
 _WORDS = {"ClassDef": "a class defined here", "TryStar": "`except*`", "AsyncFunctionDef": "`async`"}
 
@@ -155,15 +156,16 @@ class Frame(Evaluator):
         m, end, finished = self.m, Junction(), Junction()
 
         def turns() -> None:
-            limit = m.path.depth + MAX_UNROLLED
+            start, size = m.path.depth, 0
             while True:
                 m.step()
+                limit = start + (MAX_UNROLLED if size < _HUGE else MAX_UNROLLED // 5)
                 if m.path.depth > limit and any(has_span(read(c)) for c in self.cells.values()):
                     raise CannotFollow(
                         "this `while` may not end; count by 1 to a bound, or use `for`"
                     )
                 test = objects.test_of(m, self.value(statement.test))
-                if test.size < 100 and (known := known_truth(test)) is not None:
+                if (size := test.size) < 100 and (known := known_truth(test)) is not None:
                     test = formula_expr(known)
                 m.branch(test, lambda: self._turn(statement.body, end), lambda: m.park(finished))
 

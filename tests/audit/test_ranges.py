@@ -146,6 +146,13 @@ def samples_a_variable(v):
     return [ForAll(then=v <= v), sells]
 
 
+def drained(n: Nat, g: Seq):
+    history, score = g[:n], 0
+    while history:
+        score = 2 * score + history.pop()
+    return ForAll(then=score >= 0)
+
+
 def lists_of_options(n: Nat, g: Seq):
     return ForAll(given=[n > 0], then=any_of([g[i] > 0, g[i] <= 0] for i in range(n)))
 
@@ -172,6 +179,7 @@ def nested_generator(n: Nat, g: Seq):
         (real_or_whole, "annotation of q differ"),
         (natural_or_whole, "annotation of k differ"),
         (samples_a_variable, "a claim of its own"),
+        (drained, "may not end"),
         (lists_of_options, "takes truth values"),
         (samples_after_a_change, "would not see"),
         (lambda: ForAll(then=Seq("g")[0] >= 0), "must be a parameter"),
