@@ -123,6 +123,8 @@ class Interpreter(Machine):
             refuse_overrides(kind)
         if FloatingPointError in self.alarms and module_of(function).startswith("numpy"):
             raise CannotFollow("np.seterr is followed for 'ignore' and 'warn' alone")
+        if self.handlers:
+            self.may_warn += function is warnings.warn or module_of(function).startswith("numpy")
         model = MODELS.get(function)
         self.type_tests += getattr(function, "__name__", "") in _TELL_TYPES
         if function in SPAN_MODELS and any(map(has_span, arguments)):

@@ -4,7 +4,8 @@ import ast
 import builtins
 import contextlib
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from types import CellType
 from typing import Any
 
@@ -24,7 +25,7 @@ from gamecert.follow.term import formula_expr, is_number
 from gamecert.follow.values import has_span
 
 _SIMPLE = ast.Constant, ast.Name  # Reading one twice changes nothing.
-_HUGE = 10**12  # The work on a test that grows to this size multiplies at each turn.
+_MANY_TERMS = 10_000  # for a huge test to gain. Their number may then multiply at each turn.
 _CATCHING = ast.Try, ast.With
 _WORDS = {"ClassDef": "a class defined here", "TryStar": "`except*`", "AsyncFunctionDef": "`async`"}
 
@@ -156,16 +157,18 @@ class Frame(Evaluator):
         m, end, finished = self.m, Junction(), Junction()
 
         def turns() -> None:
-            start, size = m.path.depth, 0
+            start, serials = m.path.depth, list[int]()
             while True:
                 m.step()
-                limit = start + (MAX_UNROLLED if size < _HUGE else MAX_UNROLLED // 5)
+                grows = bool(serials) and serials[-1] - serials[0] > _MANY_TERMS
+                limit = start + (MAX_UNROLLED // 5 if grows else MAX_UNROLLED)
                 if m.path.depth > limit and any(has_span(read(c)) for c in self.cells.values()):
                     raise CannotFollow(
                         "this `while` may not end; count by 1 to a bound, or use `for`"
                     )
                 test = objects.test_of(m, self.value(statement.test))
-                if (size := test.size) < 100 and (known := known_truth(test)) is not None:
+                serials += [test.serial] if test.size > 10**6 else []
+                if test.size < 100 and (known := known_truth(test)) is not None:
                     test = formula_expr(known)
                 m.branch(test, lambda: self._turn(statement.body, end), lambda: m.park(finished))
 
@@ -225,21 +228,25 @@ class Frame(Evaluator):
         self.m.split(self.value(statement.exc) if statement.exc else self._handling[-1], throw)
 
     def run_Try(self, statement: ast.Try) -> None:
-        for one in statement.handlers if self.m.alarms else ():
-            self._refuse_alarms(self.value(one.type) if one.type else BaseException)
-
         def attempt() -> None:
             handlers = statement.handlers
-            self._try(statement.body, statement.orelse, lambda e: self._handle(handlers, e))
+            kinds = (self.value(one.type) if one.type else BaseException for one in handlers)
+            self._try(statement.body, statement.orelse, partial(self._handle, handlers), kinds)
 
         self._finally(attempt, statement.finalbody) if statement.finalbody else attempt()
 
-    def _refuse_alarms(self, caught: Any) -> None:
-        for kind in caught if isinstance(caught, tuple) else [caught]:
-            if not isinstance(kind, type) or any(
-                issubclass(one, kind) or issubclass(kind, one) for one in self.m.alarms
-            ):
-                raise CannotFollow("a warning would be caught here as an error; test for its cause")
+    @contextlib.contextmanager
+    def _without_warnings(self, caught: Iterable[Any]) -> Iterator[None]:
+        """A filter may make a warning an error. A handler that names one expects that."""
+        m, before = self.m, self.m.may_warn
+        try:
+            yield
+        finally:
+            groups = caught if m.may_warn > before else ()
+            for kind in (k for one in groups for k in (one if type(one) is tuple else [one])):
+                named = not isinstance(kind, type) or issubclass(kind, Warning | FloatingPointError)
+                if named or any(issubclass(one, kind) for one in m.alarms):
+                    raise CannotFollow("a warning may be caught as an error; test for its cause")
 
     def _finally(self, attempt: Callable[[], None], final: list[ast.stmt]) -> None:
         """Each way out is stopped at a junction of its own, and goes on after the last block."""
@@ -265,13 +272,17 @@ class Frame(Evaluator):
         m.gather(end)
 
     def _try(
-        self, body: list[ast.stmt], orelse: list[ast.stmt], handle: Callable[[Any], None]
+        self,
+        body: list[ast.stmt],
+        orelse: list[ast.stmt],
+        handle: Callable[[Any], None],
+        caught: Iterable[Any],
     ) -> None:
         m, raised, end = self.m, Junction(), Junction()
 
         def attempt() -> None:
             with contextlib.suppress(Stopped):
-                with self._catching(raised):
+                with self._without_warnings(caught), self._catching(raised):
                     self.block(body)
                 self.block(orelse)
                 m.park(end)
@@ -333,14 +344,12 @@ class Frame(Evaluator):
         if type(manager) is not Suppressing or first.optional_vars:
             raise CannotFollow("`with` is followed for contextlib.suppress and np.errstate alone")
 
-        self._refuse_alarms(manager.errors)
-
         def handle(error: BaseException) -> None:
             if not isinstance(error, manager.errors):
                 self.m.throw(error)
 
         body: list[ast.stmt] = [ast.copy_location(ast.With(others, statement.body), statement)]
-        self._try(body, [], handle) if manager.errors else self.block(body)
+        self._try(body, [], handle, manager.errors) if manager.errors else self.block(body)
 
     def run_Match(self, statement: ast.Match) -> None:
         m, subject, end = self.m, self.value(statement.subject), Junction()

@@ -36,6 +36,7 @@ class Machine(Paths, ABC):
         self.unset_reads = 0  # how often a variable was read that may have no value
         self.type_tests = 0  # how often the code did what may tell 1 from 1.0 or True
         self.tables: dict[int, tuple[int, Any]] = {}  # each set's `Table`, and the set
+        self.may_warn = 0  # how often the code used NumPy, or `warnings.warn`
         self.alarms: list[Any] = []  # what is raised by settings that turn warnings into errors
         self.caches: dict[int, Any] = {}
 

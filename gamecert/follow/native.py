@@ -68,6 +68,7 @@ def _is_stand_in(value: Any) -> bool:
 
 def call(m: Machine, function: Any, arguments: Iterable[Any], keywords: dict[str, Any]) -> Any:
     name, copies = name_of(function), list[Any]()
+    m.may_warn += module_of(function) not in PURE
     arguments = list(arguments)
     if not is_native(function) and Lazy in map(type, (*arguments, *keywords.values())):
         raise CannotFollow(f"{name} cannot be given an iterator")

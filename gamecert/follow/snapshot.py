@@ -135,7 +135,7 @@ def _narrowed(home: str, restores: bool, enters: bool, value: Any) -> list[Any] 
 
 def _may_be_entered(value: Any) -> bool:
     """The objects of these packages hold no settings, or change whenever they are used."""
-    never = "dataclasses functools gamecert logging pandas queue random scipy sympy typing weakref"
+    never = "dataclasses functools gamecert logging pandas queue random sympy typing weakref"
     return _package(_module(value)) not in never.split()
 
 

@@ -108,6 +108,18 @@ def test_an_annotation_means_the_type_that_it_names():
     assert check(halves_one, timeout=2).verdict != "holds"
 
 
+def test_a_bounded_while_may_have_a_large_test():
+    def halves(n: Nat, g: Seq, x):
+        bids, low, high, turns = g[:n], 0, 1, 0
+        while turns < 20 and low != x:
+            middle = (low + high) / 2
+            low, high = (middle, high) if middle <= x else (low, middle)
+            turns += 1
+        return ForAll(then=len(bids) == n)
+
+    assert check(halves).verdict == "holds"
+
+
 def equal_bids(n: Nat):
     bids = [real("bid") for _ in range(n)]
     return ForAll(given=[n >= 1], then=max(bids) == min(bids))

@@ -265,6 +265,12 @@ def test_no_warning_is_caught_as_an_error(caught):
             return False
         return True
 
+    def quotient(x, y):
+        try:
+            return x / y
+        except caught:
+            return 0
+
     def suppressed(x, y):
         with contextlib.suppress(caught):
             return np.sqrt(x * 1.0)
@@ -273,6 +279,9 @@ def test_no_warning_is_caught_as_an_error(caught):
     with warnings.catch_warnings(action="error"):
         is_refused(has_root, "a warning")
         is_refused(suppressed, "a warning")
+        agrees(quotient)
+    if caught is not Exception:
+        is_refused(has_root, "a warning")
 
 
 def test_numpy_may_not_be_told_to_raise():
