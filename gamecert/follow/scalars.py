@@ -94,7 +94,8 @@ def typed(value: Any, types: Types) -> Any:
         alone = len(types) == 1 and not isinstance(value, Symbolic)
         return next(iter(types))(value) if alone else Formula(formula_expr(value), types)
     if not is_finite(value):
-        return value if len(types) > 1 else next(iter(types))(value)
+        floats = [one for one in types if one.__name__ == "float64" or len(types) == 1]
+        return floats[0](value) if floats else value
     if kind == {"i"} and is_numpy(types):
         values = possible(term_expr(value))
         if max(map(abs, values)) >= 2**63 if values else not _counts_turns(term_expr(value)):

@@ -255,16 +255,18 @@ def elementwise(
         spread = m.natively(np.broadcast_arrays, *map(np.asarray, sides))
         rows = zip(*(side.flat for side in spread), strict=True)
         results = [m.step() or function(*(map(to_python, row) if boxed else row)) for row in rows]  # type: ignore[func-returns-value]
-        found = types or (None if boxed else _union(results, arrays))
+        if not results and not types and not boxed:  # The types are those of any member.
+            ones = (cast(m, 1, side.types or types_of(side.flat[0])) for side in sides)
+            found = _union([function(*ones)])
+        else:
+            found = types or (None if boxed else _union(results))
         members = (cast(m, one, found) if found and is_finite(one) else one for one in results)
         return scalar_or(make(m, members, spread[0].shape, found))
 
     return with_arrays(m, [x for x, keep in zip(operands, bare, strict=True) if not keep], apply)
 
 
-def _union(results: list[Any], arrays: Sequence[Array]) -> Types | None:
-    if not results:
-        return arrays[0].types
+def _union(results: list[Any]) -> Types | None:
     found = frozenset[type]().union(*map(types_of, results))
     # A Python number among the results comes from an array of objects, which Fractions make.
     return frozenset(Fraction if one in (float, int) else one for one in found) | (

@@ -307,4 +307,4 @@ def _median(data: Any) -> Any:
     return values[middle] if len(values) % 2 else (values[middle - 1] + values[middle]) / 2
 
 
-NUMBER_METHODS["is_integer"] = lambda x: x == math.floor(x)
+NUMBER_METHODS["is_integer"] = lambda x: bool(x == math.floor(x))
