@@ -123,7 +123,7 @@ class Interpreter(Machine):
             refuse_overrides(kind)
         if FloatingPointError in self.alarms and module_of(function).startswith("numpy"):
             raise CannotFollow("np.seterr is followed for 'ignore' and 'warn' alone")
-        if self.handlers:
+        if self.tries:
             self.may_warn += function is warnings.warn or module_of(function).startswith("numpy")
         model = MODELS.get(function)
         self.type_tests += getattr(function, "__name__", "") in _TELL_TYPES

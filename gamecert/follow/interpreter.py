@@ -239,12 +239,14 @@ class Frame(Evaluator):
     def _without_warnings(self, caught: Iterable[Any]) -> Iterator[None]:
         """A filter may make a warning an error. A handler that names one expects that."""
         m, before = self.m, self.m.may_warn
+        m.tries += 1
         try:
             yield
         finally:
+            m.tries -= 1
             groups = caught if m.may_warn > before else ()
             for kind in (k for one in groups for k in (one if type(one) is tuple else [one])):
-                named = not isinstance(kind, type) or issubclass(kind, Warning | FloatingPointError)
+                named = not isinstance(kind, type) or issubclass(kind, Warning)
                 if named or any(issubclass(one, kind) for one in m.alarms):
                     raise CannotFollow("a warning may be caught as an error; test for its cause")
 

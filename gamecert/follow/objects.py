@@ -155,7 +155,7 @@ def coalesced(m: Machine, value: Any) -> Any:
 
 def binary(m: Machine, op: Operator, a: Any, b: Any, *, in_place: bool = False) -> Any:
     if is_number(a) and is_number(b):
-        if m.handlers:
+        if m.tries:
             m.may_warn += scalars.is_numpy(types_of(a) | types_of(b))
         return scalars.arithmetic(m, op, a, b)
     if Choice in (type(a), type(b)):

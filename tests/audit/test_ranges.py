@@ -1,5 +1,6 @@
 """A verdict rests only on values that the variables can take."""
 
+import warnings
 from fractions import Fraction
 
 import pytest
@@ -165,6 +166,16 @@ def drained(n: Nat, g: Seq):
     return ForAll(then=score >= 0)
 
 
+def warns_in_a_turn(n: Nat, g: Seq):
+    try:
+        for bid in g[:n]:
+            if bid > 100:
+                warnings.warn("above the cap", stacklevel=1)
+    except UserWarning:
+        return ForAll(then=False)
+    return ForAll(then=True)
+
+
 def lists_of_options(n: Nat, g: Seq):
     return ForAll(given=[n > 0], then=any_of([g[i] > 0, g[i] <= 0] for i in range(n)))
 
@@ -192,6 +203,7 @@ def nested_generator(n: Nat, g: Seq):
         (natural_or_whole, "annotation of k differ"),
         (samples_a_variable, "a claim of its own"),
         (drained, "may not end"),
+        (warns_in_a_turn, "a warning may be caught"),
         (lists_of_options, "takes truth values"),
         (samples_after_a_change, "would not see"),
         (lambda: ForAll(then=Seq("g")[0] >= 0), "must be a parameter"),

@@ -5,9 +5,8 @@ import itertools
 import numpy as np
 import pytest
 
-from gamecert.follow.functions import real
 from gamecert.follow.refusal import CannotFollow
-from tests.follow.comparison import agrees, evaluate, run
+from tests.follow.comparison import agrees, is_refused, run
 
 OPERATIONS = [
     *(np.add, np.subtract, np.multiply, np.divide, np.floor_divide, np.mod, np.power),
@@ -73,5 +72,5 @@ def test_a_truth_value_keeps_its_type():
         bids = np.array([x, np.inf])
         return int((bids[1] > x) + (bids[1] > y))
 
-    assert evaluate(run(both, real("x"), real("y")), {"x": 0, "y": 0}) == both(0.0, 0.0) == 1
+    is_refused(both, "NumPy's booleans")
     agrees(lambda x, y: np.float64(x).is_integer() + np.float64(y).is_integer())

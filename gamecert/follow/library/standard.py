@@ -27,6 +27,9 @@ equivalent(functools.wraps)(lambda inner: lambda outer: functools.update_wrapper
 def _warn(m: Machine, message: Any, category: Any = None, *_: Any, **__: Any) -> None:
     if category is not None and not (isinstance(category, type) and issubclass(category, Warning)):
         raise CannotFollow("a warning's category must be a known subclass of Warning")
+    kind = type(message) if isinstance(message, Warning) else category or UserWarning
+    if any(issubclass(kind, one) for one in m.alarms):
+        raise CannotFollow("a filter makes this warning an error; raise one")
 
 
 @primitive(functools.update_wrapper)
