@@ -121,6 +121,20 @@ def test_a_bounded_while_may_have_a_large_test():
     assert check(halves).verdict == "holds"
 
 
+def test_a_warning_that_is_an_error_must_be_ruled_out():
+    def price(bid):
+        if bid < 0:
+            warnings.warn("a negative bid", stacklevel=1)
+        return max(bid, 0)
+
+    def from_(least):
+        return check(lambda bid: ForAll(given=[bid >= least], then=price(bid) >= 0)).verdict
+
+    assert from_(-1) == "holds"
+    with warnings.catch_warnings(action="error"):
+        assert (from_(0), from_(-1)) == ("holds", "open")
+
+
 def equal_bids(n: Nat):
     bids = [real("bid") for _ in range(n)]
     return ForAll(given=[n >= 1], then=max(bids) == min(bids))

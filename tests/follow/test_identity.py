@@ -279,7 +279,6 @@ def test_no_warning_is_caught_as_an_error(caught):
     with warnings.catch_warnings(action="error"):
         is_refused(has_root, "a warning")
         is_refused(suppressed, "a warning")
-        is_refused(lambda x, y: warnings.warn("low", stacklevel=1), "a filter")
         agrees(quotient)
     if caught is not Exception:
         is_refused(has_root, "a warning")

@@ -11,6 +11,7 @@ from typing import Any
 
 from gamecert.follow import objects, spans, state
 from gamecert.follow.attributes import attribute
+from gamecert.follow.expression import FALSE
 from gamecert.follow.machine import Machine, equivalent, primitive
 from gamecert.follow.refusal import CannotFollow
 from gamecert.follow.set_order import Table, note_new, table_of
@@ -29,7 +30,7 @@ def _warn(m: Machine, message: Any, category: Any = None, *_: Any, **__: Any) ->
         raise CannotFollow("a warning's category must be a known subclass of Warning")
     kind = type(message) if isinstance(message, Warning) else category or UserWarning
     if any(issubclass(kind, one) for one in m.alarms):
-        raise CannotFollow("a filter makes this warning an error; raise one")
+        m.insist(FALSE)  # A filter may make it an error, so the hypotheses must rule it out.
 
 
 @primitive(functools.update_wrapper)
