@@ -139,6 +139,7 @@ def _follow(build: Callable[..., Any], ranges: dict[str, str], place: Place | No
 
     def after(earlier: int) -> tuple[Interpreter, Followed]:
         m = Interpreter()
+        m.takes_fractions = "rational" in ranges.values()
         if hasattr(function := inspect.unwrap(build), "__code__"):
             m.stating = set(source.nested(function.__code__))
 

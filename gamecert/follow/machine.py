@@ -36,6 +36,7 @@ class Machine(Paths, ABC):
         self.unset_reads = 0  # how often a variable was read that may have no value
         self.type_tests = 0  # how often the code did what may tell 1 from 1.0 or True
         self.tables: dict[int, tuple[int, Any]] = {}  # each set's `Table`, and the set
+        self.takes_fractions = False  # whether a variable is one, so that 1/0 raises in NumPy too
         self.tries = 0  # how many are open, also outside a symbolic loop
         self.may_warn = 0  # how often the code in them used NumPy, or `warnings.warn`
         self.alarms: list[Any] = []  # what is raised by settings that turn warnings into errors

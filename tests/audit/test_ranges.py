@@ -3,6 +3,7 @@
 import warnings
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from gamecert.claims import (
@@ -133,6 +134,23 @@ def test_a_warning_that_is_an_error_must_be_ruled_out():
     assert from_(-1) == "holds"
     with warnings.catch_warnings(action="error"):
         assert (from_(0), from_(-1)) == ("holds", "open")
+
+
+def test_a_numpy_number_over_zero_may_raise():
+    total = np.float64(10)
+
+    def price(slack):
+        return [total / slack, 0][1]
+
+    def on_reals(q):
+        return ForAll(given=[7 * q >= 23], then=price(7 * q - 23) >= 0)
+
+    def on_fractions(q: Fraction):
+        return on_reals(q)
+
+    assert (check(on_reals).verdict, check(on_fractions).verdict) == ("holds", "open")
+    with np.errstate(all="raise"), pytest.raises(CannotFollow, match=r"np\.seterr"):
+        check(on_reals)
 
 
 def equal_bids(n: Nat):
