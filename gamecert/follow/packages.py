@@ -31,13 +31,13 @@ def is_library(module: dict[str, Any]) -> bool:
     package = str(module.get("__name__")).partition(".")[0]
     standard = package in sys.stdlib_module_names and package != "__main__"
     return package in LIBRARIES or (
-        standard and (module.get("__file__") or "<frozen").startswith(_STANDARD)
+        standard and str(module.get("__file__") or "<frozen").startswith(_STANDARD)
     )
 
 
 def is_installed(module: dict[str, Any]) -> bool:
     """Whether it is a library, or another package that lies among them."""
-    return is_library(module) or (module.get("__file__") or "").startswith(_INSTALLED)
+    return is_library(module) or str(module.get("__file__") or "").startswith(_INSTALLED)
 
 
 def is_own_class(kind: type) -> bool:

@@ -225,7 +225,8 @@ def _power(m: Machine, base: Any, exponent: Any) -> Any:
         return partial(m, types, domain, error, lambda: root**power.numerator, None, operands)
     value = Real(term_expr(base)) ** (Real(term_expr(exponent)) if power is None else power)
     if not whole:  # A negative base gives a complex number, which no handler catches.
-        if not is_numpy(types) or _may_be_plain(*operands):
+        raises = FloatingPointError in m.alarms or _may_be_plain(*operands)
+        if raises or not is_numpy(types):
             m.require(value.expr)
         return typed(value, types)
     nonzero = TRUE if power is not None and power >= 0 else formula_expr(Real(term_expr(base)))

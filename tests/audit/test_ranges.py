@@ -152,6 +152,14 @@ def test_a_numpy_number_over_zero_may_raise():
     with np.errstate(all="raise"), pytest.raises(CannotFollow, match=r"np\.seterr"):
         check(on_reals)
 
+    def rooted(c):
+        left = total - 10.001 + (7 * float(c) - 23) ** 2
+        return ForAll(then=[left**0.5, 0][1] >= 0)
+
+    assert check(rooted).verdict == "holds"
+    with np.errstate(all="raise"):
+        assert check(rooted).verdict == "open"
+
 
 def equal_bids(n: Nat):
     bids = [real("bid") for _ in range(n)]
