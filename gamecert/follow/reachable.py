@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from operator import itemgetter
 from types import CellType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
+from weakref import ProxyTypes
 
 from gamecert.follow import state
 from gamecert.follow.packages import (
@@ -19,6 +20,7 @@ from gamecert.follow.term import Float, Symbolic
 from gamecert.follow.values import UNREADABLE, Choice, Maybe, Spanned, Unknown, is_span
 
 _ATOMS = frozenset({int, bool, float, Float, Fraction, str, bytes, range, type(None)})
+_ATOMS |= frozenset(ProxyTypes)  # Even `isinstance` fails on one whose object is gone.
 
 
 class Watch:

@@ -5,8 +5,10 @@ import copy
 import operator
 import sys
 import warnings
+import weakref
 from collections import defaultdict
 from enum import Enum
+from types import ModuleType
 from typing import NamedTuple, Protocol, TypedDict, runtime_checkable
 
 import numpy as np
@@ -59,6 +61,8 @@ def test_a_generator_may_not_read_a_change_to_what_it_has_yielded():
 
 PAYMENTS = []
 THIS = sys.modules[__name__]
+BOOKS = ModuleType("books")
+BOOKS.PAYMENTS, BOOKS.gone = PAYMENTS, weakref.proxy(Player())
 
 
 class Buyer(NamedTuple):
@@ -98,7 +102,7 @@ def test_a_generator_may_name_a_module():
     is_refused(revenue, "an iterator")
 
 
-@pytest.mark.parametrize("buyer", [Buyer(), Agent(THIS), defaultdict(Buyer), Importer(), Round()])
+@pytest.mark.parametrize("buyer", [Buyer(), Agent(BOOKS), defaultdict(Buyer), Importer(), Round()])
 def test_an_iterator_does_not_repeat_its_effects(buyer):
     def buy(one):
         (one[len(one)] if isinstance(one, dict) else one).buy()
