@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from gamecert.follow.refusal import CannotFollow, Place
 from gamecert.follow.snapshot import Snapshot
 
+_EMPTY = Snapshot(None)
 _latest = WeakValueDictionary[CodeType, "Bindings"]()  # of the claims that one `def` has declared
 
 
@@ -16,7 +17,7 @@ class Bindings:
     """What a claim's code reads, as it was where the claim was declared."""
 
     def __init__(self) -> None:
-        self._snapshot = self._libraries = Snapshot(None)
+        self._snapshot = self._libraries = _EMPTY
         self._changed = ""
         self._place: Place | None = None
         self._earlier: Bindings | None = None

@@ -121,10 +121,10 @@ class Interpreter(Machine):
         kind: Any
         for kind in map(type, arguments):
             refuse_overrides(kind)
-        if FloatingPointError in self.alarms and module_of(function).startswith("numpy"):
-            raise CannotFollow("np.seterr is followed for 'ignore' and 'warn' alone")
-        if self.tries:
-            self.may_warn += function is warnings.warn or module_of(function).startswith("numpy")
+        if self.alarms or self.tries:
+            if is_numpy := module_of(function).startswith("numpy"):
+                self.require_quiet_numpy()
+            self.may_warn += is_numpy or function is warnings.warn
         model = MODELS.get(function)
         self.type_tests += getattr(function, "__name__", "") in _TELL_TYPES
         if function in SPAN_MODELS and any(map(has_span, arguments)):

@@ -66,6 +66,10 @@ class Machine(Paths, ABC):
         if changed < births:
             raise CannotFollow(cause)
 
+    def require_quiet_numpy(self) -> None:
+        if FloatingPointError in self.alarms:
+            raise CannotFollow("np.seterr is followed for 'ignore' and 'warn' alone")
+
     def natively(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         """Run what cannot look inside a symbolic value. An error is the code's own."""
         if any(map(_has_own_index, arguments)):

@@ -11,9 +11,7 @@ from typing import Any
 from weakref import ProxyTypes
 
 from gamecert.follow import state
-from gamecert.follow.packages import (
-    is_own_class,
-)
+from gamecert.follow.packages import is_own_class
 from gamecert.follow.paths import Paths
 from gamecert.follow.scopes import Scope, scopes, whole
 from gamecert.follow.term import Float, Symbolic

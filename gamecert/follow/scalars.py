@@ -176,8 +176,7 @@ def partial(
     if domain is FALSE and not lenient:
         m.throw(error)
     if lenient:
-        if FloatingPointError in m.alarms:
-            raise CannotFollow("np.seterr is followed for 'ignore' and 'warn' alone")
+        m.require_quiet_numpy()
         value = Real(UNDEFINED) if domain is FALSE else compute()
         may_raise = m.handlers or m.takes_fractions or (operands and _may_be_plain(*operands))
         if may_raise and not all(one.__module__ == "numpy" for one in types):
